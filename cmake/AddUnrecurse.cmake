@@ -1,0 +1,30 @@
+option(UNRECURSE_WERROR "Treat compiler warnings as errors" OFF)
+
+find_library(UNRECURSE_CLANG_CPP clang-cpp REQUIRED
+  HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
+
+# What every target of the project is compiled with.
+add_library(unrecurseOptions INTERFACE)
+target_include_directories(unrecurseOptions INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(unrecurseOptions SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_options(unrecurseOptions INTERFACE
+  -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
+  -fno-exceptions
+  $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
+  $<$<BOOL:${UNRECURSE_WERROR}>:-Werror>)
+target_link_libraries(unrecurseOptions INTERFACE LLVM)
+
+# add_unrecurse_library(Stage SOURCE... [CLANG] [DEPENDS Stage...])
+# CLANG marks a stage that includes Clang's AST headers.
+function(add_unrecurse_library stage)
+  cmake_parse_arguments(ARG "CLANG" "" "DEPENDS" ${ARGN})
+  add_library(unrecurse${stage} STATIC ${ARG_UNPARSED_ARGUMENTS})
+  list(TRANSFORM ARG_DEPENDS PREPEND unrecurse)
+  target_link_libraries(unrecurse${stage} PUBLIC unrecurseOptions ${ARG_DEPENDS})
+  if(ARG_CLANG)
+    target_link_libraries(unrecurse${stage} PUBLIC ${UNRECURSE_CLANG_CPP})
+    target_precompile_headers(unrecurse${stage} PRIVATE
+      <clang/AST/ASTContext.h> <clang/AST/ExprCXX.h> <clang/AST/StmtCXX.h>
+      <clang/AST/Attr.h> <clang/Basic/SourceManager.h> <clang/Lex/Preprocessor.h>)
+  endif()
+endfunction()

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Finds the cycles of the device call graph and the facts around them.
+
+#ifndef UNRECURSE_ANALYSIS_CYCLES_H
+#define UNRECURSE_ANALYSIS_CYCLES_H
+
+#include "unrecurse/Support/BuildFacts.h"
+#include "unrecurse/Support/Options.h"
+#include "unrecurse/Support/Surroundings.h"
+#include "clang/Basic/SourceLocation.h"
+#include <string>
+#include <vector>
+
+namespace clang {
+class ASTContext;
+class FunctionDecl;
+class Stmt;
+} // namespace clang
+
+namespace unrecurse {
+
+enum class CallKind {
+  Direct,
+  Virtual,
+  Pointer,
+  /// A constructor or destructor, or another call that is not a CallExpr.
+  Implicit,
+};
+
+struct CallEdge {
+  /// Definitions; instantiations rather than templates.
+  const clang::FunctionDecl *Caller;
+  const clang::FunctionDecl *Callee;
+  /// The CallExpr, unless the call is implicit.
+  const clang::Stmt *Site;
+  clang::SourceLocation Loc;
+  CallKind Kind;
+};
+
+/// A function as the user wrote it.
+struct CycleMember {
+  /// The definition whose text gets rewritten: a template's pattern.
+  const clang::FunctionDecl *Definition;
+  /// Its bodies with all types known: the definition itself, or every
+  /// instantiation of it, including those that do not recurse.
+  std::vector<const clang::FunctionDecl *> Instances;
+};
+
+/// Functions that call each other. Instantiations of a template that each
+/// recurse make one cycle, since they share their text.
+struct Cycle {
+  /// In source order.
+  std::vector<CycleMember> Members;
+  /// Every call that stays within a strongly connected component.
+  std::vector<CallEdge> Edges;
+  /// The defaults, overridden by the members' directives.
+  CycleOptions Options;
+
+  /// Whether every edge is a direct call of a function by itself.
+  bool isSelfRecursion() const;
+};
+
+/// A directive that cannot be understood.
+struct DirectiveError {
+  clang::SourceLocation Loc;
+  std::string Message;
+};
+
+struct CycleAnalysis {
+  /// In source order; parallel to Facts.Cycles.
+  std::vector<Cycle> Cycles;
+  Surroundings Facts;
+  std::vector<DirectiveError> DirectiveErrors;
+  /// Device templates that seem to call themselves but are never instantiated.
+  std::vector<const clang::FunctionDecl *> UninstantiatedTemplates;
+};
+
+CycleAnalysis analyzeCycles(clang::ASTContext &Context, const BuildFacts &Build,
+                            const CycleOptions &Defaults);
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_ANALYSIS_CYCLES_H

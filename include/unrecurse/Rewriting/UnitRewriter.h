@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// The one entry point that runs all stages on a translation unit.
+
+#ifndef UNRECURSE_REWRITING_UNITREWRITER_H
+#define UNRECURSE_REWRITING_UNITREWRITER_H
+
+#include "unrecurse/Support/BuildFacts.h"
+#include "unrecurse/Support/Options.h"
+#include "unrecurse/Support/Report.h"
+#include "clang/Tooling/Core/Replacement.h"
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace clang {
+class ASTContext;
+class Preprocessor;
+} // namespace clang
+
+namespace unrecurse {
+
+class PreprocessorLog;
+
+struct Message {
+  clang::SourceLocation Loc;
+  std::string Text;
+};
+
+struct CycleResult {
+  enum class Status {
+    Rewritten,
+    /// Left recursive by the tool.
+    Refused,
+    /// Left recursive at the user's wish: `skip` or `--exclude`.
+    Skipped,
+  };
+  Status Outcome = Status::Refused;
+  /// Qualified names of its functions, and where the first is defined.
+  std::vector<std::string> Functions;
+  clang::SourceLocation Loc;
+  /// One for each call of the cycle, as in "'f' calls 'g' here".
+  std::vector<Message> Edges;
+
+  /// If refused: where and why, and what the user can do.
+  Message Reason;
+  std::string Remedy;
+
+  /// If rewritten. Each cycle brings the include that it needs, so those of one
+  /// file hold equal replacements, to be applied once. Paths are real paths.
+  std::vector<clang::tooling::Replacement> Edits;
+  CycleReport Report;
+};
+
+struct UnitResult {
+  std::vector<CycleResult> Cycles;
+  /// Bad input: a wrong directive, or a cycle that Clang could not parse.
+  std::vector<Message> Errors;
+  std::vector<Message> Warnings;
+  std::vector<Message> Remarks;
+};
+
+class UnitRewriter {
+public:
+  /// Must be made before parsing starts, as it watches \p PP.
+  UnitRewriter(clang::Preprocessor &PP, const Options &Opts);
+  ~UnitRewriter();
+
+  UnitResult run(clang::ASTContext &Context, const BuildFacts &Build);
+
+private:
+  const Options &Opts;
+  std::unique_ptr<PreprocessorLog> Log;
+};
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_REWRITING_UNITREWRITER_H

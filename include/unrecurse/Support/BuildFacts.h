@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// What the frontend knows about a translation unit that its AST does not say.
+
+#ifndef UNRECURSE_SUPPORT_BUILDFACTS_H
+#define UNRECURSE_SUPPORT_BUILDFACTS_H
+
+#include "clang/Basic/SourceLocation.h"
+#include "llvm/ADT/StringRef.h"
+#include <functional>
+#include <vector>
+
+namespace unrecurse {
+
+struct BuildFacts {
+  /// `-rdc`: other files may call this one's device functions.
+  bool RelocatableDeviceCode = false;
+  /// `--optix-ir`: the code runs where there is no shared memory.
+  bool OptiX = false;
+  /// Where Clang reported errors, and the notes that go with them.
+  std::vector<clang::SourceLocation> Errors;
+  /// A file as it is on disk. Clang may have been given a copy of the same
+  /// length in which spellings that only nvcc takes were replaced.
+  std::function<llvm::StringRef(clang::FileID)> OriginalText;
+};
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_SUPPORT_BUILDFACTS_H

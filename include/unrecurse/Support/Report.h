@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// What was decided for a rewritten cycle, as `--report` shows it.
+
+#ifndef UNRECURSE_SUPPORT_REPORT_H
+#define UNRECURSE_SUPPORT_REPORT_H
+
+#include "unrecurse/Support/Options.h"
+#include <string>
+#include <vector>
+
+namespace unrecurse {
+
+struct VariableReport {
+  std::string Name;
+  /// "invariant", "temporary", "recomputed", "saved" or "pinned".
+  std::string Home;
+};
+
+struct CycleReport {
+  std::vector<VariableReport> Variables;
+  unsigned Calls = 0;
+  unsigned TailCalls = 0;
+  /// Bytes for each suspended call, on the stack of words and the pinned one.
+  unsigned FrameBytes = 0;
+  unsigned PinnedFrameBytes = 0;
+  /// Absent when all calls are tail calls.
+  std::optional<StackKind> Stack;
+  std::string StackReason;
+  std::optional<unsigned> MaxDepth;
+  unsigned SharedBytesPerBlock = 0;
+  unsigned LocalBytesPerThread = 0;
+  /// Zero when the stack cannot overflow into the arena.
+  unsigned ArenaBytes = 0;
+};
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_SUPPORT_REPORT_H

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// What the rest of the program means for the stacks of its cycles. Analysis
+/// gathers these facts and Planning reads them, so they are free of Clang.
+
+#ifndef UNRECURSE_SUPPORT_SURROUNDINGS_H
+#define UNRECURSE_SUPPORT_SURROUNDINGS_H
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace unrecurse {
+
+/// One kernel, or one instantiation of a kernel template.
+struct KernelFacts {
+  std::string Name;
+  /// An upper bound on its static shared memory, callees and padding included.
+  unsigned StaticSharedBytes = 0;
+  /// An upper bound on the arrays and class objects that it and its callees
+  /// outside cycles declare along any one call path.
+  unsigned LocalBytes = 0;
+  /// Threads per block: the largest constant launch, else `__launch_bounds__`.
+  std::optional<unsigned> BlockSize;
+  /// Why more shared memory could break it, as in "kernel 'k' <uses dynamic
+  /// shared memory>". Empty if nothing speaks against it.
+  std::string SharedMemoryHazard;
+  /// It reaches a virtual call, a call through a pointer, or device code in
+  /// another file, so its native stack use may not be known statically.
+  bool HasUnknownCalls = false;
+};
+
+/// One cycle. Kernels and cycles are named by their index in Surroundings.
+struct CycleFacts {
+  /// The kernels that reach it, by any kind of call.
+  std::vector<unsigned> Kernels;
+  /// The other cycles that can run while it is active, however indirectly.
+  std::vector<unsigned> Reaches;
+  /// Why code that was not seen may call it, as in "it <is defined in a
+  /// header>". Empty if all callers were seen.
+  std::string UnseenCallers;
+  /// It may be entered again while active, other than by its own direct calls:
+  /// through a pointer, another file, or another instantiation of its template.
+  bool MayBeReentered = false;
+  /// Other translation units may compile the same definition, so its plan must
+  /// not depend on this one.
+  bool SharedWithOtherFiles = false;
+};
+
+struct Surroundings {
+  std::vector<KernelFacts> Kernels;
+  std::vector<CycleFacts> Cycles;
+  /// The smallest `cudaLimitStackSize` that the file sets, if all are constant.
+  std::optional<unsigned> StackLimit;
+};
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_SUPPORT_SURROUNDINGS_H

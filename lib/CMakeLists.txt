@@ -1,1 +1,2 @@
 add_subdirectory(Support)
+add_subdirectory(Analysis)

@@ -25,7 +25,8 @@ enum class CallKind {
   Direct,
   Virtual,
   Pointer,
-  /// A constructor or destructor, or another call that is not a CallExpr.
+  /// A constructor or destructor, or another call that is not a CallExpr in the
+  /// caller's text, such as one in a default argument.
   Implicit,
 };
 
@@ -51,7 +52,7 @@ struct CycleMember {
 /// Functions that call each other. Instantiations of a template that each
 /// recurse make one cycle, since they share their text.
 struct Cycle {
-  /// In source order.
+  /// In source order. Functions of system headers appear only in the edges.
   std::vector<CycleMember> Members;
   /// Every call that stays within a strongly connected component.
   std::vector<CallEdge> Edges;

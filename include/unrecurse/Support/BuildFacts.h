@@ -20,6 +20,8 @@ struct BuildFacts {
   bool OptiX = false;
   /// Where Clang reported errors, and the notes that go with them.
   std::vector<clang::SourceLocation> Errors;
+  /// The `#if` branches that were not taken, outside system headers.
+  std::vector<clang::SourceRange> SkippedBranches;
   /// A file as it is on disk. Clang may have been given a copy of the same
   /// length in which spellings that only nvcc takes were replaced.
   std::function<llvm::StringRef(clang::FileID)> OriginalText;

@@ -1,0 +1,11 @@
+add_unrecurse_library(Analysis
+  BodyScan.cpp
+  CallGraph.cpp
+  Cycles.cpp
+  Declarations.cpp
+  Directives.cpp
+  Reach.cpp
+  RuntimeCalls.cpp
+  SkippedCode.cpp
+  Surroundings.cpp
+  CLANG DEPENDS Support)

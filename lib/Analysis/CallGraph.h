@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// The call graph of the user's code and all that it reaches. Unlike Clang's
+/// own, it follows destructors, virtual calls and pointers.
+
+#ifndef UNRECURSE_LIB_ANALYSIS_CALLGRAPH_H
+#define UNRECURSE_LIB_ANALYSIS_CALLGRAPH_H
+
+#include "BodyScan.h"
+#include "Declarations.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include <deque>
+#include <vector>
+
+namespace unrecurse {
+
+struct CallNode;
+
+struct DeviceCall {
+  CallNode *Target;
+  /// Null in the calls of a dispatch node.
+  const CallSite *Site;
+};
+
+/// A function with a body, or a dispatch node. One of those stands for all the
+/// targets of similar indirect calls, which keeps the graph linear in size.
+struct CallNode {
+  /// Null in a dispatch node, and in that of a global variable's initialiser.
+  const clang::FunctionDecl *Function = nullptr;
+  BodyFacts Body;
+  /// Empty unless it is device code.
+  std::vector<DeviceCall> Calls;
+  bool IsAddressTaken = false;
+  /// It calls a device function whose body is not in this translation unit.
+  bool CallsOtherFile = false;
+  /// Its index in CallGraph::components(), if it is device code.
+  std::optional<unsigned> Component;
+};
+
+/// A strongly connected component of device code.
+struct Component {
+  std::vector<const CallNode *> Nodes;
+  bool IsRecursive;
+};
+
+class CallGraph {
+public:
+  CallGraph(const clang::ASTContext &Context, const UserDeclarations &User);
+  CallGraph(const CallGraph &) = delete;
+  CallGraph &operator=(const CallGraph &) = delete;
+
+  /// Host code too, as it shows which kernels there are and how they start.
+  const std::deque<CallNode> &nodes() const { return Nodes; }
+  /// Callees come before their callers.
+  const std::vector<Component> &components() const { return Components; }
+
+private:
+  CallNode *nodeFor(const clang::FunctionDecl *Function);
+  void addGlobal(const clang::VarDecl &Global);
+  void discoverFrom(const CallNode &Node);
+  void indexIndirectTargets();
+
+  void link(CallNode &Caller);
+  void addCall(CallNode &Caller, const clang::FunctionDecl &Callee,
+               const CallSite *Site);
+  CallNode &virtualDispatch(const clang::CXXMethodDecl &Method,
+                            const clang::CXXRecordDecl &Object);
+  CallNode &pointerDispatch(clang::QualType Pointee);
+  void findComponents();
+
+  const clang::ASTContext &Context;
+  std::deque<CallNode> Nodes;
+  std::vector<Component> Components;
+  llvm::DenseMap<const clang::FunctionDecl *, CallNode *> FunctionNodes;
+  llvm::DenseSet<const clang::Decl *> SeenGlobalsAndClasses;
+
+  using Functions = std::vector<const clang::FunctionDecl *>;
+  /// By canonical declaration; each list holds indirect overriders too.
+  llvm::DenseMap<const clang::CXXMethodDecl *, Functions> Overriders;
+  llvm::DenseMap<clang::QualType, Functions> AddressTaken;
+  llvm::DenseMap<std::pair<const clang::Decl *, const clang::Decl *>,
+                 CallNode *>
+      VirtualDispatches;
+  llvm::DenseMap<clang::QualType, CallNode *> PointerDispatches;
+};
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_LIB_ANALYSIS_CALLGRAPH_H

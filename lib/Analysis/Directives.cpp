@@ -1,0 +1,240 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Finds directives in the user's files, parses them and checks that they
+/// agree.
+
+#include "Directives.h"
+#include "SkippedCode.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <map>
+
+using namespace clang;
+
+namespace unrecurse {
+namespace {
+
+constexpr StringRef Marker = "unrecurse:";
+constexpr StringRef Keys[] = {"skip", "stack", "max-depth", "block-size"};
+constexpr StringRef StackKinds[] = {"auto", "local", "shared"};
+constexpr StringRef PlannedStackKinds[] = {"global", "warp", "block", "pool"};
+constexpr unsigned LargestBlock = 1024;
+constexpr unsigned LargestDepth = 1U << 30;
+
+struct Directive {
+  /// What follows the marker, in the file's buffer.
+  StringRef Text;
+  SourceLocation MarkerLoc;
+  /// The next `;`, `{` or `}`, before which its function must be named. Invalid
+  /// if the comment trails other code.
+  SourceLocation Limit = {};
+};
+
+template <class... Ts> llvm::Error failure(const char *Format, Ts... Values) {
+  return llvm::createStringError(llvm::formatv(Format, Values...).str());
+}
+
+std::string suggest(StringRef Word, ArrayRef<StringRef> Known) {
+  StringRef Nearest = *llvm::min_element(Known, [&](StringRef A, StringRef B) {
+    return Word.edit_distance_insensitive(A) <
+           Word.edit_distance_insensitive(B);
+  });
+  if (Word.edit_distance_insensitive(Nearest) <= (Nearest.size() + 2) / 3)
+    return ("did you mean '" + Nearest + "'?").str();
+  return "expected one of " + llvm::join(Known, ", ");
+}
+
+llvm::Expected<Setting> parseSetting(StringRef Word, SourceLocation Loc) {
+  auto [Key, Value] = Word.split('=');
+  if (Key == "smallest-first")
+    return failure("'{0}' is not supported by this version", Key);
+  if (!llvm::is_contained(Keys, Key))
+    return failure("unknown directive '{0}'; {1}", Key.empty() ? Word : Key,
+                   suggest(Key, Keys));
+  if (Key == "skip") {
+    if (Word != Key)
+      return failure("'{0}' takes no value", Key);
+    return Setting{Setting::Key::Skip, 0, Word, Loc};
+  }
+  if (Value.empty())
+    return failure("'{0}' needs a value, as in '{0}={1}'", Key,
+                   Key == "stack" ? "local" : "64");
+  if (Key == "stack") {
+    if (std::optional<StackKind> Kind = parseStackKind(Value))
+      return Setting{Setting::Key::Stack, unsigned(*Kind), Word, Loc};
+    if (llvm::is_contained(PlannedStackKinds, Value))
+      return failure("'{0}' is not supported by this version; use one of {1}",
+                     Word, llvm::join(ArrayRef(StackKinds), ", "));
+    return failure("unknown stack kind '{0}'; {1}", Value,
+                   suggest(Value, StackKinds));
+  }
+  bool IsDepth = Key == "max-depth";
+  unsigned Largest = IsDepth ? LargestDepth : LargestBlock;
+  unsigned Count = 0;
+  if (Value.getAsInteger(10, Count) || Count == 0 || Count > Largest)
+    return failure("'{0}' must be a number from 1 to {1}, not '{2}'", Key,
+                   Largest, Value);
+  return Setting{IsDepth ? Setting::Key::MaxDepth : Setting::Key::BlockSize,
+                 Count, Word, Loc};
+}
+
+/// Stops at the first error, as the words after it would only repeat it.
+std::vector<Setting> parseDirective(const Directive &D,
+                                    std::vector<DirectiveError> &Errors) {
+  SmallVector<StringRef> Words;
+  llvm::SplitString(D.Text, Words);
+  if (Words.empty())
+    Errors.push_back({D.MarkerLoc, "empty directive; expected one of " +
+                                       llvm::join(ArrayRef(Keys), ", ")});
+  std::vector<Setting> Settings;
+  for (StringRef Word : Words) {
+    SourceLocation Loc = D.MarkerLoc.getLocWithOffset(
+        Marker.size() + (Word.data() - D.Text.data()));
+    llvm::Expected<Setting> Parsed = parseSetting(Word, Loc);
+    if (!Parsed) {
+      Errors.push_back({Loc, llvm::toString(Parsed.takeError())});
+      break;
+    }
+    Settings.push_back(*Parsed);
+  }
+  return Settings;
+}
+
+/// Adds the lines of \p Comment that start with the marker.
+void readComment(StringRef Comment, SourceLocation Loc,
+                 std::vector<Directive> &Found) {
+  StringRef Body =
+      Comment.starts_with("/*") ? Comment.drop_back(2).rtrim('*') : Comment;
+  for (StringRef Line : llvm::split(Body, '\n')) {
+    Line = Line.ltrim(" \t/*!");
+    SourceLocation Start = Loc.getLocWithOffset(Line.data() - Comment.data());
+    if (Line.consume_front(Marker) && !Line.starts_with(":"))
+      Found.push_back({Line, Start});
+  }
+}
+
+std::vector<Directive> findDirectives(FileID File, const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  Lexer Raw(File, Sources.getBufferOrFake(File), Sources,
+            Context.getLangOpts());
+  Raw.SetCommentRetentionState(true);
+  std::vector<Directive> Found;
+  std::vector<Directive> Waiting;
+  bool InPreprocessorLine = false;
+  bool AfterStatement = false;
+  Token Next;
+  do {
+    Raw.LexFromRawLexer(Next);
+    if (Next.isAtStartOfLine()) {
+      InPreprocessorLine = Next.is(tok::hash);
+      AfterStatement = false;
+    }
+    if (Next.is(tok::comment)) {
+      readComment(
+          {Sources.getCharacterData(Next.getLocation()), Next.getLength()},
+          Next.getLocation(),
+          AfterStatement || InPreprocessorLine ? Found : Waiting);
+      continue;
+    }
+    AfterStatement = Next.isOneOf(tok::semi, tok::r_brace);
+    if (Next.is(tok::eof) ||
+        (!InPreprocessorLine && (AfterStatement || Next.is(tok::l_brace))))
+      for (Directive D : std::exchange(Waiting, {}))
+        Found.push_back({D.Text, D.MarkerLoc, Next.getLocation()});
+  } while (Next.isNot(tok::eof));
+  return Found;
+}
+
+/// Each inclusion of a user's file that holds the marker.
+std::vector<FileID> filesWithDirectives(const SourceManager &Sources) {
+  std::vector<FileID> Files;
+  for (unsigned I = 0; I < Sources.local_sloc_entry_size(); ++I) {
+    const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(I);
+    if (!Entry.isFile() ||
+        SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
+      continue;
+    FileID File = Sources.getFileID(
+        SourceLocation::getFromRawEncoding(Entry.getOffset()));
+    if (Sources.getFileEntryRefForID(File) &&
+        Sources.getBufferData(File).contains(Marker))
+      Files.push_back(File);
+  }
+  return Files;
+}
+
+} // namespace
+
+Directives::Directives(const ASTContext &Context, const UserDeclarations &User,
+                       const BuildFacts &Build,
+                       std::vector<DirectiveError> &Errors)
+    : Errors(Errors) {
+  const SourceManager &Sources = Context.getSourceManager();
+  // Within one inclusion of a file, locations are ordered like offsets.
+  std::multimap<SourceLocation, const FunctionDecl *> Names;
+  for (const FunctionDecl *Function : User.Written)
+    Names.emplace(Sources.getExpansionLoc(Function->getLocation()), Function);
+
+  for (FileID File : filesWithDirectives(Sources)) {
+    for (const Directive &D : findDirectives(File, Context)) {
+      if (isSkipped(D.MarkerLoc, Build))
+        continue;
+      size_t ErrorsBefore = Errors.size();
+      std::vector<Setting> Parsed = parseDirective(D, Errors);
+      auto Name = Names.lower_bound(D.MarkerLoc);
+      if (Name != Names.end() && Name->first < D.Limit) {
+        // One macro may define several functions.
+        for (auto [Loc, Function] :
+             llvm::make_range(Names.equal_range(Name->first)))
+          llvm::append_range(Settings[Function->getCanonicalDecl()], Parsed);
+      } else if (Errors.size() == ErrorsBefore && !isSkipped(D.Limit, Build)) {
+        Errors.push_back(
+            {D.MarkerLoc,
+             "directive belongs to no function; put it on its own line just "
+             "before a function's definition or declaration"});
+      }
+    }
+  }
+}
+
+CycleOptions Directives::apply(ArrayRef<const FunctionDecl *> Functions,
+                               CycleOptions Options) {
+  std::map<Setting::Key, Setting> Chosen;
+  for (const FunctionDecl *Function : Functions) {
+    for (const Setting &S : Settings.lookup(Function->getCanonicalDecl())) {
+      const Setting &First = Chosen.emplace(S.Which, S).first->second;
+      if (First.Value == S.Value)
+        continue;
+      const SourceManager &Sources =
+          Function->getASTContext().getSourceManager();
+      Errors.push_back(
+          {S.Loc, llvm::formatv(
+                      "'{0}' conflicts with '{1}', given for the same cycle "
+                      "at {2}",
+                      S.Text, First.Text, First.Loc.printToString(Sources))});
+    }
+  }
+  for (const auto &[Key, S] : Chosen) {
+    switch (Key) {
+    case Setting::Key::Skip:
+      Options.Skip = true;
+      break;
+    case Setting::Key::Stack:
+      Options.Stack = StackKind(S.Value);
+      break;
+    case Setting::Key::MaxDepth:
+      Options.MaxDepth = S.Value;
+      break;
+    case Setting::Key::BlockSize:
+      Options.BlockSize = S.Value;
+      break;
+    }
+  }
+  return Options;
+}
+
+} // namespace unrecurse

@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// What the analysis knows of the CUDA runtime, launches and PTX.
+
+#ifndef UNRECURSE_LIB_ANALYSIS_RUNTIMECALLS_H
+#define UNRECURSE_LIB_ANALYSIS_RUNTIMECALLS_H
+
+#include "BodyScan.h"
+#include <optional>
+
+namespace unrecurse {
+
+/// What \p Call does with a kernel passed to it, if it is a known runtime call.
+std::optional<KernelUse::Kind>
+useOfKernelArguments(const clang::CallExpr &Call,
+                     const clang::ASTContext &Context);
+
+struct LaunchShape {
+  /// Threads per block, if constant.
+  std::optional<unsigned> BlockSize;
+  bool MayAddSharedMemory = true;
+};
+
+LaunchShape readLaunch(const clang::CallExpr &Configuration,
+                       const clang::ASTContext &Context);
+
+std::optional<unsigned> launchBound(const clang::FunctionDecl &Kernel);
+
+/// Whether \p Call sets `cudaLimitStackSize`, or may.
+bool maySetStackLimit(const clang::CallExpr &Call,
+                      const clang::ASTContext &Context);
+
+/// The limit that such a call sets, if it is constant.
+std::optional<unsigned> stackLimitSetBy(const clang::CallExpr &Call,
+                                        const clang::ASTContext &Context);
+
+bool isGridBarrier(const clang::FunctionDecl &Function);
+
+/// Whether the compiler or the toolkit supplies this function without a body.
+bool isSuppliedByToolkit(const clang::FunctionDecl &Function);
+
+bool isOptiXProgram(const clang::FunctionDecl &Kernel);
+
+bool declaresSharedMemory(llvm::StringRef PTX);
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_LIB_ANALYSIS_RUNTIMECALLS_H

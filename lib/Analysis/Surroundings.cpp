@@ -1,0 +1,259 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Describes each kernel and each cycle's callers. Every doubt counts against
+/// shared memory, which could stop a kernel from compiling or launching.
+
+#include "Surroundings.h"
+#include "RuntimeCalls.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/Support/Path.h"
+#include <limits>
+
+using namespace clang;
+
+namespace unrecurse {
+namespace {
+
+unsigned saturate(uint64_t Bytes) {
+  // Leaves room for the planner to add to it.
+  return std::min<uint64_t>(Bytes, std::numeric_limits<int>::max());
+}
+
+bool isVirtual(const CallNode &Node) {
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Node.Function);
+  return Method && Method->isVirtual();
+}
+
+bool isDefinedInHeader(const FunctionDecl &Function) {
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  SourceLocation Loc = Sources.getExpansionLoc(Function.getLocation());
+  return !Sources.isWrittenInMainFile(Loc) ||
+         !llvm::is_contained(
+             {".cu", ".cpp", ".cc", ".cxx", ".c"},
+             llvm::sys::path::extension(Sources.getFilename(Loc)).lower());
+}
+
+std::string nameOf(const FunctionDecl &Function) {
+  std::string Name;
+  llvm::raw_string_ostream Out(Name);
+  Function.getNameForDiagnostic(
+      Out, Function.getASTContext().getPrintingPolicy(), /*Qualified=*/true);
+  return Name;
+}
+
+/// A function that code we cannot see may call, and why.
+struct Opening {
+  const FunctionDecl *Function = nullptr;
+  StringRef Why;
+};
+
+class Describer {
+public:
+  Describer(const ASTContext &Context, const CallGraph &Graph,
+            const CycleIndex &CycleOf, const BuildFacts &Build)
+      : Context(Context), Graph(Graph), CycleOf(CycleOf), Build(Build),
+        Skipped(Context, Build), Below(Graph, CycleOf, Skipped, Build) {
+    for (const CallNode &Node : Graph.nodes()) {
+      for (const KernelUse &Use : Node.Body.KernelUses)
+        Uses[Use.Kernel->getCanonicalDecl()].push_back(Use);
+      if (!Node.Component)
+        continue;
+      if (Node.IsAddressTaken || isVirtual(Node))
+        BelowIndirectTargets.merge(Below.of(Node));
+      if (Node.IsAddressTaken || isVirtual(Node) || isExported(Node))
+        OpenToOtherFiles |= Below.of(Node).Cycles;
+    }
+  }
+
+  Surroundings describe(ArrayRef<Cycle> Cycles) {
+    Surroundings Facts;
+    Facts.StackLimit = stackLimit();
+    Facts.Cycles.resize(Cycles.size());
+    std::vector<llvm::SparseBitVector<>> Reached(Cycles.size());
+    std::vector<Opening> Openings = findOpenings();
+    for (const CallNode &Node : Graph.nodes()) {
+      if (!Node.Function || !Node.Component)
+        continue;
+      if (isKernel(*Node.Function)) {
+        for (unsigned Index : cyclesIn(Below.of(Node)))
+          Facts.Cycles[Index].Kernels.push_back(Facts.Kernels.size());
+        Facts.Kernels.push_back(describeKernel(Node));
+      } else if (auto It = CycleOf.find(Node.Function); It != CycleOf.end()) {
+        Reached[It->second] |= cyclesIn(Below.of(Node));
+        describeInstance(Node, Openings[*Node.Component],
+                         Facts.Cycles[It->second]);
+      }
+    }
+    for (auto [Index, Cycle] : llvm::enumerate(Facts.Cycles)) {
+      for (unsigned Other : Reached[Index])
+        if (Other != Index)
+          Cycle.Reaches.push_back(Other);
+      if (Cycle.UnseenCallers.empty() && Cycle.Kernels.empty())
+        Cycle.UnseenCallers = "is reached by no kernel in this file";
+    }
+    return Facts;
+  }
+
+private:
+  bool isExported(const CallNode &Node) const {
+    return Build.RelocatableDeviceCode && Node.Function &&
+           !isKernel(*Node.Function) && Node.Function->isExternallyVisible();
+  }
+
+  /// Includes the cycles that another file can call back.
+  llvm::SparseBitVector<> cyclesIn(const Reach &Effects) const {
+    return Effects.CallsOtherFile ? Effects.Cycles | OpenToOtherFiles
+                                  : Effects.Cycles;
+  }
+
+  StringRef whyOpen(const CallNode &Node) const {
+    if (!Node.Function || isKernel(*Node.Function))
+      return "";
+    if (isVirtual(Node))
+      return "is virtual";
+    if (Node.IsAddressTaken)
+      return "has its address taken";
+    if (isExported(Node))
+      return "is visible to other files under -rdc";
+    if (Skipped.refersTo(*Node.Function))
+      return "is named in code that was not parsed";
+    return "";
+  }
+
+  /// For each component, an opening in it or above it.
+  std::vector<Opening> findOpenings() const {
+    std::vector<Opening> Openings(Graph.components().size());
+    for (size_t Index = Openings.size(); Index-- > 0;) {
+      const Component &Group = Graph.components()[Index];
+      for (const CallNode *Node : Group.Nodes)
+        if (StringRef Why = whyOpen(*Node); !Why.empty())
+          Openings[Index] = {Node->Function, Why};
+      if (Openings[Index].Function)
+        for (const CallNode *Node : Group.Nodes)
+          for (const DeviceCall &Call : Node->Calls)
+            Openings[Call.Target->Component.value()] = Openings[Index];
+    }
+    return Openings;
+  }
+
+  void describeInstance(const CallNode &Node, const Opening &Above,
+                        CycleFacts &Facts) const {
+    const FunctionDecl &Written = writtenForm(*Node.Function);
+    bool InHeader = isDefinedInHeader(Written);
+    Facts.SharedWithOtherFiles |=
+        InHeader ||
+        (isExported(Node) && (Written.isInlined() || Written.isTemplated()));
+    Facts.MayBeReentered |= mayReenter(Node);
+    if (InHeader)
+      Facts.UnseenCallers = "is defined in a header";
+    else if (Above.Function == Node.Function)
+      Facts.UnseenCallers = Above.Why;
+    else if (Above.Function && Facts.UnseenCallers.empty())
+      Facts.UnseenCallers = "is reached from '" + nameOf(*Above.Function) +
+                            "', which " + Above.Why.str();
+  }
+
+  bool mayReenter(const CallNode &Node) const {
+    unsigned Cycle = CycleOf.lookup(Node.Function);
+    if (Below.of(Node).CallsOtherFile && OpenToOtherFiles.test(Cycle))
+      return true;
+    return llvm::any_of(Node.Calls, [&](const DeviceCall &Call) {
+      bool IsOwnCall = Call.Site->Kind == CallKind::Direct &&
+                       Call.Target->Component == Node.Component &&
+                       CycleOf.contains(Call.Target->Function);
+      return !IsOwnCall && Below.of(*Call.Target).Cycles.test(Cycle);
+    });
+  }
+
+  KernelFacts describeKernel(const CallNode &Node) const {
+    const FunctionDecl &Kernel = *Node.Function;
+    Reach Effects = Below.of(Node);
+    KernelFacts Facts;
+    Facts.Name = nameOf(Kernel);
+    Facts.LocalBytes = saturate(Effects.LocalBytes);
+    Facts.HasUnknownCalls = Effects.CallsIndirectly || Effects.CallsOtherFile;
+    // nvcc assumes that an indirect call may go to any of its kind.
+    if (Effects.CallsIndirectly)
+      Effects.merge(BelowIndirectTargets);
+    Facts.StaticSharedBytes =
+        saturate(Below.sharedBytes(Effects.SharedVariables));
+    Facts.SharedMemoryHazard = hazardOf(Kernel, Effects);
+    for (const KernelUse &Use : Uses.lookup(Kernel.getCanonicalDecl()))
+      if (Use.Configuration)
+        Facts.BlockSize = std::max(
+            Facts.BlockSize, readLaunch(*Use.Configuration, Context).BlockSize);
+    if (!Facts.BlockSize)
+      Facts.BlockSize = launchBound(Kernel);
+    return Facts;
+  }
+
+  StringRef hazardOf(const FunctionDecl &Kernel, const Reach &Effects) const {
+    if (Build.OptiX || isOptiXProgram(Kernel))
+      return "is an OptiX program";
+    if (!Effects.Hazard.empty())
+      return Effects.Hazard;
+    if (Effects.CallsOtherFile)
+      return "may call device code in another file";
+    bool IsLaunched = false;
+    for (const KernelUse &Use : Uses.lookup(Kernel.getCanonicalDecl())) {
+      if (Use.How == KernelUse::Kind::CooperativeLaunch)
+        return "is launched cooperatively";
+      if (Use.How == KernelUse::Kind::Address)
+        return "has its address taken";
+      if (Use.How == KernelUse::Kind::Query)
+        continue;
+      if (!Use.Configuration ||
+          readLaunch(*Use.Configuration, Context).MayAddSharedMemory)
+        return "is launched with dynamic shared memory";
+      IsLaunched = true;
+    }
+    if (Skipped.refersTo(Kernel))
+      return "is named in code that was not parsed";
+    return IsLaunched ? "" : "is not launched in this file";
+  }
+
+  std::optional<unsigned> stackLimit() const {
+    std::optional<unsigned> Smallest;
+    for (const CallNode &Node : Graph.nodes()) {
+      for (const CallSite &Site : Node.Body.Calls) {
+        const auto *Call = dyn_cast_or_null<CallExpr>(Site.Site);
+        if (!Call || !maySetStackLimit(*Call, Context))
+          continue;
+        std::optional<unsigned> Limit = stackLimitSetBy(*Call, Context);
+        if (!Limit)
+          return std::nullopt;
+        Smallest = std::min(*Limit, Smallest.value_or(*Limit));
+      }
+    }
+    return Smallest;
+  }
+
+  const ASTContext &Context;
+  const CallGraph &Graph;
+  const CycleIndex &CycleOf;
+  const BuildFacts &Build;
+  SkippedCode Skipped;
+  ReachTable Below;
+  Reach BelowIndirectTargets;
+  llvm::SparseBitVector<> OpenToOtherFiles;
+  /// By the kernel's canonical declaration.
+  llvm::DenseMap<const FunctionDecl *, std::vector<KernelUse>> Uses;
+};
+
+} // namespace
+
+Surroundings describeSurroundings(const ASTContext &Context,
+                                  const CallGraph &Graph,
+                                  ArrayRef<Cycle> Cycles,
+                                  const BuildFacts &Build) {
+  CycleIndex CycleOf;
+  for (auto [Index, Cycle] : llvm::enumerate(Cycles))
+    for (const CycleMember &Member : Cycle.Members)
+      for (const FunctionDecl *Instance : Member.Instances)
+        CycleOf[Instance] = Index;
+  return Describer(Context, Graph, CycleOf, Build).describe(Cycles);
+}
+
+} // namespace unrecurse

@@ -11,3 +11,5 @@ find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 
 include(cmake/AddUnrecurse.cmake)
 add_subdirectory(lib)
+add_subdirectory(tool)
+add_subdirectory(test)

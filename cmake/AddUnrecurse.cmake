@@ -14,15 +14,18 @@ target_compile_options(unrecurseOptions INTERFACE
   $<$<BOOL:${UNRECURSE_WERROR}>:-Werror>)
 target_link_libraries(unrecurseOptions INTERFACE LLVM)
 
-# add_unrecurse_library(Stage SOURCE... [CLANG] [DEPENDS Stage...])
-# CLANG marks a stage that includes Clang's AST headers.
+# add_unrecurse_library(Stage SOURCE... [CLANG | LINK_CLANG] [DEPENDS Stage...])
+# CLANG marks a stage that includes Clang's AST headers, and precompiles them.
+# LINK_CLANG marks one that needs only Clang's lighter headers.
 function(add_unrecurse_library stage)
-  cmake_parse_arguments(ARG "CLANG" "" "DEPENDS" ${ARGN})
+  cmake_parse_arguments(ARG "CLANG;LINK_CLANG" "" "DEPENDS" ${ARGN})
   add_library(unrecurse${stage} STATIC ${ARG_UNPARSED_ARGUMENTS})
   list(TRANSFORM ARG_DEPENDS PREPEND unrecurse)
   target_link_libraries(unrecurse${stage} PUBLIC unrecurseOptions ${ARG_DEPENDS})
-  if(ARG_CLANG)
+  if(ARG_CLANG OR ARG_LINK_CLANG)
     target_link_libraries(unrecurse${stage} PUBLIC ${UNRECURSE_CLANG_CPP})
+  endif()
+  if(ARG_CLANG)
     target_precompile_headers(unrecurse${stage} PRIVATE
       <clang/AST/ASTContext.h> <clang/AST/ExprCXX.h> <clang/AST/StmtCXX.h>
       <clang/AST/Attr.h> <clang/Basic/SourceManager.h> <clang/Lex/Preprocessor.h>)

@@ -1,2 +1,5 @@
 add_subdirectory(Support)
 add_subdirectory(Analysis)
+add_subdirectory(Frontend)
+add_subdirectory(Output)
+add_subdirectory(Driver)

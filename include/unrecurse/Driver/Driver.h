@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// One run of the tool over some files, from parsing to output.
+
+#ifndef UNRECURSE_DRIVER_DRIVER_H
+#define UNRECURSE_DRIVER_DRIVER_H
+
+#include "unrecurse/Output/Destination.h"
+#include "unrecurse/Output/ReportPrinter.h"
+#include "unrecurse/Support/Options.h"
+#include <optional>
+
+namespace unrecurse {
+
+enum ExitStatus { ExitDone = 0, ExitRecursion = 1, ExitBadInput = 2 };
+
+struct Request {
+  std::vector<std::string> Files;
+  /// As nvcc or clang takes them.
+  std::vector<std::string> CompilerArgs;
+  Options Rewriting;
+  Destination Output;
+  std::optional<ReportFormat> Report;
+  bool Check = false;
+  bool Strict = false;
+
+  bool PrintIncludeDir = false;
+  std::string CopyRuntimeTo;
+};
+
+/// \p Executable is the real path of the running program.
+ExitStatus run(const Request &Command, llvm::StringRef Executable);
+
+/// For an error that has no place in a source file.
+void printError(llvm::Error Failure);
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_DRIVER_DRIVER_H

@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Reads a command line written for nvcc or for clang.
+
+#ifndef UNRECURSE_FRONTEND_COMPILERFLAGS_H
+#define UNRECURSE_FRONTEND_COMPILERFLAGS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include <string>
+#include <vector>
+
+namespace unrecurse {
+
+/// `sm_90a` is {90, 'a'}.
+struct GpuArchitecture {
+  unsigned Number = 0;
+  char Suffix = 0;
+
+  auto operator<=>(const GpuArchitecture &) const = default;
+};
+
+/// The part of a command line that decides how device code is read.
+struct CompilerFlags {
+  /// Macros, include paths and language options, as Clang spells them.
+  std::vector<std::string> ClangArgs;
+  /// In ascending order; empty for nvcc's default.
+  std::vector<GpuArchitecture> Architectures;
+  std::string CudaPath;
+  std::string ResourceDir;
+  bool RelocatableDeviceCode = false;
+  bool OptiX = false;
+};
+
+/// Drops file names and the flags that only matter after parsing. A flag that
+/// neither compiler knows is an error, unless it is meant for the host
+/// compiler.
+llvm::Expected<CompilerFlags>
+parseCompilerFlags(llvm::ArrayRef<std::string> Args);
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_FRONTEND_COMPILERFLAGS_H

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Finds the headers that every parse needs.
+
+#ifndef UNRECURSE_FRONTEND_TOOLCHAIN_H
+#define UNRECURSE_FRONTEND_TOOLCHAIN_H
+
+#include "unrecurse/Frontend/CompilerFlags.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <string>
+
+namespace unrecurse {
+
+struct CudaToolkit {
+  std::string Root;
+  std::string IncludeDir;
+  unsigned Major = 0;
+  unsigned Minor = 0;
+};
+
+struct Toolchain {
+  CudaToolkit Cuda;
+  /// Holds Clang's own headers, in `include`.
+  std::string ResourceDir;
+  /// Holds `unrecurse/stack.cuh`. Empty if the tool was moved without it.
+  std::string RuntimeDir;
+};
+
+/// \p Executable is the real path of the running program.
+llvm::Expected<Toolchain> findToolchain(const CompilerFlags &Flags,
+                                        llvm::StringRef Executable);
+
+llvm::Expected<std::string> findRuntimeDir(llvm::StringRef Executable);
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_FRONTEND_TOOLCHAIN_H

@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Prints `--report`, for people or as JSON.
+
+#ifndef UNRECURSE_OUTPUT_REPORTPRINTER_H
+#define UNRECURSE_OUTPUT_REPORTPRINTER_H
+
+#include "unrecurse/Support/Report.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace unrecurse {
+
+struct Position {
+  std::string File;
+  unsigned Line = 0;
+  unsigned Column = 0;
+};
+
+/// What became of a cycle, in a form that outlives its AST.
+struct ReportEntry {
+  enum class Status { Rewritten, Refused, Skipped };
+  Status Outcome = Status::Refused;
+  std::vector<std::string> Functions;
+  Position Where;
+
+  /// If refused.
+  Position ReasonWhere;
+  std::string Reason;
+  std::string Remedy;
+
+  /// If rewritten.
+  CycleReport Plan;
+};
+
+enum class ReportFormat { Text, Json };
+
+void printReport(llvm::raw_ostream &OS, llvm::ArrayRef<ReportEntry> Entries,
+                 ReportFormat Format);
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_OUTPUT_REPORTPRINTER_H

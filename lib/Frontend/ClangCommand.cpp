@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Clang's flags and the forced include that make up for its differences from
+/// nvcc.
+
+#include "ClangCommand.h"
+#include "clang/Basic/OffloadArch.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+
+namespace unrecurse {
+
+static const std::string VirtualDir = "/unrecurse-builtin";
+
+/// The newest architecture that Clang knows and that is not newer than \p Arch.
+static std::string clangArchitecture(GpuArchitecture Arch) {
+  auto IsKnown = [](StringRef Name) {
+    return clang::IsNVIDIAOffloadArch(clang::StringToOffloadArch(Name));
+  };
+  if (std::string Name = formatv("sm_{0}a", Arch.Number);
+      Arch.Suffix == 'a' && IsKnown(Name))
+    return Name;
+  while (!IsKnown("sm_" + utostr(Arch.Number)))
+    --Arch.Number;
+  return "sm_" + utostr(Arch.Number);
+}
+
+/// Clang's CUDA wrapper must not see nvcc's macros, so they come after it.
+static std::string prelude(const CompilerFlags &Flags, const CudaToolkit &Cuda,
+                           ArrayRef<GpuArchitecture> Architectures) {
+  std::string Text = "#pragma clang system_header\n"
+                     "#include <__clang_cuda_runtime_wrapper.h>\n";
+  auto Define = [&](const Twine &Name, const Twine &Value) {
+    Text += ("#undef " + Name + "\n#define " + Name + " " + Value + "\n").str();
+  };
+  // Clang ignores the attribute in CUDA, which leaves a host variable.
+  Define("__managed__", "__attribute__((device))");
+
+  Define("__NVCC__", "1");
+  Define("__CUDACC__", "1");
+  Define("__CUDACC_VER_MAJOR__", Twine(Cuda.Major));
+  Define("__CUDACC_VER_MINOR__", Twine(Cuda.Minor));
+  Define("__CUDACC_VER_BUILD__", "0");
+  Define("__CUDA_API_VER_MAJOR__", Twine(Cuda.Major));
+  Define("__CUDA_API_VER_MINOR__", Twine(Cuda.Minor));
+  Define("__NVCC_DIAG_PRAGMA_SUPPORT__", "1");
+  if (Flags.RelocatableDeviceCode)
+    Define("__CUDACC_RDC__", "1");
+
+  std::vector<std::string> Numbers;
+  for (GpuArchitecture Arch : Architectures)
+    Numbers.push_back(utostr(Arch.Number) + "0");
+  Numbers.erase(unique(Numbers), Numbers.end());
+  Define("__CUDA_ARCH_LIST__", join(Numbers, ","));
+  Define("__CUDA_ARCH__", Numbers.back());
+  GpuArchitecture Newest = Architectures.back();
+  if (Newest.Suffix)
+    Define("__CUDA_ARCH_FAMILY_SPECIFIC__", Numbers.back());
+  if (Newest.Suffix == 'a') {
+    Define("__CUDA_ARCH_SPECIFIC__", Numbers.back());
+    Define("__CUDA_ARCH_FEAT_SM" + Twine(Newest.Number) + "_ALL", "1");
+  }
+  return Text;
+}
+
+static IntrusiveRefCntPtr<vfs::FileSystem> makeFiles(StringRef Prelude) {
+  auto Virtual = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  Virtual->addFile(VirtualDir + "/nvcc-prelude.h", 0,
+                   MemoryBuffer::getMemBufferCopy(Prelude));
+  // Clang's wrapper includes this even where cuRAND is not installed.
+  Virtual->addFile(VirtualDir + "/curand_mtgp32_kernel.h", 0,
+                   MemoryBuffer::getMemBuffer(""));
+  auto Files =
+      makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::getRealFileSystem());
+  Files->pushOverlay(Virtual);
+  return Files;
+}
+
+ClangCommand makeClangCommand(StringRef File, const CompilerFlags &Flags,
+                              const Toolchain &Tools) {
+  const CudaToolkit &Cuda = Tools.Cuda;
+  std::vector<GpuArchitecture> Architectures = Flags.Architectures;
+  if (Architectures.empty())
+    Architectures.push_back({Cuda.Major >= 13 ? 75U : 52U});
+
+  std::vector<std::string> Args = {
+      // The driver looks for the C++ library near its own path.
+      Tools.ResourceDir + "/../../../bin/clang++", "-fsyntax-only",
+      "--cuda-device-only",
+      "--cuda-gpu-arch=" + clangArchitecture(Architectures.back()),
+      "-resource-dir=" + Tools.ResourceDir, "-std=gnu++17",
+      // Clang's own search for the toolkit knows fewer layouts.
+      "--cuda-path=" + Cuda.Root, "-nocudainc", "-nocudalib", "-Xclang",
+      formatv("-target-sdk-version={0}.{1}", Cuda.Major, Cuda.Minor),
+      // Lets device code launch kernels.
+      "-fgpu-rdc",
+      // Lets host code that is never emitted here call device functions.
+      "-fgpu-defer-diag",
+      // Also the warnings that are errors by default: narrowing, `register`.
+      "-Wno-everything", "-ferror-limit=0",
+      // A guess at a misspelt name could make up a call.
+      "-fno-spell-checking", "-include", VirtualDir + "/nvcc-prelude.h"};
+  append_range(Args, Flags.ClangArgs);
+
+  // Naming /usr/include again would break the C++ library's #include_next.
+  for (const std::string &Folder :
+       {Cuda.IncludeDir, Cuda.IncludeDir + "/cccl", Tools.RuntimeDir})
+    if (!Folder.empty() && Folder != "/usr/include")
+      append_values(Args, "-isystem", Folder);
+  append_values(Args, "-idirafter", VirtualDir, "-x", "cuda",
+                (File.starts_with("-") ? "./" : "") + File.str());
+  return {std::move(Args), makeFiles(prelude(Flags, Cuda, Architectures))};
+}
+
+} // namespace unrecurse

@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// The Clang command that reads a file as nvcc's device pass would.
+
+#ifndef UNRECURSE_LIB_FRONTEND_CLANGCOMMAND_H
+#define UNRECURSE_LIB_FRONTEND_CLANGCOMMAND_H
+
+#include "unrecurse/Frontend/CompilerFlags.h"
+#include "unrecurse/Frontend/Toolchain.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+namespace unrecurse {
+
+struct ClangCommand {
+  std::vector<std::string> Args;
+  /// The real files, and the headers that only this command has.
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files;
+};
+
+ClangCommand makeClangCommand(llvm::StringRef File, const CompilerFlags &Flags,
+                              const Toolchain &Tools);
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_LIB_FRONTEND_CLANGCOMMAND_H

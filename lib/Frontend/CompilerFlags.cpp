@@ -1,0 +1,321 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Tries each argument as nvcc's, then as Clang's, and keeps what bears on
+/// parsing.
+
+#include "unrecurse/Frontend/CompilerFlags.h"
+#include "NvccOptions.h"
+#include "clang/Options/Options.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Option/OptTable.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+namespace options = clang::options;
+
+namespace unrecurse {
+namespace {
+
+using Arguments = SmallVector<const char *>;
+
+class FlagParser {
+public:
+  Expected<CompilerFlags> run(ArrayRef<std::string> Args);
+
+private:
+  Error parse(ArrayRef<const char *> Args, bool ForHostCompiler);
+  Error parseOptionsFile(StringRef Path);
+  Error parseClangFlag(const opt::InputArgList &Args, unsigned &Index,
+                       bool ForHostCompiler);
+  Error applyNvccOption(StringRef Name, StringRef Value);
+  Error addArchitectures(StringRef List);
+  void forward(StringRef Flag, ArrayRef<std::string> Values);
+
+  BumpPtrAllocator Allocator;
+  StringSaver Saver{Allocator};
+  CompilerFlags Flags;
+  /// From every -Xcompiler; a flag and its value may come in separate ones.
+  Arguments HostArgs;
+  std::vector<std::string> OpenOptionsFiles;
+  std::string FirstUnknownFlag;
+  bool ForwardsUnknownFlags = false;
+};
+
+} // namespace
+
+/// Splits one of nvcc's lists at commas that are not escaped or quoted.
+static std::vector<std::string> splitList(StringRef List) {
+  std::vector<std::string> Items(1);
+  bool Quoted = false;
+  while (!List.empty()) {
+    if (List.consume_front("\\,")) {
+      Items.back() += ',';
+    } else if (!Quoted && List.consume_front(",")) {
+      Items.emplace_back();
+    } else {
+      Quoted ^= List.front() == '"';
+      Items.back() += List.front();
+      List = List.drop_front();
+    }
+  }
+  erase(Items, "");
+  return Items;
+}
+
+/// `-DA=1,B=2` is two macros, as for nvcc. `-DA=1,2` and `-DF(a,b)=a` would be
+/// errors there, so they are one, as for Clang.
+static std::vector<std::string> splitMacros(StringRef List) {
+  std::vector<std::string> Macros = splitList(List);
+  auto IsDefinition = [](StringRef Text) {
+    return (isAlpha(Text.front()) || Text.front() == '_') &&
+           Text.count('(') == Text.count(')');
+  };
+  if (all_of(Macros, IsDefinition))
+    return Macros;
+  return {List.str()};
+}
+
+/// The macro by which nvcc announces a switch, if any.
+static StringRef macroFor(StringRef Switch) {
+  return StringSwitch<StringRef>(Switch)
+      .Case("device-debug", "__CUDACC_DEBUG__")
+      .Case("expt-relaxed-constexpr", "__CUDACC_RELAXED_CONSTEXPR__")
+      .Case("extended-lambda", "__CUDACC_EXTENDED_LAMBDA__")
+      .Case("expt-extended-lambda", "__CUDACC_EXTENDED_LAMBDA__")
+      .Case("extensible-whole-program", "__CUDACC_EWP__")
+      .Default("");
+}
+
+static bool affectsParsing(const opt::Option &Option) {
+  using namespace options;
+  static constexpr ID Relevant[] = {OPT_D,
+                                    OPT_U,
+                                    OPT_I,
+                                    OPT_isystem,
+                                    OPT_iquote,
+                                    OPT_idirafter,
+                                    OPT_include,
+                                    OPT_imacros,
+                                    OPT_isysroot,
+                                    OPT__sysroot_EQ,
+                                    OPT_nostdinc,
+                                    OPT_nostdincxx,
+                                    OPT_stdlib_EQ,
+                                    OPT_gcc_toolchain,
+                                    OPT_gcc_install_dir_EQ,
+                                    OPT_std_EQ,
+                                    OPT_pthread,
+                                    OPT_fsigned_char,
+                                    OPT_funsigned_char,
+                                    OPT_fshort_enums,
+                                    OPT_fshort_wchar,
+                                    OPT_fchar8__t,
+                                    OPT_fno_char8__t,
+                                    OPT_fms_extensions,
+                                    OPT_fexceptions,
+                                    OPT_fno_exceptions,
+                                    OPT_frtti,
+                                    OPT_fno_rtti,
+                                    OPT_fno_operator_names,
+                                    OPT_fbracket_depth_EQ,
+                                    OPT_ftemplate_depth_EQ,
+                                    OPT_fconstexpr_depth_EQ,
+                                    OPT_fconstexpr_steps_EQ};
+  return any_of(Relevant, [&](ID Id) { return Option.matches(Id); });
+}
+
+static Error missingValue(StringRef Flag) {
+  return createStringError("compiler flag '" + Flag + "' needs a value");
+}
+
+void FlagParser::forward(StringRef Flag, ArrayRef<std::string> Values) {
+  for (const std::string &Value : Values)
+    append_values(Flags.ClangArgs, Flag.str(), Value);
+}
+
+Error FlagParser::addArchitectures(StringRef List) {
+  for (const std::string &Name : splitList(List)) {
+    if (is_contained({"native", "all", "all-major"}, Name))
+      continue;
+    auto [Kind, Rest] = StringRef(Name).split('_');
+    GpuArchitecture Architecture;
+    if (!is_contained({"sm", "compute", "lto"}, Kind) ||
+        Rest.consumeInteger(10, Architecture.Number) ||
+        Architecture.Number < 20 || !is_contained({"", "a", "f"}, Rest))
+      return createStringError("unknown GPU architecture '" + Name + "'");
+    Architecture.Suffix = Rest.empty() ? '\0' : Rest.front();
+    Flags.Architectures.push_back(Architecture);
+  }
+  return Error::success();
+}
+
+Error FlagParser::parseOptionsFile(StringRef Path) {
+  if (is_contained(OpenOptionsFiles, Path))
+    return createStringError("options file '" + Path + "' includes itself");
+  auto Buffer = MemoryBuffer::getFile(Path);
+  if (!Buffer)
+    return createStringError("cannot read options file '" + Path +
+                             "': " + Buffer.getError().message());
+  Arguments Args;
+  cl::TokenizeGNUCommandLine((*Buffer)->getBuffer(), Saver, Args);
+  OpenOptionsFiles.push_back(Path.str());
+  Error Result = parse(Args, /*ForHostCompiler=*/false);
+  OpenOptionsFiles.pop_back();
+  return Result;
+}
+
+Error FlagParser::applyNvccOption(StringRef Name, StringRef Value) {
+  if (StringRef Macro = macroFor(Name); !Macro.empty()) {
+    forward("-D", Macro.str());
+  } else if (Name == "define-macro") {
+    forward("-D", splitMacros(Value));
+  } else if (Name == "undefine-macro") {
+    forward("-U", splitList(Value));
+  } else if (Name == "include-path") {
+    forward("-I", splitList(Value));
+  } else if (Name == "system-include") {
+    forward("-isystem", splitList(Value));
+  } else if (Name == "pre-include") {
+    forward("-include", splitList(Value));
+  } else if (Name == "std" || Name == "ftemplate-depth") {
+    Flags.ClangArgs.push_back(("-" + Name + "=" + Value).str());
+  } else if (Name == "default-stream" && Value == "per-thread") {
+    forward("-D", {"CUDA_API_PER_THREAD_DEFAULT_STREAM=1"});
+  } else if (Name == "device-c" || Name == "device-w") {
+    Flags.RelocatableDeviceCode = Name == "device-c";
+  } else if (Name == "relocatable-device-code") {
+    if (Value != "true" && Value != "false")
+      return createStringError("-rdc takes 'true' or 'false', not '" + Value +
+                               "'");
+    Flags.RelocatableDeviceCode = Value == "true";
+  } else if (Name == "optix-ir") {
+    Flags.OptiX = true;
+  } else if (Name.starts_with("forward-unknown")) {
+    ForwardsUnknownFlags = true;
+  } else if (Name == "gpu-architecture") {
+    return addArchitectures(Value);
+  } else if (Name == "generate-code") {
+    size_t Start = Value.find("arch=");
+    if (Start == StringRef::npos)
+      return createStringError("-gencode '" + Value + "' names no 'arch='");
+    return addArchitectures(
+        Value.substr(Start).split('=').second.split(',').first.trim('"'));
+  } else if (Name == "options-file") {
+    for (const std::string &Path : splitList(Value))
+      if (Error Failure = parseOptionsFile(Path))
+        return Failure;
+  } else if (Name == "compiler-options") {
+    // nvcc hands these to a shell, which splits them again.
+    for (const std::string &Item : splitList(Value.trim('"')))
+      cl::TokenizeGNUCommandLine(Item, Saver, HostArgs);
+  }
+  return Error::success();
+}
+
+Error FlagParser::parseClangFlag(const opt::InputArgList &Args, unsigned &Index,
+                                 bool ForHostCompiler) {
+  StringRef Text = Args.getArgString(Index);
+  std::unique_ptr<opt::Arg> Arg = clang::getDriverOptTable().ParseOneArg(
+      Args, Index, opt::Visibility(options::ClangOption));
+  if (!Arg)
+    return missingValue(Text);
+
+  const opt::Option &Option = Arg->getOption();
+  if (affectsParsing(Option)) {
+    opt::ArgStringList Rendered;
+    Arg->render(Args, Rendered);
+    append_range(Flags.ClangArgs, Rendered);
+    return Error::success();
+  }
+  switch (Option.getID()) {
+  case options::OPT_offload_arch_EQ:
+    return addArchitectures(join(Arg->getValues(), ","));
+  case options::OPT_fgpu_rdc:
+  case options::OPT_fno_gpu_rdc:
+    Flags.RelocatableDeviceCode = Option.matches(options::OPT_fgpu_rdc);
+    break;
+  case options::OPT_cuda_path_EQ:
+    Flags.CudaPath = Arg->getValue();
+    break;
+  case options::OPT_resource_dir:
+    Flags.ResourceDir = Arg->getValue();
+    break;
+  case options::OPT_fopenmp:
+    // Device code sees the macro, but has no use for the pragmas.
+    forward("-D", {"_OPENMP=201511"});
+    break;
+  case options::OPT_UNKNOWN:
+    if (!ForHostCompiler && FirstUnknownFlag.empty())
+      FirstUnknownFlag = Text;
+    break;
+  default:
+    break;
+  }
+  return Error::success();
+}
+
+Error FlagParser::parse(ArrayRef<const char *> Args, bool ForHostCompiler) {
+  opt::InputArgList ClangArgs(Args.begin(), Args.end());
+  for (unsigned Index = 0; Index < Args.size();) {
+    StringRef Arg = Args[Index];
+    if (Arg.consume_front("@")) {
+      ++Index;
+      if (Error Failure = parseOptionsFile(Arg))
+        return Failure;
+      continue;
+    }
+    std::optional<NvccOption> Option =
+        ForHostCompiler ? std::nullopt : matchNvccOption(Arg);
+    if (!Option) {
+      if (Error Failure = parseClangFlag(ClangArgs, Index, ForHostCompiler))
+        return Failure;
+      continue;
+    }
+    ++Index;
+    if (Option->TakesValue && !Option->Value) {
+      if (Index == Args.size())
+        return missingValue(Arg);
+      Option->Value = Args[Index++];
+    }
+    if (Error Failure =
+            applyNvccOption(Option->Name, Option->Value.value_or("")))
+      return Failure;
+  }
+  return Error::success();
+}
+
+Expected<CompilerFlags> FlagParser::run(ArrayRef<std::string> Args) {
+  Arguments Pointers;
+  for (const std::string &Arg : Args)
+    if (!Arg.empty())
+      Pointers.push_back(Arg.c_str());
+  if (Error Failure = parse(Pointers, /*ForHostCompiler=*/false))
+    return Failure;
+  if (!FirstUnknownFlag.empty() && !ForwardsUnknownFlags)
+    return createStringError(
+        "unknown compiler flag '" + FirstUnknownFlag +
+        "'; if it is for the host compiler, put -Xcompiler before it");
+
+  // nvcc puts the host compiler's flags before its own.
+  std::vector<std::string> OwnArgs = std::exchange(Flags.ClangArgs, {});
+  if (Error Failure = parse(Arguments(HostArgs), /*ForHostCompiler=*/true))
+    return Failure;
+  append_range(Flags.ClangArgs, OwnArgs);
+
+  sort(Flags.Architectures);
+  Flags.Architectures.erase(unique(Flags.Architectures),
+                            Flags.Architectures.end());
+  return std::move(Flags);
+}
+
+Expected<CompilerFlags> parseCompilerFlags(ArrayRef<std::string> Args) {
+  return FlagParser().run(Args);
+}
+
+} // namespace unrecurse

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Joins the spaced chevrons of kernel launches, and hides PTX registers in
+/// inline assembly from Clang's operand check.
+
+#include "NvccSpellings.h"
+#include "clang/Basic/LangOptions.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace unrecurse {
+
+/// The tokens point into \p Text. Each `<` and `>` is a token of its own.
+static std::vector<StringRef> tokenize(StringRef Text) {
+  clang::LangOptions Language;
+  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
+  Language.LineComment = Language.RawStringLiterals = true;
+  clang::Lexer Lexer({}, Language, Text.begin(), Text.begin(), Text.end());
+  std::vector<StringRef> Tokens;
+  clang::Token Token;
+  for (Lexer.LexFromRawLexer(Token); Token.isNot(clang::tok::eof);
+       Lexer.LexFromRawLexer(Token)) {
+    StringRef Spelling(Lexer.getBufferLocation() - Token.getLength(),
+                       Token.getLength());
+    // A line splice right before a token counts as part of it.
+    Spelling = Spelling.ltrim("\\\r\n");
+    if (Spelling == "<<" || Spelling == ">>")
+      append_values(Tokens, Spelling.take_front(), Spelling.take_back());
+    else
+      Tokens.push_back(Spelling);
+  }
+  return Tokens;
+}
+
+/// Spares most headers the lexer.
+static bool mayNeedRespelling(StringRef Text) {
+  if (Text.contains("asm") || Text.contains("<<<"))
+    return true;
+  for (size_t At = Text.find('<'); At != StringRef::npos;
+       At = Text.find('<', At + 1)) {
+    StringRef Rest = Text.substr(At + 1);
+    StringRef Next = Rest.ltrim(" \t\r\n\\");
+    if (Next.size() != Rest.size() && Next.starts_with("<"))
+      return true;
+  }
+  return false;
+}
+
+namespace {
+
+class Respeller {
+public:
+  explicit Respeller(StringRef Text)
+      : Text(Text), Result(Text), Tokens(tokenize(Text)) {}
+
+  std::string run() && {
+    for (size_t Index = 1; Index < Tokens.size(); ++Index)
+      if (isRun(Index, "<") && Tokens[Index - 1] != "operator")
+        respellLaunch(Index);
+    for (size_t Index = 0; Index < Tokens.size(); ++Index)
+      if (is_contained({"asm", "__asm", "__asm__"}, Tokens[Index]))
+        respellAssembly(Index + 1);
+    return std::move(Result);
+  }
+
+private:
+  StringRef token(size_t Index) const {
+    return Index < Tokens.size() ? Tokens[Index] : "";
+  }
+  size_t offset(size_t Index) const {
+    return Tokens[Index].begin() - Text.begin();
+  }
+  bool isRun(size_t Index, StringRef Chevron) const {
+    return token(Index) == Chevron && token(Index + 1) == Chevron &&
+           token(Index + 2) == Chevron;
+  }
+
+  /// Moves what is between three chevrons in front of them.
+  void joinRun(size_t Index) {
+    StringRef First = Text.slice(offset(Index) + 1, offset(Index + 1));
+    StringRef Second = Text.slice(offset(Index + 1) + 1, offset(Index + 2));
+    std::string Joined =
+        (First + Second + std::string(3, Tokens[Index].front())).str();
+    Result.replace(offset(Index), Joined.size(), Joined);
+  }
+
+  void respellLaunch(size_t Open) {
+    int Depth = 0;
+    for (size_t Index = Open + 3; Index < Tokens.size() && Depth >= 0;
+         ++Index) {
+      if (is_contained({"(", "[", "{"}, Tokens[Index])) {
+        ++Depth;
+      } else if (is_contained({")", "]", "}"}, Tokens[Index])) {
+        --Depth;
+      } else if (Depth == 0 && Tokens[Index] == ";") {
+        return;
+      } else if (Depth == 0 && isRun(Index, ">") && token(Index + 3) != ">") {
+        joinRun(Open);
+        joinRun(Index);
+        return;
+      }
+    }
+  }
+
+  /// Clang takes `%laneid` for a bad operand. It never assembles the text.
+  void respellAssembly(size_t Index) {
+    while (is_contained({"volatile", "__volatile", "__volatile__", "inline"},
+                        token(Index)))
+      ++Index;
+    if (token(Index) != "(")
+      return;
+    while (!is_contained({":", "::", ";", ""}, token(++Index))) {
+      if (!Tokens[Index].ends_with("\""))
+        continue;
+      for (size_t At = offset(Index), End = At + Tokens[Index].size(); At < End;
+           ++At) {
+        if (Text[At] != '%')
+          continue;
+        if (isAlpha(Text[At + 1]) || Text[At + 1] == '_')
+          Result[At] = '_';
+        ++At;
+      }
+    }
+  }
+
+  StringRef Text;
+  std::string Result;
+  std::vector<StringRef> Tokens;
+};
+
+} // namespace
+
+std::optional<std::string> respellForClang(StringRef Text) {
+  if (!mayNeedRespelling(Text))
+    return std::nullopt;
+  std::string Result = Respeller(Text).run();
+  if (Result == Text)
+    return std::nullopt;
+  return Result;
+}
+
+} // namespace unrecurse

@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Runs Clang on one file and hands the AST to the caller.
+
+#include "unrecurse/Frontend/Parser.h"
+#include "ClangCommand.h"
+#include "ErrorCollector.h"
+#include "RespellingFileSystem.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Basic/Stack.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace clang;
+using llvm::createStringError;
+using llvm::Error;
+
+namespace unrecurse {
+namespace {
+
+class ParseAction : public ASTFrontendAction {
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
+                                                 StringRef) override {
+    return std::make_unique<ASTConsumer>();
+  }
+};
+
+} // namespace
+
+bool ParsedUnit::hasFatalError() const {
+  return llvm::any_of(Errors, [](const ParseError &Problem) {
+    return Problem.Severity == ParseError::Kind::Fatal;
+  });
+}
+
+static Error checkReadable(StringRef File) {
+  namespace fs = llvm::sys::fs;
+  fs::file_status Status;
+  if (std::error_code Code = fs::status(File, Status))
+    return createStringError("cannot read '" + File + "': " + Code.message());
+  if (!fs::is_regular_file(Status))
+    return createStringError("cannot read '" + File + "': not a regular file");
+  return Error::success();
+}
+
+static Error failureToStart(StringRef File, ArrayRef<ParseError> Errors) {
+  if (Errors.empty())
+    return createStringError("cannot parse '" + File + "'");
+  return createStringError(Errors.front().Error.getMessage());
+}
+
+/// nvcc can include the headers that come with GCC itself, such as omp.h.
+static void addGccHeaders(HeaderSearchOptions &Search) {
+  for (const HeaderSearchOptions::Entry &Entry : Search.UserEntries) {
+    // The driver names the C++ library relative to GCC's own folder.
+    StringRef Path = Entry.Path;
+    size_t End = Path.find("/../", Path.rfind("/gcc/"));
+    if (End == StringRef::npos)
+      End = Path.find("/include/c++", Path.rfind("/gcc/"));
+    if (End != StringRef::npos)
+      return Search.AddPath(Path.take_front(End).str() + "/include",
+                            frontend::After, /*IsFramework=*/false,
+                            /*IgnoreSysRoot=*/true);
+  }
+}
+
+static std::vector<FileID> userFiles(const SourceManager &Sources) {
+  std::vector<FileID> Files;
+  for (unsigned I = 0; I < Sources.local_sloc_entry_size(); ++I) {
+    const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(I);
+    if (!Entry.isFile() || !Entry.getFile().getContentCache().OrigEntry)
+      continue;
+    auto Start = SourceLocation::getFromRawEncoding(Entry.getOffset());
+    if (!SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
+      Files.push_back(Sources.getFileID(Start));
+  }
+  return Files;
+}
+
+static ParsedUnit describeUnit(CompilerInstance &Compiler,
+                               const CompilerFlags &Flags,
+                               const RespellingFileSystem &Files,
+                               std::vector<ParseError> Errors) {
+  SourceManager &Sources = Compiler.getSourceManager();
+  BuildFacts Facts{Flags.RelocatableDeviceCode, Flags.OptiX};
+  for (const ParseError &Problem : Errors) {
+    Facts.Errors.push_back(Problem.Error.getLocation());
+    for (const StoredDiagnostic &Note : Problem.Notes)
+      Facts.Errors.push_back(Note.getLocation());
+  }
+  llvm::erase(Facts.Errors, SourceLocation());
+  Facts.OriginalText = [&Sources, &Files](FileID File) {
+    StringRef Parsed = Sources.getBufferData(File);
+    OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
+    const llvm::MemoryBuffer *Original =
+        Entry ? Files.original(Entry->getUniqueID()) : nullptr;
+    return Original ? Original->getBuffer() : Parsed;
+  };
+  return {Compiler.getASTContext(), Sources,           Compiler.getLangOpts(),
+          std::move(Facts),         std::move(Errors), userFiles(Sources)};
+}
+
+Error parseUnit(StringRef File, const CompilerFlags &Flags,
+                const Toolchain &Tools,
+                llvm::function_ref<void(Preprocessor &)> BeforeParsing,
+                llvm::function_ref<void(const ParsedUnit &)> AfterParsing) {
+  if (Error Failure = checkReadable(File))
+    return Failure;
+  noteBottomOfStack();
+
+  ClangCommand Command = makeClangCommand(File, Flags, Tools);
+  auto Files = llvm::makeIntrusiveRefCnt<RespellingFileSystem>(
+      Command.Files, std::vector{Tools.ResourceDir, Tools.Cuda.IncludeDir});
+  std::vector<const char *> Args;
+  for (const std::string &Arg : Command.Args)
+    Args.push_back(Arg.c_str());
+
+  ErrorCollector Collector;
+  DiagnosticOptions DriverOptions;
+  std::shared_ptr<CompilerInvocation> Invocation =
+      createInvocation(Args, {CompilerInstance::createDiagnostics(
+                                  *Files, DriverOptions, &Collector, false),
+                              Files});
+  if (auto Errors = Collector.takeErrors(); !Invocation || !Errors.empty())
+    return failureToStart(File, Errors);
+  // The driver would leak each unit, and there may be many.
+  Invocation->getFrontendOpts().DisableFree = false;
+  addGccHeaders(Invocation->getHeaderSearchOpts());
+
+  CompilerInstance Compiler(std::move(Invocation));
+  Compiler.setVirtualFileSystem(Files);
+  Compiler.createDiagnostics(&Collector, /*ShouldOwnClient=*/false);
+  ParseAction Action;
+  if (!Compiler.createTarget() ||
+      !Action.BeginSourceFile(Compiler, Compiler.getFrontendOpts().Inputs[0]))
+    return failureToStart(File, Collector.takeErrors());
+
+  BeforeParsing(Compiler.getPreprocessor());
+  Error Result = Action.Execute();
+  if (!Result)
+    AfterParsing(describeUnit(Compiler, Flags, *Files, Collector.takeErrors()));
+  Action.EndSourceFile();
+  return Result;
+}
+
+} // namespace unrecurse

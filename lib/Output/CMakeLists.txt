@@ -1,0 +1,7 @@
+add_unrecurse_library(Output
+  Destination.cpp
+  Diff.cpp
+  FileWriter.cpp
+  ReportPrinter.cpp
+  SourceSet.cpp
+  DEPENDS Support)

@@ -1,0 +1,124 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+"""Configures lit. It needs no build tree: `lit test --param unrecurse=PATH`.
+
+Parameters:
+  unrecurse  the program (default: build/bin/unrecurse)
+  llvm_bin   the folder with FileCheck (default: Debian's, or the PATH)
+  output     the folder for the tests' files (default: test/ in the build tree)
+  gpu        1 or 0 (default: whether nvidia-smi lists one)
+  sanitize   1 also runs GPU programs under compute-sanitizer
+
+Substitutions:
+  %unrecurse, %nvcc, %cxx, %python   the programs
+  %bin                the folder of the program, and of other programs built for tests
+  %runtime, %support  the folders with unrecurse/stack.cuh and harness.cuh
+  %exits N COMMAND    passes if COMMAND exits with status N
+  %differential FILE  see Support/differential.py
+
+Features: gpu, sanitize, clang, build-tree, non-root, and the names in OPTIONAL_PROGRAMS.
+"""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import lit.formats
+
+# lit defines these before it runs the file.
+config: Any = globals()["config"]
+lit_config: Any = globals()["lit_config"]
+
+OPTIONAL_PROGRAMS = ("git", "patch")
+INHERITED_VARIABLES = (
+    "CLANG_RESOURCE_DIR",
+    "CUDA_HOME",
+    "CUDA_PATH",
+    "CUDA_VISIBLE_DEVICES",
+    "NVCC_CCBIN",
+    "UNRECURSE_INCLUDE_DIR",
+)
+
+
+def find(*names: str) -> str | None:
+    found = (shutil.which(name, path=config.environment["PATH"]) for name in names)
+    return next(filter(None, found), None)
+
+
+def require(*names: str) -> str:
+    return find(*names) or str(lit_config.fatal(f"cannot find {' or '.join(names)}"))
+
+
+def succeeds(*command: str) -> bool:
+    return subprocess.run(command, capture_output=True, env=config.environment).returncode == 0
+
+
+def is_on(name: str, default: bool) -> bool:
+    return bool(lit_config.params.get(name, str(int(default))) != "0")
+
+
+tests = Path(__file__).resolve().parent
+runtime = tests.parent / "runtime"
+support = tests / "Support"
+tool = Path(lit_config.params.get("unrecurse", tests.parent / "build/bin/unrecurse")).resolve()
+if not tool.is_file():
+    lit_config.fatal(f"no program at {tool}; build it, or give --param unrecurse=PATH")
+build = tool.parent.parent
+in_build_tree = (build / "CMakeCache.txt").exists()
+scratch = Path(tempfile.gettempdir(), f"unrecurse-test-{os.getuid()}")
+output = Path(lit_config.params.get("output", build / "test" if in_build_tree else scratch))
+
+config.name = "unrecurse"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".cu", ".cpp", ".test"]
+config.excludes = ["Inputs", "Support"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(output.resolve())
+
+config.environment.update({k: os.environ[k] for k in INHERITED_VARIABLES if k in os.environ})
+llvm_bin = lit_config.params.get("llvm_bin", "/usr/lib/llvm-22/bin")
+config.environment["PATH"] = os.pathsep.join([llvm_bin, os.environ["PATH"], "/usr/local/cuda/bin"])
+if not succeeds(str(tool), "--include-dir"):
+    config.environment["UNRECURSE_INCLUDE_DIR"] = str(runtime)
+require("FileCheck")
+nvcc = require("nvcc")
+cxx = require("clang++", "g++")
+
+features = {
+    "gpu": is_on("gpu", bool(find("nvidia-smi")) and succeeds("nvidia-smi", "-L")),
+    "sanitize": is_on("sanitize", False),
+    "clang": bool(find("clang++")),
+    "build-tree": in_build_tree,
+    "non-root": os.getuid() != 0,
+    **{name: bool(find(name)) for name in OPTIONAL_PROGRAMS},
+}
+config.available_features.update(name for name, present in features.items() if present)
+if features["sanitize"]:
+    require("compute-sanitizer")
+    if not features["gpu"]:
+        lit_config.fatal("sanitize=1 needs a GPU")
+
+differential = [
+    sys.executable,
+    str(support / "differential.py"),
+    f"--tool={tool}",
+    f"--nvcc={nvcc}",
+    f"--cxx={cxx}",
+    f"--gpu-lock={config.test_exec_root}/gpu.lock",
+    *(f"--{name}" for name in ("gpu", "sanitize", "clang") if features[name]),
+]
+config.substitutions += [
+    ("%differential", shlex.join(differential) + " --temp=%t"),
+    ("%exits", shlex.join(["sh", str(support / "exits.sh")])),
+    ("%unrecurse", shlex.quote(str(tool))),
+    ("%nvcc", shlex.quote(nvcc)),
+    ("%cxx", shlex.quote(cxx)),
+    ("%python", shlex.quote(sys.executable)),
+    ("%bin", shlex.quote(str(tool.parent))),
+    ("%runtime", shlex.quote(str(runtime))),
+    ("%support", shlex.quote(str(support))),
+]

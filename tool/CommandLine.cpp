@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Declares the options, and checks that they make sense together.
+
+#include "CommandLine.h"
+#include "clang/Basic/Version.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Allocator.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace unrecurse {
+namespace {
+
+constexpr StringLiteral Overview =
+    "rewrites recursive CUDA device functions as loops on an explicit stack";
+
+constexpr StringLiteral Epilogue = R"(
+Flags after -- are read as nvcc or clang reads them, as in
+  unrecurse -i kernel.cu -- -std=c++20 -arch=sm_90 -Iinclude
+
+A comment before a function overrides the options:
+  // unrecurse: stack=shared max-depth=24 block-size=128
+  // unrecurse: skip
+
+Exit status: 0 done; 1 recursion found by --check or left under --strict;
+2 bad usage or input.
+)";
+
+struct Parser {
+  cl::list<std::string> Files{cl::Positional,
+                              cl::desc("FILE... [-- COMPILER_FLAG...]")};
+
+  cl::OptionCategory Output{"Output options (default: stdout)"};
+  cl::opt<std::string> OutputFile{"o", cl::value_desc("FILE"), cl::cat(Output),
+                                  cl::desc("Write the result to FILE")};
+  cl::opt<bool> InPlace{"i", cl::cat(Output),
+                        cl::desc("Rewrite files and their headers in place")};
+  cl::opt<std::string> OutDir{
+      "out-dir", cl::value_desc("DIR"), cl::cat(Output),
+      cl::desc("Write the files and their headers to a tree in DIR")};
+  cl::opt<bool> Diff{"diff", cl::cat(Output), cl::desc("Print a unified diff")};
+  cl::opt<bool> Check{"check", cl::cat(Output),
+                      cl::desc("Change nothing; list each cycle")};
+  cl::opt<std::string> Report{
+      "report", cl::ValueOptional, cl::value_desc("FORMAT"), cl::cat(Output),
+      cl::desc("Print each cycle's plan, as text (default) or json")};
+
+  cl::OptionCategory Rewriting{"Rewriting options"};
+  cl::opt<std::string> Stack{
+      "stack", cl::value_desc("KIND"), cl::init("auto"), cl::cat(Rewriting),
+      cl::desc("Where frames live: auto (default), local or shared")};
+  cl::opt<unsigned> MaxDepth{
+      "max-depth", cl::value_desc("N"), cl::cat(Rewriting),
+      cl::desc("Make room for N nested calls, and trap beyond them")};
+  cl::list<std::string> Exclude{"exclude", cl::value_desc("GLOB"),
+                                cl::cat(Rewriting),
+                                cl::desc("Leave matching files alone")};
+  cl::opt<bool> Strict{"strict", cl::cat(Rewriting),
+                       cl::desc("Make a cycle left recursive an error")};
+
+  cl::OptionCategory Runtime{"Runtime options"};
+  cl::opt<bool> IncludeDir{
+      "include-dir", cl::cat(Runtime),
+      cl::desc("Print the folder that holds unrecurse/stack.cuh")};
+  cl::opt<std::string> CopyRuntime{
+      "copy-runtime", cl::value_desc("DIR"), cl::cat(Runtime),
+      cl::desc("Copy the runtime to DIR/unrecurse")};
+
+  cl::extrahelp Help{Epilogue};
+
+  Error readOutput(Request &Result) const;
+  Error readRewriting(Options &Result) const;
+  Error read(Request &Result) const;
+};
+
+} // namespace
+
+/// libLLVM registers hundreds of options of its own.
+static void removeLLVMOptions() {
+  std::vector<cl::Option *> Unwanted;
+  for (const auto &[Name, Option] : cl::getRegisteredOptions())
+    if (!is_contained({"help", "h", "version"}, Name))
+      Unwanted.push_back(Option);
+  for (cl::Option *Option : Unwanted)
+    Option->removeArgument();
+  cl::getRegisteredOptions()["help"]->setDescription("Display this help");
+}
+
+Error Parser::readOutput(Request &Result) const {
+  using Kind = Destination::Kind;
+  const bool Chosen[] = {!OutputFile.empty(), InPlace, !OutDir.empty(), Diff,
+                         Check};
+  if (count(Chosen, true) > 1)
+    return createStringError(
+        "give only one of -o, -i, --out-dir, --diff and --check");
+
+  if (Report.getNumOccurrences()) {
+    if (!is_contained({"", "text", "json"}, StringRef(Report)))
+      return createStringError("--report takes 'text' or 'json', not '" +
+                               Report + "'");
+    if (Diff || OutputFile == "-")
+      return createStringError("--report needs stdout for itself; write the "
+                               "result with -o FILE, -i or --out-dir");
+    Result.Report = Report == "json" ? ReportFormat::Json : ReportFormat::Text;
+  }
+
+  if (!OutputFile.empty())
+    Result.Output = {OutputFile == "-" ? Kind::Stdout : Kind::File, OutputFile};
+  else if (!OutDir.empty())
+    Result.Output = {Kind::Folder, OutDir};
+  else if (InPlace)
+    Result.Output = {Kind::InPlace};
+  else if (Diff)
+    Result.Output = {Kind::Diff};
+  else if (Check || Result.Report)
+    Result.Output = {Kind::Nowhere};
+
+  if (Files.size() > 1 && Result.Output.holdsOneFile())
+    return createStringError(
+        "several files need -i, --out-dir, --diff or --check");
+  return Error::success();
+}
+
+Error Parser::readRewriting(Options &Result) const {
+  std::optional<StackKind> Kind = parseStackKind(Stack);
+  if (!Kind)
+    return createStringError(
+        "--stack takes 'auto', 'local' or 'shared', not '" + Stack + "'");
+  Result.Defaults.Stack = *Kind;
+
+  if (MaxDepth.getNumOccurrences()) {
+    if (MaxDepth == 0)
+      return createStringError("--max-depth must be at least 1");
+    Result.Defaults.MaxDepth = MaxDepth;
+  }
+
+  for (const std::string &Glob : Exclude) {
+    // A pattern refers to its text, and outlives this parser.
+    static BumpPtrAllocator Patterns;
+    StringRef Text = sys::path::remove_leading_dotslash(Glob).copy(Patterns);
+    Expected<GlobPattern> Pattern = GlobPattern::create(Text);
+    if (!Pattern)
+      return createStringError("--exclude '" + Glob +
+                               "': " + llvm::toString(Pattern.takeError()));
+    Result.Exclude.push_back(std::move(*Pattern));
+  }
+  return Error::success();
+}
+
+Error Parser::read(Request &Result) const {
+  for (const auto *Path : {&OutputFile, &OutDir, &CopyRuntime})
+    if (Path->getNumOccurrences() && Path->empty())
+      return createStringError("the path after " +
+                               Twine(Path == &OutputFile ? "-" : "--") +
+                               Path->ArgStr + " is empty");
+  if (Files.empty() && !IncludeDir && CopyRuntime.empty())
+    return createStringError("no input file; see 'unrecurse --help'");
+  if (!Files.empty() && IncludeDir)
+    return createStringError("--include-dir takes no files");
+
+  Result.Files.assign(Files.begin(), Files.end());
+  Result.Check = Check;
+  Result.Strict = Strict;
+  Result.PrintIncludeDir = IncludeDir;
+  Result.CopyRuntimeTo = CopyRuntime;
+  if (Error Failure = readOutput(Result))
+    return Failure;
+  return readRewriting(Result.Rewriting);
+}
+
+std::optional<Request> parseCommandLine(ArrayRef<const char *> Args) {
+  ArrayRef<const char *> Own =
+      Args.take_until([](StringRef Arg) { return Arg == "--"; });
+  Request Result;
+  if (Own.size() < Args.size())
+    append_range(Result.CompilerArgs, Args.drop_front(Own.size() + 1));
+
+  removeLLVMOptions();
+  Parser Options;
+  cl::SetVersionPrinter([](raw_ostream &OS) {
+    OS << "unrecurse " UNRECURSE_VERSION " (Clang " CLANG_VERSION_STRING ")\n";
+  });
+  if (!cl::ParseCommandLineOptions(static_cast<int>(Own.size()), Own.data(),
+                                   Overview, &errs()))
+    return std::nullopt;
+  if (Error Failure = Options.read(Result)) {
+    printError(std::move(Failure));
+    return std::nullopt;
+  }
+  return Result;
+}
+
+} // namespace unrecurse

@@ -1,5 +1,5 @@
 // A file without recursion passes through byte for byte.
-// RUN: %unrecurse %s > %t.stdout.cu
+// RUN: %unrecurse %s -- -I%support > %t.stdout.cu
 // RUN: cmp %s %t.stdout.cu
 // RUN: %differential %s --std=c++11
 // RUN: FileCheck %s < %t.cu

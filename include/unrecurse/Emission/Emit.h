@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Turns the IR and its plan into the text of a function's body.
+
+#ifndef UNRECURSE_EMISSION_EMIT_H
+#define UNRECURSE_EMISSION_EMIT_H
+
+#include "unrecurse/IR/Function.h"
+#include "unrecurse/Planning/StackPlan.h"
+
+namespace unrecurse {
+
+struct BodyStyle {
+  /// What the body's outermost statements start with, and what each level of
+  /// nesting adds.
+  std::string Indent, IndentUnit;
+  /// Whether a generated name would clash with a name or macro of the user's.
+  llvm::function_ref<bool(llvm::StringRef)> IsTaken;
+};
+
+struct EmittedBody {
+  /// Whole lines, to go between the braces.
+  std::string Text;
+  bool UsesRuntime = false;
+  /// Set if a variable cannot be given the storage that it needs.
+  std::optional<ir::Obstacle> Failure;
+};
+
+EmittedBody emitBody(const ir::Function &F, const StackPlan &Plan,
+                     const BodyStyle &Style);
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_EMISSION_EMIT_H

@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Variables, their types, and expression trees that keep the user's text.
+
+#ifndef UNRECURSE_IR_EXPR_H
+#define UNRECURSE_IR_EXPR_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+#include <optional>
+#include <string>
+
+namespace unrecurse::ir {
+
+struct Expr;
+
+/// Marks a line break in text that must not be followed by indentation, as in
+/// a raw string. Other lines are indented relative to their statement.
+inline constexpr char RigidNewline = '\x01';
+
+enum class TypeKind {
+  Void,
+  Bool,
+  Integer,
+  Floating,
+  Pointer,
+  Reference,
+  Array,
+  Class,
+  /// Enumerations, member pointers and the like.
+  OtherScalar,
+  /// Any of the above, depending on template arguments.
+  Dependent,
+};
+
+/// A type in the user's words, so that it follows their typedefs and macros.
+struct Type {
+  TypeKind Kind = TypeKind::Void;
+  /// What stands before and after the name in a declaration.
+  const Expr *Prefix = nullptr;
+  std::string Suffix;
+  /// In the configuration that was parsed. Only guides choices of speed.
+  unsigned Bytes = 0;
+};
+
+/// Why a function must be left as it is.
+struct Obstacle {
+  /// An encoded clang::SourceLocation.
+  unsigned Loc = 0;
+  std::string Why;
+  std::string Remedy;
+};
+
+/// Which instantiations may save a variable of dependent type as words.
+enum class Savable { IfTrivial, IfScalar, Never };
+
+enum class Home {
+  /// Passed on unchanged, so never saved.
+  Invariant,
+  /// Dead at every recursive call.
+  Temporary,
+  /// Worked out again when a call returns.
+  Recomputed,
+  /// Pushed at the calls that it outlives.
+  Saved,
+  /// Built in place on a stack that never moves.
+  Pinned,
+  /// Saved or pinned, by instantiation.
+  Flexible,
+};
+
+struct Variable {
+  enum class Role {
+    Parameter,
+    Local,
+    /// Holds part of an expression that a call interrupts.
+    Intermediate,
+    /// What the last call to finish returned.
+    Result,
+    /// Stands for whatever else a local variable's name means in the function.
+    Outer,
+  };
+  Role Kind = Role::Local;
+  /// The name that the user's text knows it by, if any.
+  std::string Name;
+  /// What a generated name for it is made from.
+  std::string Hint;
+  Type Ty;
+  /// A parameter's value in the outermost call.
+  std::string Incoming;
+  /// Its declaration up to the initialiser, for when it stays in one step.
+  const Expr *Declarator = nullptr;
+  /// Its type without top-level const, if it can be declared before the loop
+  /// and assigned to with no change of meaning.
+  const Expr *AssignablePrefix = nullptr;
+
+  /// Its address may be used at any time until its End.
+  bool Escapes = false;
+  bool NeedsDestructor = false;
+  /// A parameter that is an object built by the caller.
+  bool IsBuiltByCaller = false;
+  /// Its dependent type may turn out to be a reference.
+  bool MayBeReference = false;
+  Savable Saving = Savable::IfScalar;
+  /// What stops it from leaving its step, or from being bound by reference.
+  std::optional<Obstacle> CannotHoist, CannotBind;
+
+  // Decided by the passes.
+  Home Lives = Home::Temporary;
+  /// Declared before the loop, because more than one step uses it.
+  bool IsHoisted = false;
+
+  llvm::StringRef displayName() const { return Name.empty() ? Hint : Name; }
+};
+
+/// A variable, or one of its members.
+struct Place {
+  Variable *Var = nullptr;
+  /// As in ".left.x"; empty for the whole.
+  std::string Path;
+  unsigned Bytes = 0;
+
+  bool contains(const Place &Other) const;
+};
+
+/// One occurrence of a variable's name.
+struct Access {
+  Place Where;
+  bool Reads = true;
+  bool MayWrite = false;
+  /// Sets the whole variable on every path through its expression.
+  bool Overwrites = false;
+  /// In text that only another configuration compiles.
+  bool IsUnparsed = false;
+};
+
+struct Expr {
+  enum class Kind {
+    Variable,
+    /// Known at compile time, though perhaps different in each configuration.
+    Constant,
+    /// Built-in scalar operations, named by Op.
+    Unary,
+    Binary,
+    Conditional,
+    Parenthesized,
+    /// The user's text, known only by its effects.
+    Opaque,
+    /// `decltype` of its operand.
+    TypeOf,
+    /// The type of Var.
+    TypeOfVariable,
+    /// A jump out of an opaque statement, to its terminator's target Index.
+    Exit,
+  };
+  Kind Is = Kind::Opaque;
+  TypeKind Ty = TypeKind::Void;
+  /// Of an integer value.
+  unsigned Bytes = 0;
+  std::string Op;
+  Variable *Var = nullptr;
+  /// A stored value that stands where the user's text had a prvalue.
+  bool AsRvalue = false;
+  unsigned Index = 0;
+
+  /// The text around the operands: one more part than there are operands.
+  llvm::SmallVector<std::string, 1> Parts;
+  llvm::SmallVector<const Expr *, 2> Operands;
+
+  // Effects of its own text, not counting its operands.
+  llvm::SmallVector<Access, 1> Accesses;
+  bool ReadsMemory = false;
+  /// Writes anything, synchronises, or calls code that might.
+  bool HasSideEffects = false;
+};
+
+/// Visits the accesses of \p E and of its operands, but not of types.
+void forEachAccess(const Expr *E, llvm::function_ref<void(const Access &)> Fn);
+bool mentions(const Expr *E, const Variable *Var);
+bool hasSideEffects(const Expr *E);
+/// Whether only the variables that \p E reads decide its value.
+bool isPure(const Expr *E);
+const Expr *withoutParentheses(const Expr *E);
+/// The variable that \p E is, or null.
+Variable *asVariable(const Expr *E);
+
+} // namespace unrecurse::ir
+
+#endif // UNRECURSE_IR_EXPR_H

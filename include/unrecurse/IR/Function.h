@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// A recursive function as a control-flow graph. Only constructs that contain
+/// a recursive call are broken into blocks.
+
+#ifndef UNRECURSE_IR_FUNCTION_H
+#define UNRECURSE_IR_FUNCTION_H
+
+#include "unrecurse/IR/Expr.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
+#include <deque>
+#include <vector>
+
+namespace llvm {
+class raw_ostream;
+} // namespace llvm
+
+namespace unrecurse::ir {
+
+struct Block;
+
+/// How a declaration gives its variable a value.
+enum class InitStyle {
+  /// `T x;`
+  Default,
+  /// `T x = e;`, and every assignment that the tool makes.
+  Copy,
+  /// `T x = {...};`
+  CopyList,
+  /// `T x(...);` or `T x{...};`
+  Direct,
+};
+
+struct Instruction {
+  enum class Kind {
+    /// Text on lines of its own; a blank line if empty.
+    Comment,
+    TrailingComment,
+    /// Value is an expression.
+    Evaluate,
+    /// Value is whole statements, which no jump leaves.
+    Verbatim,
+    /// Starts the life of Var, with Value in the given Style.
+    Define,
+    /// Ends the life of a Var that escapes or has a destructor.
+    End,
+  };
+  Kind Is;
+  const Expr *Value = nullptr;
+  Variable *Var = nullptr;
+  InitStyle Style = InitStyle::Copy;
+  std::string Text;
+
+  bool isComment() const {
+    return Is == Kind::Comment || Is == Kind::TrailingComment;
+  }
+
+  static Instruction define(Variable *Var, const Expr *Value,
+                            InitStyle Style = InitStyle::Copy) {
+    return {Kind::Define, Value, Var, Style};
+  }
+};
+
+struct Terminator {
+  enum class Kind {
+    Jump,
+    /// On Value, to the first target if true.
+    Branch,
+    /// On Value, to the target whose label in Cases matches.
+    Switch,
+    /// Value is whole statements. They end at the first target, or leave
+    /// through an Exit.
+    Escape,
+    /// A recursive call, which resumes at the target; a tail call has none.
+    Call,
+    /// Ends the running call. Only the function's Exit block has it.
+    Return,
+  };
+  Kind Is = Kind::Return;
+  const Expr *Value = nullptr;
+  llvm::SmallVector<Block *, 2> Targets;
+  std::vector<std::string> Cases;
+  /// `if constexpr`.
+  bool IsConstant = false;
+  /// One for each parameter; null where it is passed on unchanged.
+  llvm::SmallVector<const Expr *, 4> Arguments;
+
+  bool isCall() const { return Is == Kind::Call; }
+  bool isTailCall() const { return isCall() && Targets.empty(); }
+  bool suspends() const { return isCall() && !Targets.empty(); }
+
+  static Terminator jump(Block *Target) {
+    return {Kind::Jump, nullptr, {Target}};
+  }
+};
+
+/// What a suspended call keeps, and so what resuming it takes back.
+struct Frame {
+  std::vector<Place> Saved;
+  /// A pinned object outlives the call, so the callee needs its own record.
+  bool KeepsPins = false;
+};
+
+struct Block {
+  /// What a step that starts here is called: "Loop", "Join", a label.
+  std::string Hint;
+  std::vector<Instruction> Instructions;
+  Terminator Last;
+  /// Set if calls resume here. Nothing else leads to such a block.
+  std::optional<Frame> Resumes;
+  /// Its text goes inside an opaque statement, whose names it may use.
+  bool IsInsideStatement = false;
+  /// The `if constexpr` conditions under which it is compiled.
+  const Expr *CompiledIf = nullptr;
+  /// Starts a step. Other blocks are nested in their one predecessor.
+  bool IsStep = false;
+
+  /// Visits every expression that the block evaluates, in order.
+  void forEachExpr(llvm::function_ref<void(const Expr *)> Fn) const;
+  bool hasOnlyComments() const;
+};
+
+class Function {
+public:
+  Function();
+  Function(const Function &) = delete;
+  Function &operator=(const Function &) = delete;
+
+  /// As overflow messages give it.
+  std::string Name;
+  /// `this` comes first if it changes from call to call.
+  std::vector<Variable *> Parameters;
+  /// Null in a void function.
+  Variable *Result = nullptr;
+  /// Types, constants and static variables, which go before the loop.
+  std::vector<Instruction> Declarations;
+  Block *Entry, *Exit;
+  /// The reachable blocks in reverse post-order, as of the last reorder().
+  std::vector<Block *> Blocks;
+  /// In the order in which the loop tries them.
+  std::vector<Block *> Steps;
+
+  Block *addBlock(llvm::StringRef Hint);
+  Variable *addVariable(Variable Var);
+  const Expr *add(Expr E);
+  const Expr *text(llvm::StringRef Text);
+  /// Generated text around \p Operands.
+  const Expr *text(llvm::ArrayRef<llvm::StringRef> Parts,
+                   llvm::ArrayRef<const Expr *> Operands);
+  const Expr *use(Variable *Var, bool AsRvalue = false);
+  const Expr *typeOf(Variable *Var);
+
+  std::deque<Variable> &variables() { return Variables; }
+  const std::deque<Variable> &variables() const { return Variables; }
+
+  void reorder();
+  /// Each block's predecessors, once for each edge.
+  llvm::DenseMap<const Block *, llvm::SmallVector<Block *, 2>>
+  predecessors() const;
+  /// The blocks where calls resume.
+  std::vector<Block *> resumePoints() const;
+
+  void print(llvm::raw_ostream &OS) const;
+
+private:
+  std::deque<Block> AllBlocks;
+  std::deque<Variable> Variables;
+  std::deque<Expr> Exprs;
+};
+
+} // namespace unrecurse::ir
+
+#endif // UNRECURSE_IR_FUNCTION_H

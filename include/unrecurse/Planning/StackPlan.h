@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Chooses where each cycle's frames live, and how much memory they may take.
+
+#ifndef UNRECURSE_PLANNING_STACKPLAN_H
+#define UNRECURSE_PLANNING_STACKPLAN_H
+
+#include "unrecurse/IR/Function.h"
+#include "unrecurse/Support/Options.h"
+#include "unrecurse/Support/Report.h"
+#include "unrecurse/Support/Surroundings.h"
+
+namespace unrecurse {
+
+/// What planning needs to know of a loop.
+struct FrameShape {
+  /// The largest frame; zero if no call suspends.
+  unsigned FrameBytes = 0;
+  /// One call's record on the pinned stack.
+  unsigned PinnedBytes = 0;
+  bool ReadsMemory = false;
+};
+
+FrameShape measureFrames(const ir::Function &F);
+
+struct PlanRequest {
+  std::string Name;
+  CycleOptions Options;
+  /// Absent if the cycle stays recursive.
+  std::optional<FrameShape> Shape;
+};
+
+/// A part of a block's shared memory. Stacks with one Id have the same Bytes.
+struct SharedArea {
+  unsigned Id = 0, Bytes = 0, Begin = 0, End = 0;
+};
+
+struct StackPlan {
+  /// Local or Shared.
+  StackKind Kind = StackKind::Local;
+  std::string Reason;
+  SharedArea Area;
+  /// Local memory for the stack of words and for the pinned stack.
+  unsigned LocalBytes = 0, PinnedLocalBytes = 0;
+  /// Zero is no limit.
+  unsigned MaxDepth = 0;
+};
+
+/// \p Requests and the result are parallel to the cycles of \p Facts.
+std::vector<StackPlan> planStacks(llvm::ArrayRef<PlanRequest> Requests,
+                                  const Surroundings &Facts);
+
+CycleReport describe(const ir::Function &F, const StackPlan &Plan);
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_PLANNING_STACKPLAN_H

@@ -1,0 +1,313 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Prints the loop: one `if` for each step, tried in order.
+
+#include "StepPrinter.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace unrecurse {
+
+using namespace ir;
+
+LoopNames::LoopNames(const Function &F, NameTable &Names)
+    : Step(Names.fresh("step")), Stack(Names.fresh("stack")) {
+  // A lone resume point is part of the step that returns.
+  bool HasOneResume = F.resumePoints().size() == 1;
+  unsigned Calls = 0;
+  for (const Block *B : F.Steps)
+    if (!B->Resumes)
+      Steps[B] = Names.fresh(B->Hint);
+    else if (!HasOneResume)
+      Steps[B] = Names.fresh("Resume" + Twine(++Calls));
+}
+
+StepPrinter::StepPrinter(const Function &F, NameTable &Table,
+                         const LoopNames &Loop, Storage &Variables,
+                         StringRef IndentUnit)
+    : F(F), Table(Table), Loop(Loop), Variables(Variables),
+      IndentUnit(IndentUnit), Out(IndentUnit), Resumes(F.resumePoints()) {}
+
+std::string StepPrinter::printLoop() {
+  Out.open("for (;;)");
+  for (const Block *Step : F.Steps)
+    if (Loop.Steps.contains(Step))
+      printStep(Step);
+  Out.close();
+  if (!F.Exit->IsStep)
+    for (const Instruction &I : F.Exit->Instructions)
+      Out.line(I.Text);
+  return Out.str();
+}
+
+void StepPrinter::printStep(const Block *Step) {
+  Running = Step;
+  bool HasOthers = Loop.Steps.size() > 1;
+  if (HasOthers)
+    Out.open("if (" + Loop.Step + " == " + Loop.Steps.at(Step) + ")");
+  if (Step == F.Exit) {
+    printReturnStep();
+    Step = Resumes.size() == 1 ? Resumes.front() : nullptr;
+  }
+  if (Step) {
+    if (Step->CompiledIf)
+      Out.open("if constexpr (" + Variables.print(Step->CompiledIf) + ")");
+    if (Step->Resumes)
+      printRestore(Step);
+    printBlock(Step, {});
+    if (Step->CompiledIf)
+      Out.close();
+  }
+  if (HasOthers)
+    Out.close();
+  if (!StepEnd.empty())
+    Out.line(std::exchange(StepEnd, "") + ":;");
+}
+
+void StepPrinter::printReturnStep() {
+  for (const Instruction &I : F.Exit->Instructions)
+    Out.line(I.Text);
+  Out.open("if (!" + Loop.Stack + ".popFrame())");
+  printReturn();
+  Out.close();
+  if (Resumes.size() > 1)
+    Out.line(Loop.Stack + ".readFrame(" + Loop.Step + ");");
+}
+
+std::string StepPrinter::frameContents(const Block *Resume,
+                                       StringRef Tag) const {
+  std::vector<std::string> Values;
+  if (Resumes.size() > 1)
+    Values.push_back(Tag.str());
+  for (const Place &P : Resume->Resumes->Saved)
+    Values.push_back(Variables.saved(P));
+  return join(Values, ", ");
+}
+
+void StepPrinter::printRestore(const Block *Resume) {
+  if (!Resume->Resumes->Saved.empty())
+    Out.line(Loop.Stack + ".readFrame(" + frameContents(Resume, Loop.Step) +
+             ");");
+  if (Resume->Resumes->KeepsPins)
+    Out.line(Variables.pins() + ".popRecord();");
+}
+
+void StepPrinter::printReturn() {
+  if (!F.Result)
+    return Out.line("return;");
+  UsesResult = true;
+  std::string Value = Variables.lvalue(F.Result);
+  Out.line("return " + Variables.forwarded(F.Result, Value) + ";");
+}
+
+bool StepPrinter::needsBindings(const Expr *E, const Bound &Names) const {
+  bool Needs = false;
+  forEachAccess(E, [&](const Access &A) {
+    Needs |= Variables.needsBinding(A.Where.Var) && !Names.contains(A.Where.Var);
+  });
+  return Needs;
+}
+
+void StepPrinter::bind(ArrayRef<const Expr *> Exprs, Bound &Names) {
+  MapVector<const Variable *, bool> IsUsed;
+  for (const Expr *E : Exprs)
+    forEachAccess(E, [&](const Access &A) {
+      IsUsed[A.Where.Var] |= !A.IsUnparsed;
+    });
+  for (auto [Var, Used] : IsUsed) {
+    Mentioned.insert(Var);
+    if (!Variables.needsBinding(Var) || !Names.insert(Var).second)
+      continue;
+    if (Var->CannotBind)
+      Failure = Var->CannotBind;
+    Out.line(Twine(Used ? "" : "UNRECURSE_MAYBE_UNUSED ") + "auto &" +
+             Var->Name + " = " + Variables.lvalue(Var) + ";");
+  }
+}
+
+void StepPrinter::printInstruction(const Instruction &I, Bound &Names) {
+  bind(I.Value, Names);
+  switch (I.Is) {
+  case Instruction::Kind::Comment:
+    return I.Text.empty() ? Out.blankLine() : Out.line(I.Text);
+  case Instruction::Kind::TrailingComment:
+    return Out.trailingComment(I.Text);
+  case Instruction::Kind::Evaluate:
+    return Out.line(Variables.print(I.Value) + ";");
+  case Instruction::Kind::Verbatim:
+    return Out.line(Variables.print(I.Value));
+  case Instruction::Kind::End:
+    return Out.line(Variables.destroy(I.Var));
+  case Instruction::Kind::Define:
+    UsesResult |= I.Var == F.Result;
+    if (Variables.form(I.Var) == Storage::Form::InStep)
+      bind(I.Var->Declarator, Names);
+    if (std::string Text = Variables.define(I); !Text.empty())
+      Out.line(Text);
+    return;
+  }
+}
+
+void StepPrinter::printBlock(const Block *B, Bound Names) {
+  ArrayRef<Instruction> Instructions = B->Instructions;
+  // With no stack to look at, a return needs no variable.
+  bool ReturnsAtOnce = !F.Exit->IsStep && B->Last.Is == Terminator::Kind::Jump &&
+                       B->Last.Targets.front() == F.Exit && F.Result &&
+                       !Instructions.empty() &&
+                       Instructions.back().Var == F.Result;
+  for (const Instruction &I : Instructions.drop_back(ReturnsAtOnce))
+    printInstruction(I, Names);
+  if (!ReturnsAtOnce)
+    return printTerminator(B, Names);
+  bind(Instructions.back().Value, Names);
+  Out.line("return " + Variables.print(Instructions.back().Value) + ";");
+}
+
+void StepPrinter::printTerminator(const Block *B, Bound &Names) {
+  const Terminator &T = B->Last;
+  bind(T.Value, Names);
+  bind(T.Arguments, Names);
+  switch (T.Is) {
+  case Terminator::Kind::Jump:
+    return printEdge(T.Targets.front(), Names);
+  case Terminator::Kind::Branch:
+    return printBranch(T, Names);
+  case Terminator::Kind::Switch:
+    return printSwitch(T, Names);
+  case Terminator::Kind::Escape:
+    for (const Block *Inside : drop_begin(T.Targets))
+      Inside->forEachExpr([&](const Expr *E) { bind(E, Names); });
+    Out.line(Variables.print(T.Value, [&](unsigned Index) {
+      return printExit(T.Targets[Index], Names);
+    }));
+    return printEdge(T.Targets.front(), Names);
+  case Terminator::Kind::Call:
+    return printCall(T);
+  case Terminator::Kind::Return:
+    return printReturn();
+  }
+}
+
+/// Whether control can reach the end of the text printed for \p B.
+static bool canFinish(const Block *B) {
+  if (B->IsStep || B->Last.isCall())
+    return true;
+  if (B->Last.Is == Terminator::Kind::Escape)
+    return canFinish(B->Last.Targets.front());
+  return any_of(B->Last.Targets, canFinish);
+}
+
+void StepPrinter::printEdge(const Block *Target, const Bound &Names) {
+  if (Target == F.Exit && !Target->IsStep)
+    printReturn();
+  else if (!Target->IsStep)
+    printBlock(Target, Names);
+  else if (Target != Running)
+    Out.line(Loop.Step + " = " + Loop.Steps.at(Target) + ";");
+}
+
+void StepPrinter::printBranch(const Terminator &T, const Bound &Names) {
+  auto Head = [&](const Terminator &Branch) {
+    return (Branch.IsConstant ? "if constexpr (" : "if (") +
+           Variables.print(Branch.Value) + ")";
+  };
+  Out.open(Head(T));
+  for (const Terminator *Link = &T;;) {
+    printEdge(Link->Targets.front(), Names);
+    const Block *Else = Link->Targets.back();
+    if (Else == Running)
+      break;
+    if (Else->IsStep || !Else->Instructions.empty() ||
+        Else->Last.Is != Terminator::Kind::Branch ||
+        needsBindings(Else->Last.Value, Names)) {
+      Out.reopen("else");
+      printEdge(Else, Names);
+      break;
+    }
+    Link = &Else->Last;
+    Bound Same = Names;
+    bind(Link->Value, Same);
+    Out.reopen("else " + Head(*Link));
+  }
+  Out.close();
+}
+
+void StepPrinter::printSwitch(const Terminator &T, const Bound &Names) {
+  Out.open("switch (" + Variables.print(T.Value) + ")");
+  for (auto [Label, Target] : zip(T.Cases, T.Targets)) {
+    Out.open(Label);
+    printEdge(Target, Names);
+    if (canFinish(Target))
+      Out.line("break;");
+    Out.close();
+  }
+  Out.close();
+}
+
+std::string StepPrinter::printExit(const Block *Inside, const Bound &Names) {
+  CodeWriter Enclosing = std::exchange(Out, CodeWriter(IndentUnit));
+  Out.open("");
+  printBlock(Inside, Names);
+  if (Inside->Last.Targets.front()->IsStep) {
+    if (StepEnd.empty())
+      StepEnd = Table.fresh("after_" + Running->Hint);
+    Out.line("goto " + StepEnd + ";");
+  }
+  Out.close();
+  return std::exchange(Out, std::move(Enclosing)).str();
+}
+
+void StepPrinter::printCall(const Terminator &T) {
+  // The frame must hold what the arguments' side effects leave behind.
+  bool WritesVariables = false;
+  for (const Expr *Argument : T.Arguments)
+    forEachAccess(Argument,
+                  [&](const Access &A) { WritesVariables |= A.MayWrite; });
+
+  auto Push = [&] {
+    if (!T.suspends())
+      return;
+    const Block *Resume = T.Targets.front();
+    Out.line(Loop.Stack + ".pushFrame(" +
+             frameContents(Resume, Loop.Steps.lookup(Resume)) + ");");
+  };
+  if (!WritesVariables)
+    Push();
+  std::vector<std::string> Delayed;
+  for (auto [Index, Argument, Parameter] :
+       enumerate(T.Arguments, F.Parameters)) {
+    if (!Argument)
+      continue;
+    std::string Value = Variables.print(Argument);
+    // The name of a reference stays bound to the old object.
+    bool IsNeededLater =
+        Parameter->Ty.Kind != TypeKind::Reference &&
+        any_of(drop_begin(T.Arguments, Index + 1),
+               [&](const Expr *Later) { return ir::mentions(Later, Parameter); });
+    if (!WritesVariables && !IsNeededLater) {
+      Out.line(Variables.assign(Parameter, Value));
+    } else if (Parameter->IsBuiltByCaller) {
+      Delayed.push_back(Variables.assign(Parameter, Value));
+    } else {
+      std::string &Next = NextNames[Parameter];
+      if (Next.empty())
+        Next = Table.fresh("next_" + Parameter->displayName());
+      Out.line(Variables.declarator(Parameter, Next) + " = " + Value + ";");
+      Delayed.push_back(
+          Variables.assign(Parameter, Variables.forwarded(Parameter, Next)));
+    }
+  }
+  if (WritesVariables)
+    Push();
+  for (const std::string &Assignment : Delayed)
+    Out.line(Assignment);
+  if (T.suspends() && T.Targets.front()->Resumes->KeepsPins)
+    Out.line(Variables.pins() + ".pushRecord();");
+  printEdge(F.Entry, {});
+}
+
+} // namespace unrecurse

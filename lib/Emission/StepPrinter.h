@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Prints the loop: one `if` for each step, tried in order.
+
+#ifndef UNRECURSE_LIB_EMISSION_STEPPRINTER_H
+#define UNRECURSE_LIB_EMISSION_STEPPRINTER_H
+
+#include "Storage.h"
+
+namespace unrecurse {
+
+/// The names that the loop and the declarations before it share.
+struct LoopNames {
+  LoopNames(const ir::Function &F, NameTable &Names);
+
+  std::string Step, Stack;
+  llvm::DenseMap<const ir::Block *, std::string> Steps;
+};
+
+class StepPrinter {
+public:
+  StepPrinter(const ir::Function &F, NameTable &Table, const LoopNames &Loop,
+              Storage &Variables, llvm::StringRef IndentUnit);
+
+  std::string printLoop();
+
+  /// What a call that resumes at \p Resume pushes, after \p Tag if the function
+  /// has other resume points.
+  std::string frameContents(const ir::Block *Resume, llvm::StringRef Tag) const;
+
+  bool usesResult() const { return UsesResult; }
+  bool mentions(const ir::Variable *Var) const {
+    return Mentioned.contains(Var);
+  }
+  const std::optional<ir::Obstacle> &failure() const { return Failure; }
+
+private:
+  /// The variables whose names are bound at some point of a step.
+  using Bound = llvm::SmallPtrSet<const ir::Variable *, 8>;
+
+  void printStep(const ir::Block *Step);
+  void printReturnStep();
+  void printRestore(const ir::Block *Resume);
+  void printBlock(const ir::Block *B, Bound Names);
+  void printInstruction(const ir::Instruction &I, Bound &Names);
+  void printTerminator(const ir::Block *B, Bound &Names);
+  void printEdge(const ir::Block *Target, const Bound &Names);
+  void printBranch(const ir::Terminator &T, const Bound &Names);
+  void printSwitch(const ir::Terminator &T, const Bound &Names);
+  void printCall(const ir::Terminator &T);
+  void printReturn();
+  std::string printExit(const ir::Block *Inside, const Bound &Names);
+  void bind(llvm::ArrayRef<const ir::Expr *> Exprs, Bound &Names);
+  bool needsBindings(const ir::Expr *E, const Bound &Names) const;
+
+  const ir::Function &F;
+  NameTable &Table;
+  const LoopNames &Loop;
+  Storage &Variables;
+  llvm::StringRef IndentUnit;
+  CodeWriter Out;
+  std::vector<ir::Block *> Resumes;
+
+  /// The value that the step variable has in the step being printed.
+  const ir::Block *Running = nullptr;
+  /// The label after that step, once something jumps to it.
+  std::string StepEnd;
+  /// Where a parameter's next value waits until the old one has been used.
+  llvm::DenseMap<const ir::Variable *, std::string> NextNames;
+  bool UsesResult = false;
+  llvm::DenseSet<const ir::Variable *> Mentioned;
+  std::optional<ir::Obstacle> Failure;
+};
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_LIB_EMISSION_STEPPRINTER_H

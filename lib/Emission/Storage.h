@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Gives each variable its storage and name, and spells the code that
+/// declares, initialises and uses it.
+
+#ifndef UNRECURSE_LIB_EMISSION_STORAGE_H
+#define UNRECURSE_LIB_EMISSION_STORAGE_H
+
+#include "CodeWriter.h"
+#include "unrecurse/Emission/Emit.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace unrecurse {
+
+/// Makes names that clash with neither the user's nor each other.
+class NameTable {
+public:
+  explicit NameTable(llvm::function_ref<bool(llvm::StringRef)> IsTaken)
+      : IsTaken(IsTaken) {}
+
+  std::string fresh(const llvm::Twine &Hint);
+
+private:
+  llvm::function_ref<bool(llvm::StringRef)> IsTaken;
+  llvm::StringSet<> Given;
+  llvm::StringMap<unsigned> Attempts;
+};
+
+class Storage {
+public:
+  enum class Form {
+    /// Declared where the user declared it.
+    InStep,
+    /// Declared before the loop, or a parameter, under the user's name.
+    OwnName,
+    /// Declared before the loop under a generated name.
+    Renamed,
+    /// In an unrecurse::Var.
+    Boxed,
+    Pinned,
+    Flexible,
+  };
+
+  Storage(const ir::Function &F, NameTable &Names);
+
+  Form form(const ir::Variable *Var) const { return Homes.at(Var).Is; }
+  /// Whether the user's text needs a reference with the variable's name.
+  bool needsBinding(const ir::Variable *Var) const;
+  bool hasPins() const { return !Pins.empty(); }
+  const std::string &pins() const { return Pins; }
+
+  using ExitPrinter = llvm::function_ref<std::string(unsigned Index)>;
+  std::string print(const ir::Expr *E, ExitPrinter PrintExit = nullptr);
+  std::string type(const ir::Variable *Var);
+  /// `Type Name`
+  std::string declarator(const ir::Variable *Var, llvm::StringRef Name);
+  /// The variable, as generated code reaches it.
+  std::string lvalue(const ir::Variable *Var) const;
+  /// What a frame takes and gives back for \p P.
+  std::string saved(const ir::Place &P) const;
+  /// \p Name, which holds a value of \p Var's type, fit to initialise another.
+  std::string forwarded(const ir::Variable *Var, llvm::StringRef Name);
+
+  // Statements; empty where there is nothing to do.
+  std::string define(const ir::Instruction &I);
+  std::string assign(const ir::Variable *Var, llvm::StringRef Value);
+  std::string destroy(const ir::Variable *Var) const;
+
+  /// Declares what lives outside the steps. Call it once they are printed.
+  void declareVariables(CodeWriter &Out, bool NeedsResult);
+  void declarePinnedSlots(CodeWriter &Out);
+
+private:
+  struct Location {
+    Form Is;
+    std::string Name;
+  };
+
+  Form chooseForm(const ir::Variable &Var, bool IsNameUnique) const;
+  /// The Var or Slot that holds it.
+  std::string holder(const ir::Variable *Var) const;
+  std::string printVariable(const ir::Expr &E);
+  std::string printTypeOf(const ir::Expr &E);
+  std::string spell(const ir::Variable *Var, const ir::Expr *Prefix,
+                    llvm::StringRef Name);
+  std::string construct(const ir::Instruction &I, llvm::StringRef Value);
+  std::string declaration(const ir::Variable *Var);
+
+  const ir::Function &F;
+  NameTable &Names;
+  std::string Pins;
+  llvm::DenseMap<const ir::Variable *, Location> Homes;
+  /// Names for types that are too long, or mean something else in a step.
+  llvm::DenseMap<const ir::Variable *, std::string> Aliases;
+};
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_LIB_EMISSION_STORAGE_H

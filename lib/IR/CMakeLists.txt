@@ -1,0 +1,1 @@
+add_unrecurse_library(IR Expr.cpp Function.cpp Printer.cpp)

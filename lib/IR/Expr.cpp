@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Questions about expression trees.
+
+#include "unrecurse/IR/Expr.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace unrecurse::ir {
+
+bool Place::contains(const Place &Other) const {
+  StringRef Rest = Other.Path;
+  return Var == Other.Var && Rest.consume_front(Path) &&
+         (Rest.empty() || Rest.front() == '.');
+}
+
+void forEachAccess(const Expr *E, function_ref<void(const Access &)> Fn) {
+  if (!E || E->Is == Expr::Kind::TypeOf)
+    return;
+  for (const Access &A : E->Accesses)
+    Fn(A);
+  for (const Expr *Operand : E->Operands)
+    forEachAccess(Operand, Fn);
+}
+
+bool mentions(const Expr *E, const Variable *Var) {
+  bool Found = false;
+  forEachAccess(E, [&](const Access &A) { Found |= A.Where.Var == Var; });
+  return Found;
+}
+
+bool hasSideEffects(const Expr *E) {
+  return E->HasSideEffects || any_of(E->Operands, hasSideEffects);
+}
+
+bool isPure(const Expr *E) {
+  return !E->HasSideEffects && !E->ReadsMemory && all_of(E->Operands, isPure);
+}
+
+const Expr *withoutParentheses(const Expr *E) {
+  while (E->Is == Expr::Kind::Parenthesized)
+    E = E->Operands.front();
+  return E;
+}
+
+Variable *asVariable(const Expr *E) {
+  return E && withoutParentheses(E)->Is == Expr::Kind::Variable
+             ? withoutParentheses(E)->Var
+             : nullptr;
+}
+
+} // namespace unrecurse::ir

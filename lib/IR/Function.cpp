@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Building and ordering a function's graph.
+
+#include "unrecurse/IR/Function.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace unrecurse::ir {
+
+void Block::forEachExpr(function_ref<void(const Expr *)> Fn) const {
+  for (const Instruction &I : Instructions)
+    if (I.Value)
+      Fn(I.Value);
+  if (Last.Value)
+    Fn(Last.Value);
+  for (const Expr *Argument : Last.Arguments)
+    if (Argument)
+      Fn(Argument);
+}
+
+bool Block::hasOnlyComments() const {
+  return all_of(Instructions,
+                [](const Instruction &I) { return I.isComment(); });
+}
+
+Function::Function() {
+  Entry = addBlock("Enter");
+  Exit = addBlock("Return");
+}
+
+Block *Function::addBlock(StringRef Hint) {
+  return &AllBlocks.emplace_back(Block{.Hint = Hint.str()});
+}
+
+Variable *Function::addVariable(Variable Var) {
+  return &Variables.emplace_back(std::move(Var));
+}
+
+const Expr *Function::add(Expr E) { return &Exprs.emplace_back(std::move(E)); }
+
+const Expr *Function::text(StringRef Text) { return text({Text}, {}); }
+
+const Expr *Function::text(ArrayRef<StringRef> Parts,
+                           ArrayRef<const Expr *> Operands) {
+  assert(Parts.size() == Operands.size() + 1);
+  Expr E;
+  for (StringRef Part : Parts)
+    E.Parts.push_back(Part.str());
+  E.Operands.assign(Operands);
+  return add(std::move(E));
+}
+
+const Expr *Function::use(Variable *Var, bool AsRvalue) {
+  bool IsIndirect = Var->Ty.Kind == TypeKind::Reference ||
+                    Var->MayBeReference || Var->IsBuiltByCaller;
+  return add({.Is = Expr::Kind::Variable,
+              .Ty = Var->Ty.Kind,
+              .Bytes = Var->Ty.Bytes,
+              .Var = Var,
+              .AsRvalue = AsRvalue,
+              .Accesses = {{{Var, "", Var->Ty.Bytes}}},
+              .ReadsMemory = IsIndirect || Var->Escapes});
+}
+
+const Expr *Function::typeOf(Variable *Var) {
+  return add({.Is = Expr::Kind::TypeOfVariable, .Var = Var});
+}
+
+void Function::reorder() {
+  Blocks.clear();
+  DenseSet<Block *> Seen = {Entry};
+  // Later targets are visited first, so that the result follows the source.
+  std::vector<std::pair<Block *, size_t>> Path = {
+      {Entry, Entry->Last.Targets.size()}};
+  while (!Path.empty()) {
+    auto &[Current, Remaining] = Path.back();
+    if (Remaining == 0) {
+      Blocks.push_back(Current);
+      Path.pop_back();
+    } else if (Block *Next = Current->Last.Targets[--Remaining];
+               Seen.insert(Next).second) {
+      Path.emplace_back(Next, Next->Last.Targets.size());
+    }
+  }
+  std::ranges::reverse(Blocks);
+}
+
+DenseMap<const Block *, SmallVector<Block *, 2>>
+Function::predecessors() const {
+  DenseMap<const Block *, SmallVector<Block *, 2>> Predecessors;
+  for (Block *B : Blocks)
+    for (const Block *Target : B->Last.Targets)
+      Predecessors[Target].push_back(B);
+  return Predecessors;
+}
+
+std::vector<Block *> Function::resumePoints() const {
+  std::vector<Block *> Points;
+  copy_if(Blocks, std::back_inserter(Points),
+          [](const Block *B) { return B->Resumes.has_value(); });
+  return Points;
+}
+
+} // namespace unrecurse::ir

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Decides which variables are pinned and which are saved.
+
+#include "Liveness.h"
+#include "unrecurse/Passes/Passes.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace unrecurse {
+
+using namespace ir;
+
+/// Beyond this, copying an object out and back costs more than it gains to have
+/// the object in registers.
+static constexpr unsigned MaxSavedBytes = 64;
+
+static bool isLocal(const Variable &Var) {
+  return Var.Kind == Variable::Role::Local ||
+         Var.Kind == Variable::Role::Intermediate;
+}
+
+static bool isOnPinnedStack(const Variable &Var) {
+  return Var.Lives == Home::Pinned || Var.Lives == Home::Flexible;
+}
+
+/// An End that has no destructor to run has told what it knows.
+static void dropSilentEnds(Function &F) {
+  for (Block *B : F.Blocks) {
+    SmallPtrSet<const Variable *, 4> DefinedHere;
+    erase_if(B->Instructions, [&](const Instruction &I) {
+      if (I.Is == Instruction::Kind::Define)
+        DefinedHere.insert(I.Var);
+      if (I.Is != Instruction::Kind::End || isOnPinnedStack(*I.Var))
+        return false;
+      // Its address must outlast the step that declares it.
+      I.Var->IsHoisted |= !DefinedHere.contains(I.Var);
+      return true;
+    });
+  }
+}
+
+void pinVariables(Function &F) {
+  for (Variable &Var : F.variables()) {
+    if (!isLocal(Var))
+      continue;
+    if (Var.Ty.Kind == TypeKind::Dependent)
+      Var.Lives = Var.Saving == Savable::Never ? Home::Pinned : Home::Flexible;
+    else if (Var.NeedsDestructor)
+      Var.Lives = Home::Pinned;
+  }
+
+  Liveness Live(F, Liveness::Ends::Read);
+  for (const Block *B : F.resumePoints())
+    for (const Place &P : Live.liveInto(B))
+      if (isLocal(*P.Var) && !isOnPinnedStack(*P.Var) &&
+          (P.Var->Escapes || P.Bytes > MaxSavedBytes))
+        P.Var->Lives = Home::Pinned;
+  dropSilentEnds(F);
+}
+
+void layOutFrames(Function &F) {
+  Liveness Alive(F, Liveness::Ends::Read), Read(F, Liveness::Ends::Ignored);
+  for (Block *B : F.resumePoints()) {
+    Frame Kept;
+    Kept.KeepsPins = any_of(Alive.liveInto(B), [](const Place &P) {
+      return isOnPinnedStack(*P.Var);
+    });
+    for (const Place &P : Read.liveInto(B)) {
+      Home &Lives = P.Var->Lives;
+      if (Lives == Home::Temporary)
+        Lives = Home::Saved;
+      if (Lives == Home::Saved || Lives == Home::Flexible)
+        Kept.Saved.push_back(P);
+    }
+    B->Resumes = std::move(Kept);
+  }
+
+  for (Block *B : F.Blocks)
+    erase_if(B->Instructions, [](const Instruction &I) {
+      return I.Is == Instruction::Kind::End && !I.Var->NeedsDestructor &&
+             I.Var->Ty.Kind != TypeKind::Dependent;
+    });
+  simplifyGraph(F);
+}
+
+} // namespace unrecurse

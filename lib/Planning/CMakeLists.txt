@@ -1,0 +1,1 @@
+add_unrecurse_library(Planning FrameShape.cpp StackPlan.cpp DEPENDS IR Support)

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Measures a loop's frames, and describes them for the report.
+
+#include "unrecurse/Planning/StackPlan.h"
+#include "llvm/Support/MathExtras.h"
+
+using namespace llvm;
+
+namespace unrecurse {
+
+using namespace ir;
+
+static constexpr unsigned WordBytes = 4;
+/// The runtime's default for UNRECURSE_ARENA_BYTES.
+static constexpr unsigned DefaultArenaBytes = 32 << 20;
+
+static unsigned inWords(unsigned Bytes) { return alignTo(Bytes, WordBytes); }
+
+FrameShape measureFrames(const Function &F) {
+  FrameShape Shape;
+  std::vector<Block *> Resumes = F.resumePoints();
+  for (const Block *B : Resumes) {
+    unsigned Bytes = Resumes.size() > 1 ? WordBytes : 0;
+    for (const Place &P : B->Resumes->Saved)
+      Bytes += inWords(P.Bytes);
+    Shape.FrameBytes = std::max({Shape.FrameBytes, Bytes, WordBytes});
+  }
+  for (const Variable &Var : F.variables())
+    if (Var.Lives == Home::Pinned ||
+        (Var.Lives == Home::Flexible && Var.NeedsDestructor))
+      Shape.PinnedBytes += inWords(Var.Ty.Bytes + Var.NeedsDestructor);
+  for (const Block *B : F.Blocks)
+    B->forEachExpr([&](const Expr *E) { Shape.ReadsMemory |= !isPure(E); });
+  return Shape;
+}
+
+static StringRef toString(const Variable &Var) {
+  switch (Var.Lives) {
+  case Home::Invariant:
+    return "invariant";
+  case Home::Temporary:
+    return "temporary";
+  case Home::Recomputed:
+    return "recomputed";
+  case Home::Saved:
+    return "saved";
+  case Home::Pinned:
+    return "pinned";
+  case Home::Flexible:
+    return "by instantiation";
+  }
+  llvm_unreachable("unknown home");
+}
+
+CycleReport describe(const Function &F, const StackPlan &Plan) {
+  CycleReport Report;
+  for (const Variable &Var : F.variables()) {
+    bool IsUsers = !Var.Name.empty() && Var.Kind != Variable::Role::Outer;
+    if (IsUsers || Var.Lives != Home::Temporary)
+      Report.Variables.push_back(
+          {IsUsers ? Var.Name : "(" + Var.Hint + ")", toString(Var).str()});
+  }
+  for (const Block *B : F.Blocks) {
+    Report.Calls += B->Last.isCall();
+    Report.TailCalls += B->Last.isTailCall();
+  }
+
+  FrameShape Shape = measureFrames(F);
+  Report.FrameBytes = Shape.FrameBytes;
+  Report.PinnedFrameBytes = Shape.PinnedBytes;
+  Report.StackReason = Plan.Reason;
+  if (Shape.FrameBytes == 0)
+    return Report;
+
+  Report.Stack = Plan.Kind;
+  if (Plan.MaxDepth)
+    Report.MaxDepth = Plan.MaxDepth;
+  Report.SharedBytesPerBlock = Plan.Area.Bytes;
+  Report.LocalBytesPerThread = Plan.LocalBytes + Plan.PinnedLocalBytes;
+  uint64_t Depth = Plan.MaxDepth;
+  if (!Depth || Depth * Shape.FrameBytes > Plan.LocalBytes ||
+      (Depth + 1) * Shape.PinnedBytes > Plan.PinnedLocalBytes)
+    Report.ArenaBytes = DefaultArenaBytes;
+  return Report;
+}
+
+} // namespace unrecurse

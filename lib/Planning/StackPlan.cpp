@@ -1,0 +1,279 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Picks each stack's kind, then divides shared and local memory among them.
+
+#include "unrecurse/Planning/StackPlan.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/IntEqClasses.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/DJB.h"
+
+#include "llvm/Support/MathExtras.h"
+
+using namespace llvm;
+
+namespace unrecurse {
+namespace {
+
+/// What every architecture allows a kernel to declare.
+constexpr unsigned StaticSharedLimit = 48 << 10;
+constexpr unsigned WarpSize = 32, RowBytes = WarpSize * 4;
+constexpr unsigned UsualBlockSize = 128;
+/// More shared memory than this for each thread costs too many resident warps.
+constexpr unsigned MaxSharedPerThread = 256;
+/// Deeper frames are seldom touched, so spilling them costs little.
+constexpr unsigned WantedSharedFrames = 16;
+constexpr unsigned MinSharedFrames = 2;
+
+constexpr unsigned DefaultStackLimit = 1 << 10, MaxStackLimit = 64 << 10;
+/// For register spills and the call that reports an overflow.
+constexpr unsigned LocalMargin = 96;
+/// Assumed of the kernels that other files may call a header's function from.
+constexpr unsigned UnseenKernelLocalBytes = 256;
+constexpr unsigned MinLocalBytes = 64;
+
+class Planner {
+public:
+  Planner(ArrayRef<PlanRequest> Requests, const Surroundings &Facts)
+      : Requests(Requests), Facts(Facts), Plans(Requests.size()),
+        Heights(Requests.size()) {
+    for (const KernelFacts &Kernel : Facts.Kernels)
+      SharedInUse.push_back(Kernel.StaticSharedBytes);
+  }
+
+  std::vector<StackPlan> run() {
+    for (unsigned C : cycles())
+      chooseKind(C);
+    for (ArrayRef<unsigned> Group : groupByKernel())
+      shareArea(Group);
+    measureNesting();
+    for (unsigned C : cycles())
+      if (Requests[C].Shape)
+        budgetLocalMemory(C);
+    return std::move(Plans);
+  }
+
+private:
+  iota_range<unsigned> cycles() const { return seq<unsigned>(Requests.size()); }
+  bool isShared(unsigned C) const { return Plans[C].Kind == StackKind::Shared; }
+  bool hasStack(unsigned C) const {
+    return Requests[C].Shape && Requests[C].Shape->FrameBytes != 0;
+  }
+
+  void choose(unsigned C, StackKind Kind, const Twine &Reason) {
+    Plans[C].Kind = Kind;
+    Plans[C].Reason = Reason.str();
+    Plans[C].Area = {};
+  }
+
+  void chooseKind(unsigned C) {
+    const PlanRequest &Request = Requests[C];
+    const CycleFacts &Cycle = Facts.Cycles[C];
+    Plans[C].MaxDepth = Request.Options.MaxDepth.value_or(0);
+    if (!hasStack(C))
+      return choose(C, StackKind::Local, "all its calls are tail calls");
+    if (Request.Options.Stack == StackKind::Local)
+      return choose(C, StackKind::Local, "as asked");
+    if (Cycle.MayBeReentered)
+      return choose(C, StackKind::Local,
+                    "it may be entered again while it runs");
+    if (Request.Options.Stack == StackKind::Shared)
+      return choose(C, StackKind::Shared, "as asked");
+    if (!Cycle.UnseenCallers.empty())
+      return choose(C, StackKind::Local, "it " + Cycle.UnseenCallers);
+    for (unsigned K : Cycle.Kernels)
+      if (const KernelFacts &Kernel = Facts.Kernels[K];
+          !Kernel.SharedMemoryHazard.empty())
+        return choose(C, StackKind::Local,
+                      "kernel '" + Kernel.Name + "' " +
+                          Kernel.SharedMemoryHazard);
+    if (Request.Shape->FrameBytes <= 4 && Request.Shape->ReadsMemory)
+      return choose(C, StackKind::Local,
+                    "its frames are one word, and shared memory would take L1 "
+                    "cache from the data that it reads");
+    choose(C, StackKind::Shared,
+           "every kernel that reaches it has room, and lanes at different "
+           "depths do not coalesce in local memory");
+  }
+
+  /// Cycles that meet in a kernel share an area. One that other files compile
+  /// too has its own, as its text cannot depend on this file's other cycles.
+  std::vector<std::vector<unsigned>> groupByKernel() const {
+    IntEqClasses Classes(Requests.size());
+    DenseMap<unsigned, unsigned> FirstIn;
+    for (unsigned C : cycles())
+      if (isShared(C) && !Facts.Cycles[C].SharedWithOtherFiles)
+        for (unsigned K : Facts.Cycles[C].Kernels)
+          Classes.join(C, FirstIn.try_emplace(K, C).first->second);
+    Classes.compress();
+
+    std::vector<std::vector<unsigned>> Groups(Classes.getNumClasses());
+    for (unsigned C : cycles())
+      if (isShared(C))
+        Groups[Classes[C]].push_back(C);
+    erase_if(Groups, [](const auto &Group) { return Group.empty(); });
+    return Groups;
+  }
+
+  /// Those that reach fewer come first, which puts callees before callers.
+  std::vector<unsigned> calleesFirst(ArrayRef<unsigned> Cycles) const {
+    std::vector<unsigned> Order = Cycles;
+    stable_sort(Order, [&](unsigned A, unsigned B) {
+      return Facts.Cycles[A].Reaches.size() < Facts.Cycles[B].Reaches.size();
+    });
+    return Order;
+  }
+
+  unsigned blockSize(unsigned C) const {
+    if (Requests[C].Options.BlockSize)
+      return alignTo(*Requests[C].Options.BlockSize, WarpSize);
+    unsigned Largest = 0;
+    if (!Facts.Cycles[C].SharedWithOtherFiles)
+      for (unsigned K : Facts.Cycles[C].Kernels)
+        Largest = std::max(Largest,
+                           Facts.Kernels[K].BlockSize.value_or(UsualBlockSize));
+    return Largest ? alignTo(Largest, WarpSize) : UsualBlockSize;
+  }
+
+  unsigned wantedBytesPerThread(unsigned C) const {
+    unsigned Frames = WantedSharedFrames;
+    if (Plans[C].MaxDepth)
+      Frames = std::min(Plans[C].MaxDepth, MaxSharedPerThread);
+    return std::min(Frames * Requests[C].Shape->FrameBytes, MaxSharedPerThread);
+  }
+
+  /// Cycles on one level of nesting overlay each other, as a thread is in only
+  /// one of them at a time. Each level has its own part of the area.
+  void shareArea(ArrayRef<unsigned> Group) {
+    DenseMap<unsigned, unsigned> Level;
+    std::vector<unsigned> Wanted;
+    unsigned Threads = 0, Room = StaticSharedLimit;
+    std::string Names;
+    for (unsigned C : calleesFirst(Group)) {
+      unsigned Own = 0;
+      for (unsigned Inner : Facts.Cycles[C].Reaches)
+        if (auto It = Level.find(Inner); It != Level.end())
+          Own = std::max(Own, It->second + 1);
+      Level[C] = Own;
+      Wanted.resize(std::max<size_t>(Wanted.size(), Own + 1));
+      // The innermost level makes most of the calls.
+      Wanted[Own] = std::max(Wanted[Own], wantedBytesPerThread(C) / (Own ? 4 : 1));
+      Threads = std::max(Threads, blockSize(C));
+      for (unsigned K : Facts.Cycles[C].Kernels)
+        Room = std::min(Room, StaticSharedLimit -
+                                  std::min(SharedInUse[K], StaticSharedLimit));
+      Names += Requests[C].Name + ";";
+    }
+
+    std::vector<uint64_t> Starts = {0};
+    for (unsigned Bytes : Wanted)
+      Starts.push_back(Starts.back() + Bytes);
+    unsigned PerThread = std::min<uint64_t>(Starts.back(), MaxSharedPerThread);
+    unsigned Bytes = alignDown(
+        std::min<uint64_t>(uint64_t(PerThread) * Threads, Room), RowBytes);
+
+    DenseSet<unsigned> Charged;
+    for (unsigned C : Group) {
+      SharedArea Area = {djbHash(Names), Bytes,
+                         unsigned(Starts[Level[C]] * Bytes / Starts.back()),
+                         unsigned(Starts[Level[C] + 1] * Bytes / Starts.back())};
+      unsigned Frames =
+          (Area.End - Area.Begin) / Threads / Requests[C].Shape->FrameBytes;
+      bool IsAsked = Requests[C].Options.Stack == StackKind::Shared;
+      if (IsAsked ? Bytes == 0 : Frames < MinSharedFrames) {
+        choose(C, StackKind::Local,
+               "too few of its frames fit in the shared memory that is left");
+        continue;
+      }
+      Plans[C].Area = Area;
+      for (unsigned K : Facts.Cycles[C].Kernels)
+        if (Charged.insert(K).second)
+          SharedInUse[K] += Bytes;
+    }
+  }
+
+  /// Finds the longest chain of stacks that each cycle can be part of.
+  void measureNesting() {
+    std::vector<unsigned> Order = calleesFirst(to_vector(cycles()));
+    std::vector<unsigned> Above(Requests.size());
+    for (unsigned C : Order)
+      for (unsigned Inner : Facts.Cycles[C].Reaches)
+        Heights[C] = std::max(Heights[C], Heights[Inner] + hasStack(Inner));
+    for (unsigned C : reverse(Order))
+      for (unsigned Inner : Facts.Cycles[C].Reaches)
+        Above[Inner] = std::max(Above[Inner], Above[C] + hasStack(C));
+    for (unsigned C : cycles())
+      Heights[C] += Above[C] + 1;
+  }
+
+  /// Whether recursion that is left needs the native stack that it had before.
+  bool sharesNativeStack(unsigned C) const {
+    const CycleFacts &Cycle = Facts.Cycles[C];
+    return any_of(cycles(), [&](unsigned Other) {
+      return !Requests[Other].Shape &&
+             any_of(Facts.Cycles[Other].Kernels,
+                    [&](unsigned K) { return is_contained(Cycle.Kernels, K); });
+    });
+  }
+
+  unsigned localBudget(unsigned C) const {
+    const CycleFacts &Cycle = Facts.Cycles[C];
+    if (Cycle.MayBeReentered || sharesNativeStack(C))
+      return MinLocalBytes;
+    unsigned Taken = UnseenKernelLocalBytes;
+    if (!Cycle.SharedWithOtherFiles && !Cycle.Kernels.empty()) {
+      Taken = 0;
+      for (unsigned K : Cycle.Kernels)
+        Taken = std::max(Taken, Facts.Kernels[K].LocalBytes +
+                                    (Facts.Kernels[K].HasUnknownCalls
+                                         ? UnseenKernelLocalBytes
+                                         : 0));
+    }
+    unsigned Limit =
+        std::min(Facts.StackLimit.value_or(DefaultStackLimit), MaxStackLimit);
+    unsigned Free = Limit - std::min(Limit, Taken + LocalMargin);
+    // A kernel that is over the limit anyway gets a larger stack from the driver.
+    return std::max(Free, DefaultStackLimit / 4) / Heights[C];
+  }
+
+  /// Makes the stack of words and the pinned stack fill up at the same depth.
+  void budgetLocalMemory(unsigned C) {
+    StackPlan &Plan = Plans[C];
+    const FrameShape &Shape = *Requests[C].Shape;
+    Plan.PinnedLocalBytes = Shape.PinnedBytes;
+    if (!hasStack(C))
+      return;
+    unsigned Budget = localBudget(C);
+    unsigned InShared =
+        (Plan.Area.End - Plan.Area.Begin) / blockSize(C) / Shape.FrameBytes;
+    unsigned Depth = (Budget + InShared * Shape.FrameBytes) /
+                     (Shape.FrameBytes + Shape.PinnedBytes);
+    if (Shape.PinnedBytes)
+      Depth = std::min(Depth, Budget / Shape.PinnedBytes);
+    unsigned Spilled = Depth - std::min(Depth, InShared);
+    if (Plan.MaxDepth && Plan.MaxDepth < Depth) {
+      Depth = Plan.MaxDepth + 1;
+      Spilled = Plan.MaxDepth;
+    }
+    Plan.LocalBytes = std::max(Spilled, 1U) * Shape.FrameBytes;
+    Plan.PinnedLocalBytes = std::max(Depth, 1U) * Shape.PinnedBytes;
+  }
+
+  ArrayRef<PlanRequest> Requests;
+  const Surroundings &Facts;
+  std::vector<StackPlan> Plans;
+  std::vector<unsigned> Heights;
+  std::vector<unsigned> SharedInUse;
+};
+
+} // namespace
+
+std::vector<StackPlan> planStacks(ArrayRef<PlanRequest> Requests,
+                                  const Surroundings &Facts) {
+  return Planner(Requests, Facts).run();
+}
+
+} // namespace unrecurse

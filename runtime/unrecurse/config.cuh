@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Function qualifiers, and the few type traits that device code needs without
+// a standard header.
+
+#ifndef UNRECURSE_CONFIG_CUH
+#define UNRECURSE_CONFIG_CUH
+
+#ifdef __CUDACC__
+#define UNRECURSE_INLINE __host__ __device__ __forceinline__
+#define UNRECURSE_COLD __host__ __device__ inline __attribute__((noinline))
+#else
+#define UNRECURSE_INLINE inline
+#define UNRECURSE_COLD inline __attribute__((noinline))
+#endif
+
+#ifdef __CUDA_ARCH__
+#define UNRECURSE_UNROLL _Pragma("unroll")
+#else
+#define UNRECURSE_UNROLL
+#endif
+
+// For a template that calls the user's code, which may be device-only.
+#ifdef __NVCC__
+#define UNRECURSE_ANY_SPACE _Pragma("nv_exec_check_disable")
+#else
+#define UNRECURSE_ANY_SPACE
+#endif
+
+#define UNRECURSE_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define UNRECURSE_MAYBE_UNUSED __attribute__((unused))
+
+namespace unrecurse {
+
+using Word = unsigned;
+using Size = decltype(sizeof(0));
+
+template <class Same> struct Identity {
+  using Type = Same;
+};
+
+namespace detail {
+
+template <bool kFirst, class First, class Second>
+struct Choose : Identity<First> {};
+template <class First, class Second>
+struct Choose<false, First, Second> : Identity<Second> {};
+
+template <class Object> struct NoReference : Identity<Object> {};
+template <class Object> struct NoReference<Object &> : Identity<Object> {};
+template <class Object> struct NoReference<Object &&> : Identity<Object> {};
+
+template <class Object> struct NoQualifier : Identity<Object> {};
+template <class Object> struct NoQualifier<const Object> : Identity<Object> {};
+template <class Object>
+struct NoQualifier<Object *__restrict__> : Identity<Object *> {};
+template <class Object>
+struct NoQualifier<Object *const __restrict__> : Identity<Object *> {};
+
+template <class Object> UNRECURSE_INLINE Identity<Object> decay(Object);
+template <class Object> UNRECURSE_INLINE Object &&any();
+
+template <class Object, bool kClass = __is_class(Object) || __is_union(Object)>
+struct Decayed : decltype(detail::decay(detail::any<Object &>())) {};
+template <class Object> struct Decayed<Object, true> : NoQualifier<Object> {};
+
+template <class Function> struct Result;
+template <class Returned, class... Parameters>
+struct Result<Returned(Parameters...)> : Identity<Returned> {};
+
+} // namespace detail
+
+template <bool kFirst, class First, class Second>
+using Choose = typename detail::Choose<kFirst, First, Second>::Type;
+template <class Reference>
+using Referent = typename detail::NoReference<Reference>::Type;
+template <class Object>
+using Unqualified = typename detail::NoQualifier<Object>::Type;
+
+// What `auto` deduces from an expression whose `decltype` is given.
+template <class Expression>
+using Auto = typename detail::Decayed<Referent<Expression>>::Type;
+
+// Names the type of an expression whose variables are not yet in scope:
+// ResultOf<auto(int &i) -> decltype(keys[i])>.
+template <class Function>
+using ResultOf = typename detail::Result<Function>::Type;
+
+// Neither a class nor a reference.
+template <class Object> struct IsScalar {
+  static constexpr bool kValue = !__is_class(Object) && !__is_union(Object);
+};
+template <class Object> struct IsScalar<Object &> : IsScalar<Identity<void>> {};
+template <class Object> struct IsScalar<Object &&> : IsScalar<Object &> {};
+
+template <class Object> struct IsTrivial {
+  static constexpr bool kValue = __is_trivially_copyable(Object);
+};
+
+template <class Object> struct HasDestructor {
+#if defined(__clang__) && !defined(__NVCC__)
+  static constexpr bool kValue = !__is_trivially_destructible(Object);
+#else
+  static constexpr bool kValue = !__has_trivial_destructor(Object);
+#endif
+};
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_CONFIG_CUH

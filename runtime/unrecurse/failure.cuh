@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Ends a kernel whose stack cannot grow, and says why in every build mode.
+
+#ifndef UNRECURSE_FAILURE_CUH
+#define UNRECURSE_FAILURE_CUH
+
+#include "config.cuh"
+
+#ifndef __CUDACC_RTC__
+#include <stdio.h>
+#include <stdlib.h>
+#endif
+
+namespace unrecurse {
+namespace detail {
+
+#ifdef __CUDA_ARCH__
+// Lets one thread speak for all. The others must not trap before it has.
+__device__ inline bool isFirstToFail() {
+  static unsigned failures;
+  if (atomicAdd(&failures, 1) == 0)
+    return true;
+  const long long kPatienceInCycles = 1LL << 30;
+  for (long long start = clock64(); clock64() - start < kPatienceInCycles;)
+    __threadfence();
+  return false;
+}
+#endif
+
+UNRECURSE_COLD void fail(const char *function, unsigned depth,
+                         const char *remedy) {
+  const char *format = "unrecurse: stack overflow in '%s' at depth %u: %s\n";
+#ifdef __CUDA_ARCH__
+  if (isFirstToFail())
+    printf(format, function, depth, remedy);
+  __threadfence_system();
+  __trap();
+#else
+  fflush(stdout);
+  fprintf(stderr, format, function, depth, remedy);
+  abort();
+#endif
+}
+
+UNRECURSE_INLINE void failMaxDepth(const char *function, unsigned depth) {
+  fail(function, depth, "max-depth is passed; raise it or remove it");
+}
+
+UNRECURSE_INLINE void failArena(const char *function, unsigned depth) {
+  fail(function, depth,
+       "the arena is full; compile with a larger -DUNRECURSE_ARENA_BYTES");
+}
+
+} // namespace detail
+} // namespace unrecurse
+
+#endif // UNRECURSE_FAILURE_CUH

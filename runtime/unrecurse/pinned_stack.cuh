@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A stack of the objects whose address or lifetime matters across a call. They
+// are built in place and never move.
+
+#ifndef UNRECURSE_PINNED_STACK_CUH
+#define UNRECURSE_PINNED_STACK_CUH
+
+#include "local_stack.cuh"
+#include "variable.cuh"
+
+namespace unrecurse {
+
+// A pinned variable: a member of the record that each call has on the stack.
+template <class Declared, bool = HasDestructor<Stored<Declared>>::kValue>
+class Slot : public Var<Declared> {};
+
+// The flag serves temporaries that are made only on some paths, and exits that
+// leave the loop with calls still suspended.
+template <class Declared> class Slot<Declared, true> : public Var<Declared> {
+public:
+  UNRECURSE_INLINE ~Slot() { endLifetime(); }
+  UNRECURSE_INLINE void constructed(const volatile void *) { isAlive = true; }
+
+  UNRECURSE_ANY_SPACE
+  UNRECURSE_INLINE void endLifetime() {
+    using Object = Stored<Declared>;
+    if (!isAlive)
+      return;
+    isAlive = false;
+    this->stored.~Object();
+  }
+
+private:
+  bool isAlive = false;
+};
+
+// A template's variable, whose home is picked for each instantiation: saved if
+// `Savable` holds for its type, else pinned. The other home is empty.
+template <class Declared, template <class> class Savable,
+          bool = Savable<Stored<Declared>>::kValue>
+struct Flexible : Var<Declared> {
+  struct Pin {};
+  UNRECURSE_INLINE Var<Declared> &home(Pin &) { return *this; }
+};
+template <class Declared, template <class> class Savable>
+struct Flexible<Declared, Savable, false> {
+  using Pin = Slot<Declared>;
+  UNRECURSE_INLINE Pin &home(Pin &pin) { return pin; }
+};
+
+// Likewise a parameter: a copy if savable, else the object that the caller
+// built.
+template <class Declared, template <class> class Savable>
+using Parameter = Var<Choose<Savable<Declared>::kValue, Declared, Declared &>>;
+
+// Storage for records of Slots. `kMaxDepth` only sizes it, as the stack of
+// words enforces the limit.
+template <class Record, unsigned kLocalBytes, unsigned kMaxDepth = 0>
+class Pinned {
+  // The running call has a record too.
+  using Capacity = detail::Capacity<sizeof(Record), kLocalBytes,
+                                    kMaxDepth == 0 ? 0 : kMaxDepth + 1>;
+  Var<Record> records[Capacity::kValue];
+
+public:
+  class Stack {
+  public:
+    UNRECURSE_INLINE Stack(Pinned &storage, const char *function)
+        : records(storage.records), overflow(function) {
+      construct();
+    }
+    UNRECURSE_INLINE ~Stack() {
+      while (HasDestructor<Record>::kValue && depth != 0)
+        popRecord();
+      running->~Record();
+    }
+
+    UNRECURSE_INLINE Record *operator->() const { return running; }
+
+    UNRECURSE_INLINE void pushRecord() {
+      depth++;
+      construct();
+    }
+
+    UNRECURSE_INLINE void popRecord() {
+      running->~Record();
+      depth--;
+      running = &*locate();
+    }
+
+  private:
+    UNRECURSE_INLINE void construct() {
+      running = ::new (locate().place()) Record;
+    }
+
+    UNRECURSE_INLINE Var<Record> &locate() {
+      if (Capacity::kCanOverflow &&
+          UNRECURSE_UNLIKELY(depth >= Capacity::kValue))
+        return *overflow.at(depth);
+      return records[depth];
+    }
+
+    Var<Record> *const records;
+    Choose<Capacity::kCanOverflow, detail::Overflow<Var<Record>>,
+           detail::NoOverflow<Var<Record>>>
+        overflow;
+    Record *running;
+    unsigned depth = 0;
+  };
+};
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_PINNED_STACK_CUH

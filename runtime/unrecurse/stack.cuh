@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The runtime that code rewritten by unrecurse includes. It is C++11, and puts
+// no conditions on the programs that use it.
+
+#ifndef UNRECURSE_STACK_CUH
+#define UNRECURSE_STACK_CUH
+
+#include "local_stack.cuh"
+#include "pinned_stack.cuh"
+#include "shared_stack.cuh"
+#include "variable.cuh"
+
+namespace unrecurse {
+
+// The stack that runs on a Local, Shared or Pinned storage. The two are
+// separate objects because a counter beside an indexed array would be kept in
+// local memory rather than in a register.
+template <class Storage> using Stack = typename Storage::Stack;
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_STACK_CUH

@@ -114,7 +114,8 @@ static bool isHandedOn(const TemplateArgumentLoc &Written) {
   return Name && isa<NonTypeTemplateParmDecl>(Name->getDecl());
 }
 
-/// `f<N - 1>()` and `f(rest...)` call other instantiations, so do not count.
+/// `f<N - 1>()` and `f(rest...)` call other instantiations, and an unresolved
+/// operator is most often a built-in one, so these do not count.
 static bool seemsToCallItself(const FunctionDecl &Pattern) {
   bool HasPack = llvm::any_of(Pattern.parameters(), [](const ParmVarDecl *P) {
     return P->isParameterPack();
@@ -126,7 +127,8 @@ static bool seemsToCallItself(const FunctionDecl &Pattern) {
       return false;
     const auto *Name =
         dyn_cast<OverloadExpr>(Call->getCallee()->IgnoreParenImpCasts());
-    return !Name || llvm::all_of(Name->template_arguments(), isHandedOn);
+    return !Name || (!isa<CXXOperatorCallExpr>(Call) &&
+                     llvm::all_of(Name->template_arguments(), isHandedOn));
   });
 }
 

@@ -12,6 +12,7 @@
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace clang;
@@ -26,6 +27,22 @@ class ParseAction : public ASTFrontendAction {
                                                  StringRef) override {
     return std::make_unique<ASTConsumer>();
   }
+};
+
+class SkippedBranchRecorder : public PPCallbacks {
+public:
+  SkippedBranchRecorder(const SourceManager &Sources,
+                        std::vector<SourceRange> &Branches)
+      : Sources(Sources), Branches(Branches) {}
+
+  void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
+    if (!Sources.isInSystemHeader(Range.getBegin()))
+      Branches.push_back(Range);
+  }
+
+private:
+  const SourceManager &Sources;
+  std::vector<SourceRange> &Branches;
 };
 
 } // namespace
@@ -83,7 +100,8 @@ static std::vector<FileID> userFiles(const SourceManager &Sources) {
 static ParsedUnit describeUnit(CompilerInstance &Compiler,
                                const CompilerFlags &Flags,
                                const RespellingFileSystem &Files,
-                               std::vector<ParseError> Errors) {
+                               std::vector<ParseError> Errors,
+                               std::vector<SourceRange> SkippedBranches) {
   SourceManager &Sources = Compiler.getSourceManager();
   BuildFacts Facts{Flags.RelocatableDeviceCode, Flags.OptiX};
   for (const ParseError &Problem : Errors) {
@@ -92,6 +110,7 @@ static ParsedUnit describeUnit(CompilerInstance &Compiler,
       Facts.Errors.push_back(Note.getLocation());
   }
   llvm::erase(Facts.Errors, SourceLocation());
+  Facts.SkippedBranches = std::move(SkippedBranches);
   Facts.OriginalText = [&Sources, &Files](FileID File) {
     StringRef Parsed = Sources.getBufferData(File);
     OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
@@ -138,10 +157,15 @@ Error parseUnit(StringRef File, const CompilerFlags &Flags,
       !Action.BeginSourceFile(Compiler, Compiler.getFrontendOpts().Inputs[0]))
     return failureToStart(File, Collector.takeErrors());
 
+  std::vector<SourceRange> SkippedBranches;
+  Compiler.getPreprocessor().addPPCallbacks(
+      std::make_unique<SkippedBranchRecorder>(Compiler.getSourceManager(),
+                                              SkippedBranches));
   BeforeParsing(Compiler.getPreprocessor());
   Error Result = Action.Execute();
   if (!Result)
-    AfterParsing(describeUnit(Compiler, Flags, *Files, Collector.takeErrors()));
+    AfterParsing(describeUnit(Compiler, Flags, *Files, Collector.takeErrors(),
+                              SkippedBranches));
   Action.EndSourceFile();
   return Result;
 }

@@ -1,0 +1,188 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+"""Rewrites cases, and compares them with the originals on the CPU under sanitizers."""
+
+import enum
+import re
+import subprocess
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from cases import Case
+from program import case_at, render, split_cases
+from runner import Run, run_cases
+
+T = TypeVar("T")
+
+_AS_PLAIN_CXX = ["-xc++", "-D__device__=", "-D__host__=", "-D__global__=", "-DUNRECURSE_ON_HOST"]
+_SANITIZED = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-ffp-contract=off"]
+_QUIET = ["-w", "-ferror-limit=0", "-fno-caret-diagnostics"]
+_REWRITE_TIMEOUT = 300
+
+
+class Verdict(enum.Enum):
+    AGREES = "rewritten and agrees"
+    REFUSED = "left recursive"
+    NO_CYCLE = "has no cycle"
+    BAD_ORIGINAL = "fault of the generator"
+    TOOL_FAILED = "unrecurse failed"
+    DOES_NOT_COMPILE = "output does not compile"
+    CRASHED = "output crashes"
+    WRONG_RESULT = "wrong result"
+
+    @property
+    def is_failure(self) -> bool:
+        return self not in (Verdict.AGREES, Verdict.REFUSED, Verdict.NO_CYCLE)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    verdict: Verdict
+    detail: str = ""
+
+    @property
+    def cause(self) -> str:
+        """The detail without the names and numbers that vary from case to case."""
+        if self.verdict == Verdict.WRONG_RESULT:
+            return ""
+        general = re.sub(r" \(aka '[^']*'\)", "", self.detail)
+        return re.sub(r"'[^']*'|0x\w+|-?\d+", "_", general)
+
+
+class BatchError(Exception):
+    """A program failed as a whole. It names the cases at fault where it can."""
+
+    def __init__(self, verdict: Verdict, detail: str, culprits: dict[int, str]) -> None:
+        super().__init__(detail)
+        self.outcome = Outcome(verdict, detail)
+        self.culprits = {index: Outcome(verdict, text) for index, text in culprits.items()}
+
+
+def isolating(
+    attempt: Callable[[list[int]], Sequence[T]], indices: list[int]
+) -> dict[int, T | Outcome]:
+    """Try the cases together, setting aside those that spoil the whole program."""
+    if not indices:
+        return {}
+    try:
+        return dict(zip(indices, attempt(indices), strict=True))
+    except BatchError as error:
+        if error.culprits:
+            blamed = {indices[position]: why for position, why in error.culprits.items()}
+            return {**blamed, **isolating(attempt, [i for i in indices if i not in blamed])}
+        if len(indices) == 1:
+            return {indices[0]: error.outcome}
+    half = len(indices) // 2
+    return isolating(attempt, indices[:half]) | isolating(attempt, indices[half:])
+
+
+def _diagnostics(output: str, source: str, severity: str, after: str = "") -> dict[int, str]:
+    """Find what follows `after` in each case's first diagnostic that holds it.
+
+    One in a header belongs to the case that its notes lead to.
+    """
+    found: dict[int, str] = {}
+    message = None
+    pattern = r"^(.*?):(\d+):\d+: (?:fatal )?(error|warning|remark|note): (.*)$"
+    for path, line, kind, text in re.findall(pattern, output, re.M):
+        if kind != "note":
+            wanted = kind == severity and after in text
+            message = text[text.find(after) + len(after) :] if wanted else None
+        index = case_at(source, int(line)) if path.endswith("cases.cu") else None
+        if message and index is not None:
+            found.setdefault(index, message)
+            message = None
+    return found
+
+
+def _first_error(output: str, status: int) -> str:
+    found = re.search(r"(?:error: |Assertion |UNREACHABLE |LLVM ERROR: ).*", output)
+    return found[0] if found else f"exit status {status}"
+
+
+@dataclass(frozen=True)
+class Checker:
+    unrecurse: Path
+    compiler: str
+
+    @cached_property
+    def include_dir(self) -> str:
+        return subprocess.check_output([self.unrecurse, "--include-dir"], text=True).strip()
+
+    def check(self, cases: Sequence[Case], stacks: Sequence[str]) -> dict[str, list[Outcome]]:
+        """Give, for each kind of stack, the outcome of each case."""
+
+        def run_originals(indices: list[int]) -> list[Run | Outcome]:
+            source = render([cases[i] for i in indices])
+            runs = self._build_and_run(source, len(indices), Verdict.BAD_ORIGINAL)
+            return [r if r.finished else Outcome(Verdict.BAD_ORIGINAL, r.text) for r in runs]
+
+        originals = isolating(run_originals, list(range(len(cases))))
+        expected = {i: run for i, run in sorted(originals.items()) if isinstance(run, Run)}
+        invalid = {i: why for i, why in originals.items() if isinstance(why, Outcome)}
+        results = {}
+        for stack in stacks:
+            outcomes = invalid | self._compare(cases, expected, stack)
+            results[stack] = [outcomes[i] for i in range(len(cases))]
+        return results
+
+    def rewrite(self, source: str, stack: str) -> tuple[str, dict[int, str]]:
+        """Give the rewritten program, and the reason for each case that was refused."""
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "cases.cu").write_text(source)
+            command = [str(self.unrecurse), f"--stack={stack}", "cases.cu", "--", "-std=c++17"]
+            try:
+                done = subprocess.run(
+                    command, cwd=folder, capture_output=True, text=True, timeout=_REWRITE_TIMEOUT
+                )
+            except subprocess.TimeoutExpired as error:
+                raise BatchError(Verdict.TOOL_FAILED, "timed out", {}) from error
+        if done.returncode != 0:
+            detail = _first_error(done.stderr, done.returncode)
+            raise BatchError(
+                Verdict.TOOL_FAILED, detail, _diagnostics(done.stderr, source, "error")
+            )
+        if len(split_cases(done.stdout)) != len(split_cases(source)):
+            raise BatchError(Verdict.TOOL_FAILED, "text outside the functions changed", {})
+        return done.stdout, _diagnostics(done.stderr, source, "warning", "left recursive: ")
+
+    def _compare(
+        self, cases: Sequence[Case], expected: dict[int, Run], stack: str
+    ) -> dict[int, Outcome]:
+        def attempt(indices: list[int]) -> list[Outcome]:
+            source = render([cases[i] for i in indices])
+            rewritten, refusals = self.rewrite(source, stack)
+            runs = self._build_and_run(rewritten, len(indices), Verdict.DOES_NOT_COMPILE)
+            texts = zip(split_cases(source), split_cases(rewritten), strict=True)
+            return [
+                _judge(expected[index], runs[position], refusals.get(position), before != after)
+                for position, (index, (before, after)) in enumerate(
+                    zip(indices, texts, strict=True)
+                )
+            ]
+
+        return isolating(attempt, list(expected))
+
+    def _build_and_run(self, source: str, count: int, if_invalid: Verdict) -> list[Run]:
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "cases.cu").write_text(source)
+            flags = ["-std=c++17", *_AS_PLAIN_CXX, *_SANITIZED, *_QUIET, f"-I{self.include_dir}"]
+            command = [self.compiler, *flags, "cases.cu", "-o", "cases"]
+            done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+            if done.returncode != 0:
+                detail = _first_error(done.stderr, done.returncode)
+                raise BatchError(if_invalid, detail, _diagnostics(done.stderr, source, "error"))
+            return run_cases(Path(folder, "cases"), count)
+
+
+def _judge(expected: Run, actual: Run, refusal: str | None, changed: bool) -> Outcome:
+    if not actual.finished:
+        return Outcome(Verdict.CRASHED, actual.text)
+    if actual != expected:
+        return Outcome(Verdict.WRONG_RESULT, f"{actual.text}, not {expected.text}")
+    if refusal:
+        return Outcome(Verdict.REFUSED, refusal)
+    return Outcome(Verdict.AGREES if changed else Verdict.NO_CYCLE)

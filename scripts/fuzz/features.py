@@ -1,0 +1,80 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+"""The constructs that a generated program may use."""
+
+import enum
+import random
+
+
+class Feature(enum.Enum):
+    """A construct, and the share of cases that may use it."""
+
+    EFFECTS = "traced calls among operands and statements", 0.8
+    SHORT_CIRCUIT = "calls under &&, ||, ?: and comma", 0.7
+    ASSIGNMENTS = "assignments and increments inside expressions", 0.4
+    LOOPS = "for, while and do, with break, continue and calls in headers", 0.6
+    SWITCH = "switch, with fallthrough", 0.35
+    GOTO = "goto forward, backward and into a loop", 0.25
+    EARLY_RETURNS = "returns from nested statements", 0.6
+    SHADOWING = "locals that hide locals, parameters, members and globals", 0.4
+    REFERENCES = "reference parameters and locals", 0.4
+    CONST = "const locals and parameters", 0.5
+    STRUCTS = "struct values", 0.35
+    TEMPORARIES = "temporaries bound to const references", 0.3
+    POINTERS = "addresses of locals handed down", 0.35
+    ARRAYS = "local arrays", 0.3
+    WIDTHS = "narrow, wide and signed integers, and implicit conversions", 0.5
+    FLOATS = "float and double", 0.3
+    MEMBERS = "member functions that recurse on other objects", 0.2
+    TEMPLATES = "templates with several instantiations", 0.2
+    NESTED_CYCLES = "one cycle calling another", 0.2
+    INVARIANTS = "parameters handed on unchanged", 0.5
+    COUNTERS = "parameters that count up", 0.4
+    TAIL_CALLS = "tail calls", 0.4
+    REDUCTIONS = "sums, products, minima, maxima and searches of results", 0.25
+    DEEP_CHAINS = "chains deep enough to overflow into the arena", 0.12
+    HOST_DEVICE = "__host__ __device__ functions", 0.06
+    OBJECTS = "objects with traced constructors and destructors", 0.1
+    RANGE_FOR = "range-based for", 0.08
+    INITIALISERS = "if and switch with initialisers", 0.1
+    BINDINGS = "structured bindings", 0.06
+    STATICS = "static locals", 0.06
+    LOCAL_TYPES = "local classes, enumerations and aliases", 0.06
+    DEFAULT_ARGUMENTS = "default arguments", 0.1
+    LAMBDAS = "local lambdas, some of which call the enclosing function", 0.06
+    SELF_PASSING = "generic lambdas that are passed to themselves", 0.02
+    IF_CONSTEXPR = "if constexpr", 0.08
+    MACROS = "macros that hide calls, returns, loops and names", 0.08
+    CONDITIONALS = "#if in a body", 0.05
+    CONSTEXPR = "constexpr functions, also run by the compiler", 0.04
+    MUTUAL = "mutual recursion", 0.05
+    VIRTUAL = "virtual cycles", 0.04
+
+    def __init__(self, summary: str, share: float) -> None:
+        self.summary = summary
+        self.share = share
+
+    @property
+    def flag(self) -> str:
+        return self.name.lower().replace("_", "-")
+
+
+Features = frozenset[Feature]
+
+_NEED_DEVICE_STATE = {Feature.EFFECTS, Feature.OBJECTS, Feature.STATICS}
+_NOT_CONSTANT = {
+    Feature.GOTO,
+    Feature.FLOATS,
+    Feature.VIRTUAL,
+    Feature.SELF_PASSING,
+    Feature.CONDITIONALS,
+}
+
+
+def draw_features(rng: random.Random, allowed: Features, forced: Features) -> Features:
+    """Pick a few for one case, so that one refused construct hides no others."""
+    chosen = ({f for f in Feature if rng.random() < f.share} & allowed) | forced
+    if chosen & {Feature.HOST_DEVICE, Feature.CONSTEXPR}:
+        chosen -= _NEED_DEVICE_STATE
+    if Feature.CONSTEXPR in chosen:
+        chosen -= _NOT_CONSTANT
+    return frozenset(chosen)

@@ -37,6 +37,12 @@ def feature_list(text: str) -> Features:
     return frozenset(known[flag] for flag in text.split(","))
 
 
+def natural(text: str) -> int:
+    if int(text) < 0:
+        raise argparse.ArgumentTypeError("must not be negative")
+    return int(text)
+
+
 def positive(text: str) -> int:
     if int(text) <= 0:
         raise argparse.ArgumentTypeError("must be at least 1")
@@ -47,7 +53,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/fuzz", description=__doc__)
     add = parser.add_argument
     none: Features = frozenset()
-    add("--seed", type=int, default=0, help="of the first case; the others count up from it")
+    add("--seed", type=natural, default=0, help="of the first case; the others count up from it")
     add("--count", type=positive, default=200, help="cases to generate (default: 200)")
     add("--stack", choices=STACKS, action="append", help="may be repeated (default: all)")
     add("--only", type=feature_list, default=frozenset(Feature), help="use no other features")

@@ -15,7 +15,7 @@ from values import UNSIGNED
 _ACTIVATIONS = 1500
 
 _TEMPLATE = "template <class T>\n"
-_OBJECTS = ["this->", "left->", "right->", "(*left).", "left->right->", "($ ? left : right)->"]
+_OBJECTS = ["", "this->", "left->", "right->", "(*left).", "left->right->", "($ ? left : right)->"]
 
 
 @dataclass(frozen=True)
@@ -28,12 +28,14 @@ class Case:
 def generate_case(seed: int, allowed: Features, forced: Features) -> Case:
     rng = random.Random(seed)
     features = draw_features(rng, allowed, forced)
-    return Case(seed, features, _CaseWriter(Chooser(rng, features)).write())
+    return Case(seed, features, _CaseWriter(Chooser(rng, features), seed).write())
 
 
 class _CaseWriter:
-    def __init__(self, choose: Chooser) -> None:
+    def __init__(self, choose: Chooser, seed: int) -> None:
         self.choose = choose
+        # A name in one case's skipped #if branch must not count against other cases' functions.
+        self.suffix = str(seed)
         self.is_deep = choose.has(Feature.DEEP_CHAINS)
         self.calls = 1 if self.is_deep else choose.pick([1, 2, 2, 3, 3, 4, 6, 9])
         self.is_template = choose.has(Feature.TEMPLATES)
@@ -78,6 +80,7 @@ class _CaseWriter:
         return fill(f"{self.qualifiers} {result} {owner}{function.name}($)", parameters)
 
     def _free_function(self, name: str) -> Function:
+        name += self.suffix
         callees = [f"{name}{self.arguments}("]
         if self.choose.has(Feature.MACROS):
             callees.append(f"CALL({name}{self.arguments}, ")
@@ -104,10 +107,11 @@ class _CaseWriter:
 
     def _member_cycle(self) -> tuple[Node, Node]:
         choose = self.choose
-        callees = ["f(", *(f"{target}f(" for target in _OBJECTS)]
+        name = f"f{self.suffix}"
+        callees = [f"{target}{name}(" for target in _OBJECTS]
         if choose.has(Feature.TEMPORARIES):
-            callees.append("Tree{7u, right, left}.f(")
-        function = signature(choose, "f", callees)
+            callees.append(f"Tree{{7u, right, left}}.{name}(")
+        function = signature(choose, name, callees)
         const = " const" if choose.has(Feature.CONST, 0.5) else ""
         member = Place("value", "value", UNSIGNED, writable=not const, shared=True)
         text = body(choose, self._scope(function, [function], member), self.calls, function)
@@ -123,7 +127,7 @@ class _CaseWriter:
             f"{tree} t[3] = {{{{seed}}, {{2u}}, {{3u}}}};\n"
             "for (int i = 0; i < 3; ++i) t[i].left = &t[(i + 1) % 3], t[i].right = &t[i / 2];\n"
         )
-        call = self._first_call(replace(function, callees=("t[0].f(",)))
+        call = self._first_call(replace(function, callees=(f"t[0].{name}(",)))
         return cycle, fill(f"{build}$out = mix(out, t[0].value + t[1].value + t[2].value);\n", call)
 
     def _virtual_cycle(self) -> tuple[Node, Node]:

@@ -30,7 +30,7 @@ public:
 
 private:
   Error parse(ArrayRef<const char *> Args, bool ForHostCompiler);
-  Error parseOptionsFile(StringRef Path);
+  Error parseOptionsFile(StringRef Path, bool ForHostCompiler);
   Error parseClangFlag(const opt::InputArgList &Args, unsigned &Index,
                        bool ForHostCompiler);
   Error applyNvccOption(StringRef Name, StringRef Value);
@@ -147,7 +147,8 @@ Error FlagParser::addArchitectures(StringRef List) {
     GpuArchitecture Architecture;
     if (!is_contained({"sm", "compute", "lto"}, Kind) ||
         Rest.consumeInteger(10, Architecture.Number) ||
-        Architecture.Number < 20 || !is_contained({"", "a", "f"}, Rest))
+        Architecture.Number < 20 || Architecture.Number > 999 ||
+        !is_contained({"", "a", "f"}, Rest))
       return createStringError("unknown GPU architecture '" + Name + "'");
     Architecture.Suffix = Rest.empty() ? '\0' : Rest.front();
     Flags.Architectures.push_back(Architecture);
@@ -155,7 +156,7 @@ Error FlagParser::addArchitectures(StringRef List) {
   return Error::success();
 }
 
-Error FlagParser::parseOptionsFile(StringRef Path) {
+Error FlagParser::parseOptionsFile(StringRef Path, bool ForHostCompiler) {
   if (is_contained(OpenOptionsFiles, Path))
     return createStringError("options file '" + Path + "' includes itself");
   auto Buffer = MemoryBuffer::getFile(Path);
@@ -165,7 +166,7 @@ Error FlagParser::parseOptionsFile(StringRef Path) {
   Arguments Args;
   cl::TokenizeGNUCommandLine((*Buffer)->getBuffer(), Saver, Args);
   OpenOptionsFiles.push_back(Path.str());
-  Error Result = parse(Args, /*ForHostCompiler=*/false);
+  Error Result = parse(Args, ForHostCompiler);
   OpenOptionsFiles.pop_back();
   return Result;
 }
@@ -208,7 +209,7 @@ Error FlagParser::applyNvccOption(StringRef Name, StringRef Value) {
         Value.substr(Start).split('=').second.split(',').first.trim('"'));
   } else if (Name == "options-file") {
     for (const std::string &Path : splitList(Value))
-      if (Error Failure = parseOptionsFile(Path))
+      if (Error Failure = parseOptionsFile(Path, /*ForHostCompiler=*/false))
         return Failure;
   } else if (Name == "compiler-options") {
     // nvcc hands these to a shell, which splits them again.
@@ -266,7 +267,7 @@ Error FlagParser::parse(ArrayRef<const char *> Args, bool ForHostCompiler) {
     StringRef Arg = Args[Index];
     if (Arg.consume_front("@")) {
       ++Index;
-      if (Error Failure = parseOptionsFile(Arg))
+      if (Error Failure = parseOptionsFile(Arg, ForHostCompiler))
         return Failure;
       continue;
     }

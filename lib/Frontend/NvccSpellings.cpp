@@ -88,7 +88,9 @@ private:
     Result.replace(offset(Index), Joined.size(), Joined);
   }
 
+  /// Joining chevrons that close templates instead does no harm.
   void respellLaunch(size_t Open) {
+    joinRun(Open);
     int Depth = 0;
     for (size_t Index = Open + 3; Index < Tokens.size() && Depth >= 0;
          ++Index) {
@@ -96,12 +98,10 @@ private:
         ++Depth;
       } else if (is_contained({")", "]", "}"}, Tokens[Index])) {
         --Depth;
-      } else if (Depth == 0 && Tokens[Index] == ";") {
+      } else if (Depth == 0 && is_contained({";", "define"}, Tokens[Index])) {
         return;
       } else if (Depth == 0 && isRun(Index, ">") && token(Index + 3) != ">") {
-        joinRun(Open);
         joinRun(Index);
-        return;
       }
     }
   }
@@ -120,7 +120,8 @@ private:
            ++At) {
         if (Text[At] != '%')
           continue;
-        if (isAlpha(Text[At + 1]) || Text[At + 1] == '_')
+        // At the end of a literal, a macro supplies the name.
+        if (isAlpha(Text[At + 1]) || is_contained({'_', '"'}, Text[At + 1]))
           Result[At] = '_';
         ++At;
       }

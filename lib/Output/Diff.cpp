@@ -59,7 +59,8 @@ static std::vector<Change> findChanges(const SourceFile &File,
       New += Edit->Text;
       Done = Edit->end();
       LineBreak = Text.find('\n', Done);
-    } while (++Edit != File.edits().end() && Edit->Offset <= LineBreak);
+      ++Edit;
+    } while (Edit != File.edits().end() && Edit->Offset <= LineBreak);
     size_t End = std::min(LineBreak, Text.size()) + 1;
     New += Text.slice(Done, End);
 

@@ -2,12 +2,6 @@ add_executable(unrecurse
   CommandLine.cpp
   Main.cpp)
 target_link_libraries(unrecurse PRIVATE unrecurseDriver)
-# Until the Rewriting stage exists, there is nothing to link the program with.
-if(TARGET unrecurseRewriting)
-  target_link_libraries(unrecurseDriver PUBLIC unrecurseRewriting)
-else()
-  set_target_properties(unrecurse PROPERTIES EXCLUDE_FROM_ALL ON)
-endif()
 set_property(SOURCE CommandLine.cpp PROPERTY COMPILE_DEFINITIONS
   UNRECURSE_VERSION="${PROJECT_VERSION}")
 set_target_properties(unrecurse PROPERTIES

@@ -61,6 +61,8 @@ struct Parser {
                                 cl::desc("Leave matching files alone")};
   cl::opt<bool> Strict{"strict", cl::cat(Rewriting),
                        cl::desc("Make a cycle left recursive an error")};
+  cl::opt<bool> PrintIR{"print-ir", cl::Hidden, cl::cat(Rewriting),
+                        cl::desc("Print the IR after the passes")};
 
   cl::OptionCategory Runtime{"Runtime options"};
   cl::opt<bool> IncludeDir{
@@ -165,6 +167,7 @@ Error Parser::read(Request &Result) const {
   Result.Files.assign(Files.begin(), Files.end());
   Result.Check = Check;
   Result.Strict = Strict;
+  Result.Rewriting.PrintIR = PrintIR;
   Result.PrintIncludeDir = IncludeDir;
   Result.CopyRuntimeTo = CopyRuntime;
   if (Error Failure = readOutput(Result))

@@ -30,8 +30,8 @@ void CodeWriter::blankLine() {
 }
 
 void CodeWriter::trailingComment(StringRef Text) {
-  if (Lines.empty() || Lines.back().Text.empty() || Lines.back().EndsInComment ||
-      StringRef(Lines.back().Text).contains("//"))
+  if (Lines.empty() || Lines.back().Text.empty() ||
+      Lines.back().EndsInComment || StringRef(Lines.back().Text).contains("//"))
     line(Text);
   else
     Lines.back().Text += " " + Text.str();

@@ -107,7 +107,8 @@ void StepPrinter::printReturn() {
 bool StepPrinter::needsBindings(const Expr *E, const Bound &Names) const {
   bool Needs = false;
   forEachAccess(E, [&](const Access &A) {
-    Needs |= Variables.needsBinding(A.Where.Var) && !Names.contains(A.Where.Var);
+    Needs |=
+        Variables.needsBinding(A.Where.Var) && !Names.contains(A.Where.Var);
   });
   return Needs;
 }
@@ -115,9 +116,8 @@ bool StepPrinter::needsBindings(const Expr *E, const Bound &Names) const {
 void StepPrinter::bind(ArrayRef<const Expr *> Exprs, Bound &Names) {
   MapVector<const Variable *, bool> IsUsed;
   for (const Expr *E : Exprs)
-    forEachAccess(E, [&](const Access &A) {
-      IsUsed[A.Where.Var] |= !A.IsUnparsed;
-    });
+    forEachAccess(
+        E, [&](const Access &A) { IsUsed[A.Where.Var] |= !A.IsUnparsed; });
   for (auto [Var, Used] : IsUsed) {
     Mentioned.insert(Var);
     if (!Variables.needsBinding(Var) || !Names.insert(Var).second)
@@ -155,10 +155,10 @@ void StepPrinter::printInstruction(const Instruction &I, Bound &Names) {
 void StepPrinter::printBlock(const Block *B, Bound Names) {
   ArrayRef<Instruction> Instructions = B->Instructions;
   // With no stack to look at, a return needs no variable.
-  bool ReturnsAtOnce = !F.Exit->IsStep && B->Last.Is == Terminator::Kind::Jump &&
-                       B->Last.Targets.front() == F.Exit && F.Result &&
-                       !Instructions.empty() &&
-                       Instructions.back().Var == F.Result;
+  bool ReturnsAtOnce =
+      !F.Exit->IsStep && B->Last.Is == Terminator::Kind::Jump &&
+      B->Last.Targets.front() == F.Exit && F.Result && !Instructions.empty() &&
+      Instructions.back().Var == F.Result;
   for (const Instruction &I : Instructions.drop_back(ReturnsAtOnce))
     printInstruction(I, Names);
   if (!ReturnsAtOnce)
@@ -265,8 +265,9 @@ void StepPrinter::printCall(const Terminator &T) {
   // The frame must hold what the arguments' side effects leave behind.
   bool WritesVariables = false;
   for (const Expr *Argument : T.Arguments)
-    forEachAccess(Argument,
-                  [&](const Access &A) { WritesVariables |= A.MayWrite; });
+    forEachAccess(Argument, [&](const Access &A) {
+      WritesVariables |= A.MayWrite && A.Where.Var->Lives != Home::Pinned;
+    });
 
   auto Push = [&] {
     if (!T.suspends())
@@ -286,8 +287,9 @@ void StepPrinter::printCall(const Terminator &T) {
     // The name of a reference stays bound to the old object.
     bool IsNeededLater =
         Parameter->Ty.Kind != TypeKind::Reference &&
-        any_of(drop_begin(T.Arguments, Index + 1),
-               [&](const Expr *Later) { return ir::mentions(Later, Parameter); });
+        any_of(drop_begin(T.Arguments, Index + 1), [&](const Expr *Later) {
+          return ir::mentions(Later, Parameter);
+        });
     if (!WritesVariables && !IsNeededLater) {
       Out.line(Variables.assign(Parameter, Value));
     } else if (Parameter->IsBuiltByCaller) {

@@ -7,6 +7,7 @@
 #define UNRECURSE_LIB_EMISSION_STEPPRINTER_H
 
 #include "Storage.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace unrecurse {
 

@@ -97,7 +97,7 @@ std::string Storage::printVariable(const Expr &E) {
   if (!E.Var->Name.empty() && !E.AsRvalue)
     return E.Var->Name;
   std::string Text = lvalue(E.Var);
-  if (E.Var->MayBeReference)
+  if (E.AsRvalue && E.Var->MayBeReference)
     return forwarded(E.Var, Text);
   if (E.AsRvalue && E.Var->Ty.Kind != TypeKind::Reference)
     return "unrecurse::rvalue(" + Text + ")";
@@ -112,7 +112,8 @@ std::string Storage::printTypeOf(const Expr &E) {
         form(Var) != Form::OwnName)
       OutOfScope.insert(Var);
   });
-  std::string Type = E.Parts.front() + print(E.Operands.front()) + E.Parts.back();
+  std::string Type =
+      E.Parts.front() + print(E.Operands.front()) + E.Parts.back();
   if (OutOfScope.empty())
     return Type;
 
@@ -139,8 +140,9 @@ std::string Storage::print(const Expr *E, ExitPrinter PrintExit) {
     StringRef Line = StringRef(Text).substr(Text.rfind('\n') + 1);
     std::string Indent = Line.take_while(isSpace).str();
     std::string Inner = print(Operand, PrintExit);
-    Text += Operand->Is == Expr::Kind::Exit ? indentFollowingLines(Inner, Indent)
-                                            : Inner;
+    Text += Operand->Is == Expr::Kind::Exit
+                ? indentFollowingLines(Inner, Indent)
+                : Inner;
     Text += After;
   }
   return Text;
@@ -207,7 +209,8 @@ std::string Storage::define(const Instruction &I) {
     std::string Head = !Var->Declarator    ? declarator(Var, Name)
                        : Var->Name.empty() ? print(Var->Declarator) + Name
                                            : print(Var->Declarator);
-    bool HasEquals = I.Style == InitStyle::Copy || I.Style == InitStyle::CopyList;
+    bool HasEquals =
+        I.Style == InitStyle::Copy || I.Style == InitStyle::CopyList;
     return Head + (HasEquals ? " = " : "") + Value + ";";
   }
 
@@ -233,7 +236,8 @@ std::string Storage::declaration(const Variable *Var) {
   const auto &[Is, Name] = Homes.at(Var);
   bool IsParameter = Var->Kind == Variable::Role::Parameter;
   if (Is == Form::InStep || Is == Form::Pinned ||
-      Var->Kind == Variable::Role::Outer || (IsParameter && Is == Form::OwnName))
+      Var->Kind == Variable::Role::Outer ||
+      (IsParameter && Is == Form::OwnName))
     return "";
   if (Is == Form::OwnName || Is == Form::Renamed)
     return spell(Var, Var->AssignablePrefix, Name) + " = " +

@@ -6,6 +6,7 @@
 #include "Liveness.h"
 #include "unrecurse/Passes/Passes.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace llvm;
 

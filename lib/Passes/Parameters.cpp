@@ -41,10 +41,10 @@ void findInvariants(Function &F) {
     for (Block *B : callers(F)) {
       auto &Arguments = B->Last.Arguments;
       // A later argument could change it after it was passed.
-      bool IsSettled = !Written.contains(Parameter) ||
-                       none_of(Arguments, [](const Expr *E) {
-                         return E && hasSideEffects(E);
-                       });
+      bool IsSettled =
+          !Written.contains(Parameter) || none_of(Arguments, [](const Expr *E) {
+            return E && hasSideEffects(E);
+          });
       if (asVariable(Arguments[Index]) == Parameter && IsSettled)
         Arguments[Index] = nullptr;
       IsChanged |= Arguments[Index] != nullptr;

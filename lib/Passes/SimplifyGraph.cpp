@@ -6,6 +6,7 @@
 #include "unrecurse/Passes/Passes.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include <map>
 
 using namespace llvm;
@@ -18,9 +19,10 @@ using namespace ir;
 static void moveComments(Block &From, Block &To) {
   for (Instruction &I : From.Instructions)
     if (I.isComment() && !I.Text.empty())
-      To.Instructions.push_back({.Is = Instruction::Kind::Comment,
-                                 .Text = std::move(I.Text)});
-  erase_if(From.Instructions, [](const Instruction &I) { return I.isComment(); });
+      To.Instructions.push_back(
+          {.Is = Instruction::Kind::Comment, .Text = std::move(I.Text)});
+  erase_if(From.Instructions,
+           [](const Instruction &I) { return I.isComment(); });
 }
 
 static bool onlyJumps(const Block &B) {

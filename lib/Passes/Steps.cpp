@@ -48,7 +48,8 @@ private:
 
   static bool adopt(Meanings &Names, const Expr *E) {
     bool Fits = true;
-    forEachAccess(E, [&](const Access &A) { Fits &= adopt(Names, A.Where.Var); });
+    forEachAccess(E,
+                  [&](const Access &A) { Fits &= adopt(Names, A.Where.Var); });
     return Fits;
   }
 
@@ -86,7 +87,8 @@ private:
   }
 
   void visit(Block *B, Meanings Names, unsigned Nesting) {
-    for (size_t Index = 0, End = B->Instructions.size(); Index <= End; ++Index) {
+    for (size_t Index = 0, End = B->Instructions.size(); Index <= End;
+         ++Index) {
       // A clash within one piece of text is the user's own shadowing.
       bool IsFirst = Names.empty();
       bool Fits = Index == End ? adopt(Names, B->Last)
@@ -121,8 +123,8 @@ public:
         P.Var->IsHoisted = true;
     for (const Instruction &I : B->Instructions) {
       if (I.Is == Instruction::Kind::Define) {
-        I.Var->IsHoisted |= !Defined.insert(I.Var).second ||
-                            B->IsInsideStatement;
+        I.Var->IsHoisted |=
+            !Defined.insert(I.Var).second || B->IsInsideStatement;
         InScope.push_back(I.Var);
         use(I.Var->Declarator);
       }

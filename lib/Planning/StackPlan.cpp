@@ -121,8 +121,8 @@ private:
   /// Those that reach fewer come first, which puts callees before callers.
   std::vector<unsigned> calleesFirst(ArrayRef<unsigned> Cycles) const {
     std::vector<unsigned> Order = Cycles;
-    stable_sort(Order, [&](unsigned A, unsigned B) {
-      return Facts.Cycles[A].Reaches.size() < Facts.Cycles[B].Reaches.size();
+    std::ranges::sort(Order, {}, [&](unsigned C) {
+      return std::pair(Facts.Cycles[C].Reaches.size(), C);
     });
     return Order;
   }
@@ -160,7 +160,8 @@ private:
       Level[C] = Own;
       Wanted.resize(std::max<size_t>(Wanted.size(), Own + 1));
       // The innermost level makes most of the calls.
-      Wanted[Own] = std::max(Wanted[Own], wantedBytesPerThread(C) / (Own ? 4 : 1));
+      Wanted[Own] =
+          std::max(Wanted[Own], wantedBytesPerThread(C) / (Own ? 4 : 1));
       Threads = std::max(Threads, blockSize(C));
       for (unsigned K : Facts.Cycles[C].Kernels)
         Room = std::min(Room, StaticSharedLimit -
@@ -177,9 +178,10 @@ private:
 
     DenseSet<unsigned> Charged;
     for (unsigned C : Group) {
-      SharedArea Area = {djbHash(Names), Bytes,
-                         unsigned(Starts[Level[C]] * Bytes / Starts.back()),
-                         unsigned(Starts[Level[C] + 1] * Bytes / Starts.back())};
+      SharedArea Area = {
+          djbHash(Names), Bytes,
+          unsigned(Starts[Level[C]] * Bytes / Starts.back()),
+          unsigned(Starts[Level[C] + 1] * Bytes / Starts.back())};
       unsigned Frames =
           (Area.End - Area.Begin) / Threads / Requests[C].Shape->FrameBytes;
       bool IsAsked = Requests[C].Options.Stack == StackKind::Shared;
@@ -235,7 +237,8 @@ private:
     unsigned Limit =
         std::min(Facts.StackLimit.value_or(DefaultStackLimit), MaxStackLimit);
     unsigned Free = Limit - std::min(Limit, Taken + LocalMargin);
-    // A kernel that is over the limit anyway gets a larger stack from the driver.
+    // A kernel that is over the limit anyway gets a larger stack from the
+    // driver.
     return std::max(Free, DefaultStackLimit / 4) / Heights[C];
   }
 

@@ -7,9 +7,11 @@
 #define UNRECURSE_CONFIG_CUH
 
 #ifdef __CUDACC__
+#define UNRECURSE_DECLARED __host__ __device__
 #define UNRECURSE_INLINE __host__ __device__ __forceinline__
 #define UNRECURSE_COLD __host__ __device__ inline __attribute__((noinline))
 #else
+#define UNRECURSE_DECLARED
 #define UNRECURSE_INLINE inline
 #define UNRECURSE_COLD inline __attribute__((noinline))
 #endif
@@ -35,8 +37,8 @@ namespace unrecurse {
 using Word = unsigned;
 using Size = decltype(sizeof(0));
 
-template <class Same> struct Identity {
-  using Type = Same;
+template <class Given> struct Identity {
+  using Type = Given;
 };
 
 namespace detail {
@@ -50,6 +52,9 @@ template <class Object> struct NoReference : Identity<Object> {};
 template <class Object> struct NoReference<Object &> : Identity<Object> {};
 template <class Object> struct NoReference<Object &&> : Identity<Object> {};
 
+template <class Pointer> struct NoPointer;
+template <class Object> struct NoPointer<Object *> : Identity<Object> {};
+
 template <class Object> struct NoQualifier : Identity<Object> {};
 template <class Object> struct NoQualifier<const Object> : Identity<Object> {};
 template <class Object>
@@ -57,11 +62,11 @@ struct NoQualifier<Object *__restrict__> : Identity<Object *> {};
 template <class Object>
 struct NoQualifier<Object *const __restrict__> : Identity<Object *> {};
 
-template <class Object> UNRECURSE_INLINE Identity<Object> decay(Object);
-template <class Object> UNRECURSE_INLINE Object &&any();
+template <class Object> UNRECURSE_DECLARED Identity<Object> decay(Object);
+template <class Object> UNRECURSE_DECLARED Object &&any();
 
 template <class Object, bool kClass = __is_class(Object) || __is_union(Object)>
-struct Decayed : decltype(detail::decay(detail::any<Object &>())) {};
+struct Decayed : decltype(detail::decay(detail::any<Object &>())){};
 template <class Object> struct Decayed<Object, true> : NoQualifier<Object> {};
 
 template <class Function> struct Result;
@@ -74,12 +79,20 @@ template <bool kFirst, class First, class Second>
 using Choose = typename detail::Choose<kFirst, First, Second>::Type;
 template <class Reference>
 using Referent = typename detail::NoReference<Reference>::Type;
+template <class Spelled> using Same = Spelled;
 template <class Object>
 using Unqualified = typename detail::NoQualifier<Object>::Type;
 
 // What `auto` deduces from an expression whose `decltype` is given.
 template <class Expression>
 using Auto = typename detail::Decayed<Referent<Expression>>::Type;
+
+// What `auto *` deduces.
+template <class Expression>
+using Pointee = typename detail::NoPointer<Auto<Expression>>::Type;
+
+// For decltype only: stands for a call that returns this type.
+template <class Returned> UNRECURSE_DECLARED Returned resultOf();
 
 // Names the type of an expression whose variables are not yet in scope:
 // ResultOf<auto(int &i) -> decltype(keys[i])>.

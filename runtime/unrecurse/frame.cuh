@@ -11,7 +11,9 @@ namespace unrecurse {
 
 // Aligned so that a frame moves in as few instructions as its size allows.
 template <unsigned kCount>
-struct alignas(kCount % 4 == 0 ? 16 : kCount % 2 == 0 ? 8 : 4) Words {
+struct alignas(kCount % 4 == 0   ? 16
+               : kCount % 2 == 0 ? 8
+                                 : 4) Words {
   Word words[kCount];
 };
 template <> struct Words<0> {};

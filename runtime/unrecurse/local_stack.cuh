@@ -64,8 +64,8 @@ public:
     template <unsigned kCount>
     UNRECURSE_INLINE void pushWords(const Words<kCount> &frame,
                                     unsigned framesElsewhere) {
-      if (kMaxDepth != 0 && UNRECURSE_UNLIKELY(depth + framesElsewhere ==
-                                               kMaxDepth))
+      if (kMaxDepth != 0 &&
+          UNRECURSE_UNLIKELY(depth + framesElsewhere == kMaxDepth))
         detail::failMaxDepth(overflow.function, kMaxDepth + 1);
       if (UNRECURSE_UNLIKELY(isOverflowing()))
         copy(frame, *overflow.at(depth, framesElsewhere));

@@ -43,8 +43,8 @@ UNRECURSE_COLD Chunk *seek(Chunk *chunk, unsigned depth, unsigned frameBytes,
     failArena(function, depth + framesElsewhere + 1);
 
   Chunk *added = reinterpret_cast<Chunk *>(run);
-  *added = {chunk, nullptr, depth,
-            unsigned((bytes - headerBytes) / frameBytes), bytes};
+  *added = {chunk, nullptr, depth, unsigned((bytes - headerBytes) / frameBytes),
+            bytes};
   if (chunk)
     chunk->newer = added;
   return added;

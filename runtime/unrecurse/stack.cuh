@@ -7,6 +7,7 @@
 #define UNRECURSE_STACK_CUH
 
 #include "local_stack.cuh"
+#include "operators.cuh"
 #include "pinned_stack.cuh"
 #include "shared_stack.cuh"
 #include "variable.cuh"

@@ -174,6 +174,8 @@ struct Expr {
   bool ReadsMemory = false;
   /// Writes anything, synchronises, or calls code that might.
   bool HasSideEffects = false;
+  /// Why it cannot be part of a type that is spelled before the loop.
+  std::optional<Obstacle> NoType;
 };
 
 /// Visits the accesses of \p E and of its operands, but not of types.

@@ -30,6 +30,8 @@ struct Options {
   CycleOptions Defaults;
   /// Files to leave alone.
   std::vector<llvm::GlobPattern> Exclude;
+  /// Print each loop's IR to standard error, for the tests of the passes.
+  bool PrintIR = false;
 
   /// Whether a pattern matches \p Path, or a tail of it that starts a name.
   bool excludes(llvm::StringRef Path) const;

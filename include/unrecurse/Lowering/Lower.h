@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Turns a recursive function into IR, or says why it cannot.
+
+#ifndef UNRECURSE_LOWERING_LOWER_H
+#define UNRECURSE_LOWERING_LOWER_H
+
+#include "unrecurse/Analysis/Cycles.h"
+#include "unrecurse/IR/Function.h"
+#include "unrecurse/Lowering/PreprocessorLog.h"
+#include "llvm/ADT/StringSet.h"
+#include <variant>
+
+namespace unrecurse {
+
+struct LoweredFunction {
+  std::unique_ptr<ir::Function> IR;
+  /// The `#if` conditions under which the body reads as it was parsed.
+  std::vector<std::string> Conditions;
+  /// Every word in the body, before and after macros are expanded.
+  llvm::StringSet<> Words;
+};
+
+struct LoweringInput {
+  const CycleMember &Member;
+  llvm::ArrayRef<CallEdge> Edges;
+  const PreprocessorLog &Log;
+  const BuildFacts &Build;
+  /// Other files may instantiate it with types that were not seen.
+  bool IsSharedWithOtherFiles;
+};
+
+std::variant<LoweredFunction, ir::Obstacle>
+lowerFunction(const LoweringInput &Input);
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_LOWERING_LOWER_H

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Records what the preprocessor does in the user's files, which the AST
+/// forgets.
+
+#ifndef UNRECURSE_LOWERING_PREPROCESSORLOG_H
+#define UNRECURSE_LOWERING_PREPROCESSORLOG_H
+
+#include "clang/Lex/Token.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringMap.h"
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace clang {
+class Preprocessor;
+} // namespace clang
+
+namespace unrecurse {
+
+class PreprocessorLog {
+public:
+  /// Must be made before parsing starts.
+  explicit PreprocessorLog(clang::Preprocessor &PP);
+  ~PreprocessorLog();
+
+  clang::Preprocessor &preprocessor() const { return PP; }
+
+  /// The tokens that the parser saw, with macros expanded.
+  llvm::ArrayRef<clang::Token> tokens() const { return Seen->Tokens; }
+  /// The index of the token at \p Loc.
+  std::optional<unsigned> find(clang::SourceLocation Loc) const;
+
+  /// Each runs from the `#` of a false condition into the directive that ends
+  /// its branch.
+  llvm::ArrayRef<clang::SourceRange> skippedRanges() const {
+    return Seen->Skipped;
+  }
+
+  /// The words in the definitions of \p Macro that were skipped; null if it has
+  /// no such definition.
+  const std::vector<llvm::StringRef> *
+  otherDefinitions(llvm::StringRef Macro) const;
+
+  bool isEverMacro(llvm::StringRef Name) const;
+
+private:
+  /// Shared with the preprocessor's callbacks, which may outlive the log.
+  struct Record {
+    std::vector<clang::Token> Tokens;
+    std::vector<clang::SourceRange> Skipped;
+  };
+  class SkipWatcher;
+
+  void index() const;
+
+  clang::Preprocessor &PP;
+  std::shared_ptr<Record> Seen;
+  // Built on first use, so that a file with no recursion does not pay for them.
+  mutable bool IsIndexed = false;
+  mutable llvm::DenseMap<clang::SourceLocation, unsigned> TokenAt;
+  mutable llvm::StringMap<std::vector<llvm::StringRef>> SkippedMacros;
+};
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_LOWERING_PREPROCESSORLOG_H

@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Sees through the nodes that the compiler puts around an expression.
+
+#ifndef UNRECURSE_LIB_LOWERING_ASWRITTEN_H
+#define UNRECURSE_LIB_LOWERING_ASWRITTEN_H
+
+namespace clang {
+class Expr;
+} // namespace clang
+
+namespace unrecurse {
+
+/// The operand of \p E, if \p E has no text of its own; else null.
+const clang::Expr *implicitOperand(const clang::Expr *E);
+/// The node that the user wrote.
+const clang::Expr *asWritten(const clang::Expr *E);
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_LIB_LOWERING_ASWRITTEN_H

@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Builds expression trees. Built-in scalar operations become typed nodes, and
+/// everything else text with holes.
+
+#include "Lowerer.h"
+#include "clang/AST/ASTContext.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+using Kind = ir::Expr::Kind;
+
+static bool isAssignment(const Expr *E) {
+  const auto *Binary = dyn_cast<BinaryOperator>(E);
+  const auto *Call = dyn_cast<CXXOperatorCallExpr>(E);
+  return (Binary && Binary->isAssignmentOp()) ||
+         (Call && Call->isAssignmentOp());
+}
+
+std::optional<SmallVector<const Expr *>> operandsInOrder(const Expr *E) {
+  SmallVector<const Expr *> Operands;
+  if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(E)) {
+    llvm::append_range(Operands, Operator->arguments());
+    if (llvm::is_contained({OO_PlusPlus, OO_MinusMinus},
+                           Operator->getOperator()))
+      Operands.truncate(1);
+  } else if (const auto *Designated = dyn_cast<DesignatedInitExpr>(E)) {
+    Operands.push_back(Designated->getInit());
+  } else if (const auto *New = dyn_cast<CXXNewExpr>(E)) {
+    // Memory is allocated before the initialiser runs, but no program can rely
+    // on where its objects are.
+    llvm::append_range(Operands, New->placement_arguments());
+    if (New->isArray() && New->getArraySize())
+      Operands.push_back(*New->getArraySize());
+    if (New->hasInitializer())
+      Operands.push_back(New->getInitializer());
+  } else if (isa<CallExpr, CXXConstructExpr, CXXUnresolvedConstructExpr,
+                 ParenExpr, ParenListExpr, InitListExpr, UnaryOperator,
+                 BinaryOperator, ExplicitCastExpr, ArraySubscriptExpr,
+                 MemberExpr, CXXDependentScopeMemberExpr, UnresolvedMemberExpr,
+                 CXXDeleteExpr, CXXThrowExpr, ConditionalOperator>(E)) {
+    for (const Stmt *Child : E->children())
+      Operands.push_back(cast_or_null<Expr>(Child));
+  } else {
+    return std::nullopt;
+  }
+  llvm::erase_if(Operands, [](const Expr *Operand) {
+    return !Operand || Operand->IgnoreImpCasts()->isImplicitCXXThis() ||
+           isa<CXXDefaultArgExpr>(asWritten(Operand));
+  });
+  if (isAssignment(E))
+    std::swap(Operands[0], Operands[1]);
+  return Operands;
+}
+
+/// Whether the address of \p E follows from local values alone.
+bool Lowerer::isLocalAddress(const Expr *E) const {
+  E = E->IgnoreParenImpCasts();
+  if (const auto *Member = dyn_cast<MemberExpr>(E))
+    return !Member->getMemberDecl()->getType()->isReferenceType() &&
+           (Member->isArrow() ? isLocalAndPure(Member->getBase())
+                              : isLocalAddress(Member->getBase()));
+  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E))
+    return !E->isTypeDependent() && isLocalAndPure(Subscript->getLHS()) &&
+           isLocalAndPure(Subscript->getRHS());
+  return isa<DeclRefExpr, StringLiteral>(E);
+}
+
+/// Whether \p S has no effect, and reads only constants and variables that no
+/// other code can reach.
+bool Lowerer::isLocalAndPure(const Stmt *S) const {
+  if (isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, CXXBoolLiteralExpr,
+          CXXNullPtrLiteralExpr, GNUNullExpr, StringLiteral, CXXThisExpr,
+          UnaryExprOrTypeTraitExpr, SizeOfPackExpr, ImplicitValueInitExpr,
+          CXXScalarValueInitExpr, UnresolvedLookupExpr>(S))
+    return true;
+  if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
+    const ValueDecl *D = Name->getDecl();
+    if (const ir::Variable *Var = Variables.lookup(D))
+      return !Var->Escapes && Var->Ty.Kind != ir::TypeKind::Reference &&
+             !Var->IsBuiltByCaller;
+    const auto *Global = dyn_cast<VarDecl>(D);
+    if (!Global)
+      return isa<EnumConstantDecl, FunctionDecl, NonTypeTemplateParmDecl>(D);
+    QualType Type = Global->getType();
+    return Type.isConstQualified() && !Type.isVolatileQualified() &&
+           Type->isScalarType();
+  }
+
+  const auto *E = dyn_cast<Expr>(S);
+  if (!E || (E->isTypeDependent() && !isa<ParenExpr>(E)))
+    return false;
+  if (const auto *Cast = dyn_cast<CastExpr>(E)) {
+    if (Cast->getCastKind() == CK_ArrayToPointerDecay)
+      return isLocalAddress(Cast->getSubExpr());
+    if (llvm::is_contained({CK_Dynamic, CK_LValueBitCast}, Cast->getCastKind()))
+      return false;
+  } else if (const auto *Unary = dyn_cast<UnaryOperator>(E)) {
+    if (Unary->getOpcode() == UO_AddrOf)
+      return isLocalAddress(Unary->getSubExpr());
+    if (!Unary->isArithmeticOp())
+      return false;
+  } else if (const auto *Binary = dyn_cast<BinaryOperator>(E)) {
+    if (Binary->isAssignmentOp() || Binary->isPtrMemOp())
+      return false;
+  } else if (const auto *Member = dyn_cast<MemberExpr>(E)) {
+    if (Member->isArrow() || !isa<FieldDecl>(Member->getMemberDecl()) ||
+        Member->getMemberDecl()->getType()->isReferenceType())
+      return false;
+  } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(E)) {
+    if (!Construct->getConstructor()->isTrivial())
+      return false;
+  } else if (!isa<ParenExpr, ConditionalOperator, InitListExpr, ConstantExpr,
+                  ExprWithCleanups, MaterializeTemporaryExpr>(E)) {
+    return false;
+  }
+  return llvm::all_of(E->children(), [&](const Stmt *Child) {
+    return !Child || isLocalAndPure(Child);
+  });
+}
+
+bool Lowerer::isConstant(const Expr *E) const {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(E))
+    return !Variables.contains(Name->getDecl()) && isLocalAndPure(E) &&
+           E->getType()->isArithmeticType();
+  if (const auto *Parentheses = dyn_cast<ParenExpr>(E);
+      Parentheses && E->getBeginLoc().isMacroID())
+    return isConstant(Parentheses->getSubExpr()->IgnoreImpCasts());
+  return isa<IntegerLiteral, FloatingLiteral, CharacterLiteral,
+             CXXBoolLiteralExpr>(E);
+}
+
+/// The kind and operator of a built-in operation on scalars.
+static std::pair<Kind, StringRef> operationOf(const Expr *E) {
+  if (isa<ParenExpr>(E))
+    return {Kind::Parenthesized, ""};
+  if (E->isTypeDependent() || !E->getType()->isScalarType())
+    return {Kind::Opaque, ""};
+  if (const auto *Unary = dyn_cast<UnaryOperator>(E);
+      Unary && (Unary->isArithmeticOp() || Unary->isIncrementDecrementOp()))
+    return {Kind::Unary, UnaryOperator::getOpcodeStr(Unary->getOpcode())};
+  if (const auto *Binary = dyn_cast<BinaryOperator>(E);
+      Binary && !Binary->isPtrMemOp())
+    return {Kind::Binary, Binary->getOpcodeStr()};
+  if (isa<ConditionalOperator>(E))
+    return {Kind::Conditional, "?:"};
+  return {Kind::Opaque, ""};
+}
+
+const ir::Expr *Lowerer::plain(const Expr *E) { return build(E, Replaced()); }
+
+const ir::Expr *Lowerer::build(const Expr *E, const Replaced &Children) {
+  const Expr *Written = asWritten(E);
+  TokenRange Tokens = tokensOf(Written);
+  auto [Is, Op] = operationOf(Written);
+  SmallVector<const Expr *> Operands =
+      operandsInOrder(Written).value_or(SmallVector<const Expr *>());
+
+  // Taking apart what a macro made would expand it for no reason.
+  if (Children.empty() && llvm::any_of(Operands, [&](const Expr *Operand) {
+        return Is == Kind::Opaque || !Source.isWhole(tokensOf(Operand));
+      }))
+    Is = Kind::Opaque;
+  SmallVector<Hole> Holes;
+  for (const Expr *Operand : Operands)
+    if (const ir::Expr *Filling = Children.lookup(Operand))
+      Holes.push_back({tokensOf(Operand), Filling});
+    else if (Is != Kind::Opaque)
+      Holes.push_back({tokensOf(Operand), plain(Operand)});
+  std::ranges::sort(Holes, {}, &Hole::Tokens);
+  if (Is == Kind::Parenthesized && !Children.empty() &&
+      Holes.front().Filling->Is == Kind::Variable)
+    return Holes.front().Filling;
+
+  ir::Expr Node = withAccesses(Source.render(Tokens, Holes));
+  Node.Is = Is;
+  Node.Ty = kindOf(Written->getType());
+  if (Node.Ty == ir::TypeKind::Integer)
+    Node.Bytes = Context.getTypeSizeInChars(Written->getType()).getQuantity();
+  if (Is != Kind::Opaque) {
+    Node.Op = Op;
+    // An operand of class type gets here through a conversion function.
+    Node.ReadsMemory = Node.HasSideEffects =
+        isAssignment(Written) || Op == "++" || Op == "--" ||
+        (Is != Kind::Parenthesized && llvm::any_of(Operands, [](const Expr *O) {
+           return asWritten(O)->getType()->isRecordType();
+         }));
+    return F->add(std::move(Node));
+  }
+
+  const auto *Name = dyn_cast<DeclRefExpr>(Written);
+  ir::Variable *Var = Name ? Variables.lookup(Name->getDecl()) : nullptr;
+  if (Var && Node.Parts.front() == Var->Name) {
+    Node.Is = Kind::Variable;
+    Node.Var = Var;
+  } else if (isConstant(Written)) {
+    Node.Is = Kind::Constant;
+  }
+  Node.ReadsMemory = !Children.empty() || !isLocalAndPure(Written);
+  Node.HasSideEffects =
+      Node.ReadsMemory && !Name &&
+      (Written->isInstantiationDependent() || Written->HasSideEffects(Context));
+  return F->add(std::move(Node));
+}
+
+/// \p E, fit to stand where a comma would end it.
+const ir::Expr *Lowerer::asArgument(const ir::Expr *E) {
+  int Depth = 0;
+  bool HasComma = false;
+  for (StringRef Part : E->Parts)
+    for (char C : Part) {
+      Depth +=
+          int(StringRef("([{").contains(C)) - int(StringRef(")]}").contains(C));
+      HasComma |= C == ',' && Depth <= 0;
+    }
+  return HasComma ? F->text({"(", ")"}, E) : E;
+}
+
+} // namespace unrecurse

@@ -1,0 +1,20 @@
+add_unrecurse_library(Lowering
+  AddressTracker.cpp
+  AsWritten.cpp
+  BodyLayout.cpp
+  BuildExpr.cpp
+  InstanceFacts.cpp
+  KeepOperand.cpp
+  Lower.cpp
+  LowerCall.cpp
+  LowerControl.cpp
+  LowerDecl.cpp
+  LowerExpr.cpp
+  LowerStmt.cpp
+  LowerText.cpp
+  Mentions.cpp
+  PreprocessorLog.cpp
+  SourceText.cpp
+  Types.cpp
+
+  CLANG DEPENDS Analysis IR)

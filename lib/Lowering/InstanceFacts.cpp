@@ -1,0 +1,277 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Gathers facts from each instantiation, keyed by where they are in the text.
+
+#include "InstanceFacts.h"
+#include "AsWritten.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+InstanceFacts::InstanceFacts(const LoweringInput &Input,
+                             const SourceText &Source, Refusal &Refuse)
+    : Input(Input), Source(Source), Refuse(Refuse) {
+  for (const CallEdge &Edge : Input.Edges)
+    addCall(Edge);
+
+  auto IsSplit = [&](const Expr *E) {
+    std::optional<TokenRange> Tokens = Source.tokensOf(E);
+    return Tokens && hasCall(*Tokens);
+  };
+  for (const FunctionDecl *Body : Input.Member.Instances) {
+    Instance = Body;
+    AddressTracker Tracker(Instance, IsSplit);
+    for (const ParmVarDecl *Parameter : Instance->parameters())
+      addVariable(Parameter, Variables[Parameter->getLocation()], Tracker);
+    visit(Instance->getBody(), Tracker);
+    QualType Returned = Instance->getReturnType();
+    Result.IsReference |= Returned->isReferenceType();
+    if (!Returned->isVoidType() && !Returned->isReferenceType())
+      addObject(Result, Returned, false, Tracker);
+  }
+}
+
+void InstanceFacts::addCall(const CallEdge &Edge) {
+  const auto *Call = cast<CallExpr>(Edge.Site);
+  Sites.insert(Call);
+  std::optional<TokenRange> Tokens = Source.tokensOf(Call);
+  if (!Tokens || implicitOperand(Call) || !Source.body().contains(*Tokens))
+    return Refuse(Edge.Loc, "this recursive call is not written in the body",
+                  "write the call out in the function");
+
+  CallSite Site;
+  ArrayRef<const Expr *> Arguments(Call->getArgs(), Call->getNumArgs());
+  const Expr *Object = nullptr;
+  if (const auto *Member =
+          dyn_cast<MemberExpr>(Call->getCallee()->IgnoreParenImpCasts())) {
+    Object = Member->getBase();
+    Site.IsArrow = Member->isArrow();
+  } else if (isa<CXXOperatorCallExpr>(Call) &&
+             isa<CXXMethodDecl>(Edge.Callee)) {
+    Object = Arguments.consume_front();
+  } else if (!isa<DeclRefExpr>(Call->getCallee()->IgnoreParenImpCasts())) {
+    return Refuse(Edge.Loc, "the function is called through an expression",
+                  "call it by its name");
+  }
+  if (Object) {
+    const Expr *Bare = Object->IgnoreParenImpCasts();
+    if (const auto *Star = dyn_cast<UnaryOperator>(Bare);
+        Star && Star->getOpcode() == UO_Deref)
+      Bare = Star->getSubExpr()->IgnoreParenImpCasts();
+    if (!isa<CXXThisExpr>(Bare))
+      Site.Object = Source.tokensOf(Object);
+  }
+  for (const Expr *Argument : Arguments)
+    Site.Arguments.push_back(Source.tokensOf(Argument));
+  Calls[*Tokens] = std::move(Site);
+}
+
+void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
+  if (!S)
+    return;
+  if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+    for (const Decl *D : Declaration->decls())
+      if (const auto *Var = dyn_cast<VarDecl>(D); Var && !Var->isImplicit())
+        addVariable(Var, Variables[Var->getLocation()], Tracker);
+  if (const auto *Loop = dyn_cast<CXXForRangeStmt>(S)) {
+    for (const DeclStmt *End : {Loop->getBeginStmt(), Loop->getEndStmt()})
+      addVariable(cast<VarDecl>(End->getSingleDecl()),
+                  Iterators[Loop->getForLoc()], Tracker);
+    // The rest is the compiler's, and borrows the locations of the user's text.
+    const VarDecl *Element = Loop->getLoopVariable();
+    addVariable(Element, Variables[Element->getLocation()], Tracker);
+    for (const Stmt *Part : std::initializer_list<const Stmt *>{
+             Loop->getInit(), Loop->getRangeInit(), Loop->getBody()})
+      visit(Part, Tracker);
+    return;
+  }
+
+  if (const auto *E = dyn_cast<Expr>(S)) {
+    if (std::optional<TokenRange> Tokens = Source.tokensOf(E))
+      addOperand(E, *Tokens, Tracker);
+    while (const Expr *Inner = implicitOperand(E))
+      E = Inner;
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(E)) {
+      for (const Expr *Capture : Lambda->capture_inits())
+        visit(Capture, Tracker);
+      return;
+    }
+    S = E;
+  }
+  for (const Stmt *Child : S->children())
+    visit(Child, Tracker);
+}
+
+void InstanceFacts::addObject(ObjectFacts &Facts, QualType Type, bool Escapes,
+                              AddressTracker &Tracker) const {
+  const ASTContext &Context = Instance->getASTContext();
+  if (Type->isIncompleteType() || Type->isDependentType() ||
+      !Type->isConstantSizeType() || !Type->isObjectType())
+    return;
+  Facts.Bytes = std::max<unsigned>(
+      Facts.Bytes, Context.getTypeSizeInChars(Type).getQuantity());
+  bool IsTrivial = Type.getUnqualifiedType().isTriviallyCopyableType(Context);
+  Facts.IsNonTrivial |= !IsTrivial;
+  Facts.NeedsDestructor |= Type.isDestructedType() != QualType::DK_none;
+  Escapes |= Type->isArrayType() || Type.isVolatileQualified() ||
+             Tracker.keepsOwnAddress(Type);
+  Facts.Escapes |= Escapes || !IsTrivial;
+
+  // Other files may bring classes whose members keep their address.
+  ir::Savable Saving = ir::Savable::IfTrivial;
+  if (Escapes && !Type->isRecordType())
+    Saving = ir::Savable::Never;
+  else if ((Escapes && IsTrivial) || Input.IsSharedWithOtherFiles)
+    Saving = ir::Savable::IfScalar;
+  Facts.Saving = std::max(Facts.Saving, Saving);
+}
+
+static void
+findExtended(const Stmt *S, const VarDecl *Var,
+             SmallVectorImpl<const MaterializeTemporaryExpr *> &Out) {
+  if (!S)
+    return;
+  if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(S);
+      Temporary && Temporary->getExtendingDecl() == Var)
+    Out.push_back(Temporary);
+  for (const Stmt *Child : S->children())
+    findExtended(Child, Var, Out);
+}
+
+void InstanceFacts::addVariable(const VarDecl *Var, ObjectFacts &Facts,
+                                AddressTracker &Tracker) {
+  const ASTContext &Context = Var->getASTContext();
+  QualType Type = Var->getType();
+  const Expr *Init = isa<ParmVarDecl>(Var) ? nullptr : Var->getInit();
+  SmallVector<const MaterializeTemporaryExpr *> Extended;
+  findExtended(Init, Var, Extended);
+  const Expr *Bound = Init;
+  while (Bound && !isa<MaterializeTemporaryExpr>(Bound))
+    Bound = implicitOperand(Bound);
+  bool Owns = Type->isReferenceType() && Extended.size() == 1 &&
+              Bound == Extended.front() &&
+              Context.hasSameUnqualifiedType(Bound->getType(),
+                                             Type.getNonReferenceType());
+  if (!Owns)
+    for (const MaterializeTemporaryExpr *Temporary : Extended) {
+      Facts.ExtendsOtherTemporary = Facts.Escapes = true;
+      Facts.NeedsDestructor |=
+          Temporary->getType().isDestructedType() != QualType::DK_none;
+    }
+
+  Facts.IsReference |= Type->isReferenceType();
+  Facts.OwnsTemporary |= Owns;
+  if (Type->isReferenceType() && !Owns) {
+    Facts.RefersElsewhere = true;
+    Facts.Bytes = std::max<unsigned>(Facts.Bytes, sizeof(void *));
+    return;
+  }
+
+  bool Escapes = false;
+  for (const Expr *Reference : Tracker.references(Var)) {
+    AddressUse Use = Tracker.follow(Reference);
+    Escapes |= Use.Escapes;
+    Writes[Reference->getExprLoc()] |= Use.Writes;
+    Facts.IsOnlyLoaded &= Tracker.isLoaded(Reference);
+  }
+  addObject(Facts, Type.getNonReferenceType(), Escapes, Tracker);
+}
+
+void InstanceFacts::addOperand(const Expr *E, TokenRange Tokens,
+                               AddressTracker &Tracker) {
+  const ASTContext &Context = Instance->getASTContext();
+  const Expr *Written = E;
+  const MaterializeTemporaryExpr *Temporary = nullptr;
+  bool IsConverted = false, IsArrow = false, IsCopied = false;
+  for (const Expr *Inner; (Inner = implicitOperand(Written)); Written = Inner) {
+    const auto *Construct = dyn_cast<CXXConstructExpr>(Written);
+    const auto *Made = dyn_cast<MaterializeTemporaryExpr>(Written);
+    // An elided copy's source is no object of its own.
+    if (Made && !Temporary && !IsCopied)
+      Temporary = Made;
+    IsCopied |= Construct && Construct->isElidable();
+    IsArrow |= isa<CXXOperatorCallExpr>(Written);
+    IsConverted |=
+        isa<CXXMemberCallExpr, CXXStdInitializerListExpr>(Written) ||
+        (Construct && !Construct->getConstructor()->isCopyOrMoveConstructor());
+  }
+
+  if (Calls.contains(Tokens) &&
+      isa<CallExpr, BinaryOperator, UnaryOperator>(Written) &&
+      !Sites.contains(Written))
+    Refuse(Written->getExprLoc(),
+           "this call is recursive in only some instantiations",
+           "give the other function a different name");
+
+  OperandFacts &Facts = Operands[Tokens];
+  Facts.IsOverloadedArrow |= IsArrow;
+  Facts.IsOverloadedOperator |= isa<CXXOperatorCallExpr>(Written);
+  Facts.HasResultType &= Context.hasSameUnqualifiedType(
+      Written->getType(), Instance->getReturnType());
+  Facts.Type = E->getType();
+  if (Temporary && Temporary->getStorageDuration() == SD_FullExpression) {
+    Facts.IsTemporary = true;
+    Facts.Type = Temporary->getType();
+    Facts.IsConverted |=
+        !Context.hasSameUnqualifiedType(Facts.Type, Written->getType());
+    addObject(Facts.Object, Facts.Type, Tracker.follow(Temporary).Escapes,
+              Tracker);
+    return;
+  }
+  Facts.IsConverted |= IsConverted;
+  if (E->isGLValue() && !Temporary) {
+    Facts.IsPlace = true;
+    return;
+  }
+  Facts.IsValue = true;
+  addObject(Facts.Object, Facts.Type, false, Tracker);
+}
+
+static ObjectFacts unknownObject() {
+  return {.Escapes = true, .IsOnlyLoaded = false, .Saving = ir::Savable::Never};
+}
+
+ObjectFacts InstanceFacts::variable(const VarDecl *Var) const {
+  return Variables.lookup_or(Var->getLocation(), unknownObject());
+}
+
+ObjectFacts InstanceFacts::iterator(const CXXForRangeStmt *Loop) const {
+  return Iterators.lookup_or(Loop->getForLoc(), unknownObject());
+}
+
+bool InstanceFacts::mayWrite(SourceLocation Reference) const {
+  return Writes.lookup_or(Reference, true);
+}
+
+OperandFacts InstanceFacts::operand(TokenRange Tokens) const {
+  auto It = Operands.find(Tokens);
+  return It == Operands.end() ? OperandFacts{.IsPlace = true,
+                                             .IsValue = true,
+                                             .Object = unknownObject()}
+                              : It->second;
+}
+
+bool InstanceFacts::hasCall(TokenRange Tokens) const {
+  for (auto It = Calls.lower_bound({Tokens.First, 0});
+       It != Calls.end() && It->first.First <= Tokens.Last; ++It)
+    if (Tokens.contains(It->first))
+      return true;
+  return false;
+}
+
+std::vector<TokenRange>
+InstanceFacts::longLivedTemporariesIn(TokenRange Tokens) const {
+  std::vector<TokenRange> Found;
+  for (auto It = Operands.lower_bound({Tokens.First, 0});
+       It != Operands.end() && It->first.First <= Tokens.Last; ++It)
+    if (Tokens.contains(It->first) && It->second.isLongLived())
+      Found.push_back(It->first);
+  return Found;
+}
+
+} // namespace unrecurse

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// What a function's instantiations say about its text. A template is lowered
+/// once, from its pattern, which has no conversions and no resolved calls; a
+/// plain function is its own only instantiation.
+
+#ifndef UNRECURSE_LIB_LOWERING_INSTANCEFACTS_H
+#define UNRECURSE_LIB_LOWERING_INSTANCEFACTS_H
+
+#include "AddressTracker.h"
+#include "SourceText.h"
+#include "unrecurse/Lowering/Lower.h"
+#include "clang/AST/Type.h"
+
+namespace clang {
+class CXXForRangeStmt;
+class VarDecl;
+} // namespace clang
+
+namespace unrecurse {
+
+/// A variable or a temporary, over all instantiations.
+struct ObjectFacts {
+  bool Escapes = false;
+  bool NeedsDestructor = false;
+  /// Copying it runs the user's code, in some instantiation.
+  bool IsNonTrivial = false;
+  bool IsOnlyLoaded = true;
+  /// Its type is a reference in some instantiation.
+  bool IsReference = false;
+  /// A reference bound to a temporary of its own type: always, or only at
+  /// times.
+  bool OwnsTemporary = false, RefersElsewhere = false;
+  /// It keeps alive a temporary of another type.
+  bool ExtendsOtherTemporary = false;
+  ir::Savable Saving = ir::Savable::IfTrivial;
+  unsigned Bytes = 0;
+};
+
+/// How the context of an expression takes it, over all instantiations.
+struct OperandFacts {
+  /// As an object that exists already; as a new temporary; by value.
+  bool IsPlace = false, IsTemporary = false, IsValue = false;
+  /// Through a constructor, a conversion function, or into another temporary
+  /// type than its own.
+  bool IsConverted = false;
+  bool IsOverloadedArrow = false;
+  bool IsOverloadedOperator = false;
+  bool HasResultType = true;
+  /// After conversions, in the last instantiation.
+  clang::QualType Type;
+  ObjectFacts Object;
+
+  /// A temporary that a recursive call in the same statement may observe.
+  bool isLongLived() const {
+    return IsTemporary && (Object.Escapes || Object.NeedsDestructor);
+  }
+};
+
+struct CallSite {
+  /// Absent for a free function, and for an implicit `this`.
+  std::optional<TokenRange> Object;
+  bool IsArrow = false;
+  /// Absent where the default is used.
+  std::vector<std::optional<TokenRange>> Arguments;
+};
+
+class InstanceFacts {
+public:
+  InstanceFacts(const LoweringInput &Input, const SourceText &Source,
+                Refusal &Refuse);
+
+  /// These assume the worst of text that no instantiation has.
+  ObjectFacts variable(const clang::VarDecl *Var) const;
+  bool mayWrite(clang::SourceLocation Reference) const;
+  OperandFacts operand(TokenRange Tokens) const;
+  ObjectFacts iterator(const clang::CXXForRangeStmt *Loop) const;
+
+  const std::map<TokenRange, CallSite> &calls() const { return Calls; }
+  bool hasCall(TokenRange Tokens) const;
+  std::vector<TokenRange> longLivedTemporariesIn(TokenRange Tokens) const;
+  const ObjectFacts &result() const { return Result; }
+
+private:
+  void addCall(const CallEdge &Edge);
+  void visit(const clang::Stmt *S, AddressTracker &Tracker);
+  void addVariable(const clang::VarDecl *Var, ObjectFacts &Facts,
+                   AddressTracker &Tracker);
+  void addOperand(const clang::Expr *E, TokenRange Tokens,
+                  AddressTracker &Tracker);
+  void addObject(ObjectFacts &Facts, clang::QualType Type, bool Escapes,
+                 AddressTracker &Tracker) const;
+
+  const LoweringInput &Input;
+  const SourceText &Source;
+  Refusal &Refuse;
+  const clang::FunctionDecl *Instance = nullptr;
+  llvm::DenseSet<const clang::Stmt *> Sites;
+
+  std::map<TokenRange, CallSite> Calls;
+  std::map<TokenRange, OperandFacts> Operands;
+  llvm::DenseMap<clang::SourceLocation, ObjectFacts> Variables, Iterators;
+  llvm::DenseMap<clang::SourceLocation, bool> Writes;
+  ObjectFacts Result;
+};
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_LIB_LOWERING_INSTANCEFACTS_H

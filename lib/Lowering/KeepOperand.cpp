@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Evaluates an operand that comes before a recursive call, and keeps what is
+/// needed of it. Operands that the call cannot change just wait their turn.
+
+#include "Lowerer.h"
+#include "clang/AST/ASTContext.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+/// Whether \p E gives the same later, and is no larger to save than its value.
+bool Lowerer::isStable(const ir::Expr *E) const {
+  llvm::SmallPtrSet<const ir::Variable *, 4> Read;
+  ir::forEachAccess(E, [&](const ir::Access &A) {
+    if (A.Where.Var->Kind != ir::Variable::Role::Outer)
+      Read.insert(A.Where.Var);
+  });
+  return ir::isPure(E) && Read.size() <= 1 &&
+         llvm::none_of(Read, [&](const ir::Variable *Var) {
+           return WrittenHere.contains(Var);
+         });
+}
+
+/// nvcc fuses a product with the sum that it goes into, even across a call.
+static bool isFusedProduct(const Expr *E, const Expr *Parent) {
+  const auto *Product = dyn_cast<BinaryOperator>(E->IgnoreParens());
+  const auto *Sum = dyn_cast_or_null<BinaryOperator>(Parent);
+  return Product && Sum && Product->getOpcode() == BO_Mul &&
+         Product->getType()->isRealFloatingType() &&
+         (Sum->isAdditiveOp() || Sum->getOpcode() == BO_AddAssign ||
+          Sum->getOpcode() == BO_SubAssign);
+}
+
+/// Whether \p E is a function, or a member function and its object.
+static bool namesCallee(const Expr *E, const Expr *Parent) {
+  const auto *Call = dyn_cast_or_null<CallExpr>(Parent);
+  if (!Call || isa<CXXOperatorCallExpr>(Call) ||
+      asWritten(Call->getCallee()) != E)
+    return false;
+  E = E->IgnoreParens();
+  if (const auto *Member = dyn_cast<MemberExpr>(E))
+    return isa<CXXMethodDecl>(Member->getMemberDecl());
+  if (const auto *Name = dyn_cast<DeclRefExpr>(E))
+    return isa<FunctionDecl>(Name->getDecl());
+  return isa<OverloadExpr, DependentScopeDeclRefExpr,
+             CXXDependentScopeMemberExpr>(E) ||
+         E->hasPlaceholderType(BuiltinType::BoundMember);
+}
+
+const ir::Expr *Lowerer::keep(const Expr *E, const Expr *Parent) {
+  if (isPendingTemporary(E))
+    return materialize(E);
+  const Expr *Written = asWritten(E);
+  OperandFacts Operand = Facts.operand(tokensOf(E));
+  const auto *Unary = dyn_cast<UnaryOperator>(Written);
+  const auto *Construct = dyn_cast<CXXConstructExpr>(Written);
+  if (namesCallee(Written, Parent) || isFusedProduct(E, Parent) ||
+      isa<InitListExpr, DesignatedInitExpr>(Written) ||
+      (Unary && Unary->getOpcode() == UO_AddrOf &&
+       !Operand.IsOverloadedOperator))
+    return keepEach(Written);
+  if (Construct && !isa<CXXTemporaryObjectExpr>(Construct))
+    Operand.IsConverted = true;
+
+  if (Operand.IsOverloadedArrow) {
+    const ir::Expr *Pointer =
+        F->text({"unrecurse::arrow(", ")"}, lowerValue(E));
+    const ir::Expr *Type = F->text({"unrecurse::arrow(", ")"}, unevaluated(E));
+    return store(addIntermediate("object", Context.VoidPtrTy, typeOf(Type, ""),
+                                 {.Bytes = sizeof(void *)}),
+                 Pointer);
+  }
+  if (Written->getType()->isArrayType() && Written->isGLValue())
+    return keepPlace(Written);
+  bool IsOperator =
+      isa_and_nonnull<BinaryOperator, CXXOperatorCallExpr>(Parent);
+  if (Written->isTypeDependent() && !Operand.IsConverted &&
+      (IsOperator ||
+       (Operand.IsPlace && (Operand.IsValue || Operand.IsTemporary))))
+    return keepEither(E, Operand);
+  if (Operand.IsPlace && !Operand.IsConverted)
+    return keepPlace(Written);
+  return keepValue(E, Operand);
+}
+
+/// Keeps the operands of \p E, and leaves its own operation for later.
+const ir::Expr *Lowerer::keepEach(const Expr *E) {
+  Replaced Children;
+  for (const Expr *Operand :
+       operandsInOrder(E).value_or(SmallVector<const Expr *>()))
+    Children[Operand] = isa<ParenExpr>(E) ? keepEach(asWritten(Operand))
+                                          : asOperandOf(E, keep(Operand, E));
+  return build(E, Children);
+}
+
+/// Keeps which object \p E names, but not its value.
+const ir::Expr *Lowerer::keepPlace(const Expr *E) {
+  if (isa<DeclRefExpr, StringLiteral, PredefinedExpr,
+          DependentScopeDeclRefExpr>(E))
+    return plain(E);
+  if (const auto *Parentheses = dyn_cast<ParenExpr>(E)) {
+    const Expr *Inner = Parentheses->getSubExpr();
+    return build(
+        E, {{Inner, isPendingTemporary(Inner) ? materialize(Inner)
+                                              : keepPlace(asWritten(Inner))}});
+  }
+  const auto *Unary = dyn_cast<UnaryOperator>(E);
+  if (!Facts.operand(tokensOf(E)).IsOverloadedOperator &&
+      (isa<MemberExpr, CXXDependentScopeMemberExpr, ArraySubscriptExpr>(E) ||
+       (Unary && Unary->getOpcode() == UO_Deref)))
+    return keepEach(E);
+  if (E->refersToBitField())
+    Refuse(E->getExprLoc(), "this bit-field is chosen before a recursive call",
+           "give the call's result a variable of its own first");
+  ir::Variable *Var = addReference("operand", E);
+  store(Var, lowerValue(E));
+  return F->use(Var, /*AsRvalue=*/true);
+}
+
+const ir::Expr *Lowerer::keepValue(const Expr *E, const OperandFacts &Operand) {
+  if (!needsSplit(E) && !Operand.IsConverted && !Operand.Object.IsNonTrivial)
+    if (const ir::Expr *Later = plain(E); isStable(Later))
+      return Later;
+  if (Operand.Object.IsNonTrivial && Operand.IsValue)
+    Refuse(E->getExprLoc(),
+           "this argument is not trivially copyable, and is passed by value "
+           "before a recursive call",
+           "give the call's result a variable of its own first");
+  ir::Variable *Var = addHolder("operand", E, Operand);
+  const ir::Expr *Value = lowerValue(E);
+  // An intermediate is never assigned again, so it needs no copy.
+  if (const ir::Variable *Held = ir::asVariable(Value);
+      Held && Held->Kind == ir::Variable::Role::Intermediate &&
+      Held->Ty.Kind != ir::TypeKind::Reference && !Operand.IsConverted)
+    return Value;
+  return store(Var, Value, E);
+}
+
+/// For a template, where a scalar is read at once but an object is referred to.
+const ir::Expr *Lowerer::keepEither(const Expr *E,
+                                    const OperandFacts &Operand) {
+  const Expr *Root = asWritten(E)->IgnoreParens();
+  for (const CXXDependentScopeMemberExpr *Member;
+       (Member = dyn_cast<CXXDependentScopeMemberExpr>(Root)) &&
+       !Member->isArrow() && !Member->isImplicitAccess();)
+    Root = Member->getBase()->IgnoreParens();
+  const auto *Name = dyn_cast<DeclRefExpr>(Root);
+  const ir::Variable *Var = Name ? Variables.lookup(Name->getDecl()) : nullptr;
+  // No call can reach a scalar whose address is never taken.
+  if (Var && Var->Ty.Kind == ir::TypeKind::Dependent &&
+      Var->Saving != ir::Savable::Never && !WrittenHere.contains(Var) &&
+      (Root == asWritten(E) || !Var->Escapes))
+    return plain(E);
+
+  if (Operand.Object.IsNonTrivial && Operand.IsValue)
+    return keepValue(E, Operand);
+  ObjectFacts Object = Operand.Object;
+  Object.Bytes =
+      std::max<unsigned>(Object.Bytes, Operand.IsPlace ? sizeof(void *) : 0);
+  ir::Variable *Held = addIntermediate(
+      "operand", Context.DependentTy,
+      typeOf(unevaluated(E), "Operand", /*Parenthesized=*/true), Object);
+  Held->MayBeReference = true;
+  return store(Held, lowerValue(E));
+}
+
+/// A variable for the value of \p E, as its context converts it.
+ir::Variable *Lowerer::addHolder(StringRef Hint, const Expr *E,
+                                 const OperandFacts &Operand) {
+  const Expr *Written = asWritten(E);
+  bool IsList = Source[tokensOf(E).First].is(tok::l_brace);
+  if (!Operand.IsConverted && !IsList) {
+    QualType Type = Written->getType().getUnqualifiedType();
+    if (Facts.calls().contains(tokensOf(Written->IgnoreParens())))
+      Type =
+          Pattern->getReturnType().getNonReferenceType().getUnqualifiedType();
+    if (Type->isArrayType() || Type->isFunctionType())
+      Type = Context.getDecayedType(Type);
+    return addIntermediate(Hint, Type, valueTypeOf(E), Operand.Object);
+  }
+  if (Pattern->isDependentContext() && E->getType() != Operand.Type)
+    Refuse(E->getExprLoc(),
+           "in a template, this operand is converted before a recursive call",
+           "write the conversion out");
+  if (Operand.Type->isArrayType() ||
+      isa<CXXStdInitializerListExpr>(E->IgnoreImplicit()))
+    Refuse(E->getExprLoc(),
+           "this braced list is in use during a recursive call",
+           "give the call's result a variable of its own first");
+  QualType Type = Operand.Type.getUnqualifiedType();
+  return addIntermediate(Hint, Type, print(Type), Operand.Object);
+}
+
+const ir::Expr *Lowerer::store(ir::Variable *Var, const ir::Expr *Value,
+                               const Expr *From) {
+  bool IsList = From && Source[tokensOf(From).First].is(tok::l_brace);
+  add(ir::Instruction::define(Var, asArgument(Value),
+                              IsList ? ir::InitStyle::CopyList
+                                     : ir::InitStyle::Copy));
+  Temporaries.push_back(Var);
+  return F->use(Var, Var->Ty.Kind == ir::TypeKind::Class ||
+                         Var->Ty.Kind == ir::TypeKind::Dependent);
+}
+
+/// Builds a temporary in a variable, so that it lasts for its full expression.
+const ir::Expr *Lowerer::materialize(const Expr *E) {
+  std::optional<unsigned> Parameter = Pending.extract(tokensOf(E)).mapped();
+  OperandFacts Operand = Facts.operand(tokensOf(E));
+  if (Operand.IsPlace && !(Parameter && isBuiltByCaller(*Parameter)))
+    Refuse(E->getExprLoc(),
+           "this operand is a temporary in only some instantiations",
+           "give it a variable of its own");
+  ir::Variable *Var = Parameter ? temporaryFor(*Parameter, Operand.Object)
+                                : addHolder("temporary", E, Operand);
+  QualType Type =
+      Parameter
+          ? Pattern->getParamDecl(*Parameter)->getType().getNonReferenceType()
+      : Operand.IsConverted ? Operand.Type
+                            : asWritten(E)->getType();
+  // An arm of a conditional builds the object itself, with no copy.
+  lowerInto(E, {Var, Type});
+  Temporaries.push_back(Var);
+  return F->use(Var, /*AsRvalue=*/true);
+}
+
+} // namespace unrecurse

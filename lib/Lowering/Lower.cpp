@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Lowers a function as a whole, and keeps track of its blocks and scopes.
+
+#include "Lowerer.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+std::variant<LoweredFunction, ir::Obstacle>
+lowerFunction(const LoweringInput &Input) {
+  const FunctionDecl *Pattern = Input.Member.Definition;
+  const Stmt *Body = Pattern->getBody();
+  if (!isa_and_nonnull<CompoundStmt>(Body))
+    return obstacle(Pattern->getLocation(), "its body is a function-try-block",
+                    "move the try block into a function that calls this one");
+  const SourceManager &SM = Pattern->getASTContext().getSourceManager();
+  std::optional<unsigned> First = Input.Log.find(Body->getBeginLoc()),
+                          Last = Input.Log.find(Body->getEndLoc());
+  if (!First || !Last || Body->getBeginLoc().isMacroID() ||
+      !SM.isWrittenInSameFile(Body->getBeginLoc(), Body->getEndLoc()))
+    return obstacle(Body->getBeginLoc(), "its body comes from a macro",
+                    "write the function's braces outside the macro");
+  return Lowerer(Input, {*First, *Last}).run();
+}
+
+Lowerer::Lowerer(const LoweringInput &Input, TokenRange Body)
+    : Input(Input), Pattern(Input.Member.Definition),
+      Context(Pattern->getASTContext()),
+      Source(Input.Log, Input.Build, Body,
+             Pattern->getIdentifier() ? Pattern->getName() : "operator",
+             Refuse),
+      Facts(Input, Source, Refuse), Names(Pattern, Source, Facts),
+      Current(F->Entry), ScopeEnd(Body.Last),
+      EntryPoints(Names.Labels.begin(), Names.Labels.end()) {}
+
+std::variant<LoweredFunction, ir::Obstacle> Lowerer::run() {
+  F->Name = Pattern->getQualifiedNameAsString();
+  checkSignature();
+  if (Refuse.reason())
+    return *Refuse.reason();
+
+  lowerSelf();
+  lowerResult();
+  lowerParameters();
+  lowerBroken(Pattern->getBody());
+  jumpTo({F->Exit, nullptr});
+  resolveGotos();
+  // Comments that followed a jump.
+  Current = F->Exit;
+  flushBefore(Source.body().Last);
+  Source.checkNothingLost();
+  if (Refuse.reason())
+    return *Refuse.reason();
+
+  LoweredFunction Lowered = {std::move(F)};
+  for (const BodyLayout::Conditional &Group : Source.layout().Conditionals)
+    for (const std::string &Condition : Group.Conditions)
+      if (!Group.IsKept && !llvm::is_contained(Lowered.Conditions, Condition))
+        Lowered.Conditions.push_back(Condition);
+  Lowered.Words = std::move(Source.layout().AllWords);
+  for (StringRef Name : Names.LocalNames.keys())
+    Lowered.Words.insert(Name);
+  return Lowered;
+}
+
+void Lowerer::checkSignature() {
+  SourceLocation Loc = Pattern->getLocation();
+  if (Names.Unsupported)
+    Refuse(Names.Unsupported->first,
+           "its body has " + Names.Unsupported->second,
+           "move that to a function of its own, or use a fixed-size array");
+  if (Pattern->isConstexpr())
+    Refuse(Loc, "it is constexpr", "remove 'constexpr' if nothing needs it");
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Pattern);
+      Method && Method->getParent()->isLambda())
+    Refuse(Loc, "it is a lambda", "make it a named function");
+  if (Pattern->isVariadic() ||
+      llvm::any_of(Pattern->parameters(),
+                   [](const ParmVarDecl *P) { return P->isParameterPack(); }))
+    Refuse(Loc, "it takes a variable number of arguments",
+           "pass them in a struct");
+  if (Facts.result().IsNonTrivial)
+    Refuse(Loc, "its result is not trivially copyable",
+           "give the result back through a reference parameter");
+}
+
+void Lowerer::lowerSelf() {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Pattern);
+  if (!Method || !Method->isImplicitObjectMemberFunction() ||
+      llvm::none_of(Facts.calls(),
+                    [](const auto &Call) { return Call.second.Object; }))
+    return;
+  if (Names.AwkwardCapture.isValid())
+    Refuse(Names.AwkwardCapture,
+           "this lambda captures 'this', which changes from call to call",
+           "capture '[this]' and each variable by name");
+
+  const ir::Expr *Type = F->text("decltype(this)");
+  Self =
+      F->addVariable({.Kind = ir::Variable::Role::Parameter,
+                      .Hint = "this",
+                      .Ty = {ir::TypeKind::Pointer, Type, "", sizeof(void *)},
+                      .Incoming = "this",
+                      .AssignablePrefix = Type});
+  F->Parameters.push_back(Self);
+
+  auto Member = [&](const Twine &Name) {
+    return F->text({"", ("->" + Name).str()}, F->use(Self));
+  };
+  for (const auto &[Token, IsImplicit, IsTemplate] : Names.UsesOfThis)
+    Source.substitute(Token, IsImplicit
+                                 ? Member((IsTemplate ? "template " : "") +
+                                          Source.spelling(Token))
+                                 : F->use(Self));
+  for (const BodyLayout::Word &Word :
+       Source.layout().unparsedWordsIn({0, UINT_MAX})) {
+    DeclarationName Name = &Context.Idents.get(Word.Text);
+    if (Word.Text == "this")
+      Source.substitute(Word, F->use(Self));
+    else if (!Names.LocalNames.contains(Word.Text) &&
+             !Input.Log.isEverMacro(Word.Text) &&
+             Method->getParent()->hasMemberName(Name) &&
+             Name != Method->getParent()->getDeclName())
+      Source.substitute(Word, Member(Word.Text));
+  }
+}
+
+ir::Block *Lowerer::newBlock(StringRef Hint) {
+  ir::Block *B = F->addBlock(Hint);
+  B->CompiledIf = CompiledIf;
+  return B;
+}
+
+void Lowerer::add(ir::Instruction I) {
+  if (Current)
+    Current->Instructions.push_back(std::move(I));
+}
+
+void Lowerer::finish(ir::Terminator T) {
+  if (Current)
+    std::exchange(Current, nullptr)->Last = std::move(T);
+}
+
+void Lowerer::continueIn(ir::Block *Next) {
+  finish(ir::Terminator::jump(Next));
+  Current = Next;
+}
+
+void Lowerer::enterScope(ir::Variable *Var) {
+  Innermost = &Scopes.emplace_back(Scope{Var, Innermost});
+}
+
+void Lowerer::endVariable(ir::Variable *Var) {
+  if (Var->Kind != ir::Variable::Role::Parameter &&
+      (Var->Escapes || Var->NeedsDestructor ||
+       Var->Ty.Kind == ir::TypeKind::Dependent))
+    add({.Is = ir::Instruction::Kind::End, .Var = Var});
+}
+
+void Lowerer::endVariablesUpTo(const Scope *Outer) {
+  for (const Scope *S = Innermost; S != Outer; S = S->Outer)
+    endVariable(S->Var);
+}
+
+void Lowerer::leaveScope(const Scope *Outer) {
+  endVariablesUpTo(Outer);
+  Innermost = Outer;
+}
+
+void Lowerer::jumpTo(JumpTarget Target) {
+  // Objects declared in the opaque statement must be destroyed first.
+  if (Current && Current->IsInsideStatement)
+    continueIn(newBlock("Leave"));
+  endVariablesUpTo(Target.InScope);
+  finish(ir::Terminator::jump(Target.Block));
+}
+
+ir::Variable *Lowerer::lookUp(StringRef Name) const {
+  for (const Scope *S = Innermost; S; S = S->Outer)
+    if (S->Var->Name == Name)
+      return S->Var;
+  return nullptr;
+}
+
+} // namespace unrecurse

@@ -1,0 +1,344 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Splits expressions at their recursive calls. Each method adds the
+/// statements that must run first, and gives back what is left to evaluate
+/// straight away.
+
+#include "Lowerer.h"
+#include "clang/AST/ASTContext.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+Lowerer::FullExpression::FullExpression(Lowerer &L, const Expr *E) : L(L) {
+  TokenRange Tokens = L.tokensOf(E);
+  if (!L.Facts.hasCall(Tokens))
+    return;
+  for (TokenRange Temporary : L.Facts.longLivedTemporariesIn(Tokens))
+    L.Pending[Temporary] = std::nullopt;
+
+  const auto &Calls = L.Facts.calls();
+  for (auto It = Calls.lower_bound({Tokens.First, 0});
+       It != Calls.end() && It->first.First <= Tokens.Last; ++It)
+    for (auto [Index, Argument] : llvm::enumerate(It->second.Arguments))
+      if (Argument &&
+          (L.isBuiltByCaller(Index) || L.Pending.contains(*Argument)))
+        L.Pending[*Argument] = Index;
+
+  for (unsigned Token = Tokens.First; Token <= Tokens.Last; ++Token)
+    if (auto It = L.Names.ByToken.find(Token);
+        It != L.Names.ByToken.end() && It->second.MayWrite)
+      L.WrittenHere.insert(L.Variables.lookup(It->second.Decl));
+}
+
+Lowerer::FullExpression::~FullExpression() {
+  for (ir::Variable *Temporary : llvm::reverse(L.Temporaries))
+    L.endVariable(Temporary);
+  if (!L.Pending.empty())
+    L.Refuse(L.Source[L.Pending.begin()->first.First].getLocation(),
+             "this temporary cannot be kept across a recursive call",
+             "give it a variable of its own");
+  L.Temporaries.clear();
+  L.Pending.clear();
+  L.WrittenHere.clear();
+}
+
+void Lowerer::lowerFull(const Expr *E, Destination To) {
+  FullExpression Full(*this, E);
+  lowerInto(E, To);
+}
+
+void Lowerer::lowerFullCondition(const Expr *E, ir::Block *True,
+                                 ir::Block *False) {
+  const ir::Expr *Value;
+  {
+    FullExpression Full(*this, E);
+    if (Pending.empty() && !mayNeedEnds(E))
+      return lowerCondition(E, True, False);
+    // Its temporaries end before either branch is taken.
+    ir::Variable *Holds =
+        addIntermediate("holds", Context.BoolTy, F->text("bool"), {.Bytes = 1});
+    add(ir::Instruction::define(
+        Holds, F->text({"static_cast<bool>(", ")"}, lowerValue(E))));
+    Value = F->use(Holds);
+  }
+  finish({ir::Terminator::Kind::Branch, Value, {True, False}});
+}
+
+const ir::Expr *Lowerer::lowerFullValue(const Expr *E) {
+  FullExpression Full(*this, E);
+  const ir::Expr *Value = lowerValue(E);
+  if (Temporaries.empty())
+    return Value;
+  ir::Variable *Var =
+      addIntermediate("value", asWritten(E)->getType().getUnqualifiedType(),
+                      valueTypeOf(E), Facts.operand(tokensOf(E)).Object);
+  add(ir::Instruction::define(Var, asArgument(Value)));
+  return F->use(Var);
+}
+
+/// Whether splitting \p E may make variables of dependent type.
+bool Lowerer::mayNeedEnds(const Expr *E) const {
+  return E->isInstantiationDependent() && Facts.hasCall(tokensOf(E)) &&
+         F->Result && F->Result->Ty.Kind == ir::TypeKind::Dependent;
+}
+
+bool Lowerer::isPendingTemporary(const Expr *E) const {
+  return Pending.contains(tokensOf(E));
+}
+
+bool Lowerer::needsSplit(const Expr *E) const {
+  std::optional<TokenRange> Tokens = Source.tokensOf(E);
+  if (!Tokens)
+    return false;
+  for (auto It = Pending.lower_bound({Tokens->First, 0});
+       It != Pending.end() && It->first.First <= Tokens->Last; ++It)
+    if (Tokens->contains(It->first))
+      return true;
+  return Facts.hasCall(*Tokens);
+}
+
+/// \p E as a built-in `&&`, `||` or comma, if it is one.
+static const BinaryOperator *asSequence(const Expr *E,
+                                        const OperandFacts &Use) {
+  const auto *Binary = dyn_cast<BinaryOperator>(E);
+  return Binary && (Binary->isLogicalOp() || Binary->isCommaOp()) &&
+                 !Use.IsOverloadedOperator
+             ? Binary
+             : nullptr;
+}
+
+void Lowerer::lowerInto(const Expr *E, Destination To) {
+  if (needsSplit(E) && !isPendingTemporary(E) && lowerChoiceInto(E, To))
+    return;
+  bool IsSplit = needsSplit(E);
+  const ir::Expr *Value = lowerValue(E);
+  if (To.Var && ir::asVariable(Value) != To.Var) {
+    bool IsList = Source[tokensOf(E).First].is(tok::l_brace);
+    add(ir::Instruction::define(To.Var, asArgument(Value),
+                                IsList ? ir::InitStyle::CopyList
+                                       : ir::InitStyle::Copy));
+  } else if (!To.Var && Value != NoValue &&
+             !(IsSplit && ir::asVariable(Value))) {
+    // Dropping the value of what was an operand or a call draws no warning.
+    bool LooksUnused = (IsSplit || InChoice) && !Value->HasSideEffects;
+    add({ir::Instruction::Kind::Evaluate,
+         LooksUnused ? F->text({"(void)(", ")"}, Value) : Value});
+  }
+}
+
+/// Lowers \p E, if it chooses between operands, so that each goes straight to
+/// \p To. This is what leaves calls in tail position.
+bool Lowerer::lowerChoiceInto(const Expr *E, Destination To) {
+  const Expr *Written = asWritten(E);
+  OperandFacts Use = Facts.operand(tokensOf(E));
+  const auto *Cast = dyn_cast<ExplicitCastExpr>(Written);
+  const BinaryOperator *Sequence = asSequence(Written, Use);
+  const auto *Conditional = dyn_cast<ConditionalOperator>(Written);
+  if (const auto *Parentheses = dyn_cast<ParenExpr>(Written)) {
+    lowerInto(Parentheses->getSubExpr(), To);
+    return true;
+  }
+  if (Cast && Cast->getType()->isVoidType()) {
+    llvm::SaveAndRestore Discarding(InChoice, true);
+    lowerInto(Cast->getSubExpr(), {});
+    return true;
+  }
+  if (Sequence && Sequence->isCommaOp()) {
+    llvm::SaveAndRestore Discarding(InChoice, true);
+    lowerInto(Sequence->getLHS(), {});
+    lowerInto(Sequence->getRHS(), To);
+    return true;
+  }
+  if (!Sequence && !Conditional)
+    return false;
+
+  // Converting an arm straight to another type might round differently.
+  QualType Type = Sequence ? Context.BoolTy : Written->getType();
+  bool IsSameType =
+      !To.Var || To.Type.isNull() ? !To.Var
+      : Type->isDependentType() && To.Var == F->Result
+          ? Use.HasResultType && !Input.IsSharedWithOtherFiles
+          : Context.hasSameUnqualifiedType(Type, To.Type.getNonReferenceType());
+  if (!IsSameType)
+    return false;
+
+  llvm::SaveAndRestore Discarding(InChoice, true);
+  ir::Block *True = newBlock("Then"), *False = newBlock("Else"),
+            *Join = newBlock("Chosen");
+  lowerCondition(Sequence ? Sequence->getLHS() : Conditional->getCond(), True,
+                 False);
+  for (ir::Block *Arm : {True, False}) {
+    Current = Arm;
+    if (Conditional)
+      lowerArm(Arm == True ? Conditional->getTrueExpr()
+                           : Conditional->getFalseExpr(),
+               To);
+    else if ((Arm == True) == (Sequence->getOpcode() == BO_LAnd))
+      lowerTruth(Sequence->getRHS(), To);
+    else if (To.Var)
+      add(ir::Instruction::define(To.Var,
+                                  F->text(Arm == True ? "true" : "false")));
+    finish(ir::Terminator::jump(Join));
+  }
+  Current = Join;
+  return true;
+}
+
+void Lowerer::lowerArm(const Expr *E, Destination To) {
+  lowerInto(E, isa<CXXThrowExpr>(asWritten(E)->IgnoreParens()) ? Destination()
+                                                               : To);
+}
+
+void Lowerer::lowerTruth(const Expr *E, Destination To) {
+  const Expr *Written = asWritten(E)->IgnoreParens();
+  bool IsCall = Facts.calls().contains(tokensOf(Written));
+  QualType Type = IsCall ? Pattern->getReturnType() : Written->getType();
+  if (Type->isBooleanType() || (!To.Var && Type->isScalarType()))
+    return lowerInto(E, To);
+  const ir::Expr *Value = F->text({"static_cast<bool>(", ")"}, lowerValue(E));
+  if (To.Var)
+    add(ir::Instruction::define(To.Var, Value));
+  else
+    add({ir::Instruction::Kind::Evaluate, F->text({"(void)", ""}, Value)});
+}
+
+void Lowerer::lowerCondition(const Expr *E, ir::Block *True, ir::Block *False) {
+  if (needsSplit(E) && !isPendingTemporary(E)) {
+    const Expr *Written = asWritten(E);
+    OperandFacts Use = Facts.operand(tokensOf(E));
+    if (const auto *Parentheses = dyn_cast<ParenExpr>(Written))
+      return lowerCondition(Parentheses->getSubExpr(), True, False);
+    if (const auto *Not = dyn_cast<UnaryOperator>(Written);
+        Not && Not->getOpcode() == UO_LNot && !Use.IsOverloadedOperator)
+      return lowerCondition(Not->getSubExpr(), False, True);
+    if (const BinaryOperator *Sequence = asSequence(Written, Use);
+        Sequence && Sequence->isLogicalOp()) {
+      ir::Block *Right = newBlock("Test");
+      bool IsAnd = Sequence->getOpcode() == BO_LAnd;
+      lowerCondition(Sequence->getLHS(), IsAnd ? Right : True,
+                     IsAnd ? False : Right);
+      Current = Right;
+      return lowerCondition(Sequence->getRHS(), True, False);
+    }
+  }
+
+  const ir::Expr *Value = lowerValue(E);
+  StringRef Literal = Value->Is == ir::Expr::Kind::Constant
+                          ? StringRef(Value->Parts.front())
+                          : "";
+  if (Literal == "true" || Literal == "1")
+    return finish(ir::Terminator::jump(True));
+  // Only `do {} while (0)`: variables that dead code uses would become unused.
+  if ((Literal == "false" || Literal == "0") && True->Hint == "Do")
+    return finish(ir::Terminator::jump(False));
+  finish({ir::Terminator::Kind::Branch, Value, {True, False}});
+}
+
+const ir::Expr *Lowerer::lowerValue(const Expr *E) {
+  if (!needsSplit(E))
+    return plain(E);
+  if (isPendingTemporary(E))
+    return materialize(E);
+  const Expr *Written = asWritten(E);
+  if (auto Call = Facts.calls().find(tokensOf(E)); Call != Facts.calls().end())
+    return lowerCall(Written, Call->second);
+
+  const BinaryOperator *Sequence =
+      asSequence(Written, Facts.operand(tokensOf(E)));
+  if (Sequence && Sequence->isCommaOp()) {
+    llvm::SaveAndRestore Discarding(InChoice, true);
+    lowerInto(Sequence->getLHS(), {});
+    return F->text({"(", ")"}, lowerValue(Sequence->getRHS()));
+  }
+  // A call in the first operand alone leaves the choice to the text.
+  const auto *Conditional = dyn_cast<ConditionalOperator>(Written);
+  if (Sequence ? needsSplit(Sequence->getRHS())
+               : Conditional && (needsSplit(Conditional->getTrueExpr()) ||
+                                 needsSplit(Conditional->getFalseExpr())))
+    return lowerChoice(E);
+  return lowerOperands(Written);
+}
+
+const ir::Expr *Lowerer::lowerChoice(const Expr *E) {
+  const Expr *Written = asWritten(E);
+  OperandFacts Use = Facts.operand(tokensOf(E));
+  QualType Type =
+      isa<BinaryOperator>(Written) ? Context.BoolTy : Written->getType();
+  if (Type->isVoidType()) {
+    lowerChoiceInto(E, {});
+    return NoValue;
+  }
+
+  bool IsPlace =
+      Written->isTypeDependent()
+          ? Use.IsPlace && !Use.IsValue && !Use.IsTemporary
+          : Written->isGLValue() &&
+                (Use.IsPlace || Type->isRecordType() || Type->isArrayType());
+  if (isa<BinaryOperator>(Written))
+    IsPlace = false;
+  if (!IsPlace && Use.Object.IsNonTrivial)
+    Refuse(E->getExprLoc(),
+           "this conditional has a recursive call in it, and its result is not "
+           "trivially copyable",
+           "write it as an if statement");
+  Use.Object.Escapes = Use.Object.NeedsDestructor = false;
+  ir::Variable *Var =
+      IsPlace ? addReference("chosen", E)
+              : addIntermediate("chosen", Type.getUnqualifiedType(),
+                                Type == Context.BoolTy ? F->text("bool")
+                                                       : valueTypeOf(E),
+                                Use.Object);
+  Temporaries.push_back(Var);
+  lowerChoiceInto(E, {Var, Type});
+  return F->use(Var,
+                IsPlace || Type->isRecordType() || Type->isDependentType());
+}
+
+/// Whether \p Parent might treat an lvalue operand differently from a prvalue.
+static bool seesValueCategory(const Expr *Parent) {
+  if (Parent->isTypeDependent())
+    return true;
+  const auto *Call = dyn_cast<CallExpr>(Parent);
+  if (!Call)
+    return isa<CXXConstructExpr, CXXUnresolvedConstructExpr, ParenListExpr,
+               InitListExpr, ParenExpr, ConditionalOperator>(Parent);
+  const auto *Name = dyn_cast<DeclRefExpr>(Call->getCallee()->IgnoreImpCasts());
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  return !Name || !Callee || Name->hadMultipleCandidates() ||
+         llvm::any_of(Callee->parameters(), [](const ParmVarDecl *Parameter) {
+           return Parameter->getType()->isReferenceType();
+         });
+}
+
+const ir::Expr *Lowerer::asOperandOf(const Expr *Parent,
+                                     const ir::Expr *Operand) {
+  if (Operand->Is != ir::Expr::Kind::Variable || !Operand->Var->Name.empty() ||
+      Operand->Var == Self || Operand->AsRvalue || !seesValueCategory(Parent))
+    return Operand;
+  return F->use(Operand->Var, /*AsRvalue=*/true);
+}
+
+const ir::Expr *Lowerer::lowerOperands(const Expr *E) {
+  std::optional<SmallVector<const Expr *>> Operands = operandsInOrder(E);
+  while (Operands && !Operands->empty() && !needsSplit(Operands->back()))
+    Operands->pop_back();
+  if (!Operands || Operands->empty()) {
+    Refuse(E->getExprLoc(),
+           "a recursive call is inside this kind of expression",
+           "give the call's result a variable of its own first");
+    return NoValue;
+  }
+
+  Replaced Children;
+  for (const Expr *Operand : *Operands) {
+    const ir::Expr *Lowered =
+        Operand == Operands->back() ? lowerValue(Operand) : keep(Operand, E);
+    Children[Operand] = isa<ParenExpr>(E) ? Lowered : asOperandOf(E, Lowered);
+  }
+  return build(E, Children);
+}
+
+} // namespace unrecurse

@@ -1,0 +1,250 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// The state of lowering one function. Its methods are defined in one file for
+/// each kind of construct.
+
+#ifndef UNRECURSE_LIB_LOWERING_LOWERER_H
+#define UNRECURSE_LIB_LOWERING_LOWERER_H
+
+#include "AsWritten.h"
+#include "Mentions.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include <set>
+
+namespace unrecurse {
+
+class Lowerer {
+public:
+  Lowerer(const LoweringInput &Input, TokenRange Body);
+
+  std::variant<LoweredFunction, ir::Obstacle> run();
+
+private:
+  /// A variable in scope, and those that were declared before it.
+  struct Scope {
+    ir::Variable *Var;
+    const Scope *Outer;
+  };
+  struct JumpTarget {
+    ir::Block *Block = nullptr;
+    const Scope *InScope = nullptr;
+  };
+  /// Where the value of an expression goes; nowhere if Var is null.
+  struct Destination {
+    ir::Variable *Var = nullptr;
+    clang::QualType Type;
+  };
+  /// A declaration's tokens: specifiers, declarator, then initialiser.
+  struct Declarator {
+    TokenRange Specifiers;
+    unsigned First, Name, Last;
+    ir::InitStyle Style = ir::InitStyle::Default;
+  };
+  using Replaced = llvm::SmallDenseMap<const clang::Expr *, const ir::Expr *>;
+
+  // Lower.cpp: the function as a whole, and the graph.
+  void checkSignature();
+  void lowerSelf();
+  ir::Block *newBlock(llvm::StringRef Hint);
+  void add(ir::Instruction I);
+  void finish(ir::Terminator T);
+  void continueIn(ir::Block *Next);
+  void enterScope(ir::Variable *Var);
+  void endVariable(ir::Variable *Var);
+  void endVariablesUpTo(const Scope *Outer);
+  void leaveScope(const Scope *Outer);
+  void jumpTo(JumpTarget Target);
+  ir::Variable *lookUp(llvm::StringRef Name) const;
+
+  // LowerText.cpp: the user's text, and what it does to variables.
+  ir::Expr withAccesses(SourceText::Rendered Text, bool IsStatement = false);
+  void addAccess(ir::Expr &To, unsigned Token, bool IsStatement);
+  void addAccess(ir::Expr &To, const BodyLayout::Word &Word);
+  ir::Variable *outerMeaning(llvm::StringRef Name);
+  const ir::Expr *text(TokenRange Tokens, llvm::ArrayRef<Hole> Holes = {});
+  TokenRange tokensOf(const clang::Expr *E) const;
+  TokenRange tokensOf(const clang::Stmt *S) const;
+  void flushBefore(unsigned Token, bool KeepsPragmas = true);
+  void flushTrailingComments(unsigned Token, bool StayTrailing);
+  const ir::Expr *takeLeadIn(unsigned Token);
+
+  // LowerStmt.cpp
+  void lowerStmt(const clang::Stmt *S);
+  void lowerBranchBody(const clang::Stmt *S);
+  void lowerStatements(llvm::ArrayRef<const clang::Stmt *> Statements);
+  void lowerBroken(const clang::Stmt *S);
+  bool mustBreak(TokenRange Tokens) const;
+  bool isWorthBreaking(const clang::Stmt *S) const;
+  void lowerOpaque(llvm::ArrayRef<const clang::Stmt *> Run);
+  void lowerJump(const clang::Stmt *S);
+  void lowerReturnValue(const clang::ReturnStmt *Return);
+  ir::Block *labelBlock(const clang::LabelDecl *Label);
+  void resolveGotos();
+
+  // LowerControl.cpp
+  void lowerIf(const clang::IfStmt *If);
+  void lowerLoop(llvm::StringRef Keyword, llvm::function_ref<void()> Body,
+                 llvm::function_ref<void(ir::Block *, ir::Block *)> Test,
+                 llvm::function_ref<void()> Advance, bool TestsFirst = true);
+  void lowerFor(const clang::Stmt *Init, const clang::DeclStmt *Declared,
+                const clang::Expr *Condition, const clang::Expr *Increment,
+                const clang::Stmt *Body, llvm::StringRef Keyword);
+  void lowerRangeFor(const clang::CXXForRangeStmt *Loop);
+  void lowerSwitch(const clang::SwitchStmt *Choice);
+  void lowerCase(const clang::SwitchCase *Case);
+
+  // LowerDecl.cpp
+  void lowerParameters();
+  void lowerResult();
+  void lowerDeclaration(const clang::DeclStmt *S);
+  bool canGoBeforeLoop(const clang::DeclStmt *S);
+  ir::Variable *declare(const clang::VarDecl *Var, const Declarator &Parts,
+                        const ir::Expr *Init);
+  void noteObstacles(ir::Variable &Made, const clang::VarDecl *Var,
+                     const ObjectFacts &Object) const;
+  void lowerVariable(const clang::VarDecl *Var, const Declarator &Parts);
+  ir::Variable *addIntermediate(llvm::StringRef Hint, clang::QualType Type,
+                                const ir::Expr *Spelling,
+                                const ObjectFacts &Object);
+
+  ir::Variable *addReference(llvm::StringRef Hint, const clang::Expr *E);
+
+  // Types.cpp
+  Declarator splitDeclaration(const clang::VarDecl *Var,
+                              const clang::VarDecl *FirstOfGroup);
+  const ir::Expr *spellPrefix(const Declarator &Parts,
+                              llvm::ArrayRef<Hole> Holes = {});
+  void spellType(ir::Variable &Made, const clang::VarDecl *Var,
+                 const Declarator &Parts, const ir::Expr *Init);
+  const ir::Expr *spellAuto(const clang::VarDecl *Var, const Declarator &Parts,
+                            const ir::Expr *Init);
+  const ir::Expr *withoutConst(const clang::VarDecl *Var,
+                               const Declarator &Parts);
+  void checkSpellable(ir::Variable &Var) const;
+  const ir::Expr *spellResultType();
+  const ir::Expr *print(clang::QualType Type);
+  /// \p E for use in a type, where recursive calls stand for their result.
+  const ir::Expr *unevaluated(const clang::Expr *E);
+  const ir::Expr *typeOf(const ir::Expr *E, llvm::StringRef Wrapper,
+                         bool Parenthesized = false);
+  const ir::Expr *valueTypeOf(const clang::Expr *E);
+  static ir::TypeKind kindOf(clang::QualType Type);
+  bool isAssignable(clang::QualType Type) const;
+  void apply(const ObjectFacts &Object, ir::Variable &To) const;
+
+  // BuildExpr.cpp: expressions that need no statements.
+  const ir::Expr *plain(const clang::Expr *E);
+  const ir::Expr *build(const clang::Expr *E, const Replaced &Children);
+  const ir::Expr *asArgument(const ir::Expr *E);
+  bool isLocalAndPure(const clang::Stmt *S) const;
+  bool isLocalAddress(const clang::Expr *E) const;
+  bool isConstant(const clang::Expr *E) const;
+
+  // LowerExpr.cpp: expressions that a recursive call splits.
+  class FullExpression;
+  void lowerFull(const clang::Expr *E, Destination To);
+  void lowerFullCondition(const clang::Expr *E, ir::Block *True,
+                          ir::Block *False);
+  const ir::Expr *lowerFullValue(const clang::Expr *E);
+  bool needsSplit(const clang::Expr *E) const;
+  bool isPendingTemporary(const clang::Expr *E) const;
+  void lowerInto(const clang::Expr *E, Destination To);
+  bool lowerChoiceInto(const clang::Expr *E, Destination To);
+  void lowerArm(const clang::Expr *E, Destination To);
+  void lowerTruth(const clang::Expr *E, Destination To);
+  bool mayNeedEnds(const clang::Expr *E) const;
+  void lowerCondition(const clang::Expr *E, ir::Block *True, ir::Block *False);
+  const ir::Expr *lowerValue(const clang::Expr *E);
+  const ir::Expr *lowerChoice(const clang::Expr *E);
+  const ir::Expr *asOperandOf(const clang::Expr *Parent,
+                              const ir::Expr *Operand);
+  const ir::Expr *lowerOperands(const clang::Expr *E);
+
+  // KeepOperand.cpp: operands that are evaluated before a later call.
+  const ir::Expr *keep(const clang::Expr *E, const clang::Expr *Parent);
+  const ir::Expr *keepEach(const clang::Expr *E);
+  const ir::Expr *keepPlace(const clang::Expr *E);
+  const ir::Expr *keepValue(const clang::Expr *E, const OperandFacts &Operand);
+  const ir::Expr *keepEither(const clang::Expr *E, const OperandFacts &Operand);
+  const ir::Expr *materialize(const clang::Expr *E);
+  const ir::Expr *store(ir::Variable *Var, const ir::Expr *Value,
+                        const clang::Expr *From = nullptr);
+  ir::Variable *addHolder(llvm::StringRef Hint, const clang::Expr *E,
+                          const OperandFacts &Operand);
+  bool isStable(const ir::Expr *E) const;
+
+  // LowerCall.cpp
+  const ir::Expr *lowerCall(const clang::Expr *E, const CallSite &Site);
+  const ir::Expr *lowerObject(const CallSite &Site, const clang::Expr *Call,
+                              bool IsKept);
+  const ir::Expr *lowerDefault(unsigned Index, clang::SourceLocation CallLoc);
+  ir::Variable *temporaryFor(unsigned Index, const ObjectFacts &Object);
+  bool isBuiltByCaller(unsigned Index) const;
+
+  const LoweringInput &Input;
+  const clang::FunctionDecl *Pattern;
+  clang::ASTContext &Context;
+  mutable Refusal Refuse;
+  SourceText Source;
+  InstanceFacts Facts;
+  Mentions Names;
+
+  std::unique_ptr<ir::Function> F = std::make_unique<ir::Function>();
+  llvm::DenseMap<const clang::ValueDecl *, ir::Variable *> Variables;
+  llvm::StringMap<ir::Variable *> OuterMeanings;
+  /// Declared before the loop rather than as variables.
+  llvm::StringSet<> NamesBeforeLoop;
+  /// Stands for `this`, if the recursion moves to other objects.
+  ir::Variable *Self = nullptr;
+  /// What is left of a void call.
+  const ir::Expr *NoValue = F->text("void()");
+
+  /// Null after a jump.
+  ir::Block *Current;
+  const ir::Expr *CompiledIf = nullptr;
+  std::deque<Scope> Scopes;
+  const Scope *Innermost = nullptr;
+  /// The last token of the innermost block.
+  unsigned ScopeEnd;
+  /// Spans before this offset have been given a place.
+  unsigned Flushed = 0;
+
+  JumpTarget Break, Continue;
+  llvm::DenseMap<const clang::LabelDecl *, JumpTarget> Labels;
+  std::vector<std::pair<JumpTarget, const clang::LabelDecl *>> Gotos;
+  ir::Terminator *Switch = nullptr;
+  /// The tokens of labels that are reached from outside their statement.
+  std::set<unsigned> EntryPoints;
+
+  // Of the full expression being lowered.
+  /// Temporaries to build as variables, and the parameter each is for, if any.
+  std::map<TokenRange, std::optional<unsigned>> Pending;
+  std::vector<ir::Variable *> Temporaries;
+  llvm::SmallPtrSet<const ir::Variable *, 4> WrittenHere;
+  /// An operand is being lowered as a statement of its own.
+  bool InChoice = false;
+};
+
+/// Lives while a full expression is lowered, and ends its temporaries.
+class Lowerer::FullExpression {
+public:
+  FullExpression(Lowerer &L, const clang::Expr *E);
+  FullExpression(const FullExpression &) = delete;
+  FullExpression &operator=(const FullExpression &) = delete;
+  ~FullExpression();
+
+private:
+  Lowerer &L;
+};
+
+/// The operands of \p E that have text, in the order in which nvcc evaluates
+/// them; absent if \p E is no construct that a call may split.
+std::optional<llvm::SmallVector<const clang::Expr *>>
+operandsInOrder(const clang::Expr *E);
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_LIB_LOWERING_LOWERER_H

@@ -1,0 +1,408 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Spells types in the user's words. A type that nobody wrote is spelled with
+/// `decltype`, so that it too follows typedefs, macros and template arguments.
+
+#include "Lowerer.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/QualTypeNames.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+ir::TypeKind Lowerer::kindOf(QualType Type) {
+  using ir::TypeKind;
+  if (Type->isVoidType())
+    return TypeKind::Void;
+  if (Type->isReferenceType())
+    return TypeKind::Reference;
+  if (Type->isPointerType())
+    return TypeKind::Pointer;
+  if (Type->isArrayType())
+    return TypeKind::Array;
+  if (Type->isEnumeralType())
+    return TypeKind::OtherScalar;
+  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
+  if ((Type->isDependentType() || Type->isUndeducedType()) &&
+      !(Record && Record->isLambda()))
+    return TypeKind::Dependent;
+  if (Record)
+    return TypeKind::Class;
+  if (Type->isBooleanType())
+    return TypeKind::Bool;
+  if (Type->isIntegerType())
+    return TypeKind::Integer;
+  return Type->isRealFloatingType() ? TypeKind::Floating
+                                    : TypeKind::OtherScalar;
+}
+
+/// Whether `T x = {}; x = e;` does the same as `T x = e;`.
+bool Lowerer::isAssignable(QualType Type) const {
+  if (Type.hasQualifiers() || Type->isReferenceType() || Type->isArrayType() ||
+      kindOf(Type) == ir::TypeKind::Dependent)
+    return false;
+  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
+  if (!Record)
+    return true;
+  Record = Record->getDefinition();
+  if (!Record || !Record->isAggregate() || !Record->isTriviallyCopyable() ||
+      Record->hasInClassInitializer() || Record->getNumBases() != 0 ||
+      Record->hasUserDeclaredConstructor())
+    return false;
+  return llvm::none_of(Record->decls(),
+                       [](const Decl *Member) {
+                         const FunctionDecl *Method = Member->getAsFunction();
+                         return Method && !Method->isImplicit() &&
+                                Method->getOverloadedOperator() == OO_Equal;
+                       }) &&
+         llvm::all_of(Record->fields(), [&](const FieldDecl *Field) {
+           return isAssignable(Context.getBaseElementType(Field->getType()));
+         });
+}
+
+void Lowerer::apply(const ObjectFacts &Object, ir::Variable &To) const {
+  To.Ty.Bytes = Object.Bytes;
+  To.Escapes = Object.Escapes;
+  To.NeedsDestructor = Object.NeedsDestructor;
+  To.Saving = Object.Saving;
+}
+
+static bool isQualifier(const Token &Tok) {
+  return Tok.isOneOf(tok::kw_const, tok::kw_volatile, tok::kw_restrict);
+}
+
+Lowerer::Declarator Lowerer::splitDeclaration(const VarDecl *Var,
+                                              const VarDecl *FirstOfGroup) {
+  auto StartOfDeclarator = [&](unsigned Name) {
+    unsigned First = Name;
+    while (isQualifier(Source[First - 1]) ||
+           Source[First - 1].isOneOf(tok::star, tok::amp, tok::ampamp,
+                                     tok::l_paren))
+      --First;
+    while (isQualifier(Source[First]))
+      ++First;
+    return First;
+  };
+  Declarator Parts;
+  Parts.Name = Source.indexOf(Var->getLocation());
+  Parts.First = StartOfDeclarator(Parts.Name);
+  Parts.Specifiers = {
+      Source.indexOf(FirstOfGroup->getBeginLoc()),
+      StartOfDeclarator(Source.indexOf(FirstOfGroup->getLocation())) - 1};
+  if (Var != FirstOfGroup && (Source[Parts.First - 1].isNot(tok::comma) ||
+                              FirstOfGroup->getType()->isMemberPointerType()))
+    Refuse(Var->getLocation(), "this declaration cannot be split",
+           "declare each variable in a statement of its own");
+
+  Parts.Last =
+      std::max(Parts.Name,
+               Source.find(Var->getTypeSourceInfo()->getTypeLoc().getEndLoc())
+                   .value_or(0));
+  for (;;) {
+    if (Source[Parts.Last + 1].is(tok::kw___attribute))
+      Parts.Last = Source.closerOf(Parts.Last + 2);
+    else if (Source[Parts.Last + 1].is(tok::l_square))
+      Parts.Last = Source.closerOf(Parts.Last + 1);
+    else
+      break;
+  }
+  const Token &Next = Source[Parts.Last + 1];
+  if (Next.is(tok::equal))
+    Parts.Style = Source[Parts.Last + 2].is(tok::l_brace)
+                      ? ir::InitStyle::CopyList
+                      : ir::InitStyle::Copy;
+  else if (Next.isOneOf(tok::l_paren, tok::l_brace))
+    Parts.Style = ir::InitStyle::Direct;
+  return Parts;
+}
+
+static void trim(ir::Expr &E) {
+  E.Parts.front() = StringRef(E.Parts.front()).ltrim().str();
+  E.Parts.back() = StringRef(E.Parts.back()).rtrim().str();
+}
+
+/// The specifiers and the declarator up to the name. An empty hole drops its
+/// token.
+const ir::Expr *Lowerer::spellPrefix(const Declarator &Parts,
+                                     ArrayRef<Hole> Holes) {
+  SmallVector<const ir::Expr *> Pieces;
+  auto Append = [&](TokenRange Tokens) {
+    if (Tokens.First <= Tokens.Last)
+      Pieces.push_back(text(Tokens));
+  };
+  auto AppendAround = [&](TokenRange Tokens) {
+    for (unsigned Index = Tokens.First; Index <= Tokens.Last; ++Index) {
+      const auto *Found = llvm::find_if(
+          Holes, [&](const Hole &H) { return H.Tokens.First == Index; });
+      if (Found == Holes.end() && Source[Index].isNot(tok::kw_register))
+        continue;
+      Append({Tokens.First, Index - 1});
+      if (Found != Holes.end() && Found->Filling)
+        Pieces.push_back(Found->Filling);
+      Tokens.First = Index + 1;
+    }
+    Append(Tokens);
+  };
+  if (Parts.Specifiers.Last + 1 == Parts.First) {
+    AppendAround({Parts.Specifiers.First, Parts.Name - 1});
+  } else {
+    AppendAround(Parts.Specifiers);
+    AppendAround({Parts.First, Parts.Name - 1});
+  }
+  SmallVector<StringRef> Gaps(Pieces.size() + 1, " ");
+  Gaps.front() = Gaps.back() = "";
+  return F->text(Gaps, Pieces);
+}
+
+/// The prefix without the `const` that applies to the variable itself, if that
+/// is there to be seen.
+const ir::Expr *Lowerer::withoutConst(const VarDecl *Var,
+                                      const Declarator &Parts) {
+  QualType Type = Var->getType();
+  if (Type.getLocalCVRQualifiers() != Qualifiers::Const ||
+      Type.getLocalUnqualifiedType().hasQualifiers())
+    return nullptr;
+  unsigned Token = Parts.Name - 1;
+  if (Parts.First == Parts.Name)
+    Token = Source[Parts.Specifiers.First].is(tok::kw_const)
+                ? Parts.Specifiers.First
+                : Parts.Specifiers.Last;
+  if (Source[Token].isNot(tok::kw_const) ||
+      Source[Token].getLocation().isMacroID())
+    return nullptr;
+  return spellPrefix(Parts, Hole{{Token, Token}, nullptr});
+}
+
+const ir::Expr *Lowerer::typeOf(const ir::Expr *E, StringRef Wrapper,
+                                bool Parenthesized) {
+  const ir::Expr *Type =
+      F->add({.Is = ir::Expr::Kind::TypeOf,
+              .Parts = {Parenthesized ? "decltype((" : "decltype(",
+                        Parenthesized ? "))" : ")"},
+              .Operands = {E}});
+  if (Wrapper.empty())
+    return Type;
+  return F->text({("unrecurse::" + Wrapper + "<").str(), ">"}, Type);
+}
+
+static const Stmt *findLambda(const Stmt *S) {
+  if (!S || isa<LambdaExpr, StmtExpr>(S))
+    return S;
+  for (const Stmt *Child : S->children())
+    if (const Stmt *Found = findLambda(Child))
+      return Found;
+  return nullptr;
+}
+
+const ir::Expr *Lowerer::unevaluated(const Expr *E) {
+  TokenRange Tokens = tokensOf(E);
+  SmallVector<Hole> Holes;
+  const auto &Calls = Facts.calls();
+  for (auto It = Calls.lower_bound({Tokens.First, 0});
+       It != Calls.end() && It->first.First <= Tokens.Last; ++It) {
+    if (!Tokens.contains(It->first) ||
+        (!Holes.empty() && Holes.back().Tokens.contains(It->first)))
+      continue;
+    if (!Holes.empty() && It->first.contains(Holes.back().Tokens))
+      Holes.pop_back();
+    Holes.push_back({It->first, F->Result
+                                    ? F->text({"unrecurse::resultOf<", ">()"},
+                                              F->typeOf(F->Result))
+                                    : F->text("void()")});
+  }
+  ir::Expr Text = withAccesses(Source.render(Tokens, Holes));
+  if (const Stmt *Lambda = findLambda(E))
+    Text.NoType = obstacle(Lambda->getBeginLoc(),
+                           "a value whose type only this lambda can name is "
+                           "needed after a recursive call",
+                           "declare it with its type written out, or again "
+                           "after the call");
+  return F->add(std::move(Text));
+}
+
+const ir::Expr *Lowerer::print(QualType Type) {
+  PrintingPolicy Policy = Context.getPrintingPolicy();
+  Policy.SuppressUnwrittenScope = true;
+  ir::Expr Text = *F->text(
+      TypeName::getFullyQualifiedName(Type, Context, Policy, /*Global=*/true));
+  if (Type->isFunctionPointerType() || Type->isMemberPointerType() ||
+      StringRef(Text.Parts.front()).contains('['))
+    Text.Parts.front() = "unrecurse::Same<" + Text.Parts.front() + ">";
+  return F->add(std::move(Text));
+}
+
+/// The type of a variable that holds the value of \p E, as written.
+const ir::Expr *Lowerer::valueTypeOf(const Expr *E) {
+  const Expr *Written = asWritten(E)->IgnoreParens();
+  if (F->Result && F->Result->Ty.Kind != ir::TypeKind::Reference &&
+      !F->Result->MayBeReference && !Pattern->getReturnType().hasQualifiers() &&
+      Facts.calls().contains(tokensOf(Written)))
+    return F->typeOf(F->Result);
+  if (Written->getType()->isBooleanType())
+    return F->text("bool");
+  const ir::Expr *Text = unevaluated(E);
+  // Arithmetic promotes a narrow bit-field to int, whatever its type.
+  if (Written->refersToBitField() && Written->getType()->isIntegerType() &&
+      !Written->getType()->isEnumeralType() &&
+      !Context.hasSameUnqualifiedType(E->getType(), Written->getType()))
+    return typeOf(F->text({"+", ""}, Text), "");
+  bool IsExact = Written->isPRValue() && !Written->isTypeDependent() &&
+                 !Written->getType().hasQualifiers();
+  return typeOf(Text, IsExact ? "" : "Auto");
+}
+
+/// Null if no `decltype` gives what `auto` deduces.
+const ir::Expr *Lowerer::spellAuto(const VarDecl *Var, const Declarator &Parts,
+                                   const ir::Expr *Init) {
+  TypeLoc Written = Var->getTypeSourceInfo()->getTypeLoc();
+  AutoTypeLoc Auto = Written.getContainedAutoTypeLoc();
+  if (!Auto || !Init || Auto.isConstrained() || Parts.Last != Parts.Name)
+    return nullptr;
+  if (Auto.isDecltypeAuto())
+    return typeOf(Init, "");
+
+  QualType Type = Written.getType();
+  const ir::Expr *Deduced = nullptr;
+  if (isa<AutoType>(Type.getTypePtr()))
+    Deduced = typeOf(Init, "Auto");
+  else if (!isa<ReferenceType, PointerType>(Type.getTypePtr()) ||
+           !Written.getUnqualifiedLoc()
+                .getNextTypeLoc()
+                .getUnqualifiedLoc()
+                .getAs<AutoTypeLoc>())
+    return nullptr;
+  else if (isa<PointerType>(Type.getTypePtr()))
+    Deduced = typeOf(Init, "Pointee");
+  else if (isa<RValueReferenceType>(Type.getTypePtr()) &&
+           !Facts.variable(Var).OwnsTemporary)
+    Deduced = typeOf(Init, "Same", /*Parenthesized=*/true);
+  else
+    Deduced = typeOf(Init, "Referent", /*Parenthesized=*/true);
+  unsigned Token = Source.indexOf(Auto.getNameLoc());
+  return spellPrefix(Parts, Hole{{Token, Token}, Deduced});
+}
+
+/// Gives what stops \p Type from being spelled before the loop.
+static std::optional<ir::Obstacle> whyUnspellable(const ir::Expr *Type) {
+  if (Type->NoType)
+    return Type->NoType;
+  for (const ir::Access &A : Type->Accesses)
+    if (A.Where.Var->Ty.Prefix)
+      if (auto Why = whyUnspellable(A.Where.Var->Ty.Prefix))
+        return Why;
+  for (const ir::Expr *Operand : Type->Operands)
+    if (auto Why = whyUnspellable(Operand))
+      return Why;
+  return std::nullopt;
+}
+
+void Lowerer::checkSpellable(ir::Variable &Var) const {
+  if (!Var.CannotHoist)
+    Var.CannotHoist = whyUnspellable(Var.Ty.Prefix);
+}
+
+void Lowerer::spellType(ir::Variable &Made, const VarDecl *Var,
+                        const Declarator &Parts, const ir::Expr *Init) {
+  auto Unspellable = [&](const Twine &Why, const Twine &Remedy) {
+    ir::Expr Text = *F->text("auto");
+    Text.NoType = obstacle(Var->getLocation(),
+                           "'" + Var->getName() +
+                               "' is needed after a recursive call, and " + Why,
+                           Remedy);
+    return F->add(std::move(Text));
+  };
+  bool IsDeduced =
+      Var->getTypeSourceInfo()->getType()->getContainedDeducedType();
+  const ir::Expr *Prefix =
+      IsDeduced ? spellAuto(Var, Parts, Init) : spellPrefix(Parts);
+  if (!Prefix)
+    Prefix = Unspellable("its type is deduced in a way that cannot be spelled",
+                         "write its type out");
+
+  ir::Expr Suffix = *F->text("");
+  if (Parts.Last != Parts.Name)
+    Suffix = *text({Parts.Name + 1, Parts.Last});
+  trim(Suffix);
+  Made.Ty.Suffix = Suffix.Parts.front();
+  if (const auto *Array = Context.getAsConstantArrayType(Var->getType());
+      Array && StringRef(Made.Ty.Suffix).starts_with("[]"))
+    Made.Ty.Suffix.insert(1, std::to_string(Array->getZExtSize()));
+
+  bool NamesLocal = !Suffix.Operands.empty();
+  auto Check = [&](const ir::Access &A) {
+    NamesLocal |= A.Where.Var->Kind == ir::Variable::Role::Local;
+  };
+  ir::forEachAccess(Prefix, Check);
+  ir::forEachAccess(&Suffix, Check);
+  if (NamesLocal)
+    Prefix = Unspellable("its type names another local variable",
+                         "write its type without that variable");
+  else if (Var->isConstexpr() || StringRef(Made.Ty.Suffix).starts_with("[]") ||
+           llvm::any_of(Var->attrs(),
+                        [](const Attr *A) {
+                          return !A->isImplicit() && !isa<UnusedAttr>(A);
+                        }) ||
+           Source[Parts.Last].is(tok::r_paren) !=
+               Var->getType()->isFunctionPointerType())
+    Prefix = Unspellable("its declaration has more in it than a type",
+                         "put attributes on a type of its own, and constants "
+                         "outside the function");
+  Made.Ty.Prefix = Prefix;
+  checkSpellable(Made);
+}
+
+const ir::Expr *Lowerer::spellResultType() {
+  QualType Declared = Pattern->getDeclaredReturnType();
+  if (Declared->getContainedDeducedType()) {
+    if (!Pattern->isDependentContext())
+      return print(Pattern->getReturnType().getDesugaredType(Context));
+    Refuse(Pattern->getLocation(),
+           "it is a template whose return type is deduced",
+           "write the return type out");
+    return F->text("auto");
+  }
+
+  FunctionTypeLoc Signature = Pattern->getFunctionTypeLoc();
+  std::optional<unsigned> First, Last;
+  if (Signature) {
+    First = Source.find(Signature.getReturnLoc().getBeginLoc());
+    Last = Source.find(Signature.getReturnLoc().getEndLoc());
+  }
+  unsigned Name = Source.indexOf(Pattern->getLocation());
+  if (!First || !Last || (*First < Name && Name < *Last))
+    return print(Declared);
+  // Where a type begins leaves out its qualifiers and the order of its words.
+  auto IsPartOfType = [](const Token &Tok) {
+    return isQualifier(Tok) ||
+           Tok.isOneOf(tok::kw_unsigned, tok::kw_signed, tok::kw_long,
+                       tok::kw_short, tok::kw_int, tok::kw_typename);
+  };
+  while (IsPartOfType(Source[*First - 1]))
+    --*First;
+  while (IsPartOfType(Source[*Last + 1]))
+    ++*Last;
+
+  bool HasConst = false;
+  for (unsigned Index = *First; Index <= *Last; ++Index) {
+    HasConst |= Source[Index].is(tok::kw_const);
+    if (Source[Index].isOneOf(tok::kw___attribute, tok::kw_inline,
+                              tok::kw_static) ||
+        (Index < Name &&
+         Names.LocalNames.contains(Source.unqualifiedName(Index))))
+      return print(Declared);
+  }
+  QualType Innermost = Declared;
+  while (isa<PointerType, ReferenceType>(Innermost.getTypePtr()))
+    Innermost = Innermost->getPointeeType();
+  if (Innermost.isLocalConstQualified() && !HasConst)
+    return print(Declared);
+  ir::Expr Text = Source.render({*First, *Last}, {}).Text;
+  // A trailing return type may name parameters, which steps may hide.
+  if (*First > Name)
+    Text.Accesses.push_back({{outerMeaning("")}});
+  return F->add(std::move(Text));
+}
+
+} // namespace unrecurse

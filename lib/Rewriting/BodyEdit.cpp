@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Replaces what is between a function's braces. The original stays beside the
+/// loop where another configuration, or the host, needs it.
+
+#include "BodyEdit.h"
+#include "RuntimeInclude.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+static StringRef indentAt(StringRef Text, unsigned Offset) {
+  return Text.substr(Text.rfind('\n', Offset) + 1).take_while([](char C) {
+    return C == ' ' || C == '\t';
+  });
+}
+
+/// What the first indented line of code in \p Text adds to \p Outer.
+static std::optional<StringRef> findIndentUnit(StringRef Text,
+                                               StringRef Outer) {
+  for (StringRef Line : llvm::drop_begin(llvm::split(Text, '\n'))) {
+    StringRef Indent = indentAt(Line, 0), Rest = Line.ltrim();
+    if (!Rest.empty() && !StringRef("#*").contains(Rest.front()) &&
+        Indent.consume_front(Outer) && !Indent.empty())
+      return Indent;
+  }
+  return std::nullopt;
+}
+
+/// g++ orders arguments differently, so host code keeps its own body.
+static bool runsOnHost(const FunctionDecl *Function) {
+  return llvm::any_of(Function->redecls(), [](const FunctionDecl *Declaration) {
+    return Declaration->hasAttr<CUDAHostAttr>() ||
+           !Declaration->hasAttr<CUDADeviceAttr>();
+  });
+}
+
+static std::string guardFor(const FunctionDecl *Function,
+                            std::vector<std::string> Conditions) {
+  if (runsOnHost(Function) &&
+      !llvm::is_contained(Conditions, "defined(__CUDA_ARCH__)")) {
+    std::string OnDevice =
+        "defined(__CUDA_ARCH__) || defined(UNRECURSE_ON_HOST)";
+    Conditions.insert(Conditions.begin(),
+                      Conditions.empty() ? OnDevice : "(" + OnDevice + ")");
+  }
+  return llvm::join(Conditions, " && ");
+}
+
+std::variant<std::vector<tooling::Replacement>, ir::Obstacle>
+replaceBody(const FunctionDecl *Function, const LoweredFunction &Lowered,
+            const StackPlan &Plan, const PreprocessorLog &Log,
+            const BuildFacts &Build) {
+  Preprocessor &PP = Log.preprocessor();
+  const SourceManager &SM = PP.getSourceManager();
+  SourceLocation Brace = Function->getBody()->getBeginLoc();
+  auto [File, Open] = SM.getDecomposedLoc(Brace);
+  unsigned Close = SM.getFileOffset(Function->getBody()->getEndLoc());
+  StringRef Text = Build.OriginalText(File),
+            Inside = Text.slice(Open + 1, Close);
+
+  bool ClosesOwnLine = Inside.rtrim(" \t").ends_with("\n");
+  StringRef Outer =
+      indentAt(Text, ClosesOwnLine ? Close
+                                   : SM.getFileOffset(SM.getExpansionLoc(
+                                         Function->getBeginLoc())));
+  StringRef Unit = findIndentUnit(Inside, Outer)
+                       .value_or(findIndentUnit(Text, "").value_or("  "));
+  auto IsTaken = [&](StringRef Name) {
+    return Lowered.Words.contains(Name) || Log.isEverMacro(Name);
+  };
+  EmittedBody Body =
+      emitBody(*Lowered.IR, Plan, {(Outer + Unit).str(), Unit.str(), IsTaken});
+  if (Body.Failure)
+    return *Body.Failure;
+
+  std::vector<StringRef> Macros = macrosNamedLikeRuntime(PP, Brace);
+  llvm::erase_if(Macros, [&](StringRef Macro) {
+    return llvm::none_of(
+        std::array{"unrecurse::" + Macro.str(), "::" + Macro.str() + ",",
+                   "::" + Macro.str() + " ", "." + Macro.str() + "(",
+                   Macro.str() + "::"},
+        [&](StringRef Use) { return StringRef(Body.Text).contains(Use); });
+  });
+  for (StringRef Macro : Macros)
+    if (Lowered.Words.contains(Macro))
+      return ir::Obstacle{Brace.getRawEncoding(),
+                          "its body uses the macro '" + Macro.str() +
+                              "', which has the name of a part of the runtime",
+                          "rename the macro"};
+
+  std::string Loop = shield(Body.Text, Macros);
+  if (std::string Guard = guardFor(Function, Lowered.Conditions);
+      !Guard.empty()) {
+    StringRef FirstLine = Inside.take_front(Inside.find('\n') + 1);
+    std::string Original =
+        !FirstLine.empty() && FirstLine.trim().empty()
+            ? Inside.drop_front(FirstLine.size()).rtrim().str()
+            : (Outer + Unit + Inside.trim()).str();
+    Loop = "#if " + Guard + "\n" + Loop + "#else\n" + Original + "\n#endif\n";
+  }
+
+  std::vector<tooling::Replacement> Edits = {replaceIn(
+      SM, Build, File, Open + 1, Inside.size(), "\n" + Loop + Outer.str())};
+  if (Body.UsesRuntime)
+    if (auto Include = includeRuntime(Function, PP, Build))
+      Edits.push_back(std::move(*Include));
+  return Edits;
+}
+
+} // namespace unrecurse

@@ -110,8 +110,9 @@ void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
 void InstanceFacts::addObject(ObjectFacts &Facts, QualType Type, bool Escapes,
                               AddressTracker &Tracker) const {
   const ASTContext &Context = Instance->getASTContext();
-  if (Type->isIncompleteType() || Type->isDependentType() ||
-      !Type->isConstantSizeType() || !Type->isObjectType())
+  if (Type->isPlaceholderType() || Type->isIncompleteType() ||
+      Type->isDependentType() || !Type->isConstantSizeType() ||
+      !Type->isObjectType())
     return;
   Facts.Bytes = std::max<unsigned>(
       Facts.Bytes, Context.getTypeSizeInChars(Type).getQuantity());

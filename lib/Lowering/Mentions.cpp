@@ -223,7 +223,8 @@ private:
     const MemberExpr *Member;
     while (
         (Member = dyn_cast_or_null<MemberExpr>(Parents.getParent(Selected))) &&
-        !Name->isTypeDependent() && standsAlone(Member)) {
+        !Member->isTypeDependent() && !Name->isTypeDependent() &&
+        standsAlone(Member)) {
       M.Path += "." + Member->getMemberDecl()->getName().str();
       M.Bytes = Pattern->getASTContext()
                     .getTypeSizeInChars(Member->getType())

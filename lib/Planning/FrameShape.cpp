@@ -31,8 +31,6 @@ FrameShape measureFrames(const Function &F) {
     if (Var.Lives == Home::Pinned ||
         (Var.Lives == Home::Flexible && Var.NeedsDestructor))
       Shape.PinnedBytes += inWords(Var.Ty.Bytes + Var.NeedsDestructor);
-  for (const Block *B : F.Blocks)
-    B->forEachExpr([&](const Expr *E) { Shape.ReadsMemory |= !isPure(E); });
   return Shape;
 }
 

@@ -23,9 +23,9 @@ constexpr unsigned StaticSharedLimit = 48 << 10;
 constexpr unsigned WarpSize = 32, RowBytes = WarpSize * 4;
 constexpr unsigned UsualBlockSize = 128;
 /// More shared memory than this for each thread costs too many resident warps.
-constexpr unsigned MaxSharedPerThread = 256;
+constexpr unsigned MaxSharedPerThread = 192;
 /// Deeper frames are seldom touched, so spilling them costs little.
-constexpr unsigned WantedSharedFrames = 16;
+constexpr unsigned WantedSharedFrames = 24;
 constexpr unsigned MinSharedFrames = 2;
 
 constexpr unsigned DefaultStackLimit = 1 << 10, MaxStackLimit = 64 << 10;
@@ -90,10 +90,6 @@ private:
         return choose(C, StackKind::Local,
                       "kernel '" + Kernel.Name + "' " +
                           Kernel.SharedMemoryHazard);
-    if (Request.Shape->FrameBytes <= 4 && Request.Shape->ReadsMemory)
-      return choose(C, StackKind::Local,
-                    "its frames are one word, and shared memory would take L1 "
-                    "cache from the data that it reads");
     choose(C, StackKind::Shared,
            "every kernel that reaches it has room, and lanes at different "
            "depths do not coalesce in local memory");

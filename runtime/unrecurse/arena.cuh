@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The static device memory that stacks overflow into. Taking from it never
-// waits for another thread, so it cannot deadlock.
+// waits for another thread, so it cannot deadlock. It works in 32 bits,
+// because the registers that it needs count against every kernel that might
+// call it.
 
 #ifndef UNRECURSE_ARENA_CUH
 #define UNRECURSE_ARENA_CUH
@@ -15,80 +17,83 @@
 namespace unrecurse {
 namespace detail {
 
-// A bitmap hands out runs of granules. A run lies within one page, which is
-// one word of the bitmap, or takes whole pages.
+// A bitmap hands out runs of granules. A run is a power of two within one page,
+// which is one word of the bitmap, or it is whole pages.
 class Arena {
-  using Bits = unsigned long long;
-  static constexpr unsigned kGranulesPerPage = 64;
-
 public:
-  static constexpr Size kGranuleBytes = 256;
-  static constexpr Size kPageBytes = kGranulesPerPage * kGranuleBytes;
+  static constexpr unsigned kGranuleBytes = 256;
+  static constexpr unsigned kPageGranules = 32;
+  static constexpr unsigned kNone = ~0U;
 
-  // The size of the run that holds `bytes`.
-  static UNRECURSE_INLINE Size roundUp(Size bytes) {
-    if (bytes > kPageBytes)
-      return (bytes + kPageBytes - 1) / kPageBytes * kPageBytes;
-    Size rounded = kGranuleBytes;
-    while (rounded < bytes)
-      rounded *= 2;
-    return rounded;
+  // The length of the run that holds `bytes`.
+  static UNRECURSE_INLINE constexpr unsigned granulesFor(Size bytes,
+                                                         unsigned tried = 1) {
+    return bytes > kPageBytes
+               ? unsigned((bytes + kPageBytes - 1) / kPageBytes) * kPageGranules
+           : tried * kGranuleBytes >= bytes ? tried
+                                            : granulesFor(bytes, 2 * tried);
   }
 
-  // `bytes` comes from roundUp(). Null if there is no such run.
-  UNRECURSE_INLINE char *take(Size bytes) {
+  UNRECURSE_INLINE char *at(unsigned granule) {
+    return memory + Size(granule) * kGranuleBytes;
+  }
+
+  // The first granule of a free run, or kNone.
+  template <bool kSpansPages>
+  UNRECURSE_INLINE unsigned take(unsigned granules) {
     unsigned page = firstPageToTry();
-    for (unsigned tried = 0; tried < kPages; tried++) {
-      char *run = bytes > kPageBytes ? takePages(page, bytes / kPageBytes)
-                                     : takeWithin(page, bytes / kGranuleBytes);
-      if (run) {
+    UNRECURSE_NO_UNROLL
+    for (unsigned left = kPages; left != 0; left--) {
+      unsigned run = kSpansPages ? takePages(page, granules / kPageGranules)
+                                 : takeWithin(page, granules);
+      if (run != kNone) {
         fence();
         return run;
       }
       page = page + 1 == kPages ? 0 : page + 1;
     }
-    return nullptr;
+    return kNone;
   }
 
-  UNRECURSE_INLINE void giveBack(const char *run, Size bytes) {
+  UNRECURSE_INLINE void giveBack(unsigned run, unsigned granules) {
     fence(); // Our writes must land before the next owner's.
-    Size granule = Size(run - memory) / kGranuleBytes;
-    Bits bits = lowBits(bytes / kGranuleBytes) << granule % kGranulesPerPage;
-    for (Size page = 0; page * kPageBytes < bytes; page++)
-      clear(taken[granule / kGranulesPerPage + page], bits);
+    UNRECURSE_NO_UNROLL
+    for (unsigned done = 0; done < granules; done += kPageGranules)
+      clear(taken[(run + done) / kPageGranules], lowBits(granules)
+                                                     << run % kPageGranules);
   }
 
 private:
+  static constexpr Size kPageBytes = Size(kPageGranules) * kGranuleBytes;
   static constexpr unsigned kPages =
       (Size(UNRECURSE_ARENA_BYTES) + kPageBytes - 1) / kPageBytes;
 
-  static UNRECURSE_INLINE Bits lowBits(Size count) {
-    return count >= kGranulesPerPage ? ~Bits(0) : (Bits(1) << count) - 1;
+  static UNRECURSE_INLINE Word lowBits(unsigned count) {
+    return count >= kPageGranules ? ~Word(0) : (Word(1) << count) - 1;
   }
 
-  UNRECURSE_INLINE char *takeWithin(unsigned page, Size granules) {
-    Bits seen = load(taken[page]);
-    for (Size first = 0; first < kGranulesPerPage && ~seen; first += granules) {
-      Bits bits = lowBits(granules) << first;
-      while (!(seen & bits))
-        if (exchange(taken[page], seen, seen | bits))
-          return memory + page * kPageBytes + first * kGranuleBytes;
+  UNRECURSE_INLINE unsigned takeWithin(unsigned page, unsigned granules) {
+    Word seen = load(taken[page]);
+    UNRECURSE_NO_UNROLL
+    for (unsigned first = 0; first < kPageGranules && ~seen;) {
+      Word bits = lowBits(granules) << first;
+      if (seen & bits)
+        first += granules;
+      else if (exchange(taken[page], seen, seen | bits))
+        return page * kPageGranules + first;
     }
-    return nullptr;
+    return kNone;
   }
 
-  UNRECURSE_INLINE char *takePages(unsigned first, Size pages) {
-    if (first + pages > kPages)
-      return nullptr;
-    Size got = 0;
-    for (Bits none = 0; got < pages; got++)
-      if (!exchange(taken[first + got], none, ~Bits(0)))
-        break;
-    if (got == pages)
-      return memory + first * kPageBytes;
-    while (got > 0)
-      clear(taken[first + --got], ~Bits(0));
-    return nullptr;
+  UNRECURSE_INLINE unsigned takePages(unsigned first, unsigned pages) {
+    unsigned next = first;
+    Word none = 0;
+    UNRECURSE_NO_UNROLL
+    while (next != kPages && exchange(taken[next], none, ~Word(0)))
+      if (++next - first == pages)
+        return first * kPageGranules;
+    giveBack(first * kPageGranules, (next - first) * kPageGranules);
+    return kNone;
   }
 
 #ifdef __CUDA_ARCH__
@@ -99,38 +104,38 @@ private:
     return __umulhi((block * 1031 + thread) * 0x9e3779b9U, kPages);
   }
   static __device__ void fence() { __threadfence(); }
-  static __device__ Bits load(const volatile Bits &word) { return word; }
-  static __device__ void clear(Bits &word, Bits bits) {
+  static __device__ Word load(const volatile Word &word) { return word; }
+  static __device__ void clear(Word &word, Word bits) {
     atomicAnd(&word, ~bits);
   }
-  static __device__ bool exchange(Bits &word, Bits &expected, Bits desired) {
-    Bits hoped = expected;
+  static __device__ bool exchange(Word &word, Word &expected, Word desired) {
+    Word hoped = expected;
     expected = atomicCAS(&word, hoped, desired);
     return expected == hoped;
   }
 #else
   static UNRECURSE_INLINE unsigned firstPageToTry() { return 0; }
   static UNRECURSE_INLINE void fence() {}
-  static UNRECURSE_INLINE Bits load(const Bits &word) {
+  static UNRECURSE_INLINE Word load(const Word &word) {
     return __atomic_load_n(&word, __ATOMIC_RELAXED);
   }
-  static UNRECURSE_INLINE void clear(Bits &word, Bits bits) {
+  static UNRECURSE_INLINE void clear(Word &word, Word bits) {
     __atomic_fetch_and(&word, ~bits, __ATOMIC_RELEASE);
   }
-  static UNRECURSE_INLINE bool exchange(Bits &word, Bits &expected,
-                                        Bits desired) {
+  static UNRECURSE_INLINE bool exchange(Word &word, Word &expected,
+                                        Word desired) {
     return __atomic_compare_exchange_n(&word, &expected, desired, false,
                                        __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
   }
 #endif
 
   alignas(kGranuleBytes) char memory[kPages * kPageBytes];
-  Bits taken[kPages];
+  Word taken[kPages];
 };
 
 // A module has an arena only if it calls this.
 #ifdef __CUDA_ARCH__
-__device__ inline Arena &arena() {
+__device__ __forceinline__ Arena &arena() {
 #else
 UNRECURSE_INLINE Arena &arena() {
 #endif

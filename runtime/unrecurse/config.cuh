@@ -18,8 +18,10 @@
 
 #ifdef __CUDA_ARCH__
 #define UNRECURSE_UNROLL _Pragma("unroll")
+#define UNRECURSE_NO_UNROLL _Pragma("unroll 1")
 #else
 #define UNRECURSE_UNROLL
+#define UNRECURSE_NO_UNROLL
 #endif
 
 // For a template that calls the user's code, which may be device-only.

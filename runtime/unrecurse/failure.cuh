@@ -28,14 +28,15 @@ __device__ inline bool isFirstToFail() {
 }
 #endif
 
-UNRECURSE_COLD void fail(const char *function, unsigned depth,
-                         const char *remedy) {
+[[noreturn]] UNRECURSE_COLD void fail(const char *function, unsigned depth,
+                                      const char *remedy) {
   const char *format = "unrecurse: stack overflow in '%s' at depth %u: %s\n";
 #ifdef __CUDA_ARCH__
   if (isFirstToFail())
     printf(format, function, depth, remedy);
   __threadfence_system();
   __trap();
+  __builtin_unreachable();
 #else
   fflush(stdout);
   fprintf(stderr, format, function, depth, remedy);
@@ -43,11 +44,13 @@ UNRECURSE_COLD void fail(const char *function, unsigned depth,
 #endif
 }
 
-UNRECURSE_INLINE void failMaxDepth(const char *function, unsigned depth) {
+[[noreturn]] UNRECURSE_INLINE void failMaxDepth(const char *function,
+                                                unsigned depth) {
   fail(function, depth, "max-depth is passed; raise it or remove it");
 }
 
-UNRECURSE_INLINE void failArena(const char *function, unsigned depth) {
+[[noreturn]] UNRECURSE_INLINE void failArena(const char *function,
+                                             unsigned depth) {
   fail(function, depth,
        "the arena is full; compile with a larger -DUNRECURSE_ARENA_BYTES");
 }

@@ -12,51 +12,58 @@
 namespace unrecurse {
 namespace detail {
 
-// Holds the frames at depths [first, first + count) after this header.
+// Holds the frames at depths [begin, end) after this header. Chunks are known
+// by their first granule.
 struct Chunk {
-  Chunk *older, *newer;
-  unsigned first, count;
-  Size bytes;
+  unsigned older, newer, begin, end, granules;
+
+  static UNRECURSE_INLINE Chunk &at(unsigned granule) {
+    return *reinterpret_cast<Chunk *>(arena().at(granule));
+  }
 };
 
 // Finds the chunk for `depth`, which is in `chunk` or beside it. Chunks double
 // in size up to a page, so a thread that overflows a little takes little.
-UNRECURSE_COLD Chunk *seek(Chunk *chunk, unsigned depth, unsigned frameBytes,
-                           unsigned headerBytes, const char *function,
-                           unsigned framesElsewhere) {
-  if (chunk && depth < chunk->first)
-    return chunk->older;
-  if (chunk && depth < chunk->first + chunk->count)
-    return chunk;
-  if (chunk && chunk->newer)
-    return chunk->newer;
+template <unsigned kHeaderBytes, unsigned kFrameBytes>
+UNRECURSE_COLD unsigned seek(unsigned chunk, unsigned depth) {
+  constexpr unsigned kLeast = Arena::granulesFor(kHeaderBytes + kFrameBytes);
+  unsigned granules = kLeast;
+  if (chunk != Arena::kNone) {
+    const Chunk &current = Chunk::at(chunk);
+    if (depth < current.end)
+      return depth < current.begin ? current.older : chunk;
+    if (current.newer != Arena::kNone)
+      return current.newer;
+    granules = current.granules << (current.granules < Arena::kPageGranules);
+  }
 
-  Size least = Arena::roundUp(Size(headerBytes) + frameBytes);
-  Size bytes = chunk ? 2 * chunk->bytes : least;
-  if (bytes > Arena::kPageBytes)
-    bytes = least > Arena::kPageBytes ? least : Size(Arena::kPageBytes);
-  char *run = arena().take(bytes);
+  unsigned added;
   // Small runs may be left where large ones are not.
-  while (!run && bytes > least)
-    run = arena().take(bytes /= 2);
-  if (!run)
-    failArena(function, depth + framesElsewhere + 1);
-
-  Chunk *added = reinterpret_cast<Chunk *>(run);
-  *added = {chunk, nullptr, depth, unsigned((bytes - headerBytes) / frameBytes),
-            bytes};
-  if (chunk)
-    chunk->newer = added;
+  UNRECURSE_NO_UNROLL
+  while ((added = arena().take<(kLeast > Arena::kPageGranules)>(granules)) ==
+         Arena::kNone) {
+    if (granules == kLeast)
+      return Arena::kNone;
+    granules /= 2;
+  }
+  unsigned frames =
+      (granules * Arena::kGranuleBytes - kHeaderBytes) / kFrameBytes;
+  Chunk::at(added) = {chunk, Arena::kNone, depth, depth + frames, granules};
+  if (chunk != Arena::kNone)
+    Chunk::at(chunk).newer = added;
   return added;
 }
 
-UNRECURSE_COLD void giveBackAll(Chunk *chunk) {
-  while (chunk->newer)
-    chunk = chunk->newer;
-  while (chunk) {
-    Chunk *older = chunk->older;
-    arena().giveBack(reinterpret_cast<char *>(chunk), chunk->bytes);
-    chunk = older;
+// A template, so that a module that never calls it has no arena.
+template <class = void> UNRECURSE_COLD void giveBackAll(unsigned chunk) {
+  UNRECURSE_NO_UNROLL
+  while (Chunk::at(chunk).older != Arena::kNone)
+    chunk = Chunk::at(chunk).older;
+  UNRECURSE_NO_UNROLL
+  while (chunk != Arena::kNone) {
+    unsigned newer = Chunk::at(chunk).newer;
+    arena().giveBack(chunk, Chunk::at(chunk).granules);
+    chunk = newer;
   }
 }
 
@@ -73,22 +80,23 @@ public:
   Overflow(const Overflow &) = delete;
   Overflow &operator=(const Overflow &) = delete;
   UNRECURSE_INLINE ~Overflow() {
-    if (UNRECURSE_UNLIKELY(chunk))
-      giveBackAll(chunk);
+    if (UNRECURSE_UNLIKELY(chunk != Arena::kNone))
+      giveBackAll<>(chunk);
   }
 
   // `depth` differs by at most one from the last that was asked for.
   UNRECURSE_INLINE Frame *at(unsigned depth, unsigned framesElsewhere = 0) {
-    chunk = seek(chunk, depth, sizeof(Frame), kHeaderBytes, function,
-                 framesElsewhere);
-    char *frames = reinterpret_cast<char *>(chunk) + kHeaderBytes;
-    return reinterpret_cast<Frame *>(frames) + (depth - chunk->first);
+    chunk = seek<kHeaderBytes, sizeof(Frame)>(chunk, depth);
+    if (chunk == Arena::kNone)
+      failArena(function, depth + framesElsewhere + 1);
+    return reinterpret_cast<Frame *>(arena().at(chunk) + kHeaderBytes) +
+           (depth - Chunk::at(chunk).begin);
   }
 
   const char *const function;
 
 private:
-  Chunk *chunk = nullptr;
+  unsigned chunk = Arena::kNone;
 };
 
 } // namespace detail

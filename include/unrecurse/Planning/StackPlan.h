@@ -19,7 +19,6 @@ struct FrameShape {
   unsigned FrameBytes = 0;
   /// One call's record on the pinned stack.
   unsigned PinnedBytes = 0;
-  bool ReadsMemory = false;
 };
 
 FrameShape measureFrames(const ir::Function &F);

@@ -49,7 +49,7 @@ use_debian_llvm() {
     as_root apt-get update -qq || say "Going on with the package lists at hand"
     apt-get install --simulate "${missing[@]}" >/dev/null || return 1
     as_root env DEBIAN_FRONTEND=noninteractive \
-      apt-get install -y -qq --no-install-recommends "${missing[@]}" || die "apt-get failed"
+      apt-get install -y -qq "${missing[@]}" || die "apt-get failed"
   fi
   llvm=/usr/lib/llvm-22
   filecheck_dir=$llvm/bin
@@ -77,11 +77,11 @@ use_conda_llvm() {
 }
 
 use_installed_cuda() {
-  local folder
-  for folder in "${CUDA_HOME:-}" "${CUDA_PATH:-}" "$(dirname "$(command -v nvcc)")/.." \
-    /usr/local/cuda /opt/cuda; do
-    if [ -n "$folder" ] && [ -x "$folder/bin/nvcc" ]; then
-      PATH=$folder/bin:$PATH
+  local nvcc
+  for nvcc in "${CUDA_HOME:+$CUDA_HOME/bin/nvcc}" "${CUDA_PATH:+$CUDA_PATH/bin/nvcc}" \
+    "$(command -v nvcc)" /usr/local/cuda/bin/nvcc /opt/cuda/bin/nvcc; do
+    if [[ $("$nvcc" --version 2>/dev/null) =~ release\ 1[23]\. ]]; then
+      [ "$nvcc" = "$(command -v nvcc)" ] || PATH=$(dirname "$nvcc"):$PATH
       return 0
     fi
   done

@@ -55,7 +55,7 @@ struct Parser {
       cl::desc("Where frames live: auto (default), local or shared")};
   cl::opt<unsigned> MaxDepth{
       "max-depth", cl::value_desc("N"), cl::cat(Rewriting),
-      cl::desc("Make room for N nested calls, and trap beyond them")};
+      cl::desc("Expect at most N nested calls, and trap beyond them")};
   cl::list<std::string> Exclude{"exclude", cl::value_desc("GLOB"),
                                 cl::cat(Rewriting),
                                 cl::desc("Leave matching files alone")};

@@ -155,7 +155,7 @@ void Findings::printCycle(const CycleResult &Cycle, Diagnostics &Diags) {
     Main = {Cycle.Reason.Loc,
             Subject + " left recursive: " + Cycle.Reason.Text};
     if (!Cycle.Remedy.empty())
-      Notes.push_back({Cycle.Reason.Loc, Cycle.Remedy});
+      Notes.push_back({{}, Cycle.Remedy});
   }
   llvm::append_range(Notes, Cycle.Edges);
   Diags.print(Command.Strict ? Severity::Error : Severity::Warning, Main,

@@ -2,6 +2,7 @@ add_unrecurse_library(Frontend
   ClangCommand.cpp
   CompilerFlags.cpp
   ErrorCollector.cpp
+  LostCalls.cpp
   NvccOptions.cpp
   NvccSpellings.cpp
   Parser.cpp

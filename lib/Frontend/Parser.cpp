@@ -6,6 +6,7 @@
 #include "unrecurse/Frontend/Parser.h"
 #include "ClangCommand.h"
 #include "ErrorCollector.h"
+#include "LostCalls.h"
 #include "RespellingFileSystem.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/Stack.h"
@@ -103,6 +104,7 @@ static ParsedUnit describeUnit(CompilerInstance &Compiler,
                                std::vector<ParseError> Errors,
                                std::vector<SourceRange> SkippedBranches) {
   SourceManager &Sources = Compiler.getSourceManager();
+  blameErrorsForLostCalls(Compiler.getASTContext(), Errors);
   BuildFacts Facts{Flags.RelocatableDeviceCode, Flags.OptiX};
   for (const ParseError &Problem : Errors) {
     Facts.Errors.push_back(Problem.Error.getLocation());

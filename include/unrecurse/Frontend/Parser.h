@@ -27,7 +27,7 @@ struct ParseError {
     Expected,
     /// The code around it was understood, but a call may have been lost.
     Suspect,
-    /// Whole declarations may be missing, so the AST cannot be trusted.
+    /// Whole declarations may be missing, or a recursive call is.
     Fatal,
   };
   Kind Severity;

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Compares the tokens of each function that has an error with its AST.
+
+#include "LostCalls.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+/// Whether \p S refers to something by a name that is written at \p Loc.
+static bool hasNameAt(const Stmt *S, SourceLocation Loc,
+                      const SourceManager &Sources) {
+  // The callee of a broken call is kept, but not resolved.
+  if (!S || isa<RecoveryExpr>(S))
+    return false;
+  if (isa<DeclRefExpr, MemberExpr, OverloadExpr, CXXDependentScopeMemberExpr,
+          DependentScopeDeclRefExpr>(S) &&
+      Sources.isPointWithin(Loc, Sources.getFileLoc(S->getBeginLoc()),
+                            Sources.getFileLoc(S->getEndLoc())))
+    return true;
+  return llvm::any_of(S->children(), [&](const Stmt *Child) {
+    return hasNameAt(Child, Loc, Sources);
+  });
+}
+
+static bool hasLostSelfCall(const FunctionDecl &Function) {
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  const LangOptions &Language = Function.getASTContext().getLangOpts();
+  const Stmt *Body = Function.getBody();
+  CharSourceRange Range = Sources.getExpansionRange(Body->getSourceRange());
+  std::optional<Token> Previous;
+  for (SourceLocation Loc = Range.getBegin(); Loc < Range.getEnd();) {
+    std::optional<Token> Next = Lexer::findNextToken(Loc, Sources, Language);
+    if (!Next || Next->is(tok::eof))
+      break;
+    if (Next->isOneOf(tok::l_paren, tok::less) && Previous &&
+        Previous->is(tok::raw_identifier) &&
+        Previous->getRawIdentifier() == Function.getName() &&
+        !hasNameAt(Body, Loc, Sources))
+      return true;
+    Loc = Next->getLocation();
+    Previous = Next;
+  }
+  return false;
+}
+
+namespace {
+
+class FunctionChecker : public ConstDynamicRecursiveASTVisitor {
+public:
+  explicit FunctionChecker(ArrayRef<ParseError *> Suspects)
+      : Suspects(Suspects) {}
+
+  bool VisitFunctionDecl(const FunctionDecl *Function) override {
+    if (!Function->doesThisDeclarationHaveABody() || !Function->getBody() ||
+        !Function->getIdentifier() || !Function->hasAttr<CUDADeviceAttr>())
+      return true;
+    const SourceManager &Sources = Function->getASTContext().getSourceManager();
+    if (Sources.isInSystemHeader(Function->getLocation()))
+      return true;
+    CharSourceRange Range =
+        Sources.getExpansionRange(Function->getSourceRange());
+    auto Within = llvm::filter_to_vector(Suspects, [&](ParseError *Problem) {
+      return Sources.isPointWithin(
+          Sources.getExpansionLoc(Problem->Error.getLocation()),
+          Range.getBegin(), Range.getEnd());
+    });
+    if (!Within.empty() && hasLostSelfCall(*Function))
+      for (ParseError *Problem : Within)
+        Problem->Severity = ParseError::Kind::Fatal;
+    return true;
+  }
+
+private:
+  ArrayRef<ParseError *> Suspects;
+};
+
+} // namespace
+
+void blameErrorsForLostCalls(ASTContext &Context,
+                             MutableArrayRef<ParseError> Errors) {
+  std::vector<ParseError *> Suspects;
+  for (ParseError &Problem : Errors)
+    if (Problem.Severity == ParseError::Kind::Suspect)
+      Suspects.push_back(&Problem);
+  if (!Suspects.empty())
+    FunctionChecker(Suspects).TraverseAST(Context);
+}
+
+} // namespace unrecurse

@@ -34,10 +34,10 @@ public:
         Out.line(I.Value ? Variables.print(I.Value) : I.Text);
     markUnusedParameters();
     Variables.declareVariables(Out, Printer.usesResult());
-    checkResultType();
+    Variables.assertAssumptions(Out);
+    declarePinnedStack();
     declareSteps();
     declareStack();
-    declarePinnedStack();
     Out.line(LoopText);
 
     std::string Text =
@@ -54,15 +54,6 @@ private:
     for (const Variable *Parameter : F.Parameters)
       if (Parameter->Lives == Home::Invariant && !Printer.mentions(Parameter))
         Out.line("(void)" + Parameter->Incoming + ";");
-  }
-
-  void checkResultType() {
-    if (F.Result && F.Result->Ty.Kind == TypeKind::Dependent &&
-        Printer.usesResult())
-      Out.line("static_assert(unrecurse::IsTrivial<unrecurse::Stored<" +
-               Variables.type(F.Result) +
-               ">>::kValue,\n              \"the loop was made for results "
-               "that are trivially copyable\");");
   }
 
   void declareSteps() {
@@ -123,6 +114,7 @@ private:
     Out.close(";");
     declareStorage("Pinned<" + Record, Plan.PinnedLocalBytes, "records",
                    Variables.pins());
+    Variables.declareFlexible(Out, Record);
   }
 
   void declareStorage(const Twine &TypeStart, unsigned LocalBytes,

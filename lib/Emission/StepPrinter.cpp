@@ -266,7 +266,8 @@ void StepPrinter::printCall(const Terminator &T) {
   bool WritesVariables = false;
   for (const Expr *Argument : T.Arguments)
     forEachAccess(Argument, [&](const Access &A) {
-      WritesVariables |= A.MayWrite && A.Where.Var->Lives != Home::Pinned;
+      WritesVariables |= A.MayWrite && A.Where.Var->Lives != Home::Pinned &&
+                         hasSideEffects(Argument);
     });
 
   auto Push = [&] {

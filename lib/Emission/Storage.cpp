@@ -7,6 +7,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include <set>
 
 using namespace llvm;
 
@@ -69,8 +70,6 @@ std::string Storage::holder(const Variable *Var) const {
   const auto &[Is, Name] = Homes.at(Var);
   if (Is == Form::Pinned)
     return Pins + "->" + Name;
-  if (Is == Form::Flexible)
-    return Name + ".home(" + Pins + "->" + Name + "_pin)";
   return Name;
 }
 
@@ -81,8 +80,8 @@ std::string Storage::lvalue(const Variable *Var) const {
 std::string Storage::saved(const Place &P) const {
   const auto &[Is, Name] = Homes.at(P.Var);
   if (Is == Form::Boxed && !P.Path.empty())
-    return "(*" + Name + ")" + P.Path;
-  return Name + P.Path;
+    return Name + "->" + P.Path.substr(1);
+  return Is == Form::Flexible ? Name + ".saved" : Name + P.Path;
 }
 
 std::string Storage::forwarded(const Variable *Var, StringRef Name) {
@@ -150,15 +149,21 @@ std::string Storage::print(const Expr *E, ExitPrinter PrintExit) {
 
 std::string Storage::spell(const Variable *Var, const Expr *Prefix,
                            StringRef Name) {
-  std::string Text = StringRef(print(Prefix)).rtrim().str();
+  // A declaration may have been padded to line up with its neighbours.
+  SmallVector<StringRef> Words;
+  std::string Written = print(Prefix);
+  StringRef(Written).split(Words, ' ', -1, /*KeepEmpty=*/false);
+  std::string Text = join(Words, " ");
   if (!Name.empty() && !StringRef("*&(").contains(Text.back()))
     Text += ' ';
   return Text + Name.str() + Var->Ty.Suffix;
 }
 
 static bool needsAlias(const Expr *E) {
-  return E->Is == Expr::Kind::TypeOf || !E->Accesses.empty() ||
-         any_of(E->Operands, needsAlias);
+  return E->Is == Expr::Kind::TypeOf || E->NoType ||
+         any_of(E->Operands, needsAlias) ||
+         any_of(E->Accesses,
+                [](const Access &A) { return !A.Where.Var->IsUnambiguous; });
 }
 
 std::string Storage::type(const Variable *Var) {
@@ -227,15 +232,15 @@ std::string Storage::destroy(const Variable *Var) const {
   return holder(Var) + ".endLifetime();";
 }
 
-static StringRef policy(const Variable *Var) {
-  return Var->Saving == Savable::IfTrivial ? "unrecurse::IsTrivial"
-                                           : "unrecurse::IsScalar";
+static StringRef policy(Savable Saving) {
+  return Saving == Savable::IfTrivial ? "unrecurse::IsTrivial"
+                                      : "unrecurse::IsScalar";
 }
 
 std::string Storage::declaration(const Variable *Var) {
   const auto &[Is, Name] = Homes.at(Var);
   bool IsParameter = Var->Kind == Variable::Role::Parameter;
-  if (Is == Form::InStep || Is == Form::Pinned ||
+  if (Is == Form::InStep || Is >= Form::Pinned ||
       Var->Kind == Variable::Role::Outer ||
       (IsParameter && Is == Form::OwnName))
     return "";
@@ -244,9 +249,7 @@ std::string Storage::declaration(const Variable *Var) {
            (IsParameter ? Var->Incoming : "{}") + ";";
 
   std::string Type = type(Var), Box = "unrecurse::Var<" + Type + "> ";
-  std::string Arguments = Type + ", " + policy(Var).str() + "> ";
-  if (Is == Form::Flexible)
-    return "unrecurse::Flexible<" + Arguments + Name + ";";
+  std::string Arguments = Type + ", " + policy(Var->Saving).str() + "> ";
   if (!IsParameter)
     return Box + Name + ";";
   if (!Var->IsBuiltByCaller)
@@ -267,7 +270,7 @@ void Storage::declareVariables(CodeWriter &Out, bool NeedsResult) {
   for (const Variable &Var : reverse(F.variables())) {
     if (&Var != F.Result || NeedsResult)
       Lines.push_back(declaration(&Var));
-    if (form(&Var) == Form::Pinned)
+    if (form(&Var) >= Form::Pinned)
       type(&Var);
     if (Aliases.contains(&Var)) {
       std::string Type = spell(&Var, Var.Ty.Prefix, "");
@@ -285,8 +288,30 @@ void Storage::declarePinnedSlots(CodeWriter &Out) {
     if (Is == Form::Pinned)
       Out.line("unrecurse::Slot<" + type(&Var) + "> " + Name + ";");
     else if (Is == Form::Flexible)
-      Out.line("typename decltype(" + Name + ")::Pin " + Name + "_pin;");
+      Out.line("unrecurse::Pin<" + type(&Var) + ", " + policy(Var.Saving) +
+               "> " + Name + ";");
   }
+}
+
+void Storage::declareFlexible(CodeWriter &Out, StringRef Record) {
+  for (const Variable &Var : F.variables())
+    if (const auto &[Is, Name] = Homes.at(&Var); Is == Form::Flexible)
+      Out.line("unrecurse::Flexible<decltype(&" + Record + "::" + Name + ")> " +
+               Name + "(" + Pins + ", &" + Record + "::" + Name + ");");
+}
+
+void Storage::assertAssumptions(CodeWriter &Out) {
+  std::set<std::string> Conditions;
+  for (const Variable &Var : F.variables())
+    if (Var.Assumed && Var.Lives != Home::Invariant &&
+        (Aliases.contains(&Var) || !needsAlias(Var.Ty.Prefix)) &&
+        Var.Ty.Suffix.empty())
+      Conditions.insert(
+          (policy(*Var.Assumed) + "<" + type(&Var) + ">::kValue").str());
+  if (!Conditions.empty())
+    Out.line("static_assert(" + join(Conditions, " && ") +
+             ",\n              \"rewrite the original again for this "
+             "instantiation\");");
 }
 
 } // namespace unrecurse

@@ -72,6 +72,8 @@ public:
   /// Declares what lives outside the steps. Call it once they are printed.
   void declareVariables(CodeWriter &Out, bool NeedsResult);
   void declarePinnedSlots(CodeWriter &Out);
+  void declareFlexible(CodeWriter &Out, llvm::StringRef Record);
+  void assertAssumptions(CodeWriter &Out);
 
 private:
   struct Location {

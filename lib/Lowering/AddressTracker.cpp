@@ -245,6 +245,8 @@ AddressUse AddressTracker::ofParameter(const FunctionDecl *Callee, int Index) {
   if (!Callee->hasBody(Definition) && forgetsPointers(Callee))
     return {.Writes = true,
             .IsReturned = Callee->getReturnType()->isPointerType()};
+  if (Definition == Root && unsigned(Index) < Copied.size() && Copied[Index])
+    return {};
   if (!Definition || !Definition->getBody() || Definition == Root ||
       (Method && Method->isVirtual()) || Index >= int(Callee->getNumParams()))
     return AddressUse::unknown();

@@ -10,6 +10,7 @@
 #include "clang/AST/ParentMap.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallBitVector.h"
 #include "llvm/ADT/SmallVector.h"
 #include <map>
 #include <memory>
@@ -45,9 +46,11 @@ class AddressTracker {
 public:
   /// \p IsSplit tells the expressions of \p Function that a recursive call cuts
   /// in two. An address computed in the first half has to outlast that call.
+  /// \p Copied are its reference parameters that will be given copies.
   AddressTracker(const clang::FunctionDecl *Function,
-                 llvm::function_ref<bool(const clang::Expr *)> IsSplit)
-      : Root(Function), IsSplit(IsSplit) {}
+                 llvm::function_ref<bool(const clang::Expr *)> IsSplit,
+                 llvm::SmallBitVector Copied)
+      : Root(Function), IsSplit(IsSplit), Copied(std::move(Copied)) {}
 
   /// What becomes of the object that the glvalue \p E of the function names.
   AddressUse follow(const clang::Expr *E);
@@ -76,6 +79,7 @@ private:
 
   const clang::FunctionDecl *Root;
   llvm::function_ref<bool(const clang::Expr *)> IsSplit;
+  llvm::SmallBitVector Copied;
   std::map<const clang::FunctionDecl *, Body> Bodies;
   llvm::DenseMap<std::pair<const clang::Decl *, int>, AddressUse> Summaries;
   llvm::DenseMap<const clang::CXXRecordDecl *, bool> KeepsAddress;

@@ -91,7 +91,9 @@ bool Lowerer::isLocalAndPure(const Stmt *S) const {
   }
 
   const auto *E = dyn_cast<Expr>(S);
-  if (!E || (E->isTypeDependent() && !isa<ParenExpr>(E)))
+  if (!E || (E->isTypeDependent() && !isa<ParenExpr>(E) &&
+             (Input.IsSharedWithOtherFiles ||
+              Facts.operand(tokensOf(E)).IsOverloadedOperator)))
     return false;
   if (const auto *Cast = dyn_cast<CastExpr>(E)) {
     if (Cast->getCastKind() == CK_ArrayToPointerDecay)

@@ -3,6 +3,7 @@ add_unrecurse_library(Lowering
   AsWritten.cpp
   BodyLayout.cpp
   BuildExpr.cpp
+  CopiedParameters.cpp
   InstanceFacts.cpp
   KeepOperand.cpp
   Lower.cpp

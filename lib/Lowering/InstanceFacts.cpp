@@ -5,6 +5,7 @@
 
 #include "InstanceFacts.h"
 #include "AsWritten.h"
+#include "CopiedParameters.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -23,9 +24,16 @@ InstanceFacts::InstanceFacts(const LoweringInput &Input,
     std::optional<TokenRange> Tokens = Source.tokensOf(E);
     return Tokens && hasCall(*Tokens);
   };
+  // Instantiations that were not seen might write anything.
+  const FunctionDecl *Pattern = Input.Member.Definition;
+  Copied.resize(Pattern->getNumParams(), !(Pattern->isDependentContext() &&
+                                           Input.IsSharedWithOtherFiles));
+  for (const FunctionDecl *Body : Input.Member.Instances)
+    Copied &= findCopiedParameters(Body, Input.Edges, IsSplit);
+
   for (const FunctionDecl *Body : Input.Member.Instances) {
     Instance = Body;
-    AddressTracker Tracker(Instance, IsSplit);
+    AddressTracker Tracker(Instance, IsSplit, Copied);
     for (const ParmVarDecl *Parameter : Instance->parameters())
       addVariable(Parameter, Variables[Parameter->getLocation()], Tracker);
     visit(Instance->getBody(), Tracker);
@@ -118,6 +126,8 @@ void InstanceFacts::addObject(ObjectFacts &Facts, QualType Type, bool Escapes,
       Facts.Bytes, Context.getTypeSizeInChars(Type).getQuantity());
   bool IsTrivial = Type.getUnqualifiedType().isTriviallyCopyableType(Context);
   Facts.IsNonTrivial |= !IsTrivial;
+  Facts.IsQualified |= Type.hasQualifiers();
+  Facts.IsAlwaysScalar &= Type->isScalarType();
   Facts.NeedsDestructor |= Type.isDestructedType() != QualType::DK_none;
   Escapes |= Type->isArrayType() || Type.isVolatileQualified() ||
              Tracker.keepsOwnAddress(Type);
@@ -158,6 +168,9 @@ void InstanceFacts::addVariable(const VarDecl *Var, ObjectFacts &Facts,
               Bound == Extended.front() &&
               Context.hasSameUnqualifiedType(Bound->getType(),
                                              Type.getNonReferenceType());
+  if (const auto *Parameter = dyn_cast<ParmVarDecl>(Var))
+    Owns = Parameter->getFunctionScopeIndex() < Copied.size() &&
+           Copied[Parameter->getFunctionScopeIndex()];
   if (!Owns)
     for (const MaterializeTemporaryExpr *Temporary : Extended) {
       Facts.ExtendsOtherTemporary = Facts.Escapes = true;
@@ -234,7 +247,10 @@ void InstanceFacts::addOperand(const Expr *E, TokenRange Tokens,
 }
 
 static ObjectFacts unknownObject() {
-  return {.Escapes = true, .IsOnlyLoaded = false, .Saving = ir::Savable::Never};
+  return {.Escapes = true,
+          .IsAlwaysScalar = false,
+          .IsOnlyLoaded = false,
+          .Saving = ir::Savable::Never};
 }
 
 ObjectFacts InstanceFacts::variable(const VarDecl *Var) const {

@@ -26,6 +26,8 @@ struct ObjectFacts {
   bool NeedsDestructor = false;
   /// Copying it runs the user's code, in some instantiation.
   bool IsNonTrivial = false;
+  bool IsAlwaysScalar = true;
+  bool IsQualified = false;
   bool IsOnlyLoaded = true;
   /// Its type is a reference in some instantiation.
   bool IsReference = false;
@@ -103,6 +105,7 @@ private:
   llvm::DenseMap<clang::SourceLocation, ObjectFacts> Variables, Iterators;
   llvm::DenseMap<clang::SourceLocation, bool> Writes;
   ObjectFacts Result;
+  llvm::SmallBitVector Copied;
 };
 
 } // namespace unrecurse

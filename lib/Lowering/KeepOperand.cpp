@@ -78,7 +78,7 @@ const ir::Expr *Lowerer::keep(const Expr *E, const Expr *Parent) {
   bool IsOperator =
       isa_and_nonnull<BinaryOperator, CXXOperatorCallExpr>(Parent);
   if (Written->isTypeDependent() && !Operand.IsConverted &&
-      (IsOperator ||
+      ((IsOperator && Input.IsSharedWithOtherFiles) ||
        (Operand.IsPlace && (Operand.IsValue || Operand.IsTemporary))))
     return keepEither(E, Operand);
   if (Operand.IsPlace && !Operand.IsConverted)
@@ -150,7 +150,7 @@ const ir::Expr *Lowerer::keepEither(const Expr *E,
   const auto *Name = dyn_cast<DeclRefExpr>(Root);
   const ir::Variable *Var = Name ? Variables.lookup(Name->getDecl()) : nullptr;
   // No call can reach a scalar whose address is never taken.
-  if (Var && Var->Ty.Kind == ir::TypeKind::Dependent &&
+  if (Var && Var->Ty.Kind != ir::TypeKind::Reference &&
       Var->Saving != ir::Savable::Never && !WrittenHere.contains(Var) &&
       (Root == asWritten(E) || !Var->Escapes))
     return plain(E);
@@ -158,6 +158,7 @@ const ir::Expr *Lowerer::keepEither(const Expr *E,
   if (Operand.Object.IsNonTrivial && Operand.IsValue)
     return keepValue(E, Operand);
   ObjectFacts Object = Operand.Object;
+  Object.IsReference = true;
   Object.Bytes =
       std::max<unsigned>(Object.Bytes, Operand.IsPlace ? sizeof(void *) : 0);
   ir::Variable *Held = addIntermediate(

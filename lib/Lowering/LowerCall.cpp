@@ -23,7 +23,7 @@ ir::Variable *Lowerer::temporaryFor(unsigned Index, const ObjectFacts &Object) {
   const ir::Expr *Spelling = F->typeOf(Var);
   ObjectFacts Needs = Object;
   if (Type->isReferenceType()) {
-    Spelling = F->text({"unrecurse::Referent<", ">"}, Spelling);
+    Spelling = referentOf(Spelling);
     Needs.Escapes = true;
     Needs.Saving = ir::Savable::Never;
   } else {

@@ -126,7 +126,6 @@ void Lowerer::lowerRangeFor(const CXXForRangeStmt *Loop) {
                                 valueTypeOf(Init), Operand.Object)
               : addReference("range", Init);
   lowerFull(Init, {Range});
-  Range->IsHoisted = true;
   enterScope(Range);
 
   auto Iterator = [&](StringRef Hint, StringRef Function,
@@ -134,9 +133,9 @@ void Lowerer::lowerRangeFor(const CXXForRangeStmt *Loop) {
     const ir::Expr *Value = F->text({Function, ")"}, F->use(Range));
     QualType Type = Made ? cast<VarDecl>(Made->getSingleDecl())->getType()
                          : Context.DependentTy;
-    ir::Variable *Var =
-        addIntermediate(Hint, Type, typeOf(Value, ""), Facts.iterator(Loop));
-    Var->IsHoisted = true;
+    ir::Variable *Var = addIntermediate(
+        Hint, Type, typeOf(F->text({Function, ")"}, standIn(Range)), ""),
+        Facts.iterator(Loop));
     add(ir::Instruction::define(Var, Value));
     enterScope(Var);
     return Var;
@@ -161,7 +160,8 @@ void Lowerer::lowerRangeFor(const CXXForRangeStmt *Loop) {
     const ir::Expr *Value = Effectful({"*", ""}, F->use(At));
     Declarator Parts = splitDeclaration(Element, Element);
     Parts.Style = ir::InitStyle::Copy;
-    add(ir::Instruction::define(declare(Element, Parts, Value), Value));
+    add(ir::Instruction::define(
+        declare(Element, Parts, F->text({"*", ""}, standIn(At))), Value));
     lowerStmt(Loop->getBody());
   };
   lowerLoop("For", Body, Test, [&] {

@@ -28,14 +28,18 @@ void Lowerer::lowerResult() {
        .AssignablePrefix = isAssignable(Type) ? Spelled : nullptr,
        .MayBeReference =
            Type->isRValueReferenceType() || Kind == ir::TypeKind::Dependent});
+  settle(*F->Result, Facts.result(), Type);
+  if (F->Result->Ty.Kind == ir::TypeKind::Dependent)
+    F->Result->Assumed = ir::Savable::IfTrivial;
 }
 
 bool Lowerer::isBuiltByCaller(unsigned Index) const {
   const ParmVarDecl *Parameter = Pattern->getParamDecl(Index);
   ObjectFacts Object = Facts.variable(Parameter);
   ir::TypeKind Kind = kindOf(Parameter->getType());
-  return Kind == ir::TypeKind::Dependent ||
-         (Kind == ir::TypeKind::Class && Object.IsNonTrivial);
+  if (Kind == ir::TypeKind::Dependent && Input.IsSharedWithOtherFiles)
+    return true;
+  return Kind != ir::TypeKind::Reference && Object.IsNonTrivial;
 }
 
 void Lowerer::lowerParameters() {
@@ -121,9 +125,10 @@ ir::Variable *Lowerer::declare(const VarDecl *Var, const Declarator &Parts,
   }
   if (Object.OwnsTemporary) {
     Type = Type.getNonReferenceType();
-    Made.Ty.Prefix = F->text(
-        {"unrecurse::Referent<", std::exchange(Made.Ty.Suffix, "") + ">"},
-        Made.Ty.Prefix);
+    Made.Ty.Prefix = referentOf(
+        Made.Ty.Suffix.empty()
+            ? Made.Ty.Prefix
+            : F->text({"", std::exchange(Made.Ty.Suffix, "")}, Made.Ty.Prefix));
   }
   Made.Ty.Kind = kindOf(Type);
   Made.MayBeReference = Type->isRValueReferenceType();
@@ -137,6 +142,9 @@ ir::Variable *Lowerer::declare(const VarDecl *Var, const Declarator &Parts,
              isAssignable(Type.getUnqualifiedType()))
       Made.AssignablePrefix = withoutConst(Var, Parts);
   }
+  Object.IsReference = false;
+  settle(Made, Object, Type,
+         Parts.Style != ir::InitStyle::Direct && !Object.OwnsTemporary);
   noteObstacles(Made, Var, Object);
 
   if (!Parameter) {
@@ -170,7 +178,9 @@ void Lowerer::noteObstacles(ir::Variable &Made, const VarDecl *Var,
     Made.CannotHoist = obstacle(
         Var->getLocation(), Quoted + " keeps a temporary of another type alive",
         "give the temporary a variable of its own");
-  if (Made.Ty.Kind == ir::TypeKind::Dependent && CompiledIf)
+  if (Var->getType()->isDependentType() &&
+      !isa<TemplateTypeParmType>(Var->getType().getNonReferenceType()) &&
+      CompiledIf)
     Made.CannotHoist = obstacle(
         Var->getLocation(),
         Quoted + " has a dependent type and is declared under 'if constexpr'",
@@ -186,6 +196,7 @@ ir::Variable *Lowerer::addIntermediate(StringRef Hint, QualType Type,
   apply(Object, Made);
   if (isAssignable(Type))
     Made.AssignablePrefix = Spelling;
+  settle(Made, Object, Type);
   checkSpellable(Made);
   return F->addVariable(std::move(Made));
 }

@@ -16,7 +16,10 @@ ir::Variable *Lowerer::outerMeaning(StringRef Name) {
   ir::Variable *&Outer = OuterMeanings[Name];
   if (!Outer)
     Outer =
-        F->addVariable({.Kind = ir::Variable::Role::Outer, .Name = Name.str()});
+        F->addVariable({.Kind = ir::Variable::Role::Outer,
+                        .Name = Name.str(),
+                        .IsUnambiguous = Names.LocalNames.lookup(Name) == 1 &&
+                                         NamesBeforeLoop.contains(Name)});
   return Outer;
 }
 

@@ -130,10 +130,16 @@ private:
   const ir::Expr *unevaluated(const clang::Expr *E);
   const ir::Expr *typeOf(const ir::Expr *E, llvm::StringRef Wrapper,
                          bool Parenthesized = false);
+  /// An lvalue like \p Var, for use in a type.
+  const ir::Expr *standIn(ir::Variable *Var);
+  const ir::Expr *referentOf(const ir::Expr *Reference);
   const ir::Expr *valueTypeOf(const clang::Expr *E);
   static ir::TypeKind kindOf(clang::QualType Type);
   bool isAssignable(clang::QualType Type) const;
   void apply(const ObjectFacts &Object, ir::Variable &To) const;
+
+  void settle(ir::Variable &Var, const ObjectFacts &Object,
+              clang::QualType Type, bool CanAssign = true);
 
   // BuildExpr.cpp: expressions that need no statements.
   const ir::Expr *plain(const clang::Expr *E);

@@ -67,6 +67,28 @@ void Lowerer::apply(const ObjectFacts &Object, ir::Variable &To) const {
   To.Escapes = Object.Escapes;
   To.NeedsDestructor = Object.NeedsDestructor;
   To.Saving = Object.Saving;
+  To.IsSeenPinned =
+      Object.IsNonTrivial || Object.Saving == ir::Savable::Never ||
+      (Object.Saving == ir::Savable::IfScalar && !Object.IsAlwaysScalar);
+}
+
+/// Where every instantiation was seen, a variable of dependent type gets one
+/// home that suits them all. An assertion stops a later one that it would not.
+void Lowerer::settle(ir::Variable &Var, const ObjectFacts &Object,
+                     QualType Type, bool CanAssign) {
+  if (Var.Ty.Kind != ir::TypeKind::Dependent || Input.IsSharedWithOtherFiles ||
+      Object.IsReference || Object.Bytes == 0)
+    return;
+  Var.MayBeReference = false;
+  Var.Ty.Kind =
+      Object.IsAlwaysScalar ? ir::TypeKind::OtherScalar : ir::TypeKind::Class;
+  Var.NeedsDestructor |= Object.IsNonTrivial;
+  if (!Object.IsNonTrivial)
+    Var.Assumed =
+        Object.IsAlwaysScalar ? ir::Savable::IfScalar : ir::Savable::IfTrivial;
+  if (Object.IsAlwaysScalar && CanAssign && !Object.IsQualified &&
+      !Type.hasQualifiers())
+    Var.AssignablePrefix = Var.Ty.Prefix;
 }
 
 static bool isQualifier(const Token &Tok) {
@@ -185,6 +207,25 @@ const ir::Expr *Lowerer::typeOf(const ir::Expr *E, StringRef Wrapper,
   if (Wrapper.empty())
     return Type;
   return F->text({("unrecurse::" + Wrapper + "<").str(), ">"}, Type);
+}
+
+const ir::Expr *Lowerer::standIn(ir::Variable *Var) {
+  return F->text({"unrecurse::resultOf<", " &>()"}, F->typeOf(Var));
+}
+
+const ir::Expr *Lowerer::referentOf(const ir::Expr *Reference) {
+  const ir::Expr *Written = Reference;
+  if (Written->Is == ir::Expr::Kind::TypeOfVariable &&
+      Written->Var->Ty.Suffix.empty())
+    Written = Written->Var->Ty.Prefix;
+  if (Written->Operands.size() == 1 && Written->Parts.back().empty())
+    Written = Written->Operands.front();
+  if (Written->Parts.size() != 1 ||
+      !StringRef(Written->Parts.back()).ends_with("&"))
+    return F->text({"unrecurse::Referent<", ">"}, Reference);
+  ir::Expr Object = *Written;
+  Object.Parts.back() = StringRef(Object.Parts.back()).rtrim("& ").str();
+  return F->add(std::move(Object));
 }
 
 static const Stmt *findLambda(const Stmt *S) {

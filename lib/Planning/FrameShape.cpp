@@ -4,6 +4,7 @@
 /// Measures a loop's frames, and describes them for the report.
 
 #include "unrecurse/Planning/StackPlan.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
@@ -24,13 +25,19 @@ FrameShape measureFrames(const Function &F) {
   for (const Block *B : Resumes) {
     unsigned Bytes = Resumes.size() > 1 ? WordBytes : 0;
     for (const Place &P : B->Resumes->Saved)
-      Bytes += inWords(P.Bytes);
+      if (P.Var->Lives != Home::Flexible || !P.Var->IsSeenPinned)
+        Bytes += inWords(P.Var->IsBuiltByCaller && P.Var->IsSeenPinned
+                             ? sizeof(void *)
+                             : P.Bytes);
     Shape.FrameBytes = std::max({Shape.FrameBytes, Bytes, WordBytes});
   }
   for (const Variable &Var : F.variables())
     if (Var.Lives == Home::Pinned ||
-        (Var.Lives == Home::Flexible && Var.NeedsDestructor))
+        (Var.Lives == Home::Flexible && Var.IsSeenPinned))
       Shape.PinnedBytes += inWords(Var.Ty.Bytes + Var.NeedsDestructor);
+  Shape.MayPin = any_of(F.variables(), [](const Variable &Var) {
+    return Var.Lives == Home::Flexible;
+  });
   return Shape;
 }
 
@@ -47,7 +54,7 @@ static StringRef toString(const Variable &Var) {
   case Home::Pinned:
     return "pinned";
   case Home::Flexible:
-    return "by instantiation";
+    return "flexible";
   }
   llvm_unreachable("unknown home");
 }

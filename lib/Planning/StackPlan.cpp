@@ -258,7 +258,11 @@ private:
       Spilled = Plan.MaxDepth;
     }
     Plan.LocalBytes = std::max(Spilled, 1U) * Shape.FrameBytes;
-    Plan.PinnedLocalBytes = std::max(Depth, 1U) * Shape.PinnedBytes;
+    // Where nothing is pinned, an instantiation that was not seen may differ.
+    Plan.PinnedLocalBytes = Shape.PinnedBytes
+                                ? std::max(Depth, 1U) * Shape.PinnedBytes
+                            : Shape.MayPin ? Budget / 2
+                                           : 0;
   }
 
   ArrayRef<PlanRequest> Requests;

@@ -26,12 +26,15 @@ public:
   static constexpr unsigned kNone = ~0U;
 
   // The length of the run that holds `bytes`.
-  static UNRECURSE_INLINE constexpr unsigned granulesFor(Size bytes,
-                                                         unsigned tried = 1) {
-    return bytes > kPageBytes
-               ? unsigned((bytes + kPageBytes - 1) / kPageBytes) * kPageGranules
-           : tried * kGranuleBytes >= bytes ? tried
-                                            : granulesFor(bytes, 2 * tried);
+  static UNRECURSE_INLINE constexpr unsigned granulesFor(Size bytes) {
+    return bytes <= kGranuleBytes       ? 1
+           : bytes <= 2 * kGranuleBytes ? 2
+           : bytes <= 4 * kGranuleBytes ? 4
+           : bytes <= 8 * kGranuleBytes ? 8
+           : bytes <= 16 * kGranuleBytes
+               ? 16
+               : unsigned((bytes + kPageBytes - 1) / kPageBytes) *
+                     kPageGranules;
   }
 
   UNRECURSE_INLINE char *at(unsigned granule) {

@@ -111,6 +111,8 @@ template <class Object> struct IsScalar<Object &&> : IsScalar<Object &> {};
 template <class Object> struct IsTrivial {
   static constexpr bool kValue = __is_trivially_copyable(Object);
 };
+template <class Object> struct IsTrivial<Object &> : IsTrivial<Object *> {};
+template <class Object> struct IsTrivial<Object &&> : IsTrivial<Object *> {};
 
 template <class Object> struct HasDestructor {
 #if defined(__clang__) && !defined(__NVCC__)

@@ -13,11 +13,13 @@ namespace unrecurse {
 
 // A pinned variable: a member of the record that each call has on the stack.
 template <class Declared, bool = HasDestructor<Stored<Declared>>::kValue>
-class Slot : public Var<Declared> {};
+class alignas(Word) alignas(Var<Declared>) Slot : public Var<Declared> {};
 
 // The flag serves temporaries that are made only on some paths, and exits that
 // leave the loop with calls still suspended.
-template <class Declared> class Slot<Declared, true> : public Var<Declared> {
+template <class Declared>
+class alignas(Word) alignas(Var<Declared>)
+    Slot<Declared, true> : public Var<Declared> {
 public:
   UNRECURSE_INLINE ~Slot() { endLifetime(); }
   UNRECURSE_INLINE void constructed(const volatile void *) { isAlive = true; }
@@ -35,32 +37,17 @@ private:
   bool isAlive = false;
 };
 
-// A template's variable, whose home is picked for each instantiation: saved if
-// `Savable` holds for its type, else pinned. The other home is empty.
-template <class Declared, template <class> class Savable,
-          bool = Savable<Stored<Declared>>::kValue>
-struct Flexible : Var<Declared> {
-  struct Pin {};
-  UNRECURSE_INLINE Var<Declared> &home(Pin &) { return *this; }
-};
-template <class Declared, template <class> class Savable>
-struct Flexible<Declared, Savable, false> {
-  using Pin = Slot<Declared>;
-  UNRECURSE_INLINE Pin &home(Pin &pin) { return pin; }
-};
-
-// Likewise a parameter: a copy if savable, else the object that the caller
-// built.
-template <class Declared, template <class> class Savable>
-using Parameter = Var<Choose<Savable<Declared>::kValue, Declared, Declared &>>;
-
 // Storage for records of Slots. `kMaxDepth` only sizes it, as the stack of
 // words enforces the limit.
 template <class Record, unsigned kLocalBytes, unsigned kMaxDepth = 0>
 class Pinned {
+  // An instantiation of a template may pin nothing. Slots are aligned to words.
+  static constexpr bool kHasSlots = alignof(Record) > 1;
   // The running call has a record too.
   using Capacity = detail::Capacity<sizeof(Record), kLocalBytes,
-                                    kMaxDepth == 0 ? 0 : kMaxDepth + 1>;
+                                    !kHasSlots       ? 1
+                                    : kMaxDepth == 0 ? 0
+                                                     : kMaxDepth + 1>;
   Var<Record> records[Capacity::kValue];
 
 public:
@@ -76,16 +63,16 @@ public:
       running->~Record();
     }
 
-    UNRECURSE_INLINE Record *operator->() const { return running; }
+    UNRECURSE_INLINE Record *const &operator->() const { return running; }
 
     UNRECURSE_INLINE void pushRecord() {
-      depth++;
+      depth += kHasSlots;
       construct();
     }
 
     UNRECURSE_INLINE void popRecord() {
       running->~Record();
-      depth--;
+      depth -= kHasSlots;
       running = &*locate();
     }
 

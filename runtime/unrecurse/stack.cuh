@@ -6,6 +6,7 @@
 #ifndef UNRECURSE_STACK_CUH
 #define UNRECURSE_STACK_CUH
 
+#include "flexible.cuh"
 #include "local_stack.cuh"
 #include "operators.cuh"
 #include "pinned_stack.cuh"

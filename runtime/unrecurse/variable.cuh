@@ -94,6 +94,9 @@ public:
   UNRECURSE_INLINE Referent<Seen> &operator*() {
     return detail::Storing<Seen>::open(stored);
   }
+  UNRECURSE_INLINE Stored<Seen> *operator->() {
+    return static_cast<Stored<Seen> *>(place().address);
+  }
   UNRECURSE_INLINE Place place() {
     return {&const_cast<char &>(reinterpret_cast<volatile char &>(stored))};
   }

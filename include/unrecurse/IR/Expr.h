@@ -96,6 +96,8 @@ struct Variable {
   /// and assigned to with no change of meaning.
   const Expr *AssignablePrefix = nullptr;
 
+  /// An outer meaning of a name that no variable of the function has.
+  bool IsUnambiguous = false;
   /// Its address may be used at any time until its End.
   bool Escapes = false;
   bool NeedsDestructor = false;
@@ -104,6 +106,10 @@ struct Variable {
   /// Its dependent type may turn out to be a reference.
   bool MayBeReference = false;
   Savable Saving = Savable::IfScalar;
+  /// Some instantiation that was seen pins it.
+  bool IsSeenPinned = false;
+  /// What its dependent type must be, for its home to be right.
+  std::optional<Savable> Assumed;
   /// What stops it from leaving its step, or from being bound by reference.
   std::optional<Obstacle> CannotHoist, CannotBind;
 

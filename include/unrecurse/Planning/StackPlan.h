@@ -19,6 +19,8 @@ struct FrameShape {
   unsigned FrameBytes = 0;
   /// One call's record on the pinned stack.
   unsigned PinnedBytes = 0;
+  /// It has variables whose home is picked for each instantiation.
+  bool MayPin = false;
 };
 
 FrameShape measureFrames(const ir::Function &F);

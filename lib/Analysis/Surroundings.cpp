@@ -77,7 +77,11 @@ public:
       if (!Node.Function || !Node.Component)
         continue;
       if (isKernel(*Node.Function)) {
-        for (unsigned Index : cyclesIn(Below.of(Node)))
+        llvm::SparseBitVector<> Charged = cyclesIn(Below.of(Node));
+        // nvcc assumes that an indirect call may go to any of its kind.
+        if (Below.of(Node).CallsIndirectly)
+          Charged |= BelowIndirectTargets.Cycles;
+        for (unsigned Index : Charged)
           Facts.Cycles[Index].Kernels.push_back(Facts.Kernels.size());
         Facts.Kernels.push_back(describeKernel(Node));
       } else if (auto It = CycleOf.find(Node.Function); It != CycleOf.end()) {
@@ -111,8 +115,6 @@ private:
   StringRef whyOpen(const CallNode &Node) const {
     if (!Node.Function || isKernel(*Node.Function))
       return "";
-    if (isVirtual(Node))
-      return "is virtual";
     if (Node.IsAddressTaken)
       return "has its address taken";
     if (isExported(Node))
@@ -160,9 +162,10 @@ private:
     if (Below.of(Node).CallsOtherFile && OpenToOtherFiles.test(Cycle))
       return true;
     return llvm::any_of(Node.Calls, [&](const DeviceCall &Call) {
-      bool IsOwnCall = Call.Site->Kind == CallKind::Direct &&
-                       Call.Target->Component == Node.Component &&
-                       CycleOf.contains(Call.Target->Function);
+      bool IsOwnCall = Call.Target->Component == Node.Component &&
+                       (Call.Site->Kind == CallKind::Virtual ||
+                        (Call.Site->Kind == CallKind::Direct &&
+                         CycleOf.contains(Call.Target->Function)));
       return !IsOwnCall && Below.of(*Call.Target).Cycles.test(Cycle);
     });
   }

@@ -21,11 +21,25 @@ class BodyEmitter {
 public:
   BodyEmitter(const Function &F, const StackPlan &Plan, const BodyStyle &Style)
       : F(F), Plan(Plan), Style(Style), Names(Style.IsTaken), Loop(F, Names),
-        Variables(F, Names),
+        Variables(F, Names, Loop.Stack),
         Printer(F, Names, Loop, Variables, Style.IndentUnit),
         Out(Style.IndentUnit) {}
 
   EmittedBody emit() {
+    if (F.Machine)
+      emitPart();
+    else
+      emitLoop();
+    std::string Text =
+        Style.Indent + indentFollowingLines(Out.str(), Style.Indent) + "\n";
+    std::ranges::replace(Text, RigidNewline, '\n');
+    bool UsesRuntime = StringRef(Text).contains("unrecurse::") ||
+                       StringRef(Text).contains("UNRECURSE_");
+    return {std::move(Text), UsesRuntime, Printer.failure()};
+  }
+
+private:
+  void emitLoop() {
     std::string LoopText = Printer.printLoop();
     for (const Instruction &I : F.Declarations)
       if (I.Is == Instruction::Kind::TrailingComment)
@@ -39,20 +53,59 @@ public:
     declareSteps();
     declareStack();
     Out.line(LoopText);
-
-    std::string Text =
-        Style.Indent + indentFollowingLines(Out.str(), Style.Indent) + "\n";
-    std::ranges::replace(Text, RigidNewline, '\n');
-    bool UsesRuntime = StringRef(Text).contains("unrecurse::") ||
-                       StringRef(Text).contains("UNRECURSE_");
-    return {std::move(Text), UsesRuntime, Printer.failure()};
   }
 
-private:
+  /// The loop goes into a local class, which the cycle's machine runs.
+  void emitPart() {
+    const Part &Own = *F.Machine;
+    const FrameShape &Shape = Plan.Shape;
+    std::string Frames = framesType(
+        formatv("unrecurse::Words<{0}>", std::max(Shape.FrameBytes / 4, 1U)));
+    std::string Records =
+        storageType(formatv("Pinned<unrecurse::Bytes<{0}, {1}>",
+                            Shape.PinnedBytes, Shape.PinnedAlignment)
+                        .str(),
+                    Plan.PinnedLocalBytes);
+    // Words that stay unused cost nothing, and other configurations may need
+    // them.
+    Machine = Names.fresh("Machine");
+    std::string Indent = Style.IndentUnit + Style.IndentUnit;
+    Out.line(formatv(
+        "using {0} = unrecurse::Machine<\n{1}{2:x8}, /*kParts=*/{3}, "
+        "/*kIsSplit=*/{4}, /*kIoWords=*/{5},\n{1}{6},\n{1}{7}{8}>;",
+        Machine, Indent, Plan.Id, Own.Parts, Own.IsSplit,
+        std::max(Shape.IoBytes / 2, 1U), Frames, Records, Own.TemplateKey));
+    for (const auto &[Index, Callee] : Own.Callees)
+      Out.line(formatv("using {0} = unrecurse::Part<{1}, {2}, {3}>;",
+                       Loop.Parts.at(Index), Machine, Index, Callee.Signature));
+
+    std::string Body = Names.fresh("Body");
+    StringRef Static = Own.RunsOnHost ? "static UNRECURSE_INLINE "
+                                      : "static UNRECURSE_DEVICE_INLINE ";
+    Out.open("struct " + Body +
+             (Own.VirtualTarget.empty() ? " : unrecurse::NotVirtual" : ""));
+    if (!Own.VirtualTarget.empty()) {
+      Out.open(Static + "const void *virtualTarget()");
+      Out.line("return " + Own.VirtualTarget + ";");
+      Out.close();
+    }
+    Out.open(Static + "void runSteps(" + Machine + " &" + Loop.Stack + ")");
+    emitLoop();
+    Out.close();
+    Out.close(";");
+
+    std::string Arguments = quotedName();
+    for (const Variable *Parameter : F.Parameters)
+      Arguments += ", " + Storage::incoming(Parameter);
+    Out.line("return " + Loop.Parts.at(Own.Index) + "::template Entry<" + Body +
+             ">::runMachine(" + Arguments + ");");
+  }
+
   /// A parameter that was only ever passed on.
   void markUnusedParameters() {
     for (const Variable *Parameter : F.Parameters)
-      if (Parameter->Lives == Home::Invariant && !Printer.mentions(Parameter))
+      if (Parameter->Lives == Home::Invariant && !Parameter->Incoming.empty() &&
+          !Printer.mentions(Parameter))
         Out.line("(void)" + Parameter->Incoming + ";");
   }
 
@@ -64,7 +117,13 @@ private:
       if (Loop.Steps.contains(Step))
         Steps.push_back(Loop.Steps.at(Step));
     std::string Variable = " " + Loop.Step + " = " + Steps.front() + ";";
-    if (Steps.size() <= 4)
+    if (F.Machine) {
+      Variable = " " + Loop.Step + " = decltype(" + Loop.Step + ")(" +
+                 Loop.Stack + ".nextStep);";
+      Steps.front() +=
+          " = unrecurse::firstStepOf(" + utostr(F.Machine->Index) + ")";
+    }
+    if (Steps.size() <= 4 && !F.Machine)
       return Out.line("enum { " + join(Steps, ", ") + " }" + Variable);
     Out.open("enum");
     for (const std::string &Step : Steps)
@@ -79,7 +138,7 @@ private:
 
   void declareStack() {
     std::vector<Block *> Resumes = F.resumePoints();
-    if (Resumes.empty())
+    if (Resumes.empty() || F.Machine)
       return;
     std::string Frame = Names.fresh("Frame");
     if (Resumes.size() == 1) {
@@ -92,17 +151,19 @@ private:
       Out.close(";");
     }
 
+    declareStorage(framesType(Frame), "frames", Loop.Stack);
+  }
+
+  std::string framesType(const std::string &Frame) {
     if (Plan.Kind == StackKind::Local)
-      return declareStorage("Local<" + Frame, Plan.LocalBytes, "frames",
-                            Loop.Stack);
+      return storageType("Local<" + Frame, Plan.LocalBytes);
     const auto &[Id, Bytes, Begin, End] = Plan.Area;
     std::string Area = Names.fresh("Area"), Part;
     if (End - Begin != Bytes)
       Part = formatv(", /*kBegin=*/{0}, /*kEnd=*/{1}", Begin, End);
     Out.line(formatv("using {0} = unrecurse::Area<{1:x8}, /*kBytes=*/{2}{3}>;",
                      Area, Id, Bytes, Part));
-    declareStorage("Shared<" + Frame + ", " + Area, Plan.LocalBytes, "frames",
-                   Loop.Stack);
+    return storageType("Shared<" + Frame + ", " + Area, Plan.LocalBytes);
   }
 
   void declarePinnedStack() {
@@ -112,22 +173,34 @@ private:
     Out.open("struct " + Record);
     Variables.declarePinnedSlots(Out);
     Out.close(";");
-    declareStorage("Pinned<" + Record, Plan.PinnedLocalBytes, "records",
-                   Variables.pins());
+    if (F.Machine)
+      Out.line(formatv("unrecurse::Pins<{0}, {1}> {2}({3});", Record, Machine,
+                       Variables.pins(), Loop.Stack));
+    else
+      declareStorage(storageType("Pinned<" + Record, Plan.PinnedLocalBytes),
+                     "records", Variables.pins());
     Variables.declareFlexible(Out, Record);
   }
 
-  void declareStorage(const Twine &TypeStart, unsigned LocalBytes,
-                      StringRef Hint, StringRef Stack) {
-    std::string Name = Names.fresh(Hint), Limit, Function;
-    if (Plan.MaxDepth)
-      Limit = ", /*kMaxDepth=*/" + utostr(Plan.MaxDepth);
+  std::string storageType(const std::string &Start, unsigned LocalBytes) const {
+    std::string Limit =
+        Plan.MaxDepth ? ", /*kMaxDepth=*/" + utostr(Plan.MaxDepth) : "";
+    return "unrecurse::" + Start + ", /*kLocalBytes=*/" + utostr(LocalBytes) +
+           Limit + ">";
+  }
+
+  void declareStorage(StringRef Type, StringRef Hint, StringRef Stack) {
+    std::string Name = Names.fresh(Hint);
+    Out.line(Type + " " + Name + ";");
+    Out.line(formatv("unrecurse::Stack<decltype({0})> {1}({0}, {2});", Name,
+                     Stack, quotedName()));
+  }
+
+  std::string quotedName() const {
+    std::string Quoted = "\"";
     for (char C : F.Name)
-      Function += C == '"' || C == '\\' ? std::string{'\\', C} : std::string{C};
-    Out.line("unrecurse::" + TypeStart + ", /*kLocalBytes=*/" +
-             Twine(LocalBytes) + Limit + "> " + Name + ";");
-    Out.line(formatv("unrecurse::Stack<decltype({0})> {1}({0}, \"{2}\");", Name,
-                     Stack, Function));
+      Quoted += C == '"' || C == '\\' ? std::string{'\\', C} : std::string{C};
+    return Quoted + '"';
   }
 
   const Function &F;
@@ -138,6 +211,7 @@ private:
   Storage Variables;
   StepPrinter Printer;
   CodeWriter Out;
+  std::string Machine;
 };
 
 } // namespace

@@ -17,22 +17,29 @@ using namespace ir;
 LoopNames::LoopNames(const Function &F, NameTable &Names)
     : Step(Names.fresh("step")), Stack(Names.fresh("stack")) {
   // A lone resume point is part of the step that returns.
-  bool HasOneResume = F.resumePoints().size() == 1;
+  bool HasOneResume = !F.tagsFrames();
   unsigned Calls = 0;
   for (const Block *B : F.Steps)
     if (!B->Resumes)
       Steps[B] = Names.fresh(B->Hint);
     else if (!HasOneResume)
       Steps[B] = Names.fresh("Resume" + Twine(++Calls));
+  if (F.Machine)
+    for (const auto &[Index, Callee] : F.Machine->Callees)
+      Parts[Index] = Names.fresh(Callee.Hint);
 }
 
 StepPrinter::StepPrinter(const Function &F, NameTable &Table,
                          const LoopNames &Loop, Storage &Variables,
                          StringRef IndentUnit)
     : F(F), Table(Table), Loop(Loop), Variables(Variables),
-      IndentUnit(IndentUnit), Out(IndentUnit), Resumes(F.resumePoints()) {}
+      IndentUnit(IndentUnit), Out(IndentUnit), Resumes(F.resumePoints()),
+      TagsFrames(F.tagsFrames()) {}
 
 std::string StepPrinter::printLoop() {
+  // The machine may lead to any step, but to this one only with a new call.
+  if (F.Machine)
+    printEntry();
   Out.open("for (;;)");
   for (const Block *Step : F.Steps)
     if (Loop.Steps.contains(Step))
@@ -44,6 +51,21 @@ std::string StepPrinter::printLoop() {
   return Out.str();
 }
 
+void StepPrinter::printEntry() {
+  std::string Arguments = Loop.Stack;
+  for (const Variable *Parameter : F.Parameters)
+    Arguments += ", " + Variables.holder(Parameter);
+  bool HasOthers = Loop.Steps.size() > 1;
+  if (HasOthers)
+    Out.open("if (" + Loop.Step + " == " + Loop.Steps.at(F.Entry) + ")");
+  Out.line(Loop.Parts.at(F.Machine->Index) + "::readArguments(" + Arguments +
+           ");");
+  if (Variables.hasPins())
+    Out.line(Variables.pins() + ".startRecord();");
+  if (HasOthers)
+    Out.close();
+}
+
 void StepPrinter::printStep(const Block *Step) {
   Running = Step;
   bool HasOthers = Loop.Steps.size() > 1;
@@ -51,7 +73,7 @@ void StepPrinter::printStep(const Block *Step) {
     Out.open("if (" + Loop.Step + " == " + Loop.Steps.at(Step) + ")");
   if (Step == F.Exit) {
     printReturnStep();
-    Step = Resumes.size() == 1 ? Resumes.front() : nullptr;
+    Step = TagsFrames ? nullptr : Resumes.front();
   }
   if (Step) {
     if (Step->CompiledIf)
@@ -74,14 +96,14 @@ void StepPrinter::printReturnStep() {
   Out.open("if (!" + Loop.Stack + ".popFrame())");
   printReturn();
   Out.close();
-  if (Resumes.size() > 1)
+  if (TagsFrames)
     Out.line(Loop.Stack + ".readFrame(" + Loop.Step + ");");
 }
 
 std::string StepPrinter::frameContents(const Block *Resume,
                                        StringRef Tag) const {
   std::vector<std::string> Values;
-  if (Resumes.size() > 1)
+  if (TagsFrames)
     Values.push_back(Tag.str());
   for (const Place &P : Resume->Resumes->Saved)
     Values.push_back(Variables.saved(P));
@@ -94,9 +116,21 @@ void StepPrinter::printRestore(const Block *Resume) {
              ");");
   if (Resume->Resumes->KeepsPins)
     Out.line(Variables.pins() + ".popRecord();");
+  else if (F.Machine && Variables.hasPins())
+    Out.line(Variables.pins() + ".startRecord();");
+  if (const Variable *Result = Resume->Resumes->Result; Result && F.Machine) {
+    UsesResult |= Result == F.Result;
+    Out.line(Loop.Stack + ".readResult(" + Variables.holder(Result) + ");");
+  }
 }
 
 void StepPrinter::printReturn() {
+  if (F.Machine) {
+    UsesResult = true;
+    return Out.line("return " + Loop.Parts.at(F.Machine->Index) +
+                    "::finishCall(" + Loop.Stack +
+                    (F.Result ? ", " + Variables.holder(F.Result) : "") + ");");
+  }
   if (!F.Result)
     return Out.line("return;");
   UsesResult = true;
@@ -156,7 +190,7 @@ void StepPrinter::printBlock(const Block *B, Bound Names) {
   ArrayRef<Instruction> Instructions = B->Instructions;
   // With no stack to look at, a return needs no variable.
   bool ReturnsAtOnce =
-      !F.Exit->IsStep && B->Last.Is == Terminator::Kind::Jump &&
+      !F.Exit->IsStep && !F.Machine && B->Last.Is == Terminator::Kind::Jump &&
       B->Last.Targets.front() == F.Exit && F.Result && !Instructions.empty() &&
       Instructions.back().Var == F.Result;
   for (const Instruction &I : Instructions.drop_back(ReturnsAtOnce))
@@ -186,7 +220,7 @@ void StepPrinter::printTerminator(const Block *B, Bound &Names) {
     }));
     return printEdge(T.Targets.front(), Names);
   case Terminator::Kind::Call:
-    return printCall(T);
+    return F.Machine ? printPartCall(T) : printCall(T);
   case Terminator::Kind::Return:
     return printReturn();
   }
@@ -195,7 +229,7 @@ void StepPrinter::printTerminator(const Block *B, Bound &Names) {
 /// Whether control can reach the end of the text printed for \p B.
 static bool canFinish(const Block *B) {
   if (B->IsStep || B->Last.isCall())
-    return true;
+    return B->IsStep || !B->Last.Callee;
   if (B->Last.Is == Terminator::Kind::Escape)
     return canFinish(B->Last.Targets.front());
   return any_of(B->Last.Targets, canFinish);
@@ -261,6 +295,27 @@ std::string StepPrinter::printExit(const Block *Inside, const Bound &Names) {
   return std::exchange(Out, std::move(Enclosing)).str();
 }
 
+void StepPrinter::printPush(const Terminator &T) {
+  if (!T.suspends())
+    return;
+  const Block *Resume = T.Targets.front();
+  Out.line(Loop.Stack + ".pushFrame(" +
+           frameContents(Resume, Loop.Steps.lookup(Resume)) + ");");
+}
+
+void StepPrinter::printPartCall(const Terminator &T) {
+  std::string Arguments = Loop.Stack;
+  for (const Expr *Argument : T.Arguments)
+    Arguments += ", " + Variables.print(Argument);
+  Out.line(Loop.Parts.at(*T.Callee) +
+           (T.GoesToTarget ? "::callTarget(" : "::callPart(") + Arguments +
+           ");");
+  printPush(T);
+  if (T.suspends() && T.Targets.front()->Resumes->KeepsPins)
+    Out.line(Variables.pins() + ".pushRecord();");
+  Out.line("return;");
+}
+
 void StepPrinter::printCall(const Terminator &T) {
   // The frame must hold what the arguments' side effects leave behind.
   bool WritesVariables = false;
@@ -270,15 +325,8 @@ void StepPrinter::printCall(const Terminator &T) {
                          hasSideEffects(Argument);
     });
 
-  auto Push = [&] {
-    if (!T.suspends())
-      return;
-    const Block *Resume = T.Targets.front();
-    Out.line(Loop.Stack + ".pushFrame(" +
-             frameContents(Resume, Loop.Steps.lookup(Resume)) + ");");
-  };
   if (!WritesVariables)
-    Push();
+    printPush(T);
   std::vector<std::string> Delayed;
   for (auto [Index, Argument, Parameter] :
        enumerate(T.Arguments, F.Parameters)) {
@@ -305,7 +353,7 @@ void StepPrinter::printCall(const Terminator &T) {
     }
   }
   if (WritesVariables)
-    Push();
+    printPush(T);
   for (const std::string &Assignment : Delayed)
     Out.line(Assignment);
   if (T.suspends() && T.Targets.front()->Resumes->KeepsPins)

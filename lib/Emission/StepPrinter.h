@@ -17,6 +17,8 @@ struct LoopNames {
 
   std::string Step, Stack;
   llvm::DenseMap<const ir::Block *, std::string> Steps;
+  /// In a machine, the alias for each function, by its index.
+  std::map<unsigned, std::string> Parts;
 };
 
 class StepPrinter {
@@ -50,6 +52,9 @@ private:
   void printBranch(const ir::Terminator &T, const Bound &Names);
   void printSwitch(const ir::Terminator &T, const Bound &Names);
   void printCall(const ir::Terminator &T);
+  void printPartCall(const ir::Terminator &T);
+  void printPush(const ir::Terminator &T);
+  void printEntry();
   void printReturn();
   std::string printExit(const ir::Block *Inside, const Bound &Names);
   void bind(llvm::ArrayRef<const ir::Expr *> Exprs, Bound &Names);
@@ -62,6 +67,7 @@ private:
   llvm::StringRef IndentUnit;
   CodeWriter Out;
   std::vector<ir::Block *> Resumes;
+  bool TagsFrames;
 
   /// The value that the step variable has in the step being printed.
   const ir::Block *Running = nullptr;

@@ -26,7 +26,8 @@ std::string NameTable::fresh(const Twine &Hint) {
   }
 }
 
-Storage::Storage(const Function &F, NameTable &Names) : F(F), Names(Names) {
+Storage::Storage(const Function &F, NameTable &Names, StringRef Stack)
+    : F(F), Names(Names), Stack(Stack) {
   StringMap<unsigned> Meanings;
   for (const Variable &Var : F.variables()) {
     ++Meanings[Var.Name];
@@ -103,25 +104,54 @@ std::string Storage::printVariable(const Expr &E) {
   return form(E.Var) >= Form::Boxed ? "(" + Text + ")" : Text;
 }
 
+std::vector<const Variable *> Storage::namedIn(const Expr *E) const {
+  SetVector<const Variable *, std::vector<const Variable *>> Named;
+  forEachAccess(E, [&](const Access &A) {
+    if (!A.Where.Var->Name.empty() &&
+        A.Where.Var->Kind != Variable::Role::Outer)
+      Named.insert(A.Where.Var);
+  });
+  return Named.takeVector();
+}
+
+/// A parameter list that brings the names of \p Vars into scope.
+std::string Storage::asParameters(ArrayRef<const Variable *> Vars) {
+  std::vector<std::string> Parameters;
+  for (const Variable *Var : Vars) {
+    bool IsLvalue = Var->Ty.Kind == TypeKind::Reference && !Var->MayBeReference;
+    Parameters.push_back(
+        Var->MayBeReference
+            ? "unrecurse::Referent<" + type(Var) + "> &" + Var->Name
+            : declarator(Var, (IsLvalue ? "" : "&") + Var->Name));
+  }
+  return join(Parameters, ", ");
+}
+
 std::string Storage::printTypeOf(const Expr &E) {
-  SetVector<const Variable *> OutOfScope;
-  forEachAccess(E.Operands.front(), [&](const Access &A) {
-    const Variable *Var = A.Where.Var;
-    if (!Var->Name.empty() && Var->Kind != Variable::Role::Parameter &&
-        form(Var) != Form::OwnName)
-      OutOfScope.insert(Var);
+  std::vector<const Variable *> OutOfScope = namedIn(E.Operands.front());
+  erase_if(OutOfScope, [&](const Variable *Var) {
+    return Var->Kind == Variable::Role::Parameter || form(Var) == Form::OwnName;
   });
   std::string Type =
       E.Parts.front() + print(E.Operands.front()) + E.Parts.back();
   if (OutOfScope.empty())
     return Type;
+  return "unrecurse::ResultOf<auto(" + asParameters(OutOfScope) + ") -> " +
+         Type + ">";
+}
 
-  std::vector<std::string> Parameters;
-  for (const Variable *Var : OutOfScope)
-    Parameters.push_back(declarator(
-        Var, (Var->Ty.Kind == TypeKind::Reference ? "" : "&") + Var->Name));
-  return "unrecurse::ResultOf<auto(" + join(Parameters, ", ") + ") -> " + Type +
-         ">";
+/// A call of the lambda that makes the closure \p Var.
+std::string Storage::make(const Variable *Var, bool InType) {
+  auto [It, IsNew] = Makers.try_emplace(Var);
+  if (IsNew)
+    It->second = Names.fresh("make_" + Var->Name);
+  std::string Maker = It->second;
+  std::vector<std::string> Arguments;
+  for (const Variable *Named : namedIn(Var->MadeBy))
+    Arguments.push_back(InType ? "unrecurse::resultOf<unrecurse::Referent<" +
+                                     type(Named) + "> &>()"
+                               : Named->Name);
+  return Maker + "(" + join(Arguments, ", ") + ")";
 }
 
 std::string Storage::print(const Expr *E, ExitPrinter PrintExit) {
@@ -131,11 +161,20 @@ std::string Storage::print(const Expr *E, ExitPrinter PrintExit) {
     return printTypeOf(*E);
   if (E->Is == Expr::Kind::TypeOfVariable)
     return type(E->Var);
+  if (E->Is == Expr::Kind::Stack)
+    return Stack.str();
   if (E->Is == Expr::Kind::Exit)
     return PrintExit(E->Index);
 
   std::string Text = E->Parts.front();
   for (auto [Operand, After] : zip(E->Operands, drop_begin(E->Parts))) {
+    // An exit's opening brace goes on the line of its `if` or `else`.
+    if (StringRef Before = StringRef(Text).rtrim();
+        Operand->Is == Expr::Kind::Exit &&
+        (Before.ends_with(")") || Before.ends_with("else")) &&
+        Before.substr(Before.rfind('\n') + 1).find_first_of("/#") ==
+            StringRef::npos)
+      Text = Before.str() + " ";
     StringRef Line = StringRef(Text).substr(Text.rfind('\n') + 1);
     std::string Indent = Line.take_while(isSpace).str();
     std::string Inner = print(Operand, PrintExit);
@@ -167,7 +206,7 @@ static bool needsAlias(const Expr *E) {
 }
 
 std::string Storage::type(const Variable *Var) {
-  if (!needsAlias(Var->Ty.Prefix) && Var->Ty.Suffix.empty())
+  if (!needsAlias(Var->Ty.Prefix) && Var->Ty.Suffix.empty() && !Var->MadeBy)
     return spell(Var, Var->Ty.Prefix, "");
   auto [It, IsNew] = Aliases.try_emplace(Var);
   if (IsNew)
@@ -219,9 +258,12 @@ std::string Storage::define(const Instruction &I) {
     return Head + (HasEquals ? " = " : "") + Value + ";";
   }
 
+  if (Var->MadeBy)
+    Value = make(Var, /*InType=*/false);
   TypeKind Kind = Var->Ty.Kind;
-  bool IsObject = Kind == TypeKind::Class || Kind == TypeKind::Array ||
-                  Kind == TypeKind::Dependent;
+  bool IsCopiedIn = Var->IsMovable && I.Value && I.Style == InitStyle::Copy;
+  bool IsObject = (Kind == TypeKind::Class && !IsCopiedIn) ||
+                  Kind == TypeKind::Array || Kind == TypeKind::Dependent;
   if (form(Var) >= Form::Boxed && Var->Kind != Variable::Role::Result &&
       (IsObject || I.Style == InitStyle::Direct))
     return construct(I, Value);
@@ -240,27 +282,34 @@ static StringRef policy(Savable Saving) {
 std::string Storage::declaration(const Variable *Var) {
   const auto &[Is, Name] = Homes.at(Var);
   bool IsParameter = Var->Kind == Variable::Role::Parameter;
+  // In a machine the arguments come through it.
+  bool HasIncoming = IsParameter && !F.Machine && !Var->Incoming.empty();
   if (Is == Form::InStep || Is >= Form::Pinned ||
       Var->Kind == Variable::Role::Outer ||
-      (IsParameter && Is == Form::OwnName))
+      (HasIncoming && Is == Form::OwnName))
     return "";
   if (Is == Form::OwnName || Is == Form::Renamed)
     return spell(Var, Var->AssignablePrefix, Name) + " = " +
-           (IsParameter ? Var->Incoming : "{}") + ";";
+           (HasIncoming ? Var->Incoming : "{}") + ";";
 
   std::string Type = type(Var), Box = "unrecurse::Var<" + Type + "> ";
   std::string Arguments = Type + ", " + policy(Var->Saving).str() + "> ";
-  if (!IsParameter)
+  if (Var->IsBuiltByCaller)
+    Box = Var->Ty.Kind == TypeKind::Dependent && Var->Saving != Savable::Never
+              ? "unrecurse::Parameter<" + Arguments
+              : "unrecurse::Var<" + Type + " &> ";
+  if (!HasIncoming)
     return Box + Name + ";";
-  if (!Var->IsBuiltByCaller)
-    return Box + Name + ";\n" +
-           assign(Var, Var->MayBeReference ? forwarded(Var, Var->Incoming)
-                                           : Var->Incoming);
-  if (Var->Ty.Kind == TypeKind::Dependent && Var->Saving != Savable::Never)
-    Box = "unrecurse::Parameter<" + Arguments;
-  else
-    Box = "unrecurse::Var<" + Type + " &> ";
-  return Box + Name + ";\n" + assign(Var, Var->Incoming);
+  return Box + Name + ";\n" + assign(Var, incoming(Var));
+}
+
+std::string Storage::incoming(const Variable *Parameter) {
+  bool Moves = Parameter->MayBeReference && !Parameter->IsBuiltByCaller &&
+               !Parameter->Name.empty();
+  if (!Moves)
+    return Parameter->Incoming;
+  return "static_cast<decltype(" + Parameter->Incoming + ")>(" +
+         Parameter->Incoming + ")";
 }
 
 void Storage::declareVariables(CodeWriter &Out, bool NeedsResult) {
@@ -273,8 +322,14 @@ void Storage::declareVariables(CodeWriter &Out, bool NeedsResult) {
     if (form(&Var) >= Form::Pinned)
       type(&Var);
     if (Aliases.contains(&Var)) {
-      std::string Type = spell(&Var, Var.Ty.Prefix, "");
+      std::string Type = Var.MadeBy ? print(Var.Ty.Prefix) + "decltype(" +
+                                          make(&Var, /*InType=*/true) + ")"
+                                    : spell(&Var, Var.Ty.Prefix, "");
       Lines.push_back("using " + Aliases.at(&Var) + " = " + Type + ";");
+      if (Var.MadeBy)
+        Lines.push_back("auto " + Makers.at(&Var) + " = [&](" +
+                        asParameters(namedIn(Var.MadeBy)) + ") { return " +
+                        print(Var.MadeBy) + "; };");
     }
   }
   for (const std::string &Line : reverse(Lines))
@@ -301,7 +356,7 @@ void Storage::declareFlexible(CodeWriter &Out, StringRef Record) {
 }
 
 void Storage::assertAssumptions(CodeWriter &Out) {
-  std::set<std::string> Conditions;
+  std::set<std::string> Conditions = F.Assumptions;
   for (const Variable &Var : F.variables())
     if (Var.Assumed && Var.Lives != Home::Invariant &&
         (Aliases.contains(&Var) || !needsAlias(Var.Ty.Prefix)) &&

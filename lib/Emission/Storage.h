@@ -44,7 +44,7 @@ public:
     Flexible,
   };
 
-  Storage(const ir::Function &F, NameTable &Names);
+  Storage(const ir::Function &F, NameTable &Names, llvm::StringRef Stack);
 
   Form form(const ir::Variable *Var) const { return Homes.at(Var).Is; }
   /// Whether the user's text needs a reference with the variable's name.
@@ -59,10 +59,15 @@ public:
   std::string declarator(const ir::Variable *Var, llvm::StringRef Name);
   /// The variable, as generated code reaches it.
   std::string lvalue(const ir::Variable *Var) const;
+  /// The Var or Slot that holds it, or else the variable itself.
+  std::string holder(const ir::Variable *Var) const;
   /// What a frame takes and gives back for \p P.
   std::string saved(const ir::Place &P) const;
   /// \p Name, which holds a value of \p Var's type, fit to initialise another.
   std::string forwarded(const ir::Variable *Var, llvm::StringRef Name);
+
+  /// The outermost call's argument for \p Parameter.
+  static std::string incoming(const ir::Variable *Parameter);
 
   // Statements; empty where there is nothing to do.
   std::string define(const ir::Instruction &I);
@@ -82,9 +87,10 @@ private:
   };
 
   Form chooseForm(const ir::Variable &Var, bool IsNameUnique) const;
-  /// The Var or Slot that holds it.
-  std::string holder(const ir::Variable *Var) const;
   std::string printVariable(const ir::Expr &E);
+  std::vector<const ir::Variable *> namedIn(const ir::Expr *E) const;
+  std::string asParameters(llvm::ArrayRef<const ir::Variable *> Vars);
+  std::string make(const ir::Variable *Var, bool InType);
   std::string printTypeOf(const ir::Expr &E);
   std::string spell(const ir::Variable *Var, const ir::Expr *Prefix,
                     llvm::StringRef Name);
@@ -93,10 +99,13 @@ private:
 
   const ir::Function &F;
   NameTable &Names;
+  llvm::StringRef Stack;
   std::string Pins;
   llvm::DenseMap<const ir::Variable *, Location> Homes;
   /// Names for types that are too long, or mean something else in a step.
   llvm::DenseMap<const ir::Variable *, std::string> Aliases;
+  /// The lambdas that make closures.
+  llvm::DenseMap<const ir::Variable *, std::string> Makers;
 };
 
 } // namespace unrecurse

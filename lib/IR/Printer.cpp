@@ -84,6 +84,8 @@ private:
     if (T.Value)
       OS << ' ' << text(T.Value);
     if (T.isCall()) {
+      if (T.Callee)
+        OS << " #" << *T.Callee;
       OS << '(';
       interleaveComma(T.Arguments, OS, [&](const Expr *E) { OS << text(E); });
       OS << ')';

@@ -76,6 +76,12 @@ bool AddressTracker::isLoaded(const Expr *E) {
              });
 }
 
+bool AddressTracker::isDiscarded(const Expr *E) {
+  const auto *Cast = dyn_cast_or_null<CastExpr>(
+      bodyOf(Root).Parents->getParentIgnoreParens(E));
+  return Cast && Cast->getCastKind() == CK_ToVoid;
+}
+
 AddressUse AddressTracker::follow(const Expr *E) {
   AddressUse Use = follow(Root, E);
   Use.Escapes |= Use.IsReturned;
@@ -213,7 +219,9 @@ AddressUse AddressTracker::ofArgument(const Expr *Call, const Expr *Argument) {
         !Method->isExplicitObjectMemberFunction())
       First = This;
   }
-  if (!Callee)
+  // The callee runs when its caller's registers are gone.
+  if (!Callee ||
+      (RecursiveCalls.contains(Call) && Callee->getDefinition() != Root))
     return AddressUse::unknown();
   const auto *It = llvm::find(Arguments, Argument);
   return ofParameter(Callee, It == Arguments.end()

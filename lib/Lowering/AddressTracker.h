@@ -9,6 +9,7 @@
 
 #include "clang/AST/ParentMap.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallBitVector.h"
 #include "llvm/ADT/SmallVector.h"
@@ -49,8 +50,10 @@ public:
   /// \p Copied are its reference parameters that will be given copies.
   AddressTracker(const clang::FunctionDecl *Function,
                  llvm::function_ref<bool(const clang::Expr *)> IsSplit,
-                 llvm::SmallBitVector Copied)
-      : Root(Function), IsSplit(IsSplit), Copied(std::move(Copied)) {}
+                 llvm::SmallBitVector Copied,
+                 llvm::DenseSet<const clang::Stmt *> RecursiveCalls)
+      : Root(Function), IsSplit(IsSplit), Copied(std::move(Copied)),
+        RecursiveCalls(std::move(RecursiveCalls)) {}
 
   /// What becomes of the object that the glvalue \p E of the function names.
   AddressUse follow(const clang::Expr *E);
@@ -58,6 +61,7 @@ public:
   llvm::ArrayRef<const clang::Expr *> references(const clang::Decl *Variable);
   /// Whether \p E is only there to have its value read.
   bool isLoaded(const clang::Expr *E);
+  bool isDiscarded(const clang::Expr *E);
   /// Whether building an object of this type can give its address away.
   bool keepsOwnAddress(clang::QualType Type);
 
@@ -80,6 +84,7 @@ private:
   const clang::FunctionDecl *Root;
   llvm::function_ref<bool(const clang::Expr *)> IsSplit;
   llvm::SmallBitVector Copied;
+  llvm::DenseSet<const clang::Stmt *> RecursiveCalls;
   std::map<const clang::FunctionDecl *, Body> Bodies;
   llvm::DenseMap<std::pair<const clang::Decl *, int>, AddressUse> Summaries;
   llvm::DenseMap<const clang::CXXRecordDecl *, bool> KeepsAddress;

@@ -92,7 +92,7 @@ bool Lowerer::isLocalAndPure(const Stmt *S) const {
 
   const auto *E = dyn_cast<Expr>(S);
   if (!E || (E->isTypeDependent() && !isa<ParenExpr>(E) &&
-             (Input.IsSharedWithOtherFiles ||
+             (Input.Layout.isSharedWithOtherFiles() ||
               Facts.operand(tokensOf(E)).IsOverloadedOperator)))
     return false;
   if (const auto *Cast = dyn_cast<CastExpr>(E)) {

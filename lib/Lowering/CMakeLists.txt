@@ -4,6 +4,7 @@ add_unrecurse_library(Lowering
   BodyLayout.cpp
   BuildExpr.cpp
   CopiedParameters.cpp
+  CycleLayout.cpp
   InstanceFacts.cpp
   KeepOperand.cpp
   Lower.cpp
@@ -11,6 +12,7 @@ add_unrecurse_library(Lowering
   LowerControl.cpp
   LowerDecl.cpp
   LowerExpr.cpp
+  LowerSignature.cpp
   LowerStmt.cpp
   LowerText.cpp
   Mentions.cpp

@@ -186,7 +186,7 @@ findCopiedParameters(const FunctionDecl *Function, ArrayRef<CallEdge> Edges,
   llvm::SmallBitVector Copied(Function->getNumParams());
   for (auto [Index, Parameter] : llvm::enumerate(Function->parameters())) {
     AddressTracker Tracker(Function, IsSplit,
-                           llvm::SmallBitVector(Copied.size()).set(Index));
+                           llvm::SmallBitVector(Copied.size()).set(Index), {});
     if (!isCopyable(Parameter, Tracker))
       continue;
     bool Changes = false, IsSafe = true;

@@ -17,23 +17,27 @@ namespace unrecurse {
 InstanceFacts::InstanceFacts(const LoweringInput &Input,
                              const SourceText &Source, Refusal &Refuse)
     : Input(Input), Source(Source), Refuse(Refuse) {
-  for (const CallEdge &Edge : Input.Edges)
-    addCall(Edge);
+  for (const CallEdge &Edge : Input.Layout.cycle().Edges)
+    if (Input.Layout.indexOf(Edge.Caller) == Input.Index)
+      addCall(Edge);
 
   auto IsSplit = [&](const Expr *E) {
     std::optional<TokenRange> Tokens = Source.tokensOf(E);
     return Tokens && hasCall(*Tokens);
   };
   // Instantiations that were not seen might write anything.
-  const FunctionDecl *Pattern = Input.Member.Definition;
-  Copied.resize(Pattern->getNumParams(), !(Pattern->isDependentContext() &&
-                                           Input.IsSharedWithOtherFiles));
-  for (const FunctionDecl *Body : Input.Member.Instances)
-    Copied &= findCopiedParameters(Body, Input.Edges, IsSplit);
+  const FunctionDecl *Pattern = Input.member().Definition;
+  Copied.resize(Pattern->getNumParams(),
+                Input.Layout.cycle().isSelfRecursion() &&
+                    !(Pattern->isDependentContext() &&
+                      Input.Layout.isSharedWithOtherFiles()));
+  for (const FunctionDecl *Body : Input.member().Instances)
+    if (Copied.any())
+      Copied &= findCopiedParameters(Body, Input.Layout.cycle().Edges, IsSplit);
 
-  for (const FunctionDecl *Body : Input.Member.Instances) {
+  for (const FunctionDecl *Body : Input.member().Instances) {
     Instance = Body;
-    AddressTracker Tracker(Instance, IsSplit, Copied);
+    AddressTracker Tracker(Instance, IsSplit, Copied, Sites);
     for (const ParmVarDecl *Parameter : Instance->parameters())
       addVariable(Parameter, Variables[Parameter->getLocation()], Tracker);
     visit(Instance->getBody(), Tracker);
@@ -52,7 +56,19 @@ void InstanceFacts::addCall(const CallEdge &Edge) {
     return Refuse(Edge.Loc, "this recursive call is not written in the body",
                   "write the call out in the function");
 
-  CallSite Site;
+  unsigned Target = Input.Layout.indexOf(Edge.Callee).value_or(0);
+  auto [It, IsNew] = Calls.try_emplace(*Tokens);
+  CallSite &Site = It->second;
+  if (!llvm::is_contained(Site.Targets, Target))
+    Site.Targets.push_back(Target);
+  Site.IsVirtual = Edge.Kind == CallKind::Virtual;
+  if (Site.Targets.size() > 1 && !Site.IsVirtual)
+    Refuse(Edge.Loc, "this call goes to another function in each instantiation",
+           "give the functions different names");
+  if (!IsNew)
+    return;
+  Site.Callee =
+      Site.IsVirtual ? Call->getDirectCallee() : patternOf(Edge.Callee);
   ArrayRef<const Expr *> Arguments(Call->getArgs(), Call->getNumArgs());
   const Expr *Object = nullptr;
   if (const auto *Member =
@@ -73,10 +89,14 @@ void InstanceFacts::addCall(const CallEdge &Edge) {
       Bare = Star->getSubExpr()->IgnoreParenImpCasts();
     if (!isa<CXXThisExpr>(Bare))
       Site.Object = Source.tokensOf(Object);
+    QualType Named = Object->IgnoreImpCasts()->getType();
+    const ASTContext &Context = Edge.Caller->getASTContext();
+    Site.ObjectPointer = !Site.IsArrow ? Context.getPointerType(Named)
+                         : Named->isPointerType() ? Named.getUnqualifiedType()
+                                                  : Object->getType();
   }
   for (const Expr *Argument : Arguments)
     Site.Arguments.push_back(Source.tokensOf(Argument));
-  Calls[*Tokens] = std::move(Site);
 }
 
 void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
@@ -109,10 +129,38 @@ void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
         visit(Capture, Tracker);
       return;
     }
+    if (const auto *Member = dyn_cast<MemberExpr>(E);
+        Member && Member->isImplicitAccess())
+      if (std::optional<TokenRange> Tokens = Source.tokensOf(E))
+        ImplicitMembers.insert(Tokens->First);
     S = E;
   }
   for (const Stmt *Child : S->children())
     visit(Child, Tracker);
+  if (const auto *E = dyn_cast<Expr>(S))
+    addUnboundTemporaries(E);
+}
+
+/// Finds the operands of \p Parent that last as long as any temporary, though
+/// no reference is bound to them.
+void InstanceFacts::addUnboundTemporaries(const Expr *Parent) {
+  const auto *Comma = dyn_cast<BinaryOperator>(Parent);
+  const auto *Cast = dyn_cast<CastExpr>(Parent);
+  for (const Stmt *Child : Parent->children()) {
+    const auto *E = dyn_cast_or_null<Expr>(Child);
+    std::optional<TokenRange> Tokens = E ? Source.tokensOf(E) : std::nullopt;
+    if (!Tokens || !E->isPRValue() || !E->getType().isDestructedType())
+      continue;
+    OperandFacts &Facts = Operands[*Tokens];
+    if ((Cast && Cast->getCastKind() == CK_ToVoid) ||
+        (Comma && Comma->isCommaOp() && Comma->getLHS() == E)) {
+      Facts.IsTemporary = true;
+      Facts.IsValue = false;
+    } else if (isa<CallExpr, CXXConstructExpr>(Parent) &&
+               !Sites.contains(Parent)) {
+      Facts.IsDestroyedByCaller = true;
+    }
+  }
 }
 
 void InstanceFacts::addObject(ObjectFacts &Facts, QualType Type, bool Escapes,
@@ -124,11 +172,18 @@ void InstanceFacts::addObject(ObjectFacts &Facts, QualType Type, bool Escapes,
     return;
   Facts.Bytes = std::max<unsigned>(
       Facts.Bytes, Context.getTypeSizeInChars(Type).getQuantity());
+  Facts.Alignment = std::max<unsigned>(
+      Facts.Alignment, Context.getTypeAlignInChars(Type).getQuantity());
   bool IsTrivial = Type.getUnqualifiedType().isTriviallyCopyableType(Context);
   Facts.IsNonTrivial |= !IsTrivial;
   Facts.IsQualified |= Type.hasQualifiers();
   Facts.IsAlwaysScalar &= Type->isScalarType();
   Facts.NeedsDestructor |= Type.isDestructedType() != QualType::DK_none;
+  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
+  Facts.IsMovable &=
+      IsTrivial && Record && Record->hasSimpleCopyConstructor() &&
+      !Record->hasUserDeclaredMoveOperation() && !Type.isVolatileQualified() &&
+      !Tracker.keepsOwnAddress(Type);
   Escapes |= Type->isArrayType() || Type.isVolatileQualified() ||
              Tracker.keepsOwnAddress(Type);
   Facts.Escapes |= Escapes || !IsTrivial;
@@ -137,7 +192,7 @@ void InstanceFacts::addObject(ObjectFacts &Facts, QualType Type, bool Escapes,
   ir::Savable Saving = ir::Savable::IfTrivial;
   if (Escapes && !Type->isRecordType())
     Saving = ir::Savable::Never;
-  else if ((Escapes && IsTrivial) || Input.IsSharedWithOtherFiles)
+  else if ((Escapes && IsTrivial) || Input.Layout.isSharedWithOtherFiles())
     Saving = ir::Savable::IfScalar;
   Facts.Saving = std::max(Facts.Saving, Saving);
 }
@@ -182,6 +237,7 @@ void InstanceFacts::addVariable(const VarDecl *Var, ObjectFacts &Facts,
   Facts.OwnsTemporary |= Owns;
   if (Type->isReferenceType() && !Owns) {
     Facts.RefersElsewhere = true;
+    Facts.Alignment = std::max<unsigned>(Facts.Alignment, sizeof(void *));
     Facts.Bytes = std::max<unsigned>(Facts.Bytes, sizeof(void *));
     return;
   }
@@ -191,6 +247,7 @@ void InstanceFacts::addVariable(const VarDecl *Var, ObjectFacts &Facts,
     AddressUse Use = Tracker.follow(Reference);
     Escapes |= Use.Escapes;
     Writes[Reference->getExprLoc()] |= Use.Writes;
+    Facts.IsEverUsed |= !Tracker.isDiscarded(Reference);
     Facts.IsOnlyLoaded &= Tracker.isLoaded(Reference);
   }
   addObject(Facts, Type.getNonReferenceType(), Escapes, Tracker);
@@ -249,6 +306,7 @@ void InstanceFacts::addOperand(const Expr *E, TokenRange Tokens,
 static ObjectFacts unknownObject() {
   return {.Escapes = true,
           .IsAlwaysScalar = false,
+          .IsMovable = false,
           .IsOnlyLoaded = false,
           .Saving = ir::Savable::Never};
 }
@@ -281,12 +339,13 @@ bool InstanceFacts::hasCall(TokenRange Tokens) const {
   return false;
 }
 
-std::vector<TokenRange>
-InstanceFacts::longLivedTemporariesIn(TokenRange Tokens) const {
+std::vector<TokenRange> InstanceFacts::findOperands(
+    TokenRange Tokens,
+    llvm::function_ref<bool(const OperandFacts &)> Matches) const {
   std::vector<TokenRange> Found;
   for (auto It = Operands.lower_bound({Tokens.First, 0});
        It != Operands.end() && It->first.First <= Tokens.Last; ++It)
-    if (Tokens.contains(It->first) && It->second.isLongLived())
+    if (Tokens.contains(It->first) && Matches(It->second))
       Found.push_back(It->first);
   return Found;
 }

@@ -28,6 +28,8 @@ struct ObjectFacts {
   bool IsNonTrivial = false;
   bool IsAlwaysScalar = true;
   bool IsQualified = false;
+  /// It can be built elsewhere and copied into place unnoticed.
+  bool IsMovable = true;
   bool IsOnlyLoaded = true;
   /// Its type is a reference in some instantiation.
   bool IsReference = false;
@@ -37,7 +39,9 @@ struct ObjectFacts {
   /// It keeps alive a temporary of another type.
   bool ExtendsOtherTemporary = false;
   ir::Savable Saving = ir::Savable::IfTrivial;
-  unsigned Bytes = 0;
+  unsigned Bytes = 0, Alignment = 1;
+  /// Other than by a cast to void.
+  bool IsEverUsed = false;
 };
 
 /// How the context of an expression takes it, over all instantiations.
@@ -47,6 +51,8 @@ struct OperandFacts {
   /// Through a constructor, a conversion function, or into another temporary
   /// type than its own.
   bool IsConverted = false;
+  /// An object with a destructor that is passed by value to an ordinary call.
+  bool IsDestroyedByCaller = false;
   bool IsOverloadedArrow = false;
   bool IsOverloadedOperator = false;
   bool HasResultType = true;
@@ -61,6 +67,12 @@ struct OperandFacts {
 };
 
 struct CallSite {
+  /// The function as it is named, and the cycle's members that the call may
+  /// run.
+  const clang::FunctionDecl *Callee = nullptr;
+  std::vector<unsigned> Targets;
+  bool IsVirtual = false;
+  clang::QualType ObjectPointer;
   /// Absent for a free function, and for an implicit `this`.
   std::optional<TokenRange> Object;
   bool IsArrow = false;
@@ -81,12 +93,19 @@ public:
 
   const std::map<TokenRange, CallSite> &calls() const { return Calls; }
   bool hasCall(TokenRange Tokens) const;
-  std::vector<TokenRange> longLivedTemporariesIn(TokenRange Tokens) const;
+  std::vector<TokenRange>
+  findOperands(TokenRange Tokens,
+               llvm::function_ref<bool(const OperandFacts &)> Matches) const;
+  /// Whether the name that starts at \p Token is a member of `*this`.
+  bool isImplicitMember(unsigned Token) const {
+    return ImplicitMembers.contains(Token);
+  }
   const ObjectFacts &result() const { return Result; }
 
 private:
   void addCall(const CallEdge &Edge);
   void visit(const clang::Stmt *S, AddressTracker &Tracker);
+  void addUnboundTemporaries(const clang::Expr *Parent);
   void addVariable(const clang::VarDecl *Var, ObjectFacts &Facts,
                    AddressTracker &Tracker);
   void addOperand(const clang::Expr *E, TokenRange Tokens,
@@ -104,6 +123,7 @@ private:
   std::map<TokenRange, OperandFacts> Operands;
   llvm::DenseMap<clang::SourceLocation, ObjectFacts> Variables, Iterators;
   llvm::DenseMap<clang::SourceLocation, bool> Writes;
+  llvm::DenseSet<unsigned> ImplicitMembers;
   ObjectFacts Result;
   llvm::SmallBitVector Copied;
 };

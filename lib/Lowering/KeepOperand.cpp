@@ -78,7 +78,7 @@ const ir::Expr *Lowerer::keep(const Expr *E, const Expr *Parent) {
   bool IsOperator =
       isa_and_nonnull<BinaryOperator, CXXOperatorCallExpr>(Parent);
   if (Written->isTypeDependent() && !Operand.IsConverted &&
-      ((IsOperator && Input.IsSharedWithOtherFiles) ||
+      ((IsOperator && Input.Layout.isSharedWithOtherFiles()) ||
        (Operand.IsPlace && (Operand.IsValue || Operand.IsTemporary))))
     return keepEither(E, Operand);
   if (Operand.IsPlace && !Operand.IsConverted)
@@ -171,13 +171,9 @@ const ir::Expr *Lowerer::keepEither(const Expr *E,
 /// A variable for the value of \p E, as its context converts it.
 ir::Variable *Lowerer::addHolder(StringRef Hint, const Expr *E,
                                  const OperandFacts &Operand) {
-  const Expr *Written = asWritten(E);
   bool IsList = Source[tokensOf(E).First].is(tok::l_brace);
   if (!Operand.IsConverted && !IsList) {
-    QualType Type = Written->getType().getUnqualifiedType();
-    if (Facts.calls().contains(tokensOf(Written->IgnoreParens())))
-      Type =
-          Pattern->getReturnType().getNonReferenceType().getUnqualifiedType();
+    QualType Type = typeAsWritten(E).getUnqualifiedType();
     if (Type->isArrayType() || Type->isFunctionType())
       Type = Context.getDecayedType(Type);
     return addIntermediate(Hint, Type, valueTypeOf(E), Operand.Object);
@@ -208,19 +204,21 @@ const ir::Expr *Lowerer::store(ir::Variable *Var, const ir::Expr *Value,
 
 /// Builds a temporary in a variable, so that it lasts for its full expression.
 const ir::Expr *Lowerer::materialize(const Expr *E) {
-  std::optional<unsigned> Parameter = Pending.extract(tokensOf(E)).mapped();
+  std::pair<const CallSite *, unsigned> Purpose =
+      Pending.extract(tokensOf(E)).mapped();
+  auto [Site, Parameter] = Purpose;
   OperandFacts Operand = Facts.operand(tokensOf(E));
-  if (Operand.IsPlace && !(Parameter && isBuiltByCaller(*Parameter)))
+  if (Operand.IsPlace && !(Site && isBuiltByCaller(*Site, Parameter)))
     Refuse(E->getExprLoc(),
            "this operand is a temporary in only some instantiations",
            "give it a variable of its own");
-  ir::Variable *Var = Parameter ? temporaryFor(*Parameter, Operand.Object)
-                                : addHolder("temporary", E, Operand);
-  QualType Type =
-      Parameter
-          ? Pattern->getParamDecl(*Parameter)->getType().getNonReferenceType()
-      : Operand.IsConverted ? Operand.Type
-                            : asWritten(E)->getType();
+  ir::Variable *Var = Site ? temporaryFor(*Site, Parameter, Operand.Object)
+                           : addHolder("temporary", E, Operand);
+  QualType Type = Site                  ? Site->Callee->getParamDecl(Parameter)
+                                              ->getType()
+                                              .getNonReferenceType()
+                  : Operand.IsConverted ? Operand.Type
+                                        : asWritten(E)->getType();
   // An arm of a conditional builds the object itself, with no copy.
   lowerInto(E, {Var, Type});
   Temporaries.push_back(Var);

@@ -5,15 +5,23 @@
 
 #include "Lowerer.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
 namespace unrecurse {
 
+bool runsOnHost(const FunctionDecl *Function) {
+  return llvm::any_of(Function->redecls(), [](const FunctionDecl *Declaration) {
+    return Declaration->hasAttr<CUDAHostAttr>() ||
+           !Declaration->hasAttr<CUDADeviceAttr>();
+  });
+}
+
 std::variant<LoweredFunction, ir::Obstacle>
 lowerFunction(const LoweringInput &Input) {
-  const FunctionDecl *Pattern = Input.Member.Definition;
+  const FunctionDecl *Pattern = Input.member().Definition;
   const Stmt *Body = Pattern->getBody();
   if (!isa_and_nonnull<CompoundStmt>(Body))
     return obstacle(Pattern->getLocation(), "its body is a function-try-block",
@@ -29,7 +37,7 @@ lowerFunction(const LoweringInput &Input) {
 }
 
 Lowerer::Lowerer(const LoweringInput &Input, TokenRange Body)
-    : Input(Input), Pattern(Input.Member.Definition),
+    : Input(Input), Layout(Input.Layout), Pattern(Input.member().Definition),
       Context(Pattern->getASTContext()),
       Source(Input.Log, Input.Build, Body,
              Pattern->getIdentifier() ? Pattern->getName() : "operator",
@@ -44,8 +52,10 @@ std::variant<LoweredFunction, ir::Obstacle> Lowerer::run() {
   if (Refuse.reason())
     return *Refuse.reason();
 
+  if (Layout.needsMachine())
+    joinMachine();
   lowerSelf();
-  lowerResult();
+  lowerResults();
   lowerParameters();
   lowerBroken(Pattern->getBody());
   jumpTo({F->Exit, nullptr});
@@ -66,68 +76,6 @@ std::variant<LoweredFunction, ir::Obstacle> Lowerer::run() {
   for (StringRef Name : Names.LocalNames.keys())
     Lowered.Words.insert(Name);
   return Lowered;
-}
-
-void Lowerer::checkSignature() {
-  SourceLocation Loc = Pattern->getLocation();
-  if (Names.Unsupported)
-    Refuse(Names.Unsupported->first,
-           "its body has " + Names.Unsupported->second,
-           "move that to a function of its own, or use a fixed-size array");
-  if (Pattern->isConstexpr())
-    Refuse(Loc, "it is constexpr", "remove 'constexpr' if nothing needs it");
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(Pattern);
-      Method && Method->getParent()->isLambda())
-    Refuse(Loc, "it is a lambda", "make it a named function");
-  if (Pattern->isVariadic() ||
-      llvm::any_of(Pattern->parameters(),
-                   [](const ParmVarDecl *P) { return P->isParameterPack(); }))
-    Refuse(Loc, "it takes a variable number of arguments",
-           "pass them in a struct");
-  if (Facts.result().IsNonTrivial)
-    Refuse(Loc, "its result is not trivially copyable",
-           "give the result back through a reference parameter");
-}
-
-void Lowerer::lowerSelf() {
-  const auto *Method = dyn_cast<CXXMethodDecl>(Pattern);
-  if (!Method || !Method->isImplicitObjectMemberFunction() ||
-      llvm::none_of(Facts.calls(),
-                    [](const auto &Call) { return Call.second.Object; }))
-    return;
-  if (Names.AwkwardCapture.isValid())
-    Refuse(Names.AwkwardCapture,
-           "this lambda captures 'this', which changes from call to call",
-           "capture '[this]' and each variable by name");
-
-  const ir::Expr *Type = F->text("decltype(this)");
-  Self =
-      F->addVariable({.Kind = ir::Variable::Role::Parameter,
-                      .Hint = "this",
-                      .Ty = {ir::TypeKind::Pointer, Type, "", sizeof(void *)},
-                      .Incoming = "this",
-                      .AssignablePrefix = Type});
-  F->Parameters.push_back(Self);
-
-  auto Member = [&](const Twine &Name) {
-    return F->text({"", ("->" + Name).str()}, F->use(Self));
-  };
-  for (const auto &[Token, IsImplicit, IsTemplate] : Names.UsesOfThis)
-    Source.substitute(Token, IsImplicit
-                                 ? Member((IsTemplate ? "template " : "") +
-                                          Source.spelling(Token))
-                                 : F->use(Self));
-  for (const BodyLayout::Word &Word :
-       Source.layout().unparsedWordsIn({0, UINT_MAX})) {
-    DeclarationName Name = &Context.Idents.get(Word.Text);
-    if (Word.Text == "this")
-      Source.substitute(Word, F->use(Self));
-    else if (!Names.LocalNames.contains(Word.Text) &&
-             !Input.Log.isEverMacro(Word.Text) &&
-             Method->getParent()->hasMemberName(Name) &&
-             Name != Method->getParent()->getDeclName())
-      Source.substitute(Word, Member(Word.Text));
-  }
 }
 
 ir::Block *Lowerer::newBlock(StringRef Hint) {

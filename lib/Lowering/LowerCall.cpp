@@ -1,81 +1,156 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Lowers a recursive call: its object, its arguments and its defaults.
+/// Lowers a recursive call: its object, its arguments and its defaults, and
+/// the test for whether it stays in the loop.
 
 #include "Lowerer.h"
 #include "clang/AST/ASTContext.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
 namespace unrecurse {
 
-/// The object that the parameter at \p Index is, or refers to, during a call.
-ir::Variable *Lowerer::temporaryFor(unsigned Index, const ObjectFacts &Object) {
-  const ParmVarDecl *Parameter = Pattern->getParamDecl(Index);
+/// The object that a parameter is, or refers to, during a call.
+ir::Variable *Lowerer::temporaryFor(const CallSite &Site, unsigned Index,
+                                    ObjectFacts Object) {
+  const ParmVarDecl *Parameter = Site.Callee->getParamDecl(Index);
   QualType Type = Parameter->getType();
   std::string Hint = Parameter->getName().str() + "_value";
-  ir::Variable *Var = Variables.lookup(Parameter);
-  if (!Var)
+  Object.Escapes = true;
+  Object.Saving = ir::Savable::Never;
+  if (Layout.needsMachine())
     return addIntermediate(Hint, Type.getNonReferenceType(),
                            print(Type.getNonReferenceType()), Object);
 
+  ir::Variable *Var = ParameterVariables[Index];
   const ir::Expr *Spelling = F->typeOf(Var);
-  ObjectFacts Needs = Object;
   if (Type->isReferenceType()) {
     Spelling = referentOf(Spelling);
-    Needs.Escapes = true;
-    Needs.Saving = ir::Savable::Never;
   } else {
-    Needs = Facts.variable(Parameter);
-    Needs.Saving = Var->Saving;
+    Object = Facts.variable(Pattern->getParamDecl(Index));
+    Object.Saving = Var->Saving;
   }
-  return addIntermediate(Hint, Type.getNonReferenceType(), Spelling, Needs);
+  return addIntermediate(Hint, Type.getNonReferenceType(), Spelling, Object);
 }
 
-const ir::Expr *Lowerer::lowerDefault(unsigned Index, SourceLocation CallLoc) {
-  const ParmVarDecl *Parameter = Pattern->getParamDecl(Index);
+bool Lowerer::isBuiltByCaller(const CallSite &Site, unsigned Index) const {
+  return Layout.isBuiltByCaller(Site.Targets.front(), Index);
+}
+
+const CallSite *Lowerer::asCall(const Expr *E) const {
+  auto It = Facts.calls().find(tokensOf(asWritten(E)->IgnoreParens()));
+  return It == Facts.calls().end() ? nullptr : &It->second;
+}
+
+QualType Lowerer::typeAsWritten(const Expr *E) const {
+  const CallSite *Site = asCall(E);
+  return Site ? Site->Callee->getReturnType().getNonReferenceType()
+              : asWritten(E)->getType();
+}
+
+/// Where the result of a call to \p Site is once it returns; null if void.
+ir::Variable *Lowerer::resultOf(const CallSite &Site) {
+  QualType Type = Site.Callee->getReturnType();
+  if (!Layout.needsMachine() ||
+      Context.hasSameType(Type, Pattern->getReturnType()))
+    return F->Result;
+  if (Type->isVoidType())
+    return nullptr;
+  return OtherResults.at(Type.getCanonicalType().getAsOpaquePtr());
+}
+
+static void findGlobalNames(const Stmt *S,
+                            SmallVectorImpl<const DeclRefExpr *> &Names) {
+  if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(S);
+      Name && Name->getDecl()->getIdentifier() &&
+      !Name->getLocation().isMacroID() &&
+      !Name->getDecl()->isTemplateParameter() &&
+      !Name->getDecl()->getDeclContext()->isDependentContext())
+    Names.push_back(Name);
+  else if (S)
+    for (const Stmt *Child : S->children())
+      findGlobalNames(Child, Names);
+}
+
+/// A default's names were looked up where it was declared. Spells them in full,
+/// and says whether the rest of it is sure to mean the same in the body.
+bool Lowerer::qualifyNames(const Expr *Default, TokenRange Tokens,
+                           const FunctionDecl *Callee,
+                           std::vector<Hole> &Holes) {
+  SmallVector<const DeclRefExpr *> Globals;
+  findGlobalNames(Default, Globals);
+  PrintingPolicy Policy = Context.getPrintingPolicy();
+  Policy.SuppressUnwrittenScope = true;
+  for (const DeclRefExpr *Name : Globals) {
+    std::string Qualified = "::";
+    llvm::raw_string_ostream Out(Qualified);
+    Name->getDecl()->printQualifiedName(Out, Policy);
+    Holes.push_back({Source.rangeOf({Name->getBeginLoc(), Name->getLocation()}),
+                     F->text(Qualified)});
+  }
+  std::ranges::sort(Holes, {}, &Hole::Tokens);
+
+  bool IsSameScope =
+      Callee->getDeclContext()->Equals(Pattern->getDeclContext());
+  for (unsigned Token = Tokens.First; Token <= Tokens.Last; ++Token) {
+    StringRef Name = Source.unqualifiedName(Token);
+    bool IsQualified = llvm::any_of(Holes, [&](const Hole &H) {
+      return H.Tokens.contains({Token, Token});
+    });
+    if (!IsQualified && !Name.empty() &&
+        (!IsSameScope || Names.LocalNames.contains(Name)))
+      return false;
+    if (!Input.Log.expandsAlike(Source[Token].getLocation(),
+                                Pattern->getBody()->getBeginLoc()))
+      return false;
+  }
+  return true;
+}
+
+const ir::Expr *Lowerer::lowerDefault(const CallSite &Site, unsigned Index,
+                                      SourceLocation CallLoc) {
+  const ParmVarDecl *Parameter = Site.Callee->getParamDecl(Index);
+  for (const FunctionDecl *Other : Site.Callee->redecls())
+    if (!Parameter->hasDefaultArg())
+      Parameter = Other->getParamDecl(Index);
   const Expr *Default = Parameter->hasUninstantiatedDefaultArg()
                             ? Parameter->getUninstantiatedDefaultArg()
                             : Parameter->getInit();
   std::optional<TokenRange> Tokens =
       Default ? Source.tokensOf(Default) : std::nullopt;
-  // Its names were looked up where the function was declared.
-  bool MeansTheSame = Tokens.has_value();
-  for (unsigned Token = Tokens ? Tokens->First : 1;
-       Tokens && Token <= Tokens->Last; ++Token)
-    MeansTheSame &= !Names.LocalNames.contains(Source.unqualifiedName(Token));
+  std::vector<Hole> Holes;
+  bool MeansTheSame =
+      Tokens && qualifyNames(Default, *Tokens, Site.Callee, Holes);
   if (!MeansTheSame) {
     Refuse(CallLoc,
            "the default argument for '" + Parameter->getName() +
-               "' would mean something else in the body",
+               "' might mean something else in the body",
            "pass the argument explicitly");
     return NoValue;
   }
 
-  ir::Expr Text = Source.render(*Tokens, {}).Text;
+  ir::Expr Text = Source.render(*Tokens, Holes).Text;
   Text.ReadsMemory = Text.HasSideEffects = !isLocalAndPure(Default);
   const ir::Expr *Value = F->add(std::move(Text));
   QualType Type = Parameter->getType();
-  if (!isBuiltByCaller(Index) &&
-      !(Type->isReferenceType() &&
-        (asWritten(Default)->isPRValue() ||
-         isa<MaterializeTemporaryExpr>(Default->IgnoreImpCasts()) ||
-         isa<ExprWithCleanups>(Default))))
+  bool BindsTemporary = false;
+  for (const Expr *E = Default; E; E = implicitOperand(E))
+    BindsTemporary |= Type->isReferenceType() && E->isPRValue();
+  if (!BindsTemporary && !isBuiltByCaller(Site, Index))
     return Value;
   QualType Object = Type.getNonReferenceType();
-  return store(
-      temporaryFor(Index, {.NeedsDestructor = Object->isRecordType() &&
-                                              Object.isDestructedType(),
-                           .Bytes = sizeof(void *)}),
-      Value, Default);
+  return store(temporaryFor(Site, Index, describeType(Object)), Value, Default);
 }
 
+/// A pointer to the object of a member call. Null for `this` and for none.
 const ir::Expr *Lowerer::lowerObject(const CallSite &Site, const Expr *Call,
                                      bool IsKept) {
+  if (!Site.Object)
+    return nullptr;
   const Expr *Object = Names.Expressions.at(*Site.Object);
-  if (!Self) {
-    // The object of a static member function is only evaluated.
+  if (cast<CXXMethodDecl>(Site.Callee)->isStatic()) {
     llvm::SaveAndRestore Discarding(InChoice, true);
     lowerInto(Object, {});
     return nullptr;
@@ -89,64 +164,161 @@ const ir::Expr *Lowerer::lowerObject(const CallSite &Site, const Expr *Call,
   return Value;
 }
 
+/// Whether a call stays in the loop; null if it always does.
+const ir::Expr *Lowerer::staysInLoop(const CallSite &Site,
+                                     const ir::Expr *Object) {
+  unsigned First = Site.Targets.front();
+  const ir::Expr *Stack = F->add({.Is = ir::Expr::Kind::Stack});
+  if (!Site.IsVirtual)
+    return F->text({"unrecurse::hasPart<" + llvm::utostr(First) + ">(", ")"},
+                   Stack);
+  std::string Member = ", " + Layout.memberPointer(First) + ")";
+  if (!Layout.needsMachine()) {
+    QualType Class =
+        Context.getCanonicalTagType(cast<CXXMethodDecl>(Pattern)->getParent());
+    return F->text(
+        {"unrecurse::landsIn<" + printType(Class, Context) + ">(", Member},
+        Object);
+  }
+  std::string Indices = llvm::join(
+      llvm::map_range(Site.Targets, [](unsigned I) { return llvm::utostr(I); }),
+      ", ");
+  return F->text({"unrecurse::findsPart<" + Indices + ">(",
+                  ", unrecurse::targetOf(", Member + ")"},
+                 {Stack, Object});
+}
+
+/// A function that only the loop calls would be unused, or never instantiated.
+void Lowerer::keepReferenced(const CallSite &Site, const Expr *Call) {
+  unsigned Target = Site.Targets.front();
+  if (Site.Callee == Pattern || !Referenced.insert(Target).second ||
+      (Site.Callee->isExternallyVisible() &&
+       !Site.Callee->isDependentContext()))
+    return;
+  ir::Expr Text = withAccesses(Source.render(tokensOf(Call), {}), true);
+  for (ir::Access &A : Text.Accesses)
+    A.Reads = A.MayWrite = false;
+  add({ir::Instruction::Kind::Verbatim,
+       F->text({"if (false) (void)", "; // Keeps the function in use."},
+               F->add(std::move(Text)))});
+}
+
 const ir::Expr *Lowerer::lowerCall(const Expr *E, const CallSite &Site) {
-  auto Find = [&](const std::optional<TokenRange> &Tokens) -> const Expr * {
-    auto It =
-        Tokens ? Names.Expressions.find(*Tokens) : Names.Expressions.end();
-    return It == Names.Expressions.end() ? nullptr : It->second;
-  };
+  bool MayLeave =
+      Site.IsVirtual || (Layout.isSplit() && Site.Callee != Pattern);
   // Everything before the last operand that needs statements must be kept.
+  SmallVector<const Expr *> Written;
   size_t Kept = 0;
   for (auto [Index, Tokens] : llvm::enumerate(Site.Arguments)) {
-    const Expr *Argument = Find(Tokens);
+    auto It =
+        Tokens ? Names.Expressions.find(*Tokens) : Names.Expressions.end();
+    const Expr *Argument = It == Names.Expressions.end() ? nullptr : It->second;
     if (Tokens && (!Argument || Argument->containsUnexpandedParameterPack())) {
       Refuse(E->getExprLoc(), "this call's arguments come from a pack",
              "pass them one by one");
       return NoValue;
     }
-    QualType Type = Pattern->getParamDecl(Index)->getType();
-    if (Argument ? needsSplit(Argument)
-                 : Type->isReferenceType() || isBuiltByCaller(Index))
+    if (MayLeave && isBuiltByCaller(Site, Index))
+      Refuse(E->getExprLoc(),
+             "this call may leave the loop, and has an argument that is not "
+             "trivially copyable",
+             "pass it by reference");
+    if (Argument
+            ? needsSplit(Argument)
+            : isBuiltByCaller(Site, Index) || Site.Callee->getParamDecl(Index)
+                                                  ->getType()
+                                                  ->isReferenceType())
       Kept = Index + 1;
+    Written.push_back(Argument);
   }
 
+  SmallVector<Hole> Holes;
+  const ir::Expr *Object = lowerObject(Site, E, Kept != 0);
+  if (Object && MayLeave) {
+    const ir::Expr *Type = print(Site.ObjectPointer);
+    if (!isStable(Object))
+      Object = store(addIntermediate("object", Site.ObjectPointer, Type,
+                                     describeType(Site.ObjectPointer)),
+                     Object);
+    Holes.push_back({*Site.Object, Site.IsArrow
+                                       ? F->text({"(", ")"}, Object)
+                                       : F->text({"(*", ")"}, Object)});
+    if (Site.IsArrow && ir::asVariable(Object))
+      Holes.back().Filling = Object;
+  }
+  SmallVector<const ir::Expr *> Values;
+  for (auto [Index, Argument] : llvm::enumerate(Written)) {
+    Values.push_back(!Argument          ? nullptr
+                     : Index + 1 < Kept ? keep(Argument, E)
+                                        : lowerValue(Argument));
+    if (Argument)
+      Holes.push_back({tokensOf(Argument), asOperandOf(E, Values.back())});
+  }
+
+  ir::Variable *Result = resultOf(Site);
+  ir::Block *Join = newBlock("AfterCall");
+  if (MayLeave) {
+    ir::Block *Stay = newBlock("Stay"), *Leave = newBlock("Leave");
+    finish({ir::Terminator::Kind::Branch,
+            staysInLoop(Site, Object ? Object
+                              : Self ? F->use(Self)
+                                     : nullptr),
+            {Stay, Leave}});
+    Current = Leave;
+    ir::Expr Ordinary = *text(tokensOf(E), Holes);
+    Ordinary.ReadsMemory = Ordinary.HasSideEffects = true;
+    add(Result ? ir::Instruction::define(Result, F->add(std::move(Ordinary)))
+               : ir::Instruction{ir::Instruction::Kind::Evaluate,
+                                 F->add(std::move(Ordinary))});
+    finish(ir::Terminator::jump(Join));
+    Current = Stay;
+  } else if (Layout.needsMachine()) {
+    keepReferenced(Site, E);
+  }
+  for (auto [Index, Value] : llvm::enumerate(Values))
+    if (!Value)
+      Value = lowerDefault(Site, Index, E->getExprLoc());
+  suspend(Site, Object, Values);
+  continueIn(Join);
+  if (!Result)
+    return NoValue;
+  return F->use(Result, Result->Ty.Kind == ir::TypeKind::Class ||
+                            Result->MayBeReference);
+}
+
+void Lowerer::suspend(const CallSite &Site, const ir::Expr *Object,
+                      ArrayRef<const ir::Expr *> Values) {
   ir::Terminator Call = {ir::Terminator::Kind::Call};
-  const ir::Expr *Object =
-      Find(Site.Object) ? lowerObject(Site, E, Kept != 0) : nullptr;
-  if (Self)
+  const auto *Method = dyn_cast<CXXMethodDecl>(Site.Callee);
+  if (Layout.needsMachine()) {
+    Call.Callee = Site.Targets.front();
+    Call.GoesToTarget = Site.IsVirtual;
+    F->Machine->Callees.try_emplace(*Call.Callee,
+                                    Layout.describe(*Call.Callee));
+    if (Method && Method->isImplicitObjectMemberFunction())
+      Call.Arguments.push_back(Object ? Object : F->use(Self));
+  } else if (Self) {
+    if (Object && Site.IsVirtual)
+      Object = F->text({"static_cast<", ">(", ")"}, {F->typeOf(Self), Object});
     Call.Arguments.push_back(Object);
-  for (auto [Index, Tokens] : llvm::enumerate(Site.Arguments)) {
-    const Expr *Argument = Find(Tokens);
-    const ir::Variable *Parameter =
-        Variables.lookup(Pattern->getParamDecl(Index));
-    if (!Parameter) {
-      llvm::SaveAndRestore Discarding(InChoice, true);
-      if (Argument && !isLocalAndPure(Argument))
-        lowerInto(Argument, {});
-      continue;
-    }
-    const ir::Expr *Value = !Argument ? lowerDefault(Index, E->getExprLoc())
-                            : Index + 1 < Kept ? keep(Argument, E)
-                                               : lowerValue(Argument);
-    // The parameter is that very object, or is bound to it.
-    if (Value->Is == ir::Expr::Kind::Variable && Value->AsRvalue &&
-        (Parameter->IsBuiltByCaller ||
-         (Parameter->Ty.Kind == ir::TypeKind::Reference &&
-          !Parameter->MayBeReference)))
-      Value = F->use(Value->Var);
-    Call.Arguments.push_back(Value);
   }
 
+  for (auto [Index, Value] : llvm::enumerate(Values)) {
+    // The parameter is that very object, or is bound to it.
+    bool TakesLvalue =
+        isBuiltByCaller(Site, Index) ||
+        (Site.Callee->getParamDecl(Index)->getType()->isLValueReferenceType() &&
+         !Facts.variable(Site.Callee->getParamDecl(Index)).OwnsTemporary);
+    Call.Arguments.push_back(
+        TakesLvalue && Value->Is == ir::Expr::Kind::Variable && Value->AsRvalue
+            ? F->use(Value->Var)
+            : Value);
+  }
   ir::Block *Resume = newBlock("Resume");
-  Resume->Resumes.emplace();
+  Resume->Resumes = ir::Frame{.Result = resultOf(Site)};
   Call.Targets = {Resume};
   finish(std::move(Call));
   Current = Resume;
-  if (!F->Result)
-    return NoValue;
-  ir::TypeKind Kind = F->Result->Ty.Kind;
-  return F->use(F->Result,
-                Kind == ir::TypeKind::Class || F->Result->MayBeReference);
 }
 
 } // namespace unrecurse

@@ -13,68 +13,6 @@ namespace unrecurse {
 
 using Role = ir::Variable::Role;
 
-void Lowerer::lowerResult() {
-  QualType Type = Pattern->getReturnType();
-  if (llvm::all_of(Input.Member.Instances, [](const FunctionDecl *Instance) {
-        return Instance->getReturnType()->isVoidType();
-      }))
-    return;
-  const ir::Expr *Spelled = spellResultType();
-  ir::TypeKind Kind = kindOf(Type);
-  F->Result = F->addVariable(
-      {.Kind = Role::Result,
-       .Hint = "result",
-       .Ty = {Kind, Spelled, "", std::max(Facts.result().Bytes, 1U)},
-       .AssignablePrefix = isAssignable(Type) ? Spelled : nullptr,
-       .MayBeReference =
-           Type->isRValueReferenceType() || Kind == ir::TypeKind::Dependent});
-  settle(*F->Result, Facts.result(), Type);
-  if (F->Result->Ty.Kind == ir::TypeKind::Dependent)
-    F->Result->Assumed = ir::Savable::IfTrivial;
-}
-
-bool Lowerer::isBuiltByCaller(unsigned Index) const {
-  const ParmVarDecl *Parameter = Pattern->getParamDecl(Index);
-  ObjectFacts Object = Facts.variable(Parameter);
-  ir::TypeKind Kind = kindOf(Parameter->getType());
-  if (Kind == ir::TypeKind::Dependent && Input.IsSharedWithOtherFiles)
-    return true;
-  return Kind != ir::TypeKind::Reference && Object.IsNonTrivial;
-}
-
-void Lowerer::lowerParameters() {
-  for (auto [Index, Parameter] : llvm::enumerate(Pattern->parameters())) {
-    StringRef Name = Parameter->getName();
-    if (Name.empty() && isBuiltByCaller(Index))
-      Refuse(Parameter->getBeginLoc(), "this parameter has no name",
-             "give it one");
-    if (Name.empty())
-      continue;
-    Declarator Parts = splitDeclaration(Parameter, Parameter);
-    Parts.Style = ir::InitStyle::Copy;
-    ir::Variable *Var = declare(Parameter, Parts, nullptr);
-    Var->Kind = Role::Parameter;
-    Var->Incoming = Name;
-    Var->IsBuiltByCaller = isBuiltByCaller(Index);
-    F->Parameters.push_back(Var);
-    if (!Var->Escapes || Var->IsBuiltByCaller)
-      continue;
-
-    // Each call needs an object of its own at an address that stays put, so
-    // the name goes to a local copy.
-    ir::Variable Copy = *Var;
-    Copy.Kind = Role::Local;
-    Copy.Incoming.clear();
-    Copy.Declarator = nullptr;
-    Copy.IsHoisted = true;
-    Var->Hint = std::exchange(Var->Name, "") + "_argument";
-    Var->Escapes = false;
-    enterScope(Variables[Parameter] = F->addVariable(std::move(Copy)));
-    add(ir::Instruction::define(
-        Innermost->Var, F->use(Var, Var->Ty.Kind == ir::TypeKind::Class)));
-  }
-}
-
 /// Whether anything in a parameter's written type means something else, or
 /// nothing, inside the body.
 static bool isSpelledDifferentlyInside(const ParmVarDecl *Parameter,
@@ -107,7 +45,7 @@ ir::Variable *Lowerer::declare(const VarDecl *Var, const Declarator &Parts,
 
   ir::Variable Made = {.Name = Var->getName().str()};
   apply(Object, Made);
-  if (Input.IsSharedWithOtherFiles && !Type->isReferenceType() &&
+  if (Input.Layout.isSharedWithOtherFiles() && !Type->isReferenceType() &&
       !Type.isConstQualified() && Names.GivenToUnknownCode.contains(Var)) {
     Made.Escapes = true;
     Made.Saving = ir::Savable::Never;
@@ -145,6 +83,18 @@ ir::Variable *Lowerer::declare(const VarDecl *Var, const Declarator &Parts,
   Object.IsReference = false;
   settle(Made, Object, Type,
          Parts.Style != ir::InitStyle::Direct && !Object.OwnsTemporary);
+  // No other expression has a lambda's type.
+  if (HasAuto && !Parameter && !Type->isReferenceType() &&
+      Parts.Style == ir::InitStyle::Copy && Var->getInit() &&
+      isa<LambdaExpr>(asWritten(Var->getInit())) && !Var->isConstexpr()) {
+    Made.MadeBy = plain(Var->getInit());
+    Made.Ty.Prefix = F->text(Type.isConstQualified() ? "const " : "");
+    Made.Ty.Kind = ir::TypeKind::Class;
+    Made.NeedsDestructor |= Object.IsNonTrivial;
+    Made.AssignablePrefix = nullptr;
+    Made.Assumed.reset();
+    Made.CannotHoist.reset();
+  }
   noteObstacles(Made, Var, Object);
 
   if (!Parameter) {
@@ -236,6 +186,11 @@ bool Lowerer::canGoBeforeLoop(const DeclStmt *S) {
   if (Facts.hasCall(Tokens) || CompiledIf)
     return false;
   for (unsigned Token = Tokens.First; Token <= Tokens.Last; ++Token) {
+    if (Self &&
+        llvm::is_contained(llvm::map_range(Names.UsesOfThis,
+                                           [](auto &Use) { return Use.Token; }),
+                           Token))
+      return false;
     auto It = Names.ByToken.find(Token);
     if (It == Names.ByToken.end())
       continue;
@@ -285,12 +240,19 @@ void Lowerer::lowerDeclaration(const DeclStmt *S) {
     return;
   }
 
+  if (S->isSingleDecl() && isa<StaticAssertDecl>(S->getSingleDecl()))
+    return lowerOpaque(S);
   const VarDecl *First = nullptr;
   for (const Decl *D : S->decls()) {
     const auto *Var = dyn_cast<VarDecl>(D);
     const auto *Tag = dyn_cast<TagDecl>(D);
     if (Tag && !Tag->isCompleteDefinition())
       continue;
+    if (const auto *Record = dyn_cast<RecordDecl>(D);
+        Record && Record->isAnonymousStructOrUnion())
+      return Refuse(D->getLocation(),
+                    "an anonymous union is in a block that recurses",
+                    "give the union's object a name");
     if (!Var || !Var->hasLocalStorage())
       return Refuse(D->getLocation(),
                     "this declaration cannot move before the loop",

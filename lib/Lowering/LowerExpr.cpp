@@ -16,21 +16,57 @@ Lowerer::FullExpression::FullExpression(Lowerer &L, const Expr *E) : L(L) {
   TokenRange Tokens = L.tokensOf(E);
   if (!L.Facts.hasCall(Tokens))
     return;
-  for (TokenRange Temporary : L.Facts.longLivedTemporariesIn(Tokens))
-    L.Pending[Temporary] = std::nullopt;
+  for (TokenRange Temporary :
+       L.Facts.findOperands(Tokens, std::mem_fn(&OperandFacts::isLongLived)))
+    L.Pending[Temporary] = {};
 
   const auto &Calls = L.Facts.calls();
   for (auto It = Calls.lower_bound({Tokens.First, 0});
        It != Calls.end() && It->first.First <= Tokens.Last; ++It)
     for (auto [Index, Argument] : llvm::enumerate(It->second.Arguments))
-      if (Argument &&
-          (L.isBuiltByCaller(Index) || L.Pending.contains(*Argument)))
-        L.Pending[*Argument] = Index;
+      if (Argument && (L.isBuiltByCaller(It->second, Index) ||
+                       L.Pending.contains(*Argument)))
+        L.Pending[*Argument] = {&It->second, Index};
 
+  L.checkEarlyObjects(Tokens);
   for (unsigned Token = Tokens.First; Token <= Tokens.Last; ++Token)
     if (auto It = L.Names.ByToken.find(Token);
         It != L.Names.ByToken.end() && It->second.MayWrite)
       L.WrittenHere.insert(L.Variables.lookup(It->second.Decl));
+}
+
+/// An object that stays in the text is destroyed at the end of its statement,
+/// which is too soon if more of the full expression comes after that.
+void Lowerer::checkEarlyObjects(TokenRange Tokens) {
+  auto IsEarly = [&](TokenRange Object) {
+    auto Follows = [&](const auto &Entry) {
+      return Tokens.contains(Entry.first) && !Object.contains(Entry.first) &&
+             Entry.first.Last >= Object.Last;
+    };
+    return llvm::any_of(llvm::make_range(
+                            Facts.calls().lower_bound({Tokens.First, 0}),
+                            Facts.calls().upper_bound({Tokens.Last, UINT_MAX})),
+                        Follows) ||
+           llvm::any_of(Pending, Follows);
+  };
+  for (TokenRange Object : Facts.findOperands(
+           Tokens, std::mem_fn(&OperandFacts::IsDestroyedByCaller)))
+    if (IsEarly(Object))
+      Refuse(Source[Object.First].getLocation(),
+             "this argument is passed by value, and destroyed after a "
+             "recursive call",
+             "make the two calls in separate statements");
+
+  if (!Layout.isSharedWithOtherFiles())
+    return;
+  for (auto It = Names.Expressions.lower_bound({Tokens.First, 0});
+       It != Names.Expressions.end() && It->first.First <= Tokens.Last; ++It)
+    if (const auto *Made =
+            dyn_cast<CXXUnresolvedConstructExpr>(asWritten(It->second));
+        Made && !Pending.contains(It->first) && IsEarly(It->first))
+      F->Assumptions.insert("!unrecurse::HasDestructor<" +
+                            printType(Made->getTypeAsWritten(), Context) +
+                            ">::kValue");
 }
 
 Lowerer::FullExpression::~FullExpression() {
@@ -160,7 +196,7 @@ bool Lowerer::lowerChoiceInto(const Expr *E, Destination To) {
   bool IsSameType =
       !To.Var || To.Type.isNull() ? !To.Var
       : Type->isDependentType() && To.Var == F->Result
-          ? Use.HasResultType && !Input.IsSharedWithOtherFiles
+          ? Use.HasResultType && !Input.Layout.isSharedWithOtherFiles()
           : Context.hasSameUnqualifiedType(Type, To.Type.getNonReferenceType());
   if (!IsSameType)
     return false;
@@ -193,9 +229,7 @@ void Lowerer::lowerArm(const Expr *E, Destination To) {
 }
 
 void Lowerer::lowerTruth(const Expr *E, Destination To) {
-  const Expr *Written = asWritten(E)->IgnoreParens();
-  bool IsCall = Facts.calls().contains(tokensOf(Written));
-  QualType Type = IsCall ? Pattern->getReturnType() : Written->getType();
+  QualType Type = typeAsWritten(E);
   if (Type->isBooleanType() || (!To.Var && Type->isScalarType()))
     return lowerInto(E, To);
   const ir::Expr *Value = F->text({"static_cast<bool>(", ")"}, lowerValue(E));

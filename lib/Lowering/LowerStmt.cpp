@@ -30,6 +30,8 @@ static bool isJump(const Stmt *S) {
 }
 
 static bool endsInJump(const Stmt *S) {
+  if (const auto *Marked = dyn_cast_or_null<AttributedStmt>(S))
+    return endsInJump(Marked->getSubStmt());
   if (const auto *Block = dyn_cast_or_null<CompoundStmt>(S))
     return endsInJump(Block->body_back());
   if (const auto *If = dyn_cast_or_null<IfStmt>(S))

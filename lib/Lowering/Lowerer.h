@@ -46,8 +46,6 @@ private:
   using Replaced = llvm::SmallDenseMap<const clang::Expr *, const ir::Expr *>;
 
   // Lower.cpp: the function as a whole, and the graph.
-  void checkSignature();
-  void lowerSelf();
   ir::Block *newBlock(llvm::StringRef Hint);
   void add(ir::Instruction I);
   void finish(ir::Terminator T);
@@ -96,9 +94,19 @@ private:
   void lowerSwitch(const clang::SwitchStmt *Choice);
   void lowerCase(const clang::SwitchCase *Case);
 
-  // LowerDecl.cpp
+  // LowerSignature.cpp
+  void checkSignature();
+  void joinMachine();
+  void lowerSelf();
+  void substituteSelf(const clang::CXXRecordDecl *Class);
+  ir::Variable *addResult(clang::QualType Type, const ir::Expr *Spelled,
+                          const ObjectFacts &Object);
+  void lowerResults();
   void lowerParameters();
-  void lowerResult();
+  ir::Variable *declareUnnamed(const clang::ParmVarDecl *Parameter);
+  void copyToLocal(const clang::ParmVarDecl *Parameter, ir::Variable *Var);
+
+  // LowerDecl.cpp
   void lowerDeclaration(const clang::DeclStmt *S);
   bool canGoBeforeLoop(const clang::DeclStmt *S);
   ir::Variable *declare(const clang::VarDecl *Var, const Declarator &Parts,
@@ -136,6 +144,8 @@ private:
   const ir::Expr *valueTypeOf(const clang::Expr *E);
   static ir::TypeKind kindOf(clang::QualType Type);
   bool isAssignable(clang::QualType Type) const;
+  /// For an object that no instantiation has.
+  ObjectFacts describeType(clang::QualType Type) const;
   void apply(const ObjectFacts &Object, ir::Variable &To) const;
 
   void settle(ir::Variable &Var, const ObjectFacts &Object,
@@ -151,6 +161,7 @@ private:
 
   // LowerExpr.cpp: expressions that a recursive call splits.
   class FullExpression;
+  void checkEarlyObjects(TokenRange Tokens);
   void lowerFull(const clang::Expr *E, Destination To);
   void lowerFullCondition(const clang::Expr *E, ir::Block *True,
                           ir::Block *False);
@@ -186,11 +197,26 @@ private:
   const ir::Expr *lowerCall(const clang::Expr *E, const CallSite &Site);
   const ir::Expr *lowerObject(const CallSite &Site, const clang::Expr *Call,
                               bool IsKept);
-  const ir::Expr *lowerDefault(unsigned Index, clang::SourceLocation CallLoc);
-  ir::Variable *temporaryFor(unsigned Index, const ObjectFacts &Object);
-  bool isBuiltByCaller(unsigned Index) const;
+  const ir::Expr *lowerDefault(const CallSite &Site, unsigned Index,
+                               clang::SourceLocation CallLoc);
+  bool qualifyNames(const clang::Expr *Default, TokenRange Tokens,
+                    const clang::FunctionDecl *Callee,
+                    std::vector<Hole> &Holes);
+  const ir::Expr *staysInLoop(const CallSite &Site, const ir::Expr *Object);
+  void keepReferenced(const CallSite &Site, const clang::Expr *Call);
+  void suspend(const CallSite &Site, const ir::Expr *Object,
+               llvm::ArrayRef<const ir::Expr *> Values);
+  ir::Variable *temporaryFor(const CallSite &Site, unsigned Index,
+                             ObjectFacts Object);
+  ir::Variable *resultOf(const CallSite &Site);
+  bool isBuiltByCaller(const CallSite &Site, unsigned Index) const;
+  /// The recursive call that \p E is, if it is one.
+  const CallSite *asCall(const clang::Expr *E) const;
+  /// Even in a template, a recursive call's type is known.
+  clang::QualType typeAsWritten(const clang::Expr *E) const;
 
   const LoweringInput &Input;
+  const CycleLayout &Layout;
   const clang::FunctionDecl *Pattern;
   clang::ASTContext &Context;
   mutable Refusal Refuse;
@@ -200,6 +226,10 @@ private:
 
   std::unique_ptr<ir::Function> F = std::make_unique<ir::Function>();
   llvm::DenseMap<const clang::ValueDecl *, ir::Variable *> Variables;
+  std::vector<ir::Variable *> ParameterVariables;
+  /// By canonical type, for calls of functions that return something else.
+  llvm::DenseMap<void *, ir::Variable *> OtherResults;
+  llvm::DenseSet<unsigned> Referenced;
   llvm::StringMap<ir::Variable *> OuterMeanings;
   /// Declared before the loop rather than as variables.
   llvm::StringSet<> NamesBeforeLoop;
@@ -227,7 +257,7 @@ private:
 
   // Of the full expression being lowered.
   /// Temporaries to build as variables, and the parameter each is for, if any.
-  std::map<TokenRange, std::optional<unsigned>> Pending;
+  std::map<TokenRange, std::pair<const CallSite *, unsigned>> Pending;
   std::vector<ir::Variable *> Temporaries;
   llvm::SmallPtrSet<const ir::Variable *, 4> WrittenHere;
   /// An operand is being lowered as a statement of its own.

@@ -67,6 +67,13 @@ public:
     return true;
   }
 
+  bool VisitPredefinedExpr(PredefinedExpr *Name) override {
+    if (!Pattern->getASTContext().getSourceManager().isInSystemMacro(
+            Name->getLocation()))
+      Found.OwnName = Name->getLocation();
+    return true;
+  }
+
   bool VisitLabelStmt(LabelStmt *Label) override {
     if (!InLambda && !InLocalClass)
       Found.Labels.push_back(Source.indexOf(Label->getIdentLoc()));
@@ -126,6 +133,13 @@ public:
       CXXDependentScopeMemberExpr *Member) override {
     if (Member->isImplicitAccess())
       useMember(Member);
+    return true;
+  }
+
+  bool
+  VisitDependentScopeDeclRefExpr(DependentScopeDeclRefExpr *Name) override {
+    if (Facts.isImplicitMember(Source.indexOf(Name->getBeginLoc())))
+      useThis(Name->getBeginLoc(), true);
     return true;
   }
 

@@ -44,6 +44,9 @@ public:
   /// A lambda that captures `this` in a way that a variable cannot imitate.
   clang::SourceLocation AwkwardCapture;
 
+  /// A `__func__` that is not part of a failed assertion's message.
+  clang::SourceLocation OwnName;
+
   /// The outermost expression that has exactly these tokens.
   std::map<TokenRange, const clang::Expr *> Expressions;
   std::vector<unsigned> Labels;

@@ -32,8 +32,15 @@ PreprocessorLog::PreprocessorLog(Preprocessor &PP)
   const SourceManager &SM = PP.getSourceManager();
   PP.addPPCallbacks(std::make_unique<SkipWatcher>(SM, Seen));
   PP.setTokenWatcher([&SM, Seen = Seen](const Token &Tok) {
-    if (!Tok.isAnnotation() && Tok.getLocation().isValid() &&
-        !SM.isInSystemHeader(Tok.getLocation()))
+    // The value in `#pragma unroll 4` reaches the parser between these two.
+    if (Tok.is(tok::annot_pragma_loop_hint))
+      Seen->BeforePragma = Seen->Tokens.size();
+    else if (Tok.isOneOf(tok::kw_for, tok::kw_while, tok::kw_do))
+      Seen->BeforePragma.reset();
+    if (Tok.is(tok::eof) && Seen->BeforePragma)
+      Seen->Tokens.resize(*Seen->BeforePragma);
+    else if (!Tok.isAnnotation() && Tok.getLocation().isValid() &&
+             !SM.isInSystemHeader(Tok.getLocation()))
       Seen->Tokens.push_back(Tok);
   });
 }
@@ -80,7 +87,8 @@ std::optional<unsigned> PreprocessorLog::find(SourceLocation Loc) const {
   // The parser splits `>>`, and gives the halves locations of their own.
   for (int Back = 0; Back != 3 && Loc.isValid(); ++Back) {
     if (auto It = TokenAt.find(Loc.getLocWithOffset(-Back));
-        It != TokenAt.end())
+        It != TokenAt.end() &&
+        unsigned(Back) < Seen->Tokens[It->second].getLength())
       return It->second;
     if (Back == 0 && Loc.isMacroID() &&
         !SM.getImmediateExpansionRange(Loc).isTokenRange())
@@ -94,6 +102,20 @@ PreprocessorLog::otherDefinitions(StringRef Macro) const {
   index();
   auto It = SkippedMacros.find(Macro);
   return It == SkippedMacros.end() ? nullptr : &It->second;
+}
+
+bool PreprocessorLog::expandsAlike(SourceLocation Loc,
+                                   SourceLocation Other) const {
+  const SourceManager &SM = PP.getSourceManager();
+  for (; Loc.isMacroID(); Loc = SM.getImmediateMacroCallerLoc(Loc)) {
+    const IdentifierInfo *Name =
+        PP.getIdentifierInfo(PP.getImmediateMacroName(Loc));
+    if (PP.getMacroDefinitionAtLoc(Name, SM.getExpansionLoc(Loc))
+            .getMacroInfo() !=
+        PP.getMacroDefinitionAtLoc(Name, Other).getMacroInfo())
+      return false;
+  }
+  return true;
 }
 
 bool PreprocessorLog::isEverMacro(StringRef Name) const {

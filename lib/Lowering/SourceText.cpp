@@ -22,6 +22,7 @@ SourceText::SourceText(const PreprocessorLog &Log, const BuildFacts &Build,
       Body(Body), Refuse(Refuse),
       Layout(Log, Log.tokens().slice(Body.First, Body.Last - Body.First + 1),
              FunctionName, Refuse),
+      Concatenation(Log.preprocessor()),
       Text(Build.OriginalText(Layout.file())) {}
 
 unsigned SourceText::indexOf(SourceLocation Loc) const {
@@ -296,10 +297,17 @@ void SourceText::spellToken(Rendered &Out, unsigned Index) {
 }
 
 void SourceText::separate(Rendered &Out, unsigned Next) {
-  if (!inSameInvocation(Next - 1, Next) && fileOf(Next - 1) == fileOf(Next))
-    return copy(Out, fileOf(Next),
-                {invocationOf(Next - 1).End, invocationOf(Next).Begin});
   const Token &Before = (*this)[Next - 1], &After = (*this)[Next];
+  if (!inSameInvocation(Next - 1, Next) && fileOf(Next - 1) == fileOf(Next)) {
+    CharRange Gap = {invocationOf(Next - 1).End, invocationOf(Next).Begin};
+    // Tokens that only an invocation kept apart must not fuse if it is
+    // expanded.
+    if (Gap.Begin == Gap.End &&
+        (Before.getLocation().isMacroID() || After.getLocation().isMacroID()) &&
+        Concatenation.AvoidConcat((*this)[Next - 2], Before, After))
+      Out.Text.Parts.back() += ' ';
+    return copy(Out, fileOf(Next), Gap);
+  }
   bool IsCall = After.is(tok::l_paren) && Before.is(tok::identifier);
   if (!IsCall &&
       !Before.isOneOf(tok::l_paren, tok::l_square, tok::period, tok::arrow) &&

@@ -10,6 +10,7 @@
 #include "BodyLayout.h"
 #include "unrecurse/IR/Function.h"
 #include "unrecurse/Support/BuildFacts.h"
+#include "clang/Lex/TokenConcatenation.h"
 #include <map>
 
 namespace clang {
@@ -107,6 +108,7 @@ private:
   TokenRange Body;
   Refusal &Refuse;
   BodyLayout Layout;
+  clang::TokenConcatenation Concatenation;
   llvm::StringRef Text, Indent;
 
   std::map<unsigned, const ir::Expr *> TokenFillings;

@@ -6,7 +6,6 @@
 
 #include "Lowerer.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/QualTypeNames.h"
 
 using namespace clang;
 
@@ -62,8 +61,26 @@ bool Lowerer::isAssignable(QualType Type) const {
          });
 }
 
+ObjectFacts Lowerer::describeType(QualType Type) const {
+  if (Type->isReferenceType() || Type->isDependentType() ||
+      Type->isIncompleteType())
+    return {.IsAlwaysScalar = false,
+            .IsMovable = false,
+            .IsReference = !Type->isPointerType(),
+            .Bytes = sizeof(void *),
+            .Alignment = sizeof(void *)};
+  return {.NeedsDestructor = Type.isDestructedType() != QualType::DK_none,
+          .IsAlwaysScalar = Type->isScalarType(),
+          .IsMovable = false,
+          .Bytes = unsigned(Context.getTypeSizeInChars(Type).getQuantity()),
+          .Alignment =
+              unsigned(Context.getTypeAlignInChars(Type).getQuantity())};
+}
+
 void Lowerer::apply(const ObjectFacts &Object, ir::Variable &To) const {
   To.Ty.Bytes = Object.Bytes;
+  To.IsMovable = Object.IsMovable && Object.Bytes != 0;
+  To.Ty.Alignment = Object.Alignment;
   To.Escapes = Object.Escapes;
   To.NeedsDestructor = Object.NeedsDestructor;
   To.Saving = Object.Saving;
@@ -76,10 +93,12 @@ void Lowerer::apply(const ObjectFacts &Object, ir::Variable &To) const {
 /// home that suits them all. An assertion stops a later one that it would not.
 void Lowerer::settle(ir::Variable &Var, const ObjectFacts &Object,
                      QualType Type, bool CanAssign) {
-  if (Var.Ty.Kind != ir::TypeKind::Dependent || Input.IsSharedWithOtherFiles ||
-      Object.IsReference || Object.Bytes == 0)
+  if (Var.Ty.Kind != ir::TypeKind::Dependent ||
+      Input.Layout.isSharedWithOtherFiles() || Object.IsReference ||
+      Object.Bytes == 0)
     return;
   Var.MayBeReference = false;
+  Var.IsMovable = false;
   Var.Ty.Kind =
       Object.IsAlwaysScalar ? ir::TypeKind::OtherScalar : ir::TypeKind::Class;
   Var.NeedsDestructor |= Object.IsNonTrivial;
@@ -238,6 +257,15 @@ static const Stmt *findLambda(const Stmt *S) {
 }
 
 const ir::Expr *Lowerer::unevaluated(const Expr *E) {
+  // Clang warns of `decltype(i++)`.
+  const Expr *Written = asWritten(E);
+  if (QualType Type = Written->getType();
+      !Written->isInstantiationDependent() && !Type->isRecordType() &&
+      Written->HasSideEffects(Context, /*IncludePossibleEffects=*/false))
+    return F->text({"unrecurse::resultOf<", ">()"},
+                   print(Written->isLValue()
+                             ? Context.getLValueReferenceType(Type)
+                             : Type));
   TokenRange Tokens = tokensOf(E);
   SmallVector<Hole> Holes;
   const auto &Calls = Facts.calls();
@@ -248,10 +276,11 @@ const ir::Expr *Lowerer::unevaluated(const Expr *E) {
       continue;
     if (!Holes.empty() && It->first.contains(Holes.back().Tokens))
       Holes.pop_back();
-    Holes.push_back({It->first, F->Result
-                                    ? F->text({"unrecurse::resultOf<", ">()"},
-                                              F->typeOf(F->Result))
-                                    : F->text("void()")});
+    ir::Variable *Result = resultOf(It->second);
+    Holes.push_back(
+        {It->first,
+         Result ? F->text({"unrecurse::resultOf<", ">()"}, F->typeOf(Result))
+                : NoValue});
   }
   ir::Expr Text = withAccesses(Source.render(Tokens, Holes));
   if (const Stmt *Lambda = findLambda(E))
@@ -264,23 +293,25 @@ const ir::Expr *Lowerer::unevaluated(const Expr *E) {
 }
 
 const ir::Expr *Lowerer::print(QualType Type) {
-  PrintingPolicy Policy = Context.getPrintingPolicy();
-  Policy.SuppressUnwrittenScope = true;
-  ir::Expr Text = *F->text(
-      TypeName::getFullyQualifiedName(Type, Context, Policy, /*Global=*/true));
-  if (Type->isFunctionPointerType() || Type->isMemberPointerType() ||
-      StringRef(Text.Parts.front()).contains('['))
-    Text.Parts.front() = "unrecurse::Same<" + Text.Parts.front() + ">";
-  return F->add(std::move(Text));
+  return F->text(printType(Type, Context));
 }
 
 /// The type of a variable that holds the value of \p E, as written.
 const ir::Expr *Lowerer::valueTypeOf(const Expr *E) {
   const Expr *Written = asWritten(E)->IgnoreParens();
-  if (F->Result && F->Result->Ty.Kind != ir::TypeKind::Reference &&
-      !F->Result->MayBeReference && !Pattern->getReturnType().hasQualifiers() &&
-      Facts.calls().contains(tokensOf(Written)))
-    return F->typeOf(F->Result);
+  const auto *Name = dyn_cast<DeclRefExpr>(Written);
+  if (ir::Variable *Var = Name ? Variables.lookup(Name->getDecl()) : nullptr;
+      Var && Var->AssignablePrefix && Var->AssignablePrefix == Var->Ty.Prefix)
+    return F->typeOf(Var);
+  const CallSite *Site = asCall(E);
+  if (ir::Variable *Result = Site ? resultOf(*Site) : nullptr;
+      Result && Result->Ty.Kind != ir::TypeKind::Reference &&
+      !Result->MayBeReference && !Site->Callee->getReturnType().hasQualifiers())
+    return F->typeOf(Result);
+  if (Written->getType()->isArithmeticType() &&
+      !Written->isInstantiationDependent() && !Written->refersToBitField() &&
+      Written->HasSideEffects(Context, /*IncludePossibleEffects=*/false))
+    return print(Written->getType().getUnqualifiedType());
   if (Written->getType()->isBooleanType())
     return F->text("bool");
   const ir::Expr *Text = unevaluated(E);
@@ -329,6 +360,8 @@ const ir::Expr *Lowerer::spellAuto(const VarDecl *Var, const Declarator &Parts,
 static std::optional<ir::Obstacle> whyUnspellable(const ir::Expr *Type) {
   if (Type->NoType)
     return Type->NoType;
+  if (Type->Is == ir::Expr::Kind::TypeOfVariable)
+    return whyUnspellable(Type->Var->Ty.Prefix);
   for (const ir::Access &A : Type->Accesses)
     if (A.Where.Var->Ty.Prefix)
       if (auto Why = whyUnspellable(A.Where.Var->Ty.Prefix))

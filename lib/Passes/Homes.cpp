@@ -65,7 +65,7 @@ void pinVariables(Function &F) {
 void layOutFrames(Function &F) {
   Liveness Alive(F, Liveness::Ends::Read), Read(F, Liveness::Ends::Ignored);
   for (Block *B : F.resumePoints()) {
-    Frame Kept;
+    Frame Kept = *B->Resumes;
     Kept.KeepsPins = any_of(Alive.liveInto(B), [](const Place &P) {
       return isOnPinnedStack(*P.Var);
     });

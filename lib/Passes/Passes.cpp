@@ -11,11 +11,14 @@ using namespace ir;
 
 std::optional<Obstacle> runPasses(Function &F) {
   simplifyGraph(F);
-  findInvariants(F);
+  // Another function's parameters take the place of these while it runs.
+  if (!F.Machine)
+    findInvariants(F);
   pinVariables(F);
   simplifyGraph(F);
   findTailCalls(F);
-  recomputeCounters(F);
+  if (!F.Machine)
+    recomputeCounters(F);
   mergeResumePoints(F);
   simplifyGraph(F);
   layOutFrames(F);

@@ -113,7 +113,10 @@ static std::optional<std::string> undoneChanges(const Block &B) {
 }
 
 void mergeResumePoints(Function &F) {
-  std::map<std::tuple<const Block *, const Expr *, std::string>, Block *> First;
+  std::map<
+      std::tuple<const Block *, const Expr *, const Variable *, std::string>,
+      Block *>
+      First;
   for (Block *B : F.Blocks) {
     if (!B->Last.suspends())
       continue;
@@ -121,8 +124,10 @@ void mergeResumePoints(Function &F) {
     std::optional<std::string> Changes = undoneChanges(*Resume);
     if (!Changes)
       continue;
-    auto [It, IsNew] = First.try_emplace(
-        {Resume->Last.Targets.front(), Resume->CompiledIf, *Changes}, Resume);
+    auto [It, IsNew] =
+        First.try_emplace({Resume->Last.Targets.front(), Resume->CompiledIf,
+                           Resume->Resumes->Result, *Changes},
+                          Resume);
     if (It->second != Resume)
       moveComments(*Resume, *It->second);
     Resume = It->second;

@@ -205,8 +205,10 @@ static void orderSteps(Function &F) {
       }
     }
   }
-  F.Exit->IsStep = true;
-  F.Steps.push_back(F.Exit);
+  // A machine does the returning for its functions.
+  F.Exit->IsStep = !F.Machine;
+  if (F.Exit->IsStep)
+    F.Steps.push_back(F.Exit);
   append_range(F.Steps, Resumes);
   append_range(F.Steps, reverse(Later));
 }

@@ -23,7 +23,7 @@ FrameShape measureFrames(const Function &F) {
   FrameShape Shape;
   std::vector<Block *> Resumes = F.resumePoints();
   for (const Block *B : Resumes) {
-    unsigned Bytes = Resumes.size() > 1 ? WordBytes : 0;
+    unsigned Bytes = F.tagsFrames() ? WordBytes : 0;
     for (const Place &P : B->Resumes->Saved)
       if (P.Var->Lives != Home::Flexible || !P.Var->IsSeenPinned)
         Bytes += inWords(P.Var->IsBuiltByCaller && P.Var->IsSeenPinned
@@ -33,12 +33,32 @@ FrameShape measureFrames(const Function &F) {
   }
   for (const Variable &Var : F.variables())
     if (Var.Lives == Home::Pinned ||
-        (Var.Lives == Home::Flexible && Var.IsSeenPinned))
-      Shape.PinnedBytes += inWords(Var.Ty.Bytes + Var.NeedsDestructor);
+        (Var.Lives == Home::Flexible && Var.IsSeenPinned)) {
+      unsigned Alignment = std::max(Var.Ty.Alignment, WordBytes);
+      Shape.PinnedBytes =
+          alignTo(Shape.PinnedBytes, Alignment) +
+          alignTo(Var.Ty.Bytes + Var.NeedsDestructor, Alignment);
+      Shape.PinnedAlignment = std::max(Shape.PinnedAlignment, Alignment);
+    }
+  Shape.PinnedBytes = alignTo(Shape.PinnedBytes, Shape.PinnedAlignment);
+  for (const Variable *Parameter : F.Parameters)
+    Shape.IoBytes +=
+        inWords(std::max<unsigned>(Parameter->Ty.Bytes, sizeof(void *)));
+  Shape.IoBytes =
+      std::max(Shape.IoBytes, F.Result ? inWords(F.Result->Ty.Bytes) : 0);
   Shape.MayPin = any_of(F.variables(), [](const Variable &Var) {
     return Var.Lives == Home::Flexible;
   });
   return Shape;
+}
+
+void FrameShape::include(const FrameShape &Other) {
+  FrameBytes = std::max(FrameBytes, Other.FrameBytes);
+  PinnedAlignment = std::max(PinnedAlignment, Other.PinnedAlignment);
+  PinnedBytes =
+      alignTo(std::max(PinnedBytes, Other.PinnedBytes), PinnedAlignment);
+  IoBytes = std::max(IoBytes, Other.IoBytes);
+  MayPin |= Other.MayPin;
 }
 
 static StringRef toString(const Variable &Var) {
@@ -59,8 +79,7 @@ static StringRef toString(const Variable &Var) {
   llvm_unreachable("unknown home");
 }
 
-CycleReport describe(const Function &F, const StackPlan &Plan) {
-  CycleReport Report;
+static void addFunction(CycleReport &Report, const Function &F) {
   for (const Variable &Var : F.variables()) {
     bool IsUsers = !Var.Name.empty() && Var.Kind != Variable::Role::Outer;
     if (IsUsers || Var.Lives != Home::Temporary)
@@ -71,8 +90,14 @@ CycleReport describe(const Function &F, const StackPlan &Plan) {
     Report.Calls += B->Last.isCall();
     Report.TailCalls += B->Last.isTailCall();
   }
+}
 
-  FrameShape Shape = measureFrames(F);
+CycleReport describe(ArrayRef<const Function *> Functions,
+                     const StackPlan &Plan) {
+  CycleReport Report;
+  for (const Function *F : Functions)
+    addFunction(Report, *F);
+  const FrameShape &Shape = Plan.Shape;
   Report.FrameBytes = Shape.FrameBytes;
   Report.PinnedFrameBytes = Shape.PinnedBytes;
   Report.StackReason = Plan.Reason;

@@ -32,7 +32,7 @@ constexpr unsigned DefaultStackLimit = 1 << 10, MaxStackLimit = 64 << 10;
 /// For register spills and the call that reports an overflow.
 constexpr unsigned LocalMargin = 96;
 /// Assumed of the kernels that other files may call a header's function from.
-constexpr unsigned UnseenKernelLocalBytes = 256;
+constexpr unsigned UnseenKernelLocalBytes = 128;
 constexpr unsigned MinLocalBytes = 64;
 
 class Planner {
@@ -73,6 +73,8 @@ private:
     const PlanRequest &Request = Requests[C];
     const CycleFacts &Cycle = Facts.Cycles[C];
     Plans[C].MaxDepth = Request.Options.MaxDepth.value_or(0);
+    Plans[C].Shape = Request.Shape.value_or(FrameShape());
+    Plans[C].Id = djbHash(Request.Name);
     if (!hasStack(C))
       return choose(C, StackKind::Local, "all its calls are tail calls");
     if (Request.Options.Stack == StackKind::Local)

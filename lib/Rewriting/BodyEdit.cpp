@@ -34,13 +34,6 @@ static std::optional<StringRef> findIndentUnit(StringRef Text,
 }
 
 /// g++ orders arguments differently, so host code keeps its own body.
-static bool runsOnHost(const FunctionDecl *Function) {
-  return llvm::any_of(Function->redecls(), [](const FunctionDecl *Declaration) {
-    return Declaration->hasAttr<CUDAHostAttr>() ||
-           !Declaration->hasAttr<CUDADeviceAttr>();
-  });
-}
-
 static std::string guardFor(const FunctionDecl *Function,
                             std::vector<std::string> Conditions) {
   if (runsOnHost(Function) &&

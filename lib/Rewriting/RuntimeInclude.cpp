@@ -50,7 +50,8 @@ std::string shield(StringRef Lines, ArrayRef<StringRef> Macros) {
 tooling::Replacement replaceIn(const SourceManager &SM, const BuildFacts &Build,
                                FileID File, unsigned Offset, unsigned Length,
                                StringRef Text) {
-  bool HasReturns = Build.OriginalText(File).detectEOL() == "\r\n";
+  StringRef Original = Build.OriginalText(File);
+  bool HasReturns = 2 * Original.count("\r\n") > Original.count('\n');
   std::string Converted;
   for (char C : Text) {
     if (C == '\n' && HasReturns && !StringRef(Converted).ends_with("\r"))

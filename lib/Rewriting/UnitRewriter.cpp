@@ -8,6 +8,7 @@
 #include "unrecurse/Passes/Passes.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/DenseSet.h"
 
 using namespace clang;
@@ -39,30 +40,37 @@ static CycleResult describeCycle(const Cycle &C) {
   return Result;
 }
 
+/// Tells a cycle from every other in the program, overloads included.
+static std::string signatureOf(const Cycle &C) {
+  std::string Signature;
+  for (const CycleMember &Member : C.Members)
+    Signature += Member.Definition->getQualifiedNameAsString() +
+                 Member.Definition->getType().getAsString();
+  return Signature;
+}
+
 static void refuse(CycleResult &Result, const ir::Obstacle &Why) {
   Result.Outcome = Status::Refused;
   Result.Reason = {SourceLocation::getFromRawEncoding(Why.Loc), Why.Why};
   Result.Remedy = Why.Remedy;
 }
 
-/// Why a cycle that is not plain self-recursion stays as it is.
-static ir::Obstacle whyNotSelfRecursion(const Cycle &C) {
-  auto Find = [&](CallKind Kind) {
-    auto It = llvm::find_if(C.Edges, [&](auto &E) { return E.Kind == Kind; });
-    return It == C.Edges.end() ? 0 : It->Loc.getRawEncoding();
-  };
-  if (unsigned Loc = Find(CallKind::Pointer))
-    return {Loc, "it goes through a function pointer",
-            "call the function by its name"};
-  if (unsigned Loc = Find(CallKind::Implicit))
-    return {Loc, "it goes through a constructor, a destructor or a default",
-            "move the recursion into a function that calls itself"};
-  if (unsigned Loc = Find(CallKind::Virtual))
-    return {Loc, "it goes through a virtual call",
-            "mark the class 'final', or dispatch on a tag in one function"};
-  return {C.Edges.front().Loc.getRawEncoding(),
-          "it goes through more than one function",
-          "merge them into one function that calls itself"};
+/// A rewritten virtual cycle keeps its calls, for targets that were not seen.
+static bool isRewrittenAlready(const Cycle &C, const SourceManager &SM) {
+  return llvm::all_of(C.Members, [&](const CycleMember &Member) {
+    const Decl *Outermost = Member.Definition;
+    while (const DeclContext *Enclosing =
+               Outermost->getParentFunctionOrMethod())
+      Outermost = cast<Decl>(Enclosing);
+    StringRef Text =
+        Lexer::getSourceText(SM.getExpansionRange(Outermost->getSourceRange()),
+                             SM, Outermost->getLangOpts());
+    return Text.contains("unrecurse::Stack<") ||
+           Text.contains("unrecurse::Machine<") ||
+           Text.contains("unrecurse::landsIn<") ||
+           StringRef(Member.Definition->getQualifiedNameAsString())
+               .starts_with("unrecurse::");
+  });
 }
 
 static bool isExcluded(const Cycle &C, const Options &Opts,
@@ -90,13 +98,41 @@ findErrorIn(const Cycle &C, const BuildFacts &Build, const SourceManager &SM) {
   return std::nullopt;
 }
 
-static std::variant<LoweredFunction, ir::Obstacle>
-optimize(const LoweringInput &Input) {
-  auto Outcome = lowerFunction(Input);
-  if (auto *Lowered = std::get_if<LoweredFunction>(&Outcome))
-    if (std::optional<ir::Obstacle> Why = runPasses(*Lowered->IR))
+using Loops = std::vector<LoweredFunction>;
+
+static std::variant<Loops, ir::Obstacle> lowerCycle(const CycleLayout &Layout,
+                                                    const PreprocessorLog &Log,
+                                                    const BuildFacts &Build) {
+  if (std::optional<ir::Obstacle> Why = Layout.findObstacle())
+    return *Why;
+  Loops Lowered;
+  for (unsigned Index = 0; Index != Layout.cycle().Members.size(); ++Index) {
+    auto Outcome = lowerFunction({Layout, Index, Log, Build});
+    if (const auto *Why = std::get_if<ir::Obstacle>(&Outcome))
       return *Why;
-  return Outcome;
+    Lowered.push_back(std::get<LoweredFunction>(std::move(Outcome)));
+    if (std::optional<ir::Obstacle> Why = runPasses(*Lowered.back().IR))
+      return *Why;
+  }
+  return Lowered;
+}
+
+/// All of a cycle's functions are rewritten, or none.
+static void emitCycle(const Cycle &C, const Loops &Lowered,
+                      const StackPlan &Plan, const PreprocessorLog &Log,
+                      const BuildFacts &Build, CycleResult &Result) {
+  std::vector<tooling::Replacement> All;
+  std::vector<const ir::Function *> Functions;
+  for (auto [Member, Loop] : llvm::zip(C.Members, Lowered)) {
+    auto Edits = replaceBody(Member.Definition, Loop, Plan, Log, Build);
+    if (const auto *Why = std::get_if<ir::Obstacle>(&Edits))
+      return refuse(Result, *Why);
+    llvm::append_range(All, std::get<0>(Edits));
+    Functions.push_back(Loop.IR.get());
+  }
+  Result.Outcome = Status::Rewritten;
+  Result.Edits = std::move(All);
+  Result.Report = describe(Functions, Plan);
 }
 
 UnitRewriter::UnitRewriter(Preprocessor &PP, const Options &Opts)
@@ -116,52 +152,47 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build) {
          quoted(Template) + " may be recursive, but is not instantiated here; "
                             "to rewrite it, give a file that uses it"});
 
-  std::vector<LoweredFunction> Loops(Found.Cycles.size());
+  std::vector<Loops> Lowered(Found.Cycles.size());
+  std::vector<CycleResult> Results;
   std::vector<PlanRequest> Requests;
-  for (auto [C, Facts, Loop] :
-       llvm::zip(Found.Cycles, Found.Facts.Cycles, Loops)) {
-    CycleResult &Result = Unit.Cycles.emplace_back(describeCycle(C));
-    Requests.push_back({Result.Functions.front(), C.Options});
-    if (C.Options.Skip || isExcluded(C, Opts, SM)) {
+  for (auto [C, Facts, Functions] :
+       llvm::zip(Found.Cycles, Found.Facts.Cycles, Lowered)) {
+    CycleResult &Result = Results.emplace_back(describeCycle(C));
+    Requests.push_back({signatureOf(C), C.Options});
+    if (C.Options.Skip || isExcluded(C, Opts, SM) ||
+        isRewrittenAlready(C, SM)) {
       Result.Outcome = Status::Skipped;
     } else if (std::optional<SourceLocation> Error =
                    findErrorIn(C, Build, SM)) {
       Unit.Errors.push_back({*Error, "cannot rewrite '" +
                                          Result.Functions.front() +
                                          "', because it has an error"});
-    } else if (!C.isSelfRecursion()) {
-      refuse(Result, whyNotSelfRecursion(C));
-    } else if (auto Outcome = optimize({C.Members.front(), C.Edges, *Log, Build,
-                                        Facts.SharedWithOtherFiles});
+    } else if (auto Outcome = lowerCycle({C, Facts, Build}, *Log, Build);
                auto *Why = std::get_if<ir::Obstacle>(&Outcome)) {
       refuse(Result, *Why);
     } else {
-      Loop = std::get<LoweredFunction>(std::move(Outcome));
-      Requests.back().Shape = measureFrames(*Loop.IR);
-      if (Opts.PrintIR)
-        Loop.IR->print(llvm::errs());
+      Functions = std::get<Loops>(std::move(Outcome));
+      FrameShape &Shape = Requests.back().Shape.emplace();
+      for (const LoweredFunction &Function : Functions) {
+        Shape.include(measureFrames(*Function.IR));
+        if (Opts.PrintIR)
+          Function.IR->print(llvm::errs());
+      }
     }
   }
 
   std::vector<StackPlan> Plans = planStacks(Requests, Found.Facts);
-  for (auto [C, Loop, Plan, Result] :
-       llvm::zip(Found.Cycles, Loops, Plans, Unit.Cycles)) {
-    if (!Loop.IR)
-      continue;
-    auto Edits =
-        replaceBody(C.Members.front().Definition, Loop, Plan, *Log, Build);
-    if (const auto *Why = std::get_if<ir::Obstacle>(&Edits)) {
-      refuse(Result, *Why);
-      continue;
-    }
-    Result.Outcome = Status::Rewritten;
-    Result.Edits = std::get<0>(std::move(Edits));
-    Result.Report = describe(*Loop.IR, Plan);
+  for (auto [C, Functions, Plan, Result] :
+       llvm::zip(Found.Cycles, Lowered, Plans, Results)) {
+    if (!Functions.empty())
+      emitCycle(C, Functions, Plan, *Log, Build, Result);
     if (C.Options.Stack == StackKind::Shared &&
         Result.Report.Stack == StackKind::Local)
       Unit.Warnings.push_back(
           {Result.Loc, "'" + Result.Functions.front() +
                            "' gets a local stack, because " + Plan.Reason});
+    if (!isRewrittenAlready(C, SM))
+      Unit.Cycles.push_back(std::move(Result));
   }
   return Unit;
 }

@@ -8,10 +8,12 @@
 
 #ifdef __CUDACC__
 #define UNRECURSE_DECLARED __host__ __device__
+#define UNRECURSE_DEVICE_INLINE __device__ __forceinline__
 #define UNRECURSE_INLINE __host__ __device__ __forceinline__
 #define UNRECURSE_COLD __host__ __device__ inline __attribute__((noinline))
 #else
 #define UNRECURSE_DECLARED
+#define UNRECURSE_DEVICE_INLINE inline
 #define UNRECURSE_INLINE inline
 #define UNRECURSE_COLD inline __attribute__((noinline))
 #endif

@@ -15,8 +15,8 @@ template <class Declared> struct NotPinned {};
 
 template <class Declared> struct IsSaved {
   template <template <class> class Savable>
-  using If = Choose<Savable<Stored<Declared>>::kValue, NotPinned<Declared>,
-                    Slot<Declared>>;
+  using If = unrecurse::Choose<Savable<Stored<Declared>>::kValue,
+                               NotPinned<Declared>, Slot<Declared>>;
 };
 template <class Object> struct IsSaved<Object &> {
   template <template <class> class> using If = NotPinned<Object &>;

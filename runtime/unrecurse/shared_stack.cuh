@@ -69,12 +69,13 @@ template <class Frame, class Memory, unsigned kLocalBytes,
           unsigned kMaxDepth = 0>
 class Shared {
   using Spill = Local<Frame, kLocalBytes, kMaxDepth>;
-  using Slot = typename Spill::Slot;
   static constexpr unsigned kWords = detail::SlotWords<Frame>::kValue;
   static constexpr unsigned kSlotBytes = kWords * detail::kRowBytes;
   Spill spill;
 
 public:
+  using Slot = typename Spill::Slot;
+
   // A ring of slots in [begin, end). `top` moves freely between `floor` and
   // `limit`, so a push or pop costs one comparison. Until the ring wraps, its
   // oldest frame is at `floor` and `limit` is `end`; after, it is at `limit`.

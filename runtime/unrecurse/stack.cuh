@@ -9,6 +9,7 @@
 #include "flexible.cuh"
 #include "local_stack.cuh"
 #include "operators.cuh"
+#include "part.cuh"
 #include "pinned_stack.cuh"
 #include "shared_stack.cuh"
 #include "variable.cuh"

@@ -43,6 +43,7 @@ struct Type {
   std::string Suffix;
   /// In the configuration that was parsed. Only guides choices of speed.
   unsigned Bytes = 0;
+  unsigned Alignment = sizeof(void *);
 };
 
 /// Why a function must be left as it is.
@@ -96,11 +97,18 @@ struct Variable {
   /// and assigned to with no change of meaning.
   const Expr *AssignablePrefix = nullptr;
 
+  /// The initialiser of a closure, whose type only a function that makes it can
+  /// name.
+  const Expr *MadeBy = nullptr;
+
   /// An outer meaning of a name that no variable of the function has.
   bool IsUnambiguous = false;
   /// Its address may be used at any time until its End.
   bool Escapes = false;
   bool NeedsDestructor = false;
+  /// A class object that can be built elsewhere and copied into place
+  /// unnoticed.
+  bool IsMovable = false;
   /// A parameter that is an object built by the caller.
   bool IsBuiltByCaller = false;
   /// Its dependent type may turn out to be a reference.
@@ -158,6 +166,8 @@ struct Expr {
     TypeOf,
     /// The type of Var.
     TypeOfVariable,
+    /// The stack, or the machine that has it.
+    Stack,
     /// A jump out of an opaque statement, to its terminator's target Index.
     Exit,
   };

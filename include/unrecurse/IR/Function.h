@@ -11,6 +11,8 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include <deque>
+#include <map>
+#include <set>
 #include <vector>
 
 namespace llvm {
@@ -87,6 +89,11 @@ struct Terminator {
   /// One for each parameter; null where it is passed on unchanged.
   llvm::SmallVector<const Expr *, 4> Arguments;
 
+  /// In a machine: the function that is called, or one with its signature if a
+  /// test has already chosen where a virtual call goes.
+  std::optional<unsigned> Callee;
+  bool GoesToTarget = false;
+
   bool isCall() const { return Is == Kind::Call; }
   bool isTailCall() const { return isCall() && Targets.empty(); }
   bool suspends() const { return isCall() && !Targets.empty(); }
@@ -101,6 +108,8 @@ struct Frame {
   std::vector<Place> Saved;
   /// A pinned object outlives the call, so the callee needs its own record.
   bool KeepsPins = false;
+  /// Receives what the call returns.
+  Variable *Result = nullptr;
 };
 
 struct Block {
@@ -122,6 +131,26 @@ struct Block {
   bool hasOnlyComments() const;
 };
 
+/// A function of a machine, as the others see it.
+struct Callee {
+  unsigned Index = 0;
+  std::string Hint, Signature;
+};
+
+/// A function's place in the one loop that a cycle of several shares.
+struct Part {
+  unsigned Index = 0, Parts = 0;
+  /// A file may have some of the functions only.
+  bool IsSplit = false;
+  bool RunsOnHost = false;
+  /// Further arguments of the machine's type, each after a comma.
+  std::string TemplateKey;
+  /// What a virtual call's target is compared with, if one can land here.
+  std::string VirtualTarget;
+  /// Those that it calls, and itself.
+  std::map<unsigned, Callee> Callees;
+};
+
 class Function {
 public:
   Function();
@@ -136,6 +165,10 @@ public:
   Variable *Result = nullptr;
   /// Types, constants and static variables, which go before the loop.
   std::vector<Instruction> Declarations;
+  /// Conditions on template arguments, without which the loop would be wrong.
+  std::set<std::string> Assumptions;
+  /// Absent for a loop in place.
+  std::optional<Part> Machine;
   Block *Entry, *Exit;
   /// The reachable blocks in reverse post-order, as of the last reorder().
   std::vector<Block *> Blocks;
@@ -161,6 +194,9 @@ public:
   predecessors() const;
   /// The blocks where calls resume.
   std::vector<Block *> resumePoints() const;
+
+  /// Whether frames must say where they resume.
+  bool tagsFrames() const { return Machine || resumePoints().size() > 1; }
 
   void print(llvm::raw_ostream &OS) const;
 

@@ -6,8 +6,7 @@
 #ifndef UNRECURSE_LOWERING_LOWER_H
 #define UNRECURSE_LOWERING_LOWER_H
 
-#include "unrecurse/Analysis/Cycles.h"
-#include "unrecurse/IR/Function.h"
+#include "unrecurse/Lowering/CycleLayout.h"
 #include "unrecurse/Lowering/PreprocessorLog.h"
 #include "llvm/ADT/StringSet.h"
 #include <variant>
@@ -23,13 +22,17 @@ struct LoweredFunction {
 };
 
 struct LoweringInput {
-  const CycleMember &Member;
-  llvm::ArrayRef<CallEdge> Edges;
+  const CycleLayout &Layout;
+  /// Which of the cycle's members to lower.
+  unsigned Index;
   const PreprocessorLog &Log;
   const BuildFacts &Build;
-  /// Other files may instantiate it with types that were not seen.
-  bool IsSharedWithOtherFiles;
+
+  const CycleMember &member() const { return Layout.cycle().Members[Index]; }
 };
+
+/// Whether the host compiles \p Function too.
+bool runsOnHost(const clang::FunctionDecl *Function);
 
 std::variant<LoweredFunction, ir::Obstacle>
 lowerFunction(const LoweringInput &Input);

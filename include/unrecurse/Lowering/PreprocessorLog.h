@@ -46,12 +46,16 @@ public:
   otherDefinitions(llvm::StringRef Macro) const;
 
   bool isEverMacro(llvm::StringRef Name) const;
+  /// Whether the macros that made the token at \p Loc are the same at \p Other.
+  bool expandsAlike(clang::SourceLocation Loc,
+                    clang::SourceLocation Other) const;
 
 private:
   /// Shared with the preprocessor's callbacks, which may outlive the log.
   struct Record {
     std::vector<clang::Token> Tokens;
     std::vector<clang::SourceRange> Skipped;
+    std::optional<size_t> BeforePragma;
   };
   class SkipWatcher;
 

@@ -21,6 +21,12 @@ struct FrameShape {
   unsigned PinnedBytes = 0;
   /// It has variables whose home is picked for each instantiation.
   bool MayPin = false;
+  unsigned PinnedAlignment = 1;
+  /// The larger of its arguments and its result.
+  unsigned IoBytes = 0;
+
+  /// Makes room for the frames of another function of the same machine.
+  void include(const FrameShape &Other);
 };
 
 FrameShape measureFrames(const ir::Function &F);
@@ -46,13 +52,17 @@ struct StackPlan {
   unsigned LocalBytes = 0, PinnedLocalBytes = 0;
   /// Zero is no limit.
   unsigned MaxDepth = 0;
+  FrameShape Shape;
+  /// Tells its machine from other cycles'.
+  unsigned Id = 0;
 };
 
 /// \p Requests and the result are parallel to the cycles of \p Facts.
 std::vector<StackPlan> planStacks(llvm::ArrayRef<PlanRequest> Requests,
                                   const Surroundings &Facts);
 
-CycleReport describe(const ir::Function &F, const StackPlan &Plan);
+CycleReport describe(llvm::ArrayRef<const ir::Function *> Functions,
+                     const StackPlan &Plan);
 
 } // namespace unrecurse
 

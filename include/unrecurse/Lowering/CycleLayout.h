@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// What the functions of a cycle must agree on: their numbers, how they pass
+/// arguments, and how a virtual call finds them.
+
+#ifndef UNRECURSE_LOWERING_CYCLELAYOUT_H
+#define UNRECURSE_LOWERING_CYCLELAYOUT_H
+
+#include "unrecurse/Analysis/Cycles.h"
+#include "unrecurse/IR/Function.h"
+#include "llvm/ADT/DenseMap.h"
+
+namespace clang {
+class ASTContext;
+class CXXMethodDecl;
+class QualType;
+} // namespace clang
+
+namespace unrecurse {
+
+/// \p Type as it can be written anywhere after its declaration.
+std::string printType(clang::QualType Type, const clang::ASTContext &Context);
+/// The template that \p Function was made from, or else itself.
+const clang::FunctionDecl *patternOf(const clang::FunctionDecl *Function);
+
+class CycleLayout {
+public:
+  CycleLayout(const Cycle &C, const CycleFacts &Facts, const BuildFacts &Build);
+
+  /// Why the cycle as a whole cannot become a loop.
+  std::optional<ir::Obstacle> findObstacle() const;
+
+  const Cycle &cycle() const { return C; }
+  /// Other files may instantiate it with types that were not seen.
+  bool isSharedWithOtherFiles() const { return Facts.SharedWithOtherFiles; }
+  /// Several functions share a machine; a single one is a loop in place.
+  bool needsMachine() const { return C.Members.size() > 1; }
+  /// Another file or configuration may have some of its functions only.
+  bool isSplit() const { return IsSplit; }
+  /// The template parameters that tell one machine from another.
+  std::string templateKey() const;
+
+  /// \p Function is a member's definition, or one of its instances.
+  std::optional<unsigned> indexOf(const clang::FunctionDecl *Function) const;
+  ir::Callee describe(unsigned Index) const;
+  /// Whether the caller makes the object that a parameter of a member is.
+  bool isBuiltByCaller(unsigned Index, unsigned Parameter) const;
+
+  /// The function that a member overrides, if a virtual call can land in it.
+  const clang::CXXMethodDecl *rootOf(unsigned Index) const {
+    return Roots.lookup(Index);
+  }
+  /// `&Base::function`, for such a member.
+  std::string memberPointer(unsigned Index) const;
+
+private:
+  std::optional<ir::Obstacle> checkVirtualCall(const CallEdge &Edge) const;
+  std::optional<ir::Obstacle> checkTemplates() const;
+
+  const Cycle &C;
+  const CycleFacts &Facts;
+  const BuildFacts &Build;
+  const clang::ASTContext &Context;
+  llvm::DenseMap<const clang::FunctionDecl *, unsigned> Indices;
+  llvm::DenseMap<unsigned, const clang::CXXMethodDecl *> Roots;
+  bool IsSplit = false;
+};
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_LOWERING_CYCLELAYOUT_H

@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// One loop for a cycle of several functions. Each function keeps its code in a
+// local class, where its names and access rights are unchanged, and that class
+// reaches the loop as a friend function. So nothing is added outside the
+// bodies.
+
+#ifndef UNRECURSE_MACHINE_CUH
+#define UNRECURSE_MACHINE_CUH
+
+#include "pinned_stack.cuh"
+#include "virtual_call.cuh"
+
+namespace unrecurse {
+
+// Room for the pinned record of any one function.
+template <Size kBytes, Size kAlignment> struct alignas(kAlignment) Bytes {
+  char bytes[kBytes == 0 ? 1 : kBytes];
+};
+
+// A step's number is its function's index, then its place among that one's.
+constexpr unsigned kPartShift = 16;
+UNRECURSE_INLINE constexpr unsigned firstStepOf(unsigned part) {
+  return part << kPartShift;
+}
+
+// The state of the loop. `kIsSplit` if a file may lack some of the functions.
+// `Key` tells one instantiation of templates from another.
+template <unsigned kId, unsigned kParts, bool kIsSplit, unsigned kIoWords,
+          class Frames, class Records, class... Key>
+class Machine {
+  using Slot = typename Frames::Slot;
+  static constexpr unsigned kSlotWords = sizeof(Slot) / sizeof(Word);
+
+public:
+  static constexpr unsigned kPartCount = kParts;
+  static constexpr unsigned kReturning = kParts << kPartShift;
+  static constexpr bool kMayLackParts = kIsSplit;
+  using FrameStorage = Frames;
+  using RecordStorage = Records;
+
+  UNRECURSE_INLINE Machine(Frames &frames, Records &records,
+                           const char *function)
+      : pins(records, function), stack(frames, function) {}
+
+  // A frame that is larger in this configuration than the tool saw takes more
+  // slots. Its first is pushed last, since it says where to resume.
+  template <class... Values>
+  UNRECURSE_INLINE void pushFrame(const Values &...values) {
+    Slots<Values...> frame = {};
+    detail::pack<0>(frame, values...);
+    UNRECURSE_UNROLL
+    for (unsigned end = sizeof frame / sizeof(Word); end != 0;
+         end -= kSlotWords) {
+      Slot slot;
+      copySlot(frame.words + end - kSlotWords, slot.words);
+      stack.pushFrame(slot);
+    }
+  }
+
+  template <class... Values>
+  UNRECURSE_INLINE void readFrame(Values &...values) {
+    Slots<Values...> frame;
+    UNRECURSE_UNROLL
+    for (unsigned begin = 0; begin != sizeof frame / sizeof(Word);
+         begin += kSlotWords) {
+      if (begin != 0)
+        stack.popFrame();
+      Slot slot = {};
+      stack.readFrame(slot);
+      copySlot(slot.words, frame.words + begin);
+    }
+    detail::unpack<0>(frame, values...);
+  }
+
+  template <class... Result>
+  UNRECURSE_INLINE void readResult(Result &...result) const {
+    detail::unpack<0>(io, result...);
+  }
+
+  // False once the outermost call has returned.
+  UNRECURSE_INLINE bool resume() {
+    if (nextStep != kReturning)
+      return true;
+    if (!stack.popFrame())
+      return false;
+    stack.readFrame(nextStep);
+    return true;
+  }
+
+  unsigned nextStep = 0;
+  // Arguments on the way in, and the result on the way out.
+  Words<kIoWords> io = {};
+  typename Records::Stack pins;
+
+private:
+  template <class... Values>
+  using Slots = Words<(detail::WordsIn<Values...>::kValue + kSlotWords - 1) /
+                      kSlotWords * kSlotWords>;
+
+  static UNRECURSE_INLINE void copySlot(const Word *from, Word *to) {
+    UNRECURSE_UNROLL
+    for (unsigned word = 0; word < kSlotWords; word++)
+      to[word] = from[word];
+  }
+
+  typename Frames::Stack stack;
+};
+
+// One function's view of the machine's pinned stack.
+template <class Record, class Owner> class Pins {
+public:
+  UNRECURSE_INLINE explicit Pins(Owner &owner) : machine(owner) {
+    static_assert(
+        sizeof(Record) <= sizeof(*machine.pins.operator->()) &&
+            alignof(Record) <=
+                alignof(Referent<decltype(*machine.pins.operator->())>),
+        "rewrite the original again for this configuration");
+  }
+
+  UNRECURSE_INLINE Record *const &operator->() const { return running; }
+  UNRECURSE_INLINE void startRecord() {
+    running = ::new (Place{machine.pins.operator->()}) Record;
+  }
+  UNRECURSE_INLINE void pushRecord() { machine.pins.pushRecord(); }
+  UNRECURSE_INLINE void popRecord() {
+    machine.pins.popRecord();
+    running =
+        static_cast<Record *>(static_cast<void *>(machine.pins.operator->()));
+  }
+
+private:
+  Owner &machine;
+  Record *running = nullptr;
+};
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_MACHINE_CUH

@@ -1,0 +1,247 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// How the functions of a Machine find and call each other. It relies on
+// function templates being instantiated at the end of the file, when all are
+// known.
+
+#ifndef UNRECURSE_PART_CUH
+#define UNRECURSE_PART_CUH
+
+#include "machine.cuh"
+
+namespace unrecurse {
+namespace detail {
+
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDA_ARCH__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wnon-template-friend"
+#endif
+#ifdef __NVCC__
+#pragma nv_diagnostic push
+#pragma nv_diag_suppress 1301
+#endif
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wundefined-inline"
+#pragma clang diagnostic ignored "-Wundefined-internal"
+#endif
+
+// Declares the functions that the part's Link defines.
+template <class Owner, unsigned kIndex> struct Socket {
+  friend UNRECURSE_INLINE void runPart(Socket, Owner &);
+  friend UNRECURSE_INLINE const void *targetOfPart(Socket);
+#if __cplusplus >= 201402L
+  friend UNRECURSE_DECLARED auto isLinked(Socket);
+#endif
+};
+
+template <class Owner, unsigned kIndex, class Body> struct Link {
+  using Own = Socket<Owner, kIndex>;
+  UNRECURSE_ANY_SPACE
+  friend UNRECURSE_INLINE void runPart(Own, Owner &machine) {
+    Body::runSteps(machine);
+  }
+  UNRECURSE_ANY_SPACE
+  friend UNRECURSE_INLINE const void *targetOfPart(Own) {
+    return Body::virtualTarget();
+  }
+#if __cplusplus >= 201402L
+  friend UNRECURSE_DECLARED auto isLinked(Own) { return true; }
+#endif
+};
+
+#ifdef __NVCC__
+#pragma nv_diagnostic pop
+#endif
+#ifdef __clang__
+#pragma clang diagnostic pop
+#endif
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDA_ARCH__)
+#pragma GCC diagnostic pop
+#endif
+
+template <bool> struct Flag {};
+
+// A file may include some of a cycle's headers and not others.
+template <class Own, class = decltype(isLinked(Own()))>
+UNRECURSE_DECLARED Flag<true> findLink(Own *);
+UNRECURSE_DECLARED Flag<false> findLink(const void *);
+
+template <class Owner, unsigned kIndex, bool = Owner::kMayLackParts>
+struct Presence : Flag<true> {};
+template <class Owner, unsigned kIndex>
+struct Presence<Owner, kIndex, true>
+    : decltype(detail::findLink(
+          static_cast<Socket<Owner, kIndex> *>(nullptr))){};
+
+template <unsigned kIndex, class Owner>
+UNRECURSE_INLINE void tryPart(Owner &machine, Flag<true>) {
+  if (machine.nextStep >> kPartShift == kIndex)
+    runPart(Socket<Owner, kIndex>(), machine);
+}
+template <unsigned kIndex, class Owner>
+UNRECURSE_INLINE void tryPart(Owner &, Flag<false>) {}
+
+// Halves the range, so that a large cycle does not nest templates deeply.
+template <unsigned kFirst, unsigned kCount> struct Parts {
+  template <class Owner> static UNRECURSE_INLINE void tryAll(Owner &machine) {
+    Parts<kFirst, kCount / 2>::tryAll(machine);
+    Parts<kFirst + kCount / 2, kCount - kCount / 2>::tryAll(machine);
+  }
+};
+template <unsigned kIndex> struct Parts<kIndex, 1> {
+  template <class Owner> static UNRECURSE_INLINE void tryAll(Owner &machine) {
+    detail::tryPart<kIndex>(machine, Presence<Owner, kIndex>());
+  }
+};
+
+template <unsigned kIndex, class Owner>
+UNRECURSE_INLINE bool aimAt(Owner &machine, const void *target, Flag<true>) {
+  if (target != targetOfPart(Socket<Owner, kIndex>()))
+    return false;
+  machine.nextStep = firstStepOf(kIndex);
+  return true;
+}
+template <unsigned kIndex, class Owner>
+UNRECURSE_INLINE bool aimAt(Owner &, const void *, Flag<false>) {
+  return false;
+}
+
+UNRECURSE_INLINE bool holds(Flag<true>) { return true; }
+UNRECURSE_INLINE bool holds(Flag<false>) { return false; }
+
+// What a parameter is passed as, and what a variable that takes it holds.
+template <class Held> struct Wire : Identity<Unqualified<Held>> {};
+template <class Object> struct Wire<Object &> : Identity<Object *> {};
+template <class Object> struct Wire<Object &&> : Identity<Object *> {};
+template <class Declared> struct Wire<Var<Declared>> : Wire<Declared> {};
+
+template <class First, class Second> struct IsSame {
+  static constexpr bool kValue = false;
+};
+template <class Both> struct IsSame<Both, Both> {
+  static constexpr bool kValue = true;
+};
+
+template <class Declared> struct Sender {
+  static UNRECURSE_INLINE const Declared &wire(const Declared &value) {
+    return value;
+  }
+};
+template <class Object> struct Sender<Object &> {
+  static UNRECURSE_INLINE Object *wire(Object &object) {
+    return Binding<Object &>(object).address;
+  }
+};
+template <class Object> struct Sender<Object &&> : Sender<Object &> {};
+
+template <class Returned> struct Receiver {
+  using Wires = void(typename Wire<Returned>::Type);
+  UNRECURSE_ANY_SPACE
+  template <class Owner> static UNRECURSE_INLINE Returned take(Owner &machine) {
+    Var<Returned> result;
+    machine.readResult(result);
+    return static_cast<Returned &&>(*result);
+  }
+};
+template <> struct Receiver<void> {
+  using Wires = void();
+  template <class Owner> static UNRECURSE_INLINE void take(Owner &) {}
+};
+
+} // namespace detail
+
+// What a function's local class derives from, unless it overrides this.
+struct NotVirtual {
+  static UNRECURSE_INLINE const void *virtualTarget() { return nullptr; }
+};
+
+// A template parameter that is a value, as part of a machine's key.
+template <class Type, Type kValue> struct Value;
+
+// The argument for a parameter that has no name to be passed on by.
+template <class Declared> UNRECURSE_INLINE Declared unnamed() {
+  // A reference needs an address that is aligned and not null.
+  Words<detail::WordsIn<Var<Declared>>::kValue> filler = {
+      {detail::Arena::kGranuleBytes}};
+  Var<Declared> value;
+  detail::unpack<0>(filler, value);
+  return static_cast<Declared &&>(*value);
+}
+
+// Whether this file has the function. If not, the caller makes an ordinary
+// call.
+template <unsigned kIndex, class Owner> UNRECURSE_INLINE bool hasPart(Owner &) {
+  return detail::holds(detail::Presence<Owner, kIndex>());
+}
+
+// Whether a virtual call to `target` lands in one of these functions. If so, it
+// is where callTarget() goes.
+template <unsigned... kIndices, class Owner>
+UNRECURSE_INLINE bool findsPart(Owner &machine, const void *target) {
+  bool isFound = false;
+  const bool tried[] = {
+      (isFound = isFound ||
+                 detail::aimAt<kIndices>(
+                     machine, target, detail::Presence<Owner, kIndices>()))...};
+  (void)tried;
+  return detail::kKnowsVtables && isFound;
+}
+
+// One function of the machine. `this` is its first parameter.
+template <class Owner, unsigned kIndex, class Signature> struct Part;
+
+template <class Owner, unsigned kIndex, class Returned, class... Parameters>
+struct Part<Owner, kIndex, Returned(Parameters...)> {
+  static UNRECURSE_INLINE void callTarget(Owner &machine,
+                                          Parameters... arguments) {
+    detail::pack<0>(machine.io, detail::Sender<Parameters>::wire(arguments)...);
+  }
+
+  static UNRECURSE_INLINE void callPart(Owner &machine,
+                                        Parameters... arguments) {
+    detail::pack<0>(machine.io, detail::Sender<Parameters>::wire(arguments)...);
+    machine.nextStep = firstStepOf(kIndex);
+  }
+
+  template <class... Variables>
+  static UNRECURSE_INLINE void readArguments(Owner &machine,
+                                             Variables &...variables) {
+    static_assert(
+        detail::IsSame<void(typename detail::Wire<Parameters>::Type...),
+                       void(typename detail::Wire<Variables>::Type...)>::kValue,
+        "rewrite the original again for this configuration");
+    detail::unpack<0>(machine.io, variables...);
+  }
+
+  template <class... Result>
+  static UNRECURSE_INLINE void finishCall(Owner &machine,
+                                          const Result &...result) {
+    static_assert(
+        detail::IsSame<void(typename detail::Wire<Result>::Type...),
+                       typename detail::Receiver<Returned>::Wires>::kValue,
+        "rewrite the original again for this configuration");
+    detail::pack<0>(machine.io, result...);
+    machine.nextStep = Owner::kReturning;
+  }
+
+  // Naming this class is what links the function's `Body` to the machine.
+  template <class Body> struct Entry : detail::Link<Owner, kIndex, Body> {
+    UNRECURSE_ANY_SPACE
+    static UNRECURSE_INLINE Returned runMachine(const char *function,
+                                                Parameters... arguments) {
+      typename Owner::FrameStorage frames;
+      typename Owner::RecordStorage records;
+      Owner machine(frames, records, function);
+      callPart(machine, static_cast<Parameters &&>(arguments)...);
+      do
+        detail::Parts<0, Owner::kPartCount>::tryAll(machine);
+      while (machine.resume());
+      return detail::Receiver<Returned>::take(machine);
+    }
+  };
+};
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_PART_CUH

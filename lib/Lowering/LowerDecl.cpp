@@ -118,7 +118,9 @@ void Lowerer::noteObstacles(ir::Variable &Made, const VarDecl *Var,
                                "write the type out here");
   if (auto It = Names.InType.find(Var);
       It != Names.InType.end() && !isa<ParmVarDecl>(Var) &&
-      Var->mightBeUsableInConstantExpressions(Context))
+      Var->mightBeUsableInConstantExpressions(Context) &&
+      (Var->isUsableInConstantExpressions(Context) ||
+       (Var->getInit() && Var->getInit()->isValueDependent())))
     Made.CannotHoist = obstacle(It->second,
                                 "the constant " + Quoted +
                                     " shares its name with something "

@@ -33,10 +33,11 @@ static std::optional<StringRef> findIndentUnit(StringRef Text,
   return std::nullopt;
 }
 
-/// g++ orders arguments differently, so host code keeps its own body.
-static std::string guardFor(const FunctionDecl *Function,
+/// g++ orders arguments differently, so host code keeps its own body unless
+/// asked.
+static std::string guardFor(const FunctionDecl *Function, const StackPlan &Plan,
                             std::vector<std::string> Conditions) {
-  if (runsOnHost(Function) &&
+  if (runsOnHost(Function) && !Plan.ServesHost &&
       !llvm::is_contained(Conditions, "defined(__CUDA_ARCH__)")) {
     std::string OnDevice =
         "defined(__CUDA_ARCH__) || defined(UNRECURSE_ON_HOST)";
@@ -89,7 +90,7 @@ replaceBody(const FunctionDecl *Function, const LoweredFunction &Lowered,
                           "rename the macro"};
 
   std::string Loop = shield(Body.Text, Macros);
-  if (std::string Guard = guardFor(Function, Lowered.Conditions);
+  if (std::string Guard = guardFor(Function, Plan, Lowered.Conditions);
       !Guard.empty()) {
     StringRef FirstLine = Inside.take_front(Inside.find('\n') + 1);
     std::string Original =

@@ -55,6 +55,8 @@ struct StackPlan {
   FrameShape Shape;
   /// Tells its machine from other cycles'.
   unsigned Id = 0;
+  /// The host runs the loop too, on a stack that grows into the heap.
+  bool ServesHost = false;
 };
 
 /// \p Requests and the result are parallel to the cycles of \p Facts.

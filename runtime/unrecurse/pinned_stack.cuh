@@ -10,15 +10,27 @@
 #include "variable.cuh"
 
 namespace unrecurse {
+namespace detail {
+
+// At least a word. One value, since nvcc heeds only the last of several
+// alignas.
+template <class Declared> struct SlotAlignment {
+  static constexpr Size kValue = alignof(Var<Declared>) < alignof(Word)
+                                     ? alignof(Word)
+                                     : alignof(Var<Declared>);
+};
+
+} // namespace detail
 
 // A pinned variable: a member of the record that each call has on the stack.
 template <class Declared, bool = HasDestructor<Stored<Declared>>::kValue>
-class alignas(Word) alignas(Var<Declared>) Slot : public Var<Declared> {};
+class alignas(detail::SlotAlignment<Declared>::kValue) Slot
+    : public Var<Declared> {};
 
 // The flag serves temporaries that are made only on some paths, and exits that
 // leave the loop with calls still suspended.
 template <class Declared>
-class alignas(Word) alignas(Var<Declared>)
+class alignas(detail::SlotAlignment<Declared>::kValue)
     Slot<Declared, true> : public Var<Declared> {
 public:
   UNRECURSE_INLINE ~Slot() { endLifetime(); }
@@ -36,6 +48,9 @@ public:
 private:
   bool isAlive = false;
 };
+
+static_assert(alignof(Slot<char, false>) > 1 && alignof(Slot<char, true>) > 1,
+              "Pinned tells a record with slots by its alignment");
 
 // Storage for records of Slots. `kMaxDepth` only sizes it, as the stack of
 // words enforces the limit.

@@ -1,0 +1,36 @@
+// What cannot be rewritten safely is left byte for byte, with a warning that says
+// where, why and what to do.
+// RUN: %unrecurse %s -o %t.cu 2> %t.err
+// RUN: cmp %s %t.cu
+// RUN: FileCheck %s --implicit-check-not=warning: < %t.err
+
+#include <alloca.h>
+
+__device__ int grows(int n) {
+  // CHECK: unsafe.cu:[[#@LINE+2]]:{{[0-9]+}}: warning: 'grows' is left recursive: {{.*}}native stack
+  // CHECK: note: {{.*}}use a fixed-size array
+  int *scratch = static_cast<int *>(alloca(n * sizeof(int)));
+  scratch[0] = n;
+  return n == 1 ? 1 : grows(n - 1) + scratch[0];
+}
+
+__device__ int dispatch(int n);
+__device__ int (*handler)(int) = dispatch;
+// CHECK: unsafe.cu:[[#@LINE+2]]:{{[0-9]+}}: warning: 'dispatch' is left recursive: it goes through a function pointer
+// CHECK: note: call the function by its name
+__device__ int dispatch(int n) { return n == 0 ? 0 : handler(n - 1) + 1; }
+
+struct Chain {
+  // CHECK: unsafe.cu:[[#@LINE+2]]:{{[0-9]+}}: warning: 'Chain::Chain' is left recursive: it goes through a constructor
+  // CHECK: note: move the recursion into a function that calls itself
+  __device__ explicit Chain(int n) : next(n ? new Chain(n - 1) : nullptr) {}
+  // CHECK: unsafe.cu:[[#@LINE+2]]:{{[0-9]+}}: warning: 'Chain::~Chain' is left recursive: {{.*}}a destructor
+  // CHECK: note: move the recursion into a function that calls itself
+  __device__ ~Chain() { delete next; }
+  Chain *next;
+};
+
+__global__ void kernel(int *p) {
+  Chain chain(*p);
+  *p = grows(*p) + dispatch(*p);
+}

@@ -15,7 +15,8 @@ Substitutions:
   %exits N COMMAND    passes if COMMAND exits with status N
   %differential FILE  see Support/differential.py
 
-Features: gpu, sanitize, clang, build-tree, non-root, and the names in OPTIONAL_PROGRAMS.
+Features: gpu, sanitize, clang, clang-cuda (it finds the toolkit), build-tree, non-root,
+and the names in OPTIONAL_PROGRAMS.
 """
 
 import os
@@ -33,7 +34,7 @@ import lit.formats
 config: Any = globals()["config"]
 lit_config: Any = globals()["lit_config"]
 
-OPTIONAL_PROGRAMS = ("git", "patch")
+OPTIONAL_PROGRAMS = ("g++", "git", "patch")
 INHERITED_VARIABLES = (
     "CLANG_RESOURCE_DIR",
     "CUDA_HOME",
@@ -92,6 +93,7 @@ features = {
     "gpu": is_on("gpu", bool(find("nvidia-smi")) and succeeds("nvidia-smi", "-L")),
     "sanitize": is_on("sanitize", False),
     "clang": bool(find("clang++")),
+    "clang-cuda": bool(find("clang++")) and succeeds("clang++", "-###", "-xcuda", os.devnull),
     "build-tree": in_build_tree,
     "non-root": os.getuid() != 0,
     **{name: bool(find(name)) for name in OPTIONAL_PROGRAMS},

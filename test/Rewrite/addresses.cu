@@ -143,6 +143,15 @@ __device__ int betweenCalls(int n) {
   return n > 1 ? mix(sum, betweenCalls(n - 2)) : sum;
 }
 
+__device__ int capturedByReference(int n) {
+  int count = n;
+  auto bump = [&count](int by) { count += by; };
+  auto add = [n](int x) { return x + n; };
+  if (n > 0)
+    bump(capturedByReference(n - 1));
+  return add(count);
+}
+
 __device__ void test() {
   int a = 1, b = 2, row[3] = {1, 2, 3};
   SHOW(chain(nullptr, 5));
@@ -158,4 +167,5 @@ __device__ void test() {
   SHOW(throughInteger(reinterpret_cast<unsigned long long>(&b), 4));
   SHOW(laterRound(3));
   SHOW(betweenCalls(4));
+  SHOW(capturedByReference(4));
 }

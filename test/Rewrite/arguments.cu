@@ -88,6 +88,11 @@ __device__ int variadic(int n) {
   return n;
 }
 
+__device__ int unnamed(int n, int, int unused) {
+  (void)unused;
+  return n == 0 ? 0 : mix(unnamed(n - 1, trace('a', n), trace('b', n)), n);
+}
+
 struct Pair {
   int first, second;
 };
@@ -117,5 +122,6 @@ __device__ void test() {
   SHOW(nullPointer(nullptr, 3));
   SHOW(calleeFirst(4));
   SHOW(variadic(3));
+  SHOW(unnamed(3, 0, 0));
   SHOW(lists(2));
 }

@@ -45,6 +45,16 @@ __device__ int reference(int n, int &count = tickets) {
   return n == 0 ? 0 : reference(n - 1) + reference(n - 1, own) + own;
 }
 
+// The inner namespace declares the name only after the default has used it.
+__device__ const int base = 100;
+namespace inner {
+__device__ int hiddenLater(int n, int start = base);
+__device__ const int base = 200;
+__device__ int hiddenLater(int n, int start) {
+  return n == 0 ? start : mix(hiddenLater(n - 1), base);
+}
+} // namespace inner
+
 struct Walker {
   enum { kStride = 2 };
   __device__ int walk(int n, int stride = kStride) const {
@@ -64,6 +74,7 @@ __device__ void test() {
   SHOW(object(2, Noisy(1)));
   SHOW(reference(3));
   SHOW(tickets);
+  SHOW(inner::hiddenLater(2));
   SHOW(Walker().walk(9, 3));
   SHOW(dependent<int>(3));
   SHOW(dependent<double>(3));

@@ -83,7 +83,7 @@ template <bool kBoth, class T> [[nodiscard]] __device__ int discarded(T n) {
 template <class T>
 concept Small = sizeof(T) <= 4;
 
-__device__ int abbreviated(int n, Range range) {
+__device__ int abbreviated(Small auto n, Range range) {
   if (n == 0) [[unlikely]]
     return range.hi;
   else [[likely]]

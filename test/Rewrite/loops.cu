@@ -168,6 +168,22 @@ __device__ int emptyBodies(int n) {
   return trace('e', i + n);
 }
 
+// CHECK-LABEL: __device__ int unrolled(int n) {
+// CHECK:         #pragma unroll 2
+// CHECK-NEXT:    for (int j = 0;
+__device__ int unrolled(int n) {
+  int sum = n;
+#pragma unroll
+  for (int i = 0; i < 2; ++i) {
+    if (n > 0)
+      sum = mix(sum, unrolled(n - 1));
+#pragma unroll 2
+    for (int j = 0; j < 4; ++j)
+      sum += j;
+  }
+  return sum;
+}
+
 __device__ void test() {
   SHOW(forHeader(3));
   SHOW(whileLoop(6));
@@ -181,4 +197,5 @@ __device__ void test() {
   SHOW(overTemporary(3));
   SHOW(shorter(3).last - limits);
   SHOW(emptyBodies(4));
+  SHOW(unrolled(3));
 }

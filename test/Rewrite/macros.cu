@@ -86,6 +86,13 @@ __device__ int ownName(int n) {
   return n;
 }
 
+// Tokens that touch after expansion must not fuse.
+#define NEGATE(x) -x
+#define MINUS_ONE -1
+__device__ int touching(int n) {
+  return n == 0 ? 3 : n-NEGATE(touching(n+MINUS_ONE))-MINUS_ONE;
+}
+
 // The expansion has no parentheses, so the call binds to half of it.
 #define SLOPPY(x) x + 2
 __device__ int sloppy(int n) {
@@ -109,6 +116,7 @@ __device__ void test() {
   SHOW(hiddenNames(3));
   SHOW(stringized(2));
   SHOW(ownName(1));
+  SHOW(touching(3));
   SHOW(sloppy(2));
   SHOW(head.hiddenMember());
 }

@@ -92,6 +92,15 @@ __device__ unsigned char narrow(unsigned char n) {
   return (wide >> 38) + (trace('b', -1) < narrow(n - 1)) + 0.5 * narrow(n - 1);
 }
 
+__device__ int increments(int n) {
+  int i = n;
+  if (n <= 0)
+    return 1;
+  int a = i++ * increments(n - 1);
+  int b = increments(--n) - i--;
+  return mix(mix(a, b), i + n);
+}
+
 // CHECK-LABEL: __device__ int unevaluated(int n) {
 // CHECK:         sizeof(unevaluated(trace('x', n)))
 __device__ int unevaluated(int n) {
@@ -121,6 +130,7 @@ __device__ void test() {
     SHOW(cell);
   SHOW(casts(2));
   SHOW(narrow(2));
+  SHOW(increments(4));
   SHOW(unevaluated(3));
   printf("%.9g\n", floats(7.3f, 6));
 }

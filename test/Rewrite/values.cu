@@ -35,6 +35,7 @@ __device__ int staysConstant(const int n) {
   if (n == 0)
     return 0;
   int inner = kind(staysConstant(n - 1));
+  static_assert(sizeof(fixed) == sizeof(int), "");
   return trace('k', 1000 * kind(n) + 100 * kind(fixed) + 10 * kind(loose) + inner);
 }
 
@@ -149,6 +150,21 @@ __device__ int bitFields(Bits bits, int n) {
   return (bits.low - bitFields(next, n - 1) - 9 < 0) + bits.high + next.sign;
 }
 
+union Punned {
+  unsigned word;
+  unsigned char bytes[4];
+  struct {
+    unsigned short low, high;
+  } halves;
+};
+__device__ int unions(int n) {
+  Punned punned;
+  punned.word = 0x01020304U * n;
+  if (n > 0)
+    punned.halves.low = (unsigned short)unions(n - 1);
+  return int(punned.word % 1009) + punned.bytes[3];
+}
+
 struct Empty {};
 struct Derived : Range, Empty {
   int extra;
@@ -176,5 +192,6 @@ __device__ void test() {
   SHOW(isVolatile(3, out));
   SHOW(restricted(numbers, out, 4), mix(out[0], out[3]));
   SHOW(bitFields({1, 2, 0}, 3));
+  SHOW(unions(3));
   SHOW(sliced({1, 2}, {}, &Range::lo, 4));
 }

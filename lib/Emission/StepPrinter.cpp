@@ -132,7 +132,7 @@ void StepPrinter::printReturn() {
                     (F.Result ? ", " + Variables.holder(F.Result) : "") + ");");
   }
   if (!F.Result)
-    return Out.line("return;");
+    return Out.line(F.ReturnsDirectly ? "__builtin_unreachable();" : "return;");
   UsesResult = true;
   std::string Value = Variables.lvalue(F.Result);
   Out.line("return " + Variables.forwarded(F.Result, Value) + ";");

@@ -161,6 +161,8 @@ std::string Storage::print(const Expr *E, ExitPrinter PrintExit) {
     return printTypeOf(*E);
   if (E->Is == Expr::Kind::TypeOfVariable)
     return type(E->Var);
+  if (E->Is == Expr::Kind::Holder)
+    return holder(E->Var);
   if (E->Is == Expr::Kind::Stack)
     return Stack.str();
   if (E->Is == Expr::Kind::Exit)
@@ -247,6 +249,8 @@ std::string Storage::construct(const Instruction &I, StringRef Value) {
 
 std::string Storage::define(const Instruction &I) {
   const Variable *Var = I.Var;
+  if (I.Style == InitStyle::ByCallee)
+    return "";
   std::string Value = I.Value ? print(I.Value) : "";
   if (form(Var) == Form::InStep) {
     const std::string &Name = Homes.at(Var).Name;
@@ -277,6 +281,12 @@ std::string Storage::destroy(const Variable *Var) const {
 static StringRef policy(Savable Saving) {
   return Saving == Savable::IfTrivial ? "unrecurse::IsTrivial"
                                       : "unrecurse::IsScalar";
+}
+
+static std::string alignment(const Variable &Var) {
+  return Var.IsOveraligned
+             ? "alignas(" + utostr(std::max(Var.Ty.Alignment, 4U)) + ") "
+             : "";
 }
 
 std::string Storage::declaration(const Variable *Var) {
@@ -318,7 +328,8 @@ void Storage::declareVariables(CodeWriter &Out, bool NeedsResult) {
   std::vector<std::string> Lines;
   for (const Variable &Var : reverse(F.variables())) {
     if (&Var != F.Result || NeedsResult)
-      Lines.push_back(declaration(&Var));
+      if (std::string Text = declaration(&Var); !Text.empty())
+        Lines.push_back(alignment(Var) + Text);
     if (form(&Var) >= Form::Pinned)
       type(&Var);
     if (Aliases.contains(&Var)) {
@@ -338,10 +349,14 @@ void Storage::declareVariables(CodeWriter &Out, bool NeedsResult) {
 }
 
 void Storage::declarePinnedSlots(CodeWriter &Out) {
-  for (const Variable &Var : F.variables()) {
+  // A record that is left with objects in it destroys the last one first.
+  auto Ranked = to_vector(make_pointer_range(F.variables()));
+  std::ranges::sort(Ranked, {}, &Variable::Rank);
+  for (const Variable &Var : make_pointee_range(Ranked)) {
     const auto &[Is, Name] = Homes.at(&Var);
     if (Is == Form::Pinned)
-      Out.line("unrecurse::Slot<" + type(&Var) + "> " + Name + ";");
+      Out.line(alignment(Var) + "unrecurse::Slot<" + type(&Var) + "> " + Name +
+               ";");
     else if (Is == Form::Flexible)
       Out.line("unrecurse::Pin<" + type(&Var) + ", " + policy(Var.Saving) +
                "> " + Name + ";");

@@ -46,7 +46,7 @@ private:
   static std::string text(const Expr *E) {
     if (!E)
       return "_";
-    if (E->Is == Expr::Kind::Variable)
+    if (E->Is == Expr::Kind::Variable || E->Is == Expr::Kind::Holder)
       return name(E->Var);
     if (E->Is == Expr::Kind::Exit)
       return "<exit " + utostr(E->Index) + ">";

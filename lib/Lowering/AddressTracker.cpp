@@ -127,6 +127,21 @@ static bool consumes(const Stmt *Parent) {
              LabelStmt>(Parent);
 }
 
+static bool strays(const Expr *Parent) {
+  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(Parent))
+    return !Subscript->getBase()
+                ->IgnoreParenImpCasts()
+                ->getType()
+                ->isArrayType();
+  if (const auto *Cast = dyn_cast<CastExpr>(Parent))
+    return !llvm::is_contained({CK_NoOp, CK_DerivedToBase,
+                                CK_UncheckedDerivedToBase,
+                                CK_ArrayToPointerDecay},
+                               Cast->getCastKind());
+  const auto *Binary = dyn_cast<BinaryOperator>(Parent);
+  return Binary && Binary->isAdditiveOp();
+}
+
 static bool writesOperand(const Expr *Parent, const Expr *Child) {
   if (const auto *Binary = dyn_cast<BinaryOperator>(Parent))
     return Binary->isAssignmentOp() && Binary->getLHS() == Child;
@@ -145,7 +160,7 @@ AddressUse AddressTracker::follow(const FunctionDecl *Function, const Expr *E) {
     if (isa<ReturnStmt>(Above))
       return Use |= {.IsReturned = true};
     if (isa<GCCAsmStmt>(Above) && E->isGLValue())
-      return Use |= {.Writes = true};
+      return Use |= {.Writes = true, .Strays = true};
     if (const auto *Declaration = dyn_cast<DeclStmt>(Above)) {
       for (const Decl *D : Declaration->decls())
         if (const auto *Alias = dyn_cast<VarDecl>(D);
@@ -172,8 +187,12 @@ AddressUse AddressTracker::follow(const FunctionDecl *Function, const Expr *E) {
       if (!Parent->isGLValue())
         return Use;
     } else if (!Selects && !Passes) {
+      Use.Strays |=
+          Parent && isa<CastExpr>(Parent) &&
+          cast<CastExpr>(Parent)->getCastKind() == CK_LValueToRValueBitCast;
       return consumes(Above) ? Use : AddressUse::unknown();
     }
+    Use.Strays |= strays(Parent);
     IsComputed |= !Selects;
     E = Parent;
   }
@@ -252,7 +271,8 @@ AddressUse AddressTracker::ofParameter(const FunctionDecl *Callee, int Index) {
   const FunctionDecl *Definition = nullptr;
   if (!Callee->hasBody(Definition) && forgetsPointers(Callee))
     return {.Writes = true,
-            .IsReturned = Callee->getReturnType()->isPointerType()};
+            .IsReturned = Callee->getReturnType()->isPointerType(),
+            .Strays = true};
   if (Definition == Root && unsigned(Index) < Copied.size() && Copied[Index])
     return {};
   if (!Definition || !Definition->getBody() || Definition == Root ||
@@ -266,6 +286,17 @@ AddressUse AddressTracker::ofParameter(const FunctionDecl *Callee, int Index) {
     return It->second;
   AddressUse Use = followAlias(
       Definition, Index == This ? nullptr : Definition->getParamDecl(Index));
+  // A lambda's text names its copies as it would the variables.
+  if (Method && Index == This && Method->getParent()->isLambda()) {
+    Use = {.Writes = !Method->isConst(), .Strays = true};
+    for (const auto &[Named, References] : bodyOf(Definition).References)
+      for (const Expr *E : References)
+        if (const auto *Name = dyn_cast<DeclRefExpr>(E);
+            !Name || Name->refersToEnclosingVariableOrCapture()) {
+          AddressUse OfCopy = follow(Definition, E);
+          Use.Escapes |= OfCopy.Escapes || OfCopy.IsReturned;
+        }
+  }
   Summaries[{Definition, Index}] = Use;
   return Use;
 }

@@ -32,12 +32,17 @@ struct AddressUse {
   bool Escapes = false;
   /// The function gives the address back to its caller.
   bool IsReturned = false;
+  /// It may be used to reach the object's neighbours, as in `(&v.x)[axis]`.
+  bool Strays = false;
 
-  static AddressUse unknown() { return {true, true}; }
+  static AddressUse unknown() {
+    return {.Writes = true, .Escapes = true, .Strays = true};
+  }
   AddressUse &operator|=(const AddressUse &Other) {
     Writes |= Other.Writes;
     Escapes |= Other.Escapes;
     IsReturned |= Other.IsReturned;
+    Strays |= Other.Strays;
     return *this;
   }
 };

@@ -24,7 +24,7 @@ BodyLayout::BodyLayout(const PreprocessorLog &Log, ArrayRef<Token> Body,
                        StringRef FunctionName, Refusal &Refuse)
     : Log(Log), FunctionName(FunctionName), Refuse(Refuse) {
   const SourceManager &SM = Log.preprocessor().getSourceManager();
-  File = SM.getFileID(Body.front().getLocation());
+  File = SM.getFileID(SM.getExpansionLoc(Body.front().getLocation()));
   FileStart = SM.getLocForStartOfFile(File);
   Buffer = SM.getBufferData(File);
 
@@ -42,8 +42,9 @@ BodyLayout::BodyLayout(const PreprocessorLog &Log, ArrayRef<Token> Body,
   }
 
   std::vector<RawToken> Raw =
-      lex({SM.getFileOffset(Body.front().getLocation()),
-           SM.getFileOffset(Body.back().getLocation())});
+      lex({SM.getFileOffset(SM.getExpansionLoc(Body.front().getLocation())),
+           SM.getFileOffset(
+               SM.getExpansionRange(Body.back().getLocation()).getEnd())});
   unsigned ParsedUpTo = 0;
   StringRef Macro;
   for (size_t Index = 0; Index != Raw.size(); ++Index) {
@@ -61,7 +62,7 @@ BodyLayout::BodyLayout(const PreprocessorLog &Log, ArrayRef<Token> Body,
     if (Chars.Begin >= ParsedUpTo)
       Macro = wordOf(Tok);
     ParsedUpTo = std::max(ParsedUpTo, InvocationEnds.lookup(Chars.Begin));
-    if (!Parsed.contains(Chars.Begin))
+    if (!Parsed.contains(Chars.Begin) && Body.front().getLocation().isFileID())
       noteWord(Raw, Index, Macro == "assert");
     if (Chars.Begin < ParsedUpTo)
       continue;
@@ -106,6 +107,9 @@ void BodyLayout::noteWord(ArrayRef<RawToken> Raw, size_t Index,
   if (Text.empty())
     return;
   AllWords.insert(Text);
+  // The first is the opening brace, or the macro that defines the function.
+  if (Index == 0)
+    return;
   const Token &Before = Raw[Index - 1].Tok;
   if (Before.isOneOf(tok::period, tok::arrow, tok::coloncolon))
     return;

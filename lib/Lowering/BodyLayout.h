@@ -63,7 +63,7 @@ public:
     bool IsAsserted = false;
   };
 
-  /// \p Body are the tokens from brace to brace, which are in a file.
+  /// \p Body are the tokens from brace to brace.
   BodyLayout(const PreprocessorLog &Log, llvm::ArrayRef<clang::Token> Body,
              llvm::StringRef FunctionName, Refusal &Refuse);
 

@@ -8,10 +8,12 @@ add_unrecurse_library(Lowering
   InstanceFacts.cpp
   KeepOperand.cpp
   Lower.cpp
+  LowerBindings.cpp
   LowerCall.cpp
   LowerControl.cpp
   LowerDecl.cpp
   LowerExpr.cpp
+  LowerResult.cpp
   LowerSignature.cpp
   LowerStmt.cpp
   LowerText.cpp

@@ -164,7 +164,7 @@ bool isCopyable(const ParmVarDecl *Parameter, AddressTracker &Tracker) {
   return Context.getTypeSizeInChars(Type).getQuantity() <= MaxCopiedBytes &&
          llvm::none_of(Tracker.references(Parameter), [&](const Expr *E) {
            AddressUse Use = Tracker.follow(E);
-           return Use.Escapes || Use.Writes;
+           return Use.Escapes || Use.Writes || Use.Strays;
          });
 }
 

@@ -7,6 +7,7 @@
 #include "unrecurse/Lowering/CycleLayout.h"
 #include "Refusal.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/QualTypeNames.h"
@@ -76,6 +77,16 @@ CycleLayout::CycleLayout(const Cycle &C, const CycleFacts &Facts,
     if (std::optional<unsigned> Index = indexOf(Edge.Callee);
         Index && Edge.Kind == CallKind::Virtual)
       Roots[*Index] = findRoot(cast<CXXMethodDecl>(Edge.Callee));
+}
+
+bool CycleLayout::isSharedWithOtherFiles() const {
+  // Only the function around a lambda can instantiate it.
+  const FunctionDecl *First = C.Members.front().Definition;
+  const DeclContext *Enclosing = isLambdaCallOperator(First)
+                                     ? First->getParentFunctionOrMethod()
+                                     : nullptr;
+  return Facts.SharedWithOtherFiles &&
+         (!Enclosing || Enclosing->isDependentContext());
 }
 
 std::optional<unsigned>
@@ -247,6 +258,12 @@ std::optional<ir::Obstacle> CycleLayout::checkTemplates() const {
   auto IsTemplate = [](const CycleMember &Member) {
     return Member.Definition->isDependentContext();
   };
+  for (const CycleMember &Member : C.Members)
+    if (needsMachine() && IsTemplate(Member) &&
+        Member.Definition->getReturnType()->getContainedDeducedType())
+      return obstacle(Member.Definition->getLocation(),
+                      "it is a template whose return type is deduced",
+                      "write the return type out");
   for (const CallEdge &Edge : C.Edges) {
     if (!llvm::any_of(C.Members, IsTemplate))
       break;

@@ -7,6 +7,7 @@
 #include "AsWritten.h"
 #include "CopiedParameters.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -27,10 +28,13 @@ InstanceFacts::InstanceFacts(const LoweringInput &Input,
   };
   // Instantiations that were not seen might write anything.
   const FunctionDecl *Pattern = Input.member().Definition;
-  Copied.resize(Pattern->getNumParams(),
-                Input.Layout.cycle().isSelfRecursion() &&
-                    !(Pattern->isDependentContext() &&
-                      Input.Layout.isSharedWithOtherFiles()));
+  Copied.resize(
+      Pattern->getNumParams(),
+      Input.Layout.cycle().isSelfRecursion() &&
+          llvm::none_of(Pattern->parameters(),
+                        [](auto *P) { return P->isParameterPack(); }) &&
+          !(Pattern->isDependentContext() &&
+            Input.Layout.isSharedWithOtherFiles()));
   for (const FunctionDecl *Body : Input.member().Instances)
     if (Copied.any())
       Copied &= findCopiedParameters(Body, Input.Layout.cycle().Edges, IsSplit);
@@ -38,14 +42,31 @@ InstanceFacts::InstanceFacts(const LoweringInput &Input,
   for (const FunctionDecl *Body : Input.member().Instances) {
     Instance = Body;
     AddressTracker Tracker(Instance, IsSplit, Copied, Sites);
-    for (const ParmVarDecl *Parameter : Instance->parameters())
-      addVariable(Parameter, Variables[Parameter->getLocation()], Tracker);
+    // An instance's parameters may have the locations of an earlier
+    // declaration.
+    for (auto [Index, Parameter] : llvm::enumerate(Instance->parameters())) {
+      const ParmVarDecl *Written = Pattern->getParamDecl(
+          std::min<unsigned>(Index, Pattern->getNumParams() - 1));
+      addVariable(Parameter, Variables[Written->getLocation()], Tracker);
+    }
     visit(Instance->getBody(), Tracker);
     QualType Returned = Instance->getReturnType();
     Result.IsReference |= Returned->isReferenceType();
     if (!Returned->isVoidType() && !Returned->isReferenceType())
       addObject(Result, Returned, false, Tracker);
   }
+}
+
+static bool isPassedOn(const Expr *Argument, const ParmVarDecl *Parameter) {
+  Argument = asWritten(Argument);
+  if (const auto *Call = dyn_cast<CallExpr>(Argument);
+      Call && Call->getBuiltinCallee() == Builtin::BIforward)
+    Argument = asWritten(Call->getArg(0));
+  else if (const auto *Cast = dyn_cast<CXXStaticCastExpr>(Argument);
+           Cast && Cast->isGLValue())
+    Argument = asWritten(Cast->getSubExpr());
+  const auto *Name = dyn_cast<DeclRefExpr>(Argument);
+  return Name && Name->getDecl() == Parameter;
 }
 
 void InstanceFacts::addCall(const CallEdge &Edge) {
@@ -87,13 +108,22 @@ void InstanceFacts::addCall(const CallEdge &Edge) {
     if (const auto *Star = dyn_cast<UnaryOperator>(Bare);
         Star && Star->getOpcode() == UO_Deref)
       Bare = Star->getSubExpr()->IgnoreParenImpCasts();
-    if (!isa<CXXThisExpr>(Bare))
+    // A lambda is checked to call only itself, or an equal copy.
+    if (!isa<CXXThisExpr>(Bare) && !isLambdaCallOperator(Edge.Callee))
       Site.Object = Source.tokensOf(Object);
     QualType Named = Object->IgnoreImpCasts()->getType();
     const ASTContext &Context = Edge.Caller->getASTContext();
     Site.ObjectPointer = !Site.IsArrow ? Context.getPointerType(Named)
                          : Named->isPointerType() ? Named.getUnqualifiedType()
                                                   : Object->getType();
+  }
+  if (size_t Fixed = Site.Callee->getNumParams() - 1;
+      Site.Callee->getNumParams() != 0 &&
+      Site.Callee->parameters().back()->isParameterPack()) {
+    Site.PassesPackOn =
+        llvm::equal(Arguments.drop_front(Fixed),
+                    Edge.Caller->parameters().drop_front(Fixed), isPassedOn);
+    Arguments = Arguments.take_front(Fixed);
   }
   for (const Expr *Argument : Arguments)
     Site.Arguments.push_back(Source.tokensOf(Argument));
@@ -233,6 +263,8 @@ void InstanceFacts::addVariable(const VarDecl *Var, ObjectFacts &Facts,
           Temporary->getType().isDestructedType() != QualType::DK_none;
     }
 
+  Declarations[Var->getLocation()] = Var;
+  Facts.MayBeResult |= Var->isNRVOVariable();
   Facts.IsReference |= Type->isReferenceType();
   Facts.OwnsTemporary |= Owns;
   if (Type->isReferenceType() && !Owns) {
@@ -246,7 +278,7 @@ void InstanceFacts::addVariable(const VarDecl *Var, ObjectFacts &Facts,
   for (const Expr *Reference : Tracker.references(Var)) {
     AddressUse Use = Tracker.follow(Reference);
     Escapes |= Use.Escapes;
-    Writes[Reference->getExprLoc()] |= Use.Writes;
+    Uses[Reference->getExprLoc()] |= Use;
     Facts.IsEverUsed |= !Tracker.isDiscarded(Reference);
     Facts.IsOnlyLoaded &= Tracker.isLoaded(Reference);
   }
@@ -258,13 +290,18 @@ void InstanceFacts::addOperand(const Expr *E, TokenRange Tokens,
   const ASTContext &Context = Instance->getASTContext();
   const Expr *Written = E;
   const MaterializeTemporaryExpr *Temporary = nullptr;
-  bool IsConverted = false, IsArrow = false, IsCopied = false;
+  bool IsConverted = false, IsArrow = false, IsCopied = false,
+       IsConvertedLater = false, HasInnerObject = false;
   for (const Expr *Inner; (Inner = implicitOperand(Written)); Written = Inner) {
     const auto *Construct = dyn_cast<CXXConstructExpr>(Written);
     const auto *Made = dyn_cast<MaterializeTemporaryExpr>(Written);
     // An elided copy's source is no object of its own.
-    if (Made && !Temporary && !IsCopied)
+    if (Made && !Temporary && !IsCopied) {
       Temporary = Made;
+      IsConvertedLater = IsConverted;
+    } else if (Made && !IsCopied && Made->getType().isDestructedType()) {
+      HasInnerObject = true;
+    }
     IsCopied |= Construct && Construct->isElidable();
     IsArrow |= isa<CXXOperatorCallExpr>(Written);
     IsConverted |=
@@ -284,6 +321,11 @@ void InstanceFacts::addOperand(const Expr *E, TokenRange Tokens,
   Facts.IsOverloadedOperator |= isa<CXXOperatorCallExpr>(Written);
   Facts.HasResultType &= Context.hasSameUnqualifiedType(
       Written->getType(), Instance->getReturnType());
+  Facts.IsDestroyedByCaller |= HasInnerObject;
+  if (IsConvertedLater)
+    Facts.ConvertedType = E->isGLValue()
+                              ? Context.getLValueReferenceType(E->getType())
+                              : E->getType();
   Facts.Type = E->getType();
   if (Temporary && Temporary->getStorageDuration() == SD_FullExpression) {
     Facts.IsTemporary = true;
@@ -315,12 +357,16 @@ ObjectFacts InstanceFacts::variable(const VarDecl *Var) const {
   return Variables.lookup_or(Var->getLocation(), unknownObject());
 }
 
+const VarDecl *InstanceFacts::instanceOf(const VarDecl *Var) const {
+  return Declarations.lookup_or(Var->getLocation(), Var);
+}
+
 ObjectFacts InstanceFacts::iterator(const CXXForRangeStmt *Loop) const {
   return Iterators.lookup_or(Loop->getForLoc(), unknownObject());
 }
 
-bool InstanceFacts::mayWrite(SourceLocation Reference) const {
-  return Writes.lookup_or(Reference, true);
+AddressUse InstanceFacts::use(SourceLocation Reference) const {
+  return Uses.lookup_or(Reference, AddressUse::unknown());
 }
 
 OperandFacts InstanceFacts::operand(TokenRange Tokens) const {

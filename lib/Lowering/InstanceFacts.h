@@ -42,6 +42,8 @@ struct ObjectFacts {
   unsigned Bytes = 0, Alignment = 1;
   /// Other than by a cast to void.
   bool IsEverUsed = false;
+  /// Compilers build it in the place of the function's result.
+  bool MayBeResult = false;
 };
 
 /// How the context of an expression takes it, over all instantiations.
@@ -58,6 +60,8 @@ struct OperandFacts {
   bool HasResultType = true;
   /// After conversions, in the last instantiation.
   clang::QualType Type;
+  /// What the user's code then converts the temporary to, if it does.
+  clang::QualType ConvertedType;
   ObjectFacts Object;
 
   /// A temporary that a recursive call in the same statement may observe.
@@ -72,6 +76,7 @@ struct CallSite {
   const clang::FunctionDecl *Callee = nullptr;
   std::vector<unsigned> Targets;
   bool IsVirtual = false;
+  bool PassesPackOn = false;
   clang::QualType ObjectPointer;
   /// Absent for a free function, and for an implicit `this`.
   std::optional<TokenRange> Object;
@@ -87,9 +92,12 @@ public:
 
   /// These assume the worst of text that no instantiation has.
   ObjectFacts variable(const clang::VarDecl *Var) const;
-  bool mayWrite(clang::SourceLocation Reference) const;
+  AddressUse use(clang::SourceLocation Reference) const;
   OperandFacts operand(TokenRange Tokens) const;
   ObjectFacts iterator(const clang::CXXForRangeStmt *Loop) const;
+
+  /// \p Var as the last instantiation has it.
+  const clang::VarDecl *instanceOf(const clang::VarDecl *Var) const;
 
   const std::map<TokenRange, CallSite> &calls() const { return Calls; }
   bool hasCall(TokenRange Tokens) const;
@@ -122,8 +130,9 @@ private:
   std::map<TokenRange, CallSite> Calls;
   std::map<TokenRange, OperandFacts> Operands;
   llvm::DenseMap<clang::SourceLocation, ObjectFacts> Variables, Iterators;
-  llvm::DenseMap<clang::SourceLocation, bool> Writes;
+  llvm::DenseMap<clang::SourceLocation, AddressUse> Uses;
   llvm::DenseSet<unsigned> ImplicitMembers;
+  llvm::DenseMap<clang::SourceLocation, const clang::VarDecl *> Declarations;
   ObjectFacts Result;
   llvm::SmallBitVector Copied;
 };

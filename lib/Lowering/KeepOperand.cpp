@@ -51,10 +51,22 @@ static bool namesCallee(const Expr *E, const Expr *Parent) {
 }
 
 const ir::Expr *Lowerer::keep(const Expr *E, const Expr *Parent) {
+  OperandFacts Operand = Facts.operand(tokensOf(E));
+  if (QualType Type = Operand.ConvertedType; !Type.isNull()) {
+    if (Pattern->isDependentContext() ||
+        !(Type->isScalarType() || Type.isTriviallyCopyableType(Context)))
+      Refuse(E->getExprLoc(),
+             "this operand is converted before a recursive call",
+             "write the conversion out");
+    const ir::Expr *Value =
+        F->text({"static_cast<", ">(", ")"}, {print(Type), lowerValue(E)});
+    return store(
+        addIntermediate("operand", Type, print(Type), describeType(Type)),
+        Value);
+  }
   if (isPendingTemporary(E))
     return materialize(E);
   const Expr *Written = asWritten(E);
-  OperandFacts Operand = Facts.operand(tokensOf(E));
   const auto *Unary = dyn_cast<UnaryOperator>(Written);
   const auto *Construct = dyn_cast<CXXConstructExpr>(Written);
   if (namesCallee(Written, Parent) || isFusedProduct(E, Parent) ||

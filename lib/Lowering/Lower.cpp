@@ -5,6 +5,7 @@
 
 #include "Lowerer.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -12,7 +13,18 @@ using namespace clang;
 
 namespace unrecurse {
 
+bool isKeptForConstants(const FunctionDecl *Function) {
+  return Function->isConstexprSpecified() && !isLambdaCallOperator(Function);
+}
+
 bool runsOnHost(const FunctionDecl *Function) {
+  // Clang makes every lambda host and device; nvcc goes by what is around it.
+  if (const auto *Enclosing =
+          dyn_cast_or_null<FunctionDecl>(Function->getParentFunctionOrMethod());
+      Enclosing && isLambdaCallOperator(Function) &&
+      (!Function->hasAttr<CUDAHostAttr>() ||
+       Function->getAttr<CUDAHostAttr>()->isImplicit()))
+    return !Enclosing->hasAttr<CUDAGlobalAttr>() && runsOnHost(Enclosing);
   return llvm::any_of(Function->redecls(), [](const FunctionDecl *Declaration) {
     return Declaration->hasAttr<CUDAHostAttr>() ||
            !Declaration->hasAttr<CUDADeviceAttr>();
@@ -29,10 +41,14 @@ lowerFunction(const LoweringInput &Input) {
   const SourceManager &SM = Pattern->getASTContext().getSourceManager();
   std::optional<unsigned> First = Input.Log.find(Body->getBeginLoc()),
                           Last = Input.Log.find(Body->getEndLoc());
-  if (!First || !Last || Body->getBeginLoc().isMacroID() ||
-      !SM.isWrittenInSameFile(Body->getBeginLoc(), Body->getEndLoc()))
-    return obstacle(Body->getBeginLoc(), "its body comes from a macro",
-                    "write the function's braces outside the macro");
+  bool IsFromOneMacro = SM.getExpansionLoc(Body->getBeginLoc()) ==
+                        SM.getExpansionLoc(Body->getEndLoc());
+  if (!First || !Last ||
+      !(IsFromOneMacro ||
+        (Body->getBeginLoc().isFileID() &&
+         SM.isWrittenInSameFile(Body->getBeginLoc(), Body->getEndLoc()))))
+    return obstacle(Body->getBeginLoc(), "one of its braces comes from a macro",
+                    "write both braces outside the macro");
   return Lowerer(Input, {*First, *Last}).run();
 }
 
@@ -55,8 +71,8 @@ std::variant<LoweredFunction, ir::Obstacle> Lowerer::run() {
   if (Layout.needsMachine())
     joinMachine();
   lowerSelf();
-  lowerResults();
   lowerParameters();
+  lowerResults();
   lowerBroken(Pattern->getBody());
   jumpTo({F->Exit, nullptr});
   resolveGotos();
@@ -68,6 +84,10 @@ std::variant<LoweredFunction, ir::Obstacle> Lowerer::run() {
     return *Refuse.reason();
 
   LoweredFunction Lowered = {std::move(F)};
+  if (Pattern->getBody()->getBeginLoc().isMacroID())
+    Lowered.Expansion = expandDefinition();
+  if (Refuse.reason())
+    return *Refuse.reason();
   for (const BodyLayout::Conditional &Group : Source.layout().Conditionals)
     for (const std::string &Condition : Group.Conditions)
       if (!Group.IsKept && !llvm::is_contained(Lowered.Conditions, Condition))
@@ -78,6 +98,20 @@ std::variant<LoweredFunction, ir::Obstacle> Lowerer::run() {
   return Lowered;
 }
 
+MacroExpansion Lowerer::expandDefinition() {
+  TokenRange Body = Source.body(), All = Body;
+  while (Source.inSameInvocation(All.First - 1, All.First))
+    --All.First;
+  while (Source.inSameInvocation(All.Last, All.Last + 1))
+    ++All.Last;
+  auto Spell = [&](TokenRange Tokens) {
+    return Source.renderAsWritten(Tokens);
+  };
+  CharRange Chars = Source.invocationOf(Body.First);
+  return {Chars.Begin, Chars.End - Chars.Begin, Spell({All.First, Body.First}),
+          Spell({Body.First + 1, Body.Last - 1}), Spell({Body.Last, All.Last})};
+}
+
 ir::Block *Lowerer::newBlock(StringRef Hint) {
   ir::Block *B = F->addBlock(Hint);
   B->CompiledIf = CompiledIf;
@@ -85,6 +119,8 @@ ir::Block *Lowerer::newBlock(StringRef Hint) {
 }
 
 void Lowerer::add(ir::Instruction I) {
+  if (I.Is == ir::Instruction::Kind::Define && !I.Var->Rank)
+    I.Var->Rank = ++Definitions;
   if (Current)
     Current->Instructions.push_back(std::move(I));
 }

@@ -50,17 +50,6 @@ QualType Lowerer::typeAsWritten(const Expr *E) const {
               : asWritten(E)->getType();
 }
 
-/// Where the result of a call to \p Site is once it returns; null if void.
-ir::Variable *Lowerer::resultOf(const CallSite &Site) {
-  QualType Type = Site.Callee->getReturnType();
-  if (!Layout.needsMachine() ||
-      Context.hasSameType(Type, Pattern->getReturnType()))
-    return F->Result;
-  if (Type->isVoidType())
-    return nullptr;
-  return OtherResults.at(Type.getCanonicalType().getAsOpaquePtr());
-}
-
 static void findGlobalNames(const Stmt *S,
                             SmallVectorImpl<const DeclRefExpr *> &Names) {
   if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(S);
@@ -199,11 +188,12 @@ void Lowerer::keepReferenced(const CallSite &Site, const Expr *Call) {
   for (ir::Access &A : Text.Accesses)
     A.Reads = A.MayWrite = false;
   add({ir::Instruction::Kind::Verbatim,
-       F->text({"if (false) (void)", "; // Keeps the function in use."},
+       F->text({"false ? (void)", " : void(); // Keeps the function in use."},
                F->add(std::move(Text)))});
 }
 
-const ir::Expr *Lowerer::lowerCall(const Expr *E, const CallSite &Site) {
+const ir::Expr *Lowerer::lowerCall(const Expr *E, const CallSite &Site,
+                                   const ir::Expr *Into) {
   bool MayLeave =
       Site.IsVirtual || (Layout.isSplit() && Site.Callee != Pattern);
   // Everything before the last operand that needs statements must be kept.
@@ -278,7 +268,7 @@ const ir::Expr *Lowerer::lowerCall(const Expr *E, const CallSite &Site) {
   for (auto [Index, Value] : llvm::enumerate(Values))
     if (!Value)
       Value = lowerDefault(Site, Index, E->getExprLoc());
-  suspend(Site, Object, Values);
+  suspend(Site, Object, Values, Into);
   continueIn(Join);
   if (!Result)
     return NoValue;
@@ -287,7 +277,7 @@ const ir::Expr *Lowerer::lowerCall(const Expr *E, const CallSite &Site) {
 }
 
 void Lowerer::suspend(const CallSite &Site, const ir::Expr *Object,
-                      ArrayRef<const ir::Expr *> Values) {
+                      ArrayRef<const ir::Expr *> Values, const ir::Expr *Into) {
   ir::Terminator Call = {ir::Terminator::Kind::Call};
   const auto *Method = dyn_cast<CXXMethodDecl>(Site.Callee);
   if (Layout.needsMachine()) {
@@ -314,6 +304,8 @@ void Lowerer::suspend(const CallSite &Site, const ir::Expr *Object,
             ? F->use(Value->Var)
             : Value);
   }
+  if (Into)
+    Call.Arguments.push_back(Into);
   ir::Block *Resume = newBlock("Resume");
   Resume->Resumes = ir::Frame{.Result = resultOf(Site)};
   Call.Targets = {Resume};

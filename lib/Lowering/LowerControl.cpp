@@ -107,25 +107,47 @@ void Lowerer::lowerFor(const Stmt *Init, const DeclStmt *Declared,
   leaveScope(Outer);
 }
 
+ir::Variable *Lowerer::lowerRange(const Expr *Init) {
+  OperandFacts Operand = Facts.operand(tokensOf(Init));
+  bool IsOwned = Operand.IsValue || Operand.IsTemporary;
+  if (IsOwned && Operand.IsPlace)
+    Refuse(Init->getBeginLoc(),
+           "this range is a temporary in only some instantiations",
+           "give it a variable of its own");
+  ObjectFacts Object = Operand.Object;
+  Object.Escapes = true;
+  Object.Saving = ir::Savable::Never;
+
+  ir::Variable *Range;
+  if (const auto *List = dyn_cast<InitListExpr>(asWritten(Init))) {
+    // An array does the work of the initializer_list, whose elements are const.
+    const Expr *First = List->getInit(0);
+    ObjectFacts Element = Facts.operand(tokensOf(First)).Object;
+    Element.Bytes =
+        List->getNumInits() * std::max<unsigned>(Element.Bytes, sizeof(void *));
+    Element.Alignment = std::max<unsigned>(Element.Alignment, sizeof(void *));
+    Element.Escapes = true;
+    Range =
+        addIntermediate("range", Context.VoidPtrTy.withConst(),
+                        F->text({"", " const"}, valueTypeOf(First)), Element);
+    Range->Ty.Kind = ir::TypeKind::Array;
+    Range->Ty.Suffix = "[" + llvm::utostr(List->getNumInits()) + "]";
+  } else if (IsOwned) {
+    Range = addIntermediate("range", typeAsWritten(Init), valueTypeOf(Init),
+                            Object);
+  } else {
+    Range = addReference("range", Init);
+  }
+  lowerFull(Init, {Range, IsOwned ? typeAsWritten(Init) : QualType()});
+  return Range;
+}
+
 void Lowerer::lowerRangeFor(const CXXForRangeStmt *Loop) {
   llvm::SaveAndRestore End(ScopeEnd, tokensOf(Loop).Last);
   const Scope *Outer = Innermost;
   lowerStmt(Loop->getInit());
 
-  const Expr *Init = Loop->getRangeInit();
-  OperandFacts Operand = Facts.operand(tokensOf(Init));
-  bool IsOwned = Operand.IsValue || Operand.IsTemporary;
-  if (isa<InitListExpr>(asWritten(Init)) || (IsOwned && Operand.IsPlace))
-    return Refuse(Init->getBeginLoc(),
-                  "a recursive call is in a loop over a braced list",
-                  "declare the range as an array before the loop");
-  Operand.Object.Escapes = IsOwned;
-  Operand.Object.Saving = ir::Savable::Never;
-  ir::Variable *Range =
-      IsOwned ? addIntermediate("range", asWritten(Init)->getType(),
-                                valueTypeOf(Init), Operand.Object)
-              : addReference("range", Init);
-  lowerFull(Init, {Range});
+  ir::Variable *Range = lowerRange(Loop->getRangeInit());
   enterScope(Range);
 
   auto Iterator = [&](StringRef Hint, StringRef Function,
@@ -158,10 +180,17 @@ void Lowerer::lowerRangeFor(const CXXForRangeStmt *Loop) {
   const VarDecl *Element = Loop->getLoopVariable();
   auto Body = [&] {
     const ir::Expr *Value = Effectful({"*", ""}, F->use(At));
-    Declarator Parts = splitDeclaration(Element, Element);
-    Parts.Style = ir::InitStyle::Copy;
-    add(ir::Instruction::define(
-        declare(Element, Parts, F->text({"*", ""}, standIn(At))), Value));
+    const ir::Expr *Like = F->text({"*", ""}, standIn(At));
+    if (const auto *Whole = dyn_cast<DecompositionDecl>(Element)) {
+      lowerBindings(
+          Whole,
+          [&](Destination To) { deliver(To.Var, Value, /*IsList=*/false); },
+          Like);
+    } else {
+      Declarator Parts = splitDeclaration(Element, Element);
+      Parts.Style = ir::InitStyle::Copy;
+      add(ir::Instruction::define(declare(Element, Parts, Like), Value));
+    }
     lowerStmt(Loop->getBody());
   };
   lowerLoop("For", Body, Test, [&] {

@@ -31,10 +31,6 @@ ir::Variable *Lowerer::declare(const VarDecl *Var, const Declarator &Parts,
   ObjectFacts Object = Facts.variable(Var);
   QualType Type = Var->getType();
   const auto *Parameter = dyn_cast<ParmVarDecl>(Var);
-  if (isa<DecompositionDecl>(Var))
-    Refuse(Var->getLocation(),
-           "a structured binding is in a block that recurses",
-           "name the object, and use its members");
   if ((Object.OwnsTemporary && Object.RefersElsewhere) ||
       (Object.IsReference && !Type->isReferenceType()))
     Refuse(Var->getLocation(),
@@ -260,6 +256,15 @@ void Lowerer::lowerDeclaration(const DeclStmt *S) {
                     "this declaration cannot move before the loop",
                     "give it a name that nothing else in the function has, or "
                     "move it out of the function");
+    if (const auto *Whole = dyn_cast<DecompositionDecl>(Var)) {
+      const Expr *Init = Whole->getInit();
+      bool IsCopied =
+          Whole->getInitStyle() == VarDecl::CInit && Source.tokensOf(Init);
+      lowerBindings(
+          Whole, [&](Destination To) { lowerFull(Init, To); },
+          IsCopied ? unevaluated(Init) : nullptr);
+      continue;
+    }
     if (!First)
       First = Var;
     lowerVariable(Var, splitDeclaration(Var, First));
@@ -315,7 +320,10 @@ void Lowerer::lowerVariable(const VarDecl *Var, const Declarator &Parts) {
         ir::Instruction::define(Made, F->add(std::move(Value)), Parts.Style));
   }
   FullExpression Full(*this, Init);
-  if (!Brackets && Made->NeedsDestructor)
+  if (Out && Brackets && Parts.Style == ir::InitStyle::Direct &&
+      tokensOf(Init) != *Brackets && isResultType(Var->getType(), Init))
+    Brackets.reset();
+  if (!Brackets && (Made->NeedsDestructor || Facts.variable(Var).IsNonTrivial))
     return lowerInto(Init, {Made, Var->getType().getNonReferenceType()});
   const ir::Expr *Value = lowerValue(Init);
   if (Brackets && tokensOf(Init) != *Brackets)

@@ -146,16 +146,28 @@ static const BinaryOperator *asSequence(const Expr *E,
              : nullptr;
 }
 
+/// Whether the call \p E initialises an object of \p Type with no conversion.
+bool Lowerer::isResultType(QualType Type, const Expr *E) const {
+  if (Type.isNull())
+    return false;
+  return Context.hasSameUnqualifiedType(Type, Pattern->getReturnType()) ||
+         (Type->isUndeducedAutoType() &&
+          !Facts.operand(tokensOf(E)).IsConverted);
+}
+
 void Lowerer::lowerInto(const Expr *E, Destination To) {
   if (needsSplit(E) && !isPendingTemporary(E) && lowerChoiceInto(E, To))
     return;
   bool IsSplit = needsSplit(E);
+  if (Out && !isPendingTemporary(E) && Facts.calls().contains(tokensOf(E))) {
+    if (!To.Var)
+      return void(lowerCallToTemporary(E, /*IsUsed=*/false));
+    if (isResultType(To.Type, E))
+      return lowerCallInto(E, To.Var);
+  }
   const ir::Expr *Value = lowerValue(E);
   if (To.Var && ir::asVariable(Value) != To.Var) {
-    bool IsList = Source[tokensOf(E).First].is(tok::l_brace);
-    add(ir::Instruction::define(To.Var, asArgument(Value),
-                                IsList ? ir::InitStyle::CopyList
-                                       : ir::InitStyle::Copy));
+    deliver(To.Var, Value, Source[tokensOf(E).First].is(tok::l_brace));
   } else if (!To.Var && Value != NoValue &&
              !(IsSplit && ir::asVariable(Value))) {
     // Dropping the value of what was an operand or a call draws no warning.
@@ -182,6 +194,14 @@ bool Lowerer::lowerChoiceInto(const Expr *E, Destination To) {
     lowerInto(Cast->getSubExpr(), {});
     return true;
   }
+  // `T(value)` builds nothing if the value is a T already.
+  if (Cast && To.Var && !To.Type.isNull() && Cast->getCastKind() == CK_NoOp &&
+      Cast->getSubExpr()->isPRValue() && Cast->getType()->isRecordType() &&
+      !Source[tokensOf(Cast->getSubExpr()).First].is(tok::l_brace) &&
+      Context.hasSameUnqualifiedType(Cast->getType(), To.Type)) {
+    lowerInto(Cast->getSubExpr(), To);
+    return true;
+  }
   if (Sequence && Sequence->isCommaOp()) {
     llvm::SaveAndRestore Discarding(InChoice, true);
     lowerInto(Sequence->getLHS(), {});
@@ -195,7 +215,7 @@ bool Lowerer::lowerChoiceInto(const Expr *E, Destination To) {
   QualType Type = Sequence ? Context.BoolTy : Written->getType();
   bool IsSameType =
       !To.Var || To.Type.isNull() ? !To.Var
-      : Type->isDependentType() && To.Var == F->Result
+      : Type->isDependentType() && (To.Var == F->Result || To.Var == Out)
           ? Use.HasResultType && !Input.Layout.isSharedWithOtherFiles()
           : Context.hasSameUnqualifiedType(Type, To.Type.getNonReferenceType());
   if (!IsSameType)
@@ -278,7 +298,8 @@ const ir::Expr *Lowerer::lowerValue(const Expr *E) {
     return materialize(E);
   const Expr *Written = asWritten(E);
   if (auto Call = Facts.calls().find(tokensOf(E)); Call != Facts.calls().end())
-    return lowerCall(Written, Call->second);
+    return Out ? lowerCallToTemporary(E, /*IsUsed=*/true)
+               : lowerCall(Written, Call->second);
 
   const BinaryOperator *Sequence =
       asSequence(Written, Facts.operand(tokensOf(E)));

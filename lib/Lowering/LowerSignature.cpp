@@ -5,6 +5,7 @@
 
 #include "Lowerer.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -19,23 +20,93 @@ void Lowerer::checkSignature() {
     Refuse(Names.Unsupported->first,
            "its body has " + Names.Unsupported->second,
            "move that to a function of its own, or use a fixed-size array");
-  if (Pattern->isConstexpr())
-    Refuse(Loc, "it is constexpr", "remove 'constexpr' if nothing needs it");
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(Pattern);
-      Method && Method->getParent()->isLambda())
-    Refuse(Loc, "it is a lambda", "make it a named function");
-  if (Pattern->isVariadic() ||
-      llvm::any_of(Pattern->parameters(),
-                   [](const ParmVarDecl *P) { return P->isParameterPack(); }))
+  if (Pattern->isVariadic())
     Refuse(Loc, "it takes a variable number of arguments",
            "pass them in a struct");
-  if (Facts.result().IsNonTrivial)
-    Refuse(Loc, "its result is not trivially copyable",
-           "give the result back through a reference parameter");
+  if (isLambdaCallOperator(Pattern))
+    checkLambda();
+  if (isKeptForConstants(Pattern) && Names.OwnName.isValid())
+    Refuse(Names.OwnName,
+           "its body asks for the function's name, and has to move",
+           "write the name as a string");
   if (Layout.needsMachine() && Names.OwnName.isValid())
     Refuse(Names.OwnName,
            "its body asks for the function's name, and has to move",
            "write the name as a string");
+}
+
+/// Whether \p Call has the form `f(f, ...)`.
+static bool passesItself(const Stmt *Call) {
+  const auto *Operator = dyn_cast_or_null<CXXOperatorCallExpr>(Call);
+  if (!Operator || Operator->getOperator() != OO_Call ||
+      Operator->getNumArgs() < 2)
+    return false;
+  const auto *Called = dyn_cast<DeclRefExpr>(asWritten(Operator->getArg(0))),
+             *Passed = dyn_cast<DeclRefExpr>(asWritten(Operator->getArg(1)));
+  return Called && Passed && Called->getDecl() == Passed->getDecl();
+}
+
+/// The first use in \p S of an object of the closure type that is not `f(f,
+/// ...)`.
+static const Stmt *findOtherUse(const Stmt *S, const CXXRecordDecl *Closure) {
+  const auto *Name = dyn_cast_or_null<DeclRefExpr>(S);
+  if (!S || (Name && Name->getType()->getAsCXXRecordDecl() == Closure))
+    return S;
+  // The callee and the two operands that name the closure come first.
+  for (const Stmt *Child :
+       llvm::drop_begin(S->children(), passesItself(S) ? 3 : 0))
+    if (const Stmt *Found = findOtherUse(Child, Closure))
+      return Found;
+  return nullptr;
+}
+
+/// The loop goes on with the captures that it has, so every call must be made
+/// on that very closure or an equal copy.
+void Lowerer::checkLambda() {
+  SourceLocation Loc = Pattern->getLocation();
+  if (Layout.needsMachine())
+    return Refuse(Loc, "it goes through a lambda and another function",
+                  "make the lambda a named function");
+  for (const FunctionDecl *Instance : Input.member().Instances) {
+    const auto *Operator = cast<CXXMethodDecl>(Instance);
+    const CXXRecordDecl *Closure = Operator->getParent();
+    const auto *Enclosing = dyn_cast<FunctionDecl>(Closure->getDeclContext());
+    if (Closure->capture_size() == 0)
+      continue;
+    if (!Enclosing || findOtherUse(Enclosing->getBody(), Closure) ||
+        findOtherUse(Instance->getBody(), Closure) ||
+        !(Operator->isConst() ||
+          Instance->getParamDecl(0)->getType()->isReferenceType()))
+      Refuse(Loc,
+             "this lambda has captures, and may be called on another closure "
+             "than the one that it is given",
+             "call it only as 'f(f, ...)', and pass it on by reference");
+  }
+}
+
+/// A pack stays as it is, so each call must pass it on and nothing may change
+/// it.
+void Lowerer::checkPack(const ParmVarDecl *Pack) {
+  ObjectFacts Object = Facts.variable(Pack);
+  bool IsByValue =
+      !Pack->getType().getNonPackExpansionType()->isReferenceType();
+  bool IsWritten = llvm::any_of(Names.ByToken, [&](const auto &Entry) {
+    return Entry.second.Decl == Pack && Entry.second.MayWrite;
+  });
+  if (F->Machine || Pack != Pattern->parameters().back() ||
+      (IsByValue && (IsWritten || Object.Escapes || Object.IsNonTrivial)) ||
+      llvm::any_of(Facts.calls(),
+                   [](const auto &Call) { return !Call.second.PassesPackOn; }))
+    Refuse(Pack->getLocation(),
+           "the pack '" + Pack->getName() +
+               "' is not just passed on from call to call",
+           "put its elements in a struct");
+  if (IsByValue)
+    F->Assumptions.insert("unrecurse::AreTrivial<decltype(" +
+                          Pack->getName().str() + ")...>::kValue");
+  F->Declarations.push_back(
+      {ir::Instruction::Kind::Verbatim,
+       F->text("(void)sizeof...(" + Pack->getName().str() + ");")});
 }
 
 void Lowerer::joinMachine() {
@@ -111,41 +182,6 @@ void Lowerer::substituteSelf(const CXXRecordDecl *Class) {
   }
 }
 
-ir::Variable *Lowerer::addResult(QualType Type, const ir::Expr *Spelled,
-                                 const ObjectFacts &Object) {
-  ir::TypeKind Kind = kindOf(Type);
-  ir::Variable *Var = F->addVariable(
-      {.Kind = Role::Result,
-       .Hint = "result",
-       .Ty = {Kind, Spelled, "",
-              std::max<unsigned>(Object.Bytes, sizeof(void *))},
-       .AssignablePrefix = isAssignable(Type) ? Spelled : nullptr,
-       .MayBeReference =
-           Type->isRValueReferenceType() || Kind == ir::TypeKind::Dependent});
-  settle(*Var, Object, Type);
-  if (Var->Ty.Kind == ir::TypeKind::Dependent)
-    Var->Assumed = ir::Savable::IfTrivial;
-  return Var;
-}
-
-void Lowerer::lowerResults() {
-  if (!llvm::all_of(Layout.cycle().Members[Input.Index].Instances,
-                    [](const FunctionDecl *Instance) {
-                      return Instance->getReturnType()->isVoidType();
-                    }))
-    F->Result =
-        addResult(Pattern->getReturnType(), spellResultType(), Facts.result());
-  for (const auto &[Tokens, Site] : Facts.calls()) {
-    QualType Type = Site.Callee->getReturnType();
-    if (!F->Machine || Type->isVoidType() ||
-        Context.hasSameType(Type, Pattern->getReturnType()))
-      continue;
-    ir::Variable *&Var = OtherResults[Type.getCanonicalType().getAsOpaquePtr()];
-    if (!Var)
-      Var = addResult(Type, print(Type), describeType(Type));
-  }
-}
-
 /// A parameter with no name is still given its argument, which may have
 /// effects.
 ir::Variable *Lowerer::declareUnnamed(const ParmVarDecl *Parameter) {
@@ -161,6 +197,8 @@ ir::Variable *Lowerer::declareUnnamed(const ParmVarDecl *Parameter) {
 
 void Lowerer::lowerParameters() {
   for (auto [Index, Parameter] : llvm::enumerate(Pattern->parameters())) {
+    if (Parameter->isParameterPack())
+      return checkPack(Parameter);
     StringRef Name = Parameter->getName();
     bool IsBuiltByCaller = Layout.isBuiltByCaller(Input.Index, Index);
     if (Name.empty() && IsBuiltByCaller && F->Machine)

@@ -228,20 +228,6 @@ void Lowerer::lowerJump(const Stmt *S) {
   Current = nullptr;
 }
 
-void Lowerer::lowerReturnValue(const ReturnStmt *Return) {
-  const Expr *Value = Return->getRetValue();
-  if (!Value)
-    return;
-  if (!F->Result)
-    return lowerFull(Value, {});
-  // `return {};` makes a node with no text of its own.
-  TokenRange Statement = tokensOf(Return);
-  if (!Source.tokensOf(Value))
-    return add(ir::Instruction::define(
-        F->Result, text({Statement.First + 1, Statement.Last - 1})));
-  lowerFull(Value, {F->Result, Pattern->getReturnType()});
-}
-
 ir::Block *Lowerer::labelBlock(const LabelDecl *Label) {
   ir::Block *&Block = Labels[Label].Block;
   if (!Block)

@@ -108,9 +108,10 @@ TokenRange Lowerer::tokensOf(const Stmt *S) const {
            Source[Tokens.Last].isNot(tok::semi))
       ++Tokens.Last;
   // Nor do attributes always count as part of their statement.
-  while (Source[Tokens.First - 1].is(tok::r_square) &&
-         Source[Tokens.First - 2].is(tok::r_square))
-    Tokens.First = Source.openerOf(Tokens.First - 1);
+  while (unsigned Before = S == Pattern->getBody()
+                               ? 0
+                               : Source.attributeEndingAt(Tokens.First - 1))
+    Tokens.First = Before;
   return Tokens;
 }
 

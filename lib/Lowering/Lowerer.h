@@ -46,6 +46,7 @@ private:
   using Replaced = llvm::SmallDenseMap<const clang::Expr *, const ir::Expr *>;
 
   // Lower.cpp: the function as a whole, and the graph.
+  MacroExpansion expandDefinition();
   ir::Block *newBlock(llvm::StringRef Hint);
   void add(ir::Instruction I);
   void finish(ir::Terminator T);
@@ -78,7 +79,6 @@ private:
   bool isWorthBreaking(const clang::Stmt *S) const;
   void lowerOpaque(llvm::ArrayRef<const clang::Stmt *> Run);
   void lowerJump(const clang::Stmt *S);
-  void lowerReturnValue(const clang::ReturnStmt *Return);
   ir::Block *labelBlock(const clang::LabelDecl *Label);
   void resolveGotos();
 
@@ -90,6 +90,7 @@ private:
   void lowerFor(const clang::Stmt *Init, const clang::DeclStmt *Declared,
                 const clang::Expr *Condition, const clang::Expr *Increment,
                 const clang::Stmt *Body, llvm::StringRef Keyword);
+  ir::Variable *lowerRange(const clang::Expr *Init);
   void lowerRangeFor(const clang::CXXForRangeStmt *Loop);
   void lowerSwitch(const clang::SwitchStmt *Choice);
   void lowerCase(const clang::SwitchCase *Case);
@@ -99,12 +100,28 @@ private:
   void joinMachine();
   void lowerSelf();
   void substituteSelf(const clang::CXXRecordDecl *Class);
-  ir::Variable *addResult(clang::QualType Type, const ir::Expr *Spelled,
-                          const ObjectFacts &Object);
-  void lowerResults();
+  void checkLambda();
+  void checkPack(const clang::ParmVarDecl *Pack);
   void lowerParameters();
   ir::Variable *declareUnnamed(const clang::ParmVarDecl *Parameter);
   void copyToLocal(const clang::ParmVarDecl *Parameter, ir::Variable *Var);
+
+  // LowerResult.cpp
+  ir::Variable *addResult(clang::QualType Type, const ir::Expr *Spelled,
+                          const ObjectFacts &Object);
+  void lowerResults();
+  ir::Variable *resultOf(const CallSite &Site);
+  bool resultMovesUnnoticed() const;
+  void lowerReturnValue(const clang::ReturnStmt *Return);
+  void deliver(ir::Variable *To, const ir::Expr *Value, bool IsList);
+  void lowerCallInto(const clang::Expr *E, ir::Variable *To);
+  const ir::Expr *lowerCallToTemporary(const clang::Expr *E, bool IsUsed);
+
+  // LowerBindings.cpp
+  /// \p Init is the initialiser for use in a type.
+  void lowerBindings(const clang::DecompositionDecl *Whole,
+                     llvm::function_ref<void(Destination)> Initialize,
+                     const ir::Expr *Init);
 
   // LowerDecl.cpp
   void lowerDeclaration(const clang::DeclStmt *S);
@@ -133,6 +150,7 @@ private:
                                const Declarator &Parts);
   void checkSpellable(ir::Variable &Var) const;
   const ir::Expr *spellResultType();
+  const ir::Expr *spellDeducedResult();
   const ir::Expr *print(clang::QualType Type);
   /// \p E for use in a type, where recursive calls stand for their result.
   const ir::Expr *unevaluated(const clang::Expr *E);
@@ -168,6 +186,7 @@ private:
   const ir::Expr *lowerFullValue(const clang::Expr *E);
   bool needsSplit(const clang::Expr *E) const;
   bool isPendingTemporary(const clang::Expr *E) const;
+  bool isResultType(clang::QualType Type, const clang::Expr *E) const;
   void lowerInto(const clang::Expr *E, Destination To);
   bool lowerChoiceInto(const clang::Expr *E, Destination To);
   void lowerArm(const clang::Expr *E, Destination To);
@@ -194,7 +213,8 @@ private:
   bool isStable(const ir::Expr *E) const;
 
   // LowerCall.cpp
-  const ir::Expr *lowerCall(const clang::Expr *E, const CallSite &Site);
+  const ir::Expr *lowerCall(const clang::Expr *E, const CallSite &Site,
+                            const ir::Expr *Into = nullptr);
   const ir::Expr *lowerObject(const CallSite &Site, const clang::Expr *Call,
                               bool IsKept);
   const ir::Expr *lowerDefault(const CallSite &Site, unsigned Index,
@@ -205,10 +225,9 @@ private:
   const ir::Expr *staysInLoop(const CallSite &Site, const ir::Expr *Object);
   void keepReferenced(const CallSite &Site, const clang::Expr *Call);
   void suspend(const CallSite &Site, const ir::Expr *Object,
-               llvm::ArrayRef<const ir::Expr *> Values);
+               llvm::ArrayRef<const ir::Expr *> Values, const ir::Expr *Into);
   ir::Variable *temporaryFor(const CallSite &Site, unsigned Index,
                              ObjectFacts Object);
-  ir::Variable *resultOf(const CallSite &Site);
   bool isBuiltByCaller(const CallSite &Site, unsigned Index) const;
   /// The recursive call that \p E is, if it is one.
   const CallSite *asCall(const clang::Expr *E) const;
@@ -235,6 +254,11 @@ private:
   llvm::StringSet<> NamesBeforeLoop;
   /// Stands for `this`, if the recursion moves to other objects.
   ir::Variable *Self = nullptr;
+  /// Where to build a result that is not trivially copyable, and its type. The
+  /// pointer is null for the outermost call's.
+  ir::Variable *Out = nullptr;
+  const ir::Expr *OutType = nullptr;
+  unsigned Definitions = 0;
   /// What is left of a void call.
   const ir::Expr *NoValue = F->text("void()");
 

@@ -149,7 +149,7 @@ public:
     if (!Token || !isa<VarDecl, BindingDecl>(D) ||
         !Pattern->Encloses(D->getDeclContext()))
       return true;
-    Mention M = {.Decl = D, .MayWrite = Facts.mayWrite(Name->getLocation())};
+    Mention M = {.Decl = D, .MayWrite = Facts.use(Name->getLocation()).Writes};
     if (!isEvaluated(Name)) {
       Found.InType.try_emplace(D, Name->getLocation());
       M.MayWrite = false;
@@ -238,7 +238,7 @@ private:
     while (
         (Member = dyn_cast_or_null<MemberExpr>(Parents.getParent(Selected))) &&
         !Member->isTypeDependent() && !Name->isTypeDependent() &&
-        standsAlone(Member)) {
+        !Facts.use(Name->getLocation()).Strays && standsAlone(Member)) {
       M.Path += "." + Member->getMemberDecl()->getName().str();
       M.Bytes = Pattern->getASTContext()
                     .getTypeSizeInChars(Member->getType())

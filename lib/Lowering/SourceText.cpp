@@ -9,6 +9,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -77,6 +78,22 @@ unsigned SourceText::openerOf(unsigned Close) const {
   for (int Depth = 0; (Depth += nesting((*this)[Close])) != 0;)
     --Close;
   return Close;
+}
+
+unsigned SourceText::attributeStartingAt(unsigned First) const {
+  if ((*this)[First].isOneOf(tok::kw_alignas, tok::kw___attribute))
+    return closerOf(First + 1);
+  return (*this)[First].is(tok::l_square) &&
+                 (*this)[First + 1].is(tok::l_square)
+             ? closerOf(First)
+             : 0;
+}
+
+unsigned SourceText::attributeEndingAt(unsigned Last) const {
+  if (!(*this)[Last].isOneOf(tok::r_paren, tok::r_square))
+    return 0;
+  unsigned First = openerOf(Last) - (*this)[Last].is(tok::r_paren);
+  return attributeStartingAt(First) == Last ? First : 0;
 }
 
 std::string SourceText::spelling(unsigned Index) const {
@@ -365,6 +382,12 @@ SourceText::Rendered SourceText::render(CharRange Chars) {
   Out.Text.Parts.emplace_back();
   copy(Out, Layout.file(), Chars);
   return Out;
+}
+
+std::string SourceText::renderAsWritten(TokenRange Tokens) {
+  llvm::SaveAndRestore NoTokens(TokenFillings, {});
+  llvm::SaveAndRestore NoText(TextFillings, {});
+  return render(Tokens, {}).Text.Parts.front();
 }
 
 void SourceText::checkExpanded(SourceLocation Loc) {

@@ -57,6 +57,9 @@ public:
   /// The bracket that closes the one at \p Open.
   unsigned closerOf(unsigned Open) const;
   unsigned openerOf(unsigned Close) const;
+  /// The other end of an attribute or `alignas`; zero if there is none here.
+  unsigned attributeStartingAt(unsigned First) const;
+  unsigned attributeEndingAt(unsigned Last) const;
   std::string spelling(unsigned Index) const;
   /// The text that stands for token \p Index: itself, or a macro's invocation.
   CharRange invocationOf(unsigned Index) const;
@@ -86,6 +89,8 @@ public:
   Rendered render(TokenRange Tokens, llvm::ArrayRef<Hole> Holes,
                   bool IsStatement = false);
   Rendered render(CharRange Chars);
+  /// With no holes and no substitutions.
+  std::string renderAsWritten(TokenRange Tokens);
 
   /// Refuses if something that varies by configuration was lost.
   void checkNothingLost();

@@ -83,7 +83,10 @@ void Lowerer::apply(const ObjectFacts &Object, ir::Variable &To) const {
   To.Ty.Alignment = Object.Alignment;
   To.Escapes = Object.Escapes;
   To.NeedsDestructor = Object.NeedsDestructor;
-  To.Saving = Object.Saving;
+  // A machine's records have one size, whatever the instantiation.
+  To.Saving = F->Machine ? ir::Savable::Never : Object.Saving;
+  if (F->Machine && Object.Bytes == 0)
+    To.Ty.Bytes = To.Ty.Alignment = sizeof(void *);
   To.IsSeenPinned =
       Object.IsNonTrivial || Object.Saving == ir::Savable::Never ||
       (Object.Saving == ir::Savable::IfScalar && !Object.IsAlwaysScalar);
@@ -132,6 +135,8 @@ Lowerer::Declarator Lowerer::splitDeclaration(const VarDecl *Var,
   Parts.Specifiers = {
       Source.indexOf(FirstOfGroup->getBeginLoc()),
       StartOfDeclarator(Source.indexOf(FirstOfGroup->getLocation())) - 1};
+  while (unsigned Before = Source.attributeEndingAt(Parts.Specifiers.First - 1))
+    Parts.Specifiers.First = Before;
   if (Var != FirstOfGroup && (Source[Parts.First - 1].isNot(tok::comma) ||
                               FirstOfGroup->getType()->isMemberPointerType()))
     Refuse(Var->getLocation(), "this declaration cannot be split",
@@ -175,6 +180,11 @@ const ir::Expr *Lowerer::spellPrefix(const Declarator &Parts,
   };
   auto AppendAround = [&](TokenRange Tokens) {
     for (unsigned Index = Tokens.First; Index <= Tokens.Last; ++Index) {
+      if (unsigned End = Source.attributeStartingAt(Index)) {
+        Append({Tokens.First, Index - 1});
+        Tokens.First = (Index = End) + 1;
+        continue;
+      }
       const auto *Found = llvm::find_if(
           Holes, [&](const Hole &H) { return H.Tokens.First == Index; });
       if (Found == Holes.end() && Source[Index].isNot(tok::kw_register))
@@ -277,10 +287,10 @@ const ir::Expr *Lowerer::unevaluated(const Expr *E) {
     if (!Holes.empty() && It->first.contains(Holes.back().Tokens))
       Holes.pop_back();
     ir::Variable *Result = resultOf(It->second);
+    const ir::Expr *Type = Result ? F->typeOf(Result) : OutType;
     Holes.push_back(
         {It->first,
-         Result ? F->text({"unrecurse::resultOf<", ">()"}, F->typeOf(Result))
-                : NoValue});
+         Type ? F->text({"unrecurse::resultOf<", ">()"}, Type) : NoValue});
   }
   ir::Expr Text = withAccesses(Source.render(Tokens, Holes));
   if (const Stmt *Lambda = findLambda(E))
@@ -396,8 +406,16 @@ void Lowerer::spellType(ir::Variable &Made, const VarDecl *Var,
                          "write its type out");
 
   ir::Expr Suffix = *F->text("");
-  if (Parts.Last != Parts.Name)
-    Suffix = *text({Parts.Name + 1, Parts.Last});
+  unsigned Last = Parts.Last;
+  while (unsigned Before = Source.attributeEndingAt(Last))
+    Last = Before - 1;
+  if (Last != Parts.Name)
+    Suffix = *text({Parts.Name + 1, Last});
+  if (Var->hasAttr<AlignedAttr>() && !Var->hasDependentAlignment() &&
+      !Var->getType()->isDependentType()) {
+    Made.Ty.Alignment = Context.getDeclAlign(Var).getQuantity();
+    Made.IsOveraligned = true;
+  }
   trim(Suffix);
   Made.Ty.Suffix = Suffix.Parts.front();
   if (const auto *Array = Context.getAsConstantArrayType(Var->getType());
@@ -415,10 +433,11 @@ void Lowerer::spellType(ir::Variable &Made, const VarDecl *Var,
                          "write its type without that variable");
   else if (Var->isConstexpr() || StringRef(Made.Ty.Suffix).starts_with("[]") ||
            llvm::any_of(Var->attrs(),
-                        [](const Attr *A) {
-                          return !A->isImplicit() && !isa<UnusedAttr>(A);
+                        [&](const Attr *A) {
+                          return !A->isImplicit() && !isa<UnusedAttr>(A) &&
+                                 !(Made.IsOveraligned && isa<AlignedAttr>(A));
                         }) ||
-           Source[Parts.Last].is(tok::r_paren) !=
+           Source[Last].is(tok::r_paren) !=
                Var->getType()->isFunctionPointerType())
     Prefix = Unspellable("its declaration has more in it than a type",
                          "put attributes on a type of its own, and constants "
@@ -427,15 +446,44 @@ void Lowerer::spellType(ir::Variable &Made, const VarDecl *Var,
   checkSpellable(Made);
 }
 
+static const ReturnStmt *findFirstReturn(const Stmt *S) {
+  if (!S || isa<ReturnStmt, LambdaExpr>(S))
+    return dyn_cast_or_null<ReturnStmt>(S);
+  for (const Stmt *Child : S->children())
+    if (const ReturnStmt *Found = findFirstReturn(Child))
+      return Found;
+  return nullptr;
+}
+
+/// In a template, `auto` takes its type from the first return.
+const ir::Expr *Lowerer::spellDeducedResult() {
+  const ReturnStmt *First = findFirstReturn(Pattern->getBody());
+  const Expr *Value = First ? First->getRetValue() : nullptr;
+  const auto *Auto =
+      dyn_cast<AutoType>(Pattern->getDeclaredReturnType().getTypePtr());
+  bool IsSpellable = Value && Auto && !Auto->isDecltypeAuto() &&
+                     !Facts.hasCall(tokensOf(Value));
+  for (unsigned Token = IsSpellable ? tokensOf(Value).First : 0;
+       IsSpellable && Token <= tokensOf(Value).Last; ++Token)
+    if (StringRef Name = Source.unqualifiedName(Token);
+        Names.LocalNames.contains(Name))
+      IsSpellable =
+          isa_and_nonnull<ParmVarDecl>(Names.ByToken.lookup(Token).Decl);
+  if (IsSpellable)
+    return typeOf(unevaluated(Value), "Auto");
+  Refuse(
+      Pattern->getLocation(),
+      "it is a template whose return type is deduced from its local variables",
+      "write the return type out");
+  return F->text("auto");
+}
+
 const ir::Expr *Lowerer::spellResultType() {
   QualType Declared = Pattern->getDeclaredReturnType();
   if (Declared->getContainedDeducedType()) {
     if (!Pattern->isDependentContext())
       return print(Pattern->getReturnType().getDesugaredType(Context));
-    Refuse(Pattern->getLocation(),
-           "it is a template whose return type is deduced",
-           "write the return type out");
-    return F->text("auto");
+    return spellDeducedResult();
   }
 
   FunctionTypeLoc Signature = Pattern->getFunctionTypeLoc();

@@ -47,6 +47,47 @@ static std::string guardFor(const FunctionDecl *Function, const StackPlan &Plan,
   return llvm::join(Conditions, " && ");
 }
 
+static std::string choose(StringRef Guard, const std::string &Loop,
+                          const std::string &Original) {
+  if (Guard.empty())
+    return Loop;
+  return "#if " + Guard.str() + "\n" + Loop + "#else\n" + Original + "#endif\n";
+}
+
+/// Constant evaluation takes the original. The loop goes in a lambda, as a
+/// constexpr function may not have its variables and labels.
+static std::string besideConstantBody(const FunctionDecl *Function,
+                                      std::string Guard, StringRef Loop,
+                                      const std::string &Original,
+                                      const std::string &Indent) {
+  // nvcc hands even a device function's body to the host, without its lambdas'.
+  if (!runsOnHost(Function))
+    Guard =
+        Guard.empty()
+            ? "defined(__CUDA_ARCH__) || !defined(__CUDACC__)"
+            : "(defined(__CUDA_ARCH__) || !defined(__CUDACC__)) && " + Guard;
+  const ASTContext &Context = Function->getASTContext();
+  std::string Type = printType(Function->getReturnType(), Context);
+  bool IsDeduced = Function->getReturnType()->isUndeducedType();
+  std::string Lambda = "[&]()" + (IsDeduced ? "" : " -> " + Type) + " {\n" +
+                       Loop.str() + Indent + "}();\n";
+  if (Context.getLangOpts().CPlusPlus14) {
+    std::string AtRunTime =
+        Indent + "if (!__builtin_is_constant_evaluated()) return " + Lambda;
+    return (Guard.empty() ? AtRunTime
+                          : "#if " + Guard + "\n" + AtRunTime + "#endif\n") +
+           Original;
+  }
+  // In C++11 the body is one return statement.
+  auto [Before, Returned] = StringRef(Original).rsplit("return");
+  return choose(
+      Guard,
+      (Before + "return __builtin_is_constant_evaluated() ? static_cast<" +
+       Type + ">(" + Returned.rsplit(';').first.trim() + ") : " + Lambda)
+          .str(),
+      Original);
+}
+
 std::variant<std::vector<tooling::Replacement>, ir::Obstacle>
 replaceBody(const FunctionDecl *Function, const LoweredFunction &Lowered,
             const StackPlan &Plan, const PreprocessorLog &Log,
@@ -54,10 +95,13 @@ replaceBody(const FunctionDecl *Function, const LoweredFunction &Lowered,
   Preprocessor &PP = Log.preprocessor();
   const SourceManager &SM = PP.getSourceManager();
   SourceLocation Brace = Function->getBody()->getBeginLoc();
-  auto [File, Open] = SM.getDecomposedLoc(Brace);
-  unsigned Close = SM.getFileOffset(Function->getBody()->getEndLoc());
+  auto [File, Open] = SM.getDecomposedExpansionLoc(Brace);
+  unsigned Close =
+      SM.getFileOffset(SM.getExpansionLoc(Function->getBody()->getEndLoc()));
+  const std::optional<MacroExpansion> &Expansion = Lowered.Expansion;
   StringRef Text = Build.OriginalText(File),
-            Inside = Text.slice(Open + 1, Close);
+            Inside = Expansion ? StringRef(Expansion->Body)
+                               : Text.slice(Open + 1, Close);
 
   bool ClosesOwnLine = Inside.rtrim(" \t").ends_with("\n");
   StringRef Outer =
@@ -69,8 +113,11 @@ replaceBody(const FunctionDecl *Function, const LoweredFunction &Lowered,
   auto IsTaken = [&](StringRef Name) {
     return Lowered.Words.contains(Name) || Log.isEverMacro(Name);
   };
-  EmittedBody Body =
-      emitBody(*Lowered.IR, Plan, {(Outer + Unit).str(), Unit.str(), IsTaken});
+  std::string Indent = (Outer + Unit).str();
+  bool IsConstexpr = isKeptForConstants(Function);
+  EmittedBody Body = emitBody(
+      *Lowered.IR, Plan,
+      {IsConstexpr ? Indent + Unit.str() : Indent, Unit.str(), IsTaken});
   if (Body.Failure)
     return *Body.Failure;
 
@@ -89,19 +136,22 @@ replaceBody(const FunctionDecl *Function, const LoweredFunction &Lowered,
                               "', which has the name of a part of the runtime",
                           "rename the macro"};
 
+  StringRef FirstLine = Inside.take_front(Inside.find('\n') + 1);
+  std::string Original = !FirstLine.empty() && FirstLine.trim().empty()
+                             ? Inside.drop_front(FirstLine.size()).rtrim().str()
+                             : Indent + Inside.trim().str();
   std::string Loop = shield(Body.Text, Macros);
-  if (std::string Guard = guardFor(Function, Plan, Lowered.Conditions);
-      !Guard.empty()) {
-    StringRef FirstLine = Inside.take_front(Inside.find('\n') + 1);
-    std::string Original =
-        !FirstLine.empty() && FirstLine.trim().empty()
-            ? Inside.drop_front(FirstLine.size()).rtrim().str()
-            : (Outer + Unit + Inside.trim()).str();
-    Loop = "#if " + Guard + "\n" + Loop + "#else\n" + Original + "\n#endif\n";
-  }
-
-  std::vector<tooling::Replacement> Edits = {replaceIn(
-      SM, Build, File, Open + 1, Inside.size(), "\n" + Loop + Outer.str())};
+  std::string Guard = guardFor(Function, Plan, Lowered.Conditions);
+  Original += '\n';
+  Loop = IsConstexpr
+             ? besideConstantBody(Function, Guard, Loop, Original, Indent)
+             : choose(Guard, Loop, Original);
+  Loop = "\n" + Loop + Outer.str();
+  std::vector<tooling::Replacement> Edits = {
+      Expansion
+          ? replaceIn(SM, Build, File, Expansion->Offset, Expansion->Length,
+                      Expansion->Before + Loop + Expansion->After)
+          : replaceIn(SM, Build, File, Open + 1, Inside.size(), Loop)};
   if (Body.UsesRuntime)
     if (auto Include = includeRuntime(Function, PP, Build))
       Edits.push_back(std::move(*Include));

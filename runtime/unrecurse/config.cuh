@@ -116,6 +116,14 @@ template <class Object> struct IsTrivial {
 template <class Object> struct IsTrivial<Object &> : IsTrivial<Object *> {};
 template <class Object> struct IsTrivial<Object &&> : IsTrivial<Object *> {};
 
+template <class... Objects> struct AreTrivial {
+  static constexpr bool kValue = true;
+};
+template <class First, class... Rest> struct AreTrivial<First, Rest...> {
+  static constexpr bool kValue =
+      IsTrivial<First>::kValue && AreTrivial<Rest...>::kValue;
+};
+
 template <class Object> struct HasDestructor {
 #if defined(__clang__) && !defined(__NVCC__)
   static constexpr bool kValue = !__is_trivially_destructible(Object);

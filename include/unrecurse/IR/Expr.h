@@ -106,6 +106,10 @@ struct Variable {
   /// Its address may be used at any time until its End.
   bool Escapes = false;
   bool NeedsDestructor = false;
+  /// Its declaration asks for more alignment than its type.
+  bool IsOveraligned = false;
+  /// Of two variables that are alive, the one built later has the higher rank.
+  unsigned Rank = 0;
   /// A class object that can be built elsewhere and copied into place
   /// unnoticed.
   bool IsMovable = false;
@@ -166,6 +170,8 @@ struct Expr {
     TypeOf,
     /// The type of Var.
     TypeOfVariable,
+    /// The slot that Var is in.
+    Holder,
     /// The stack, or the machine that has it.
     Stack,
     /// A jump out of an opaque statement, to its terminator's target Index.

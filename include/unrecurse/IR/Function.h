@@ -33,6 +33,8 @@ enum class InitStyle {
   CopyList,
   /// `T x(...);` or `T x{...};`
   Direct,
+  /// The next call builds it, as its result.
+  ByCallee,
 };
 
 struct Instruction {
@@ -163,6 +165,8 @@ public:
   std::vector<Variable *> Parameters;
   /// Null in a void function.
   Variable *Result = nullptr;
+  /// The outermost call returns where its result is made, not from the Exit.
+  bool ReturnsDirectly = false;
   /// Types, constants and static variables, which go before the loop.
   std::vector<Instruction> Declarations;
   /// Conditions on template arguments, without which the loop would be wrong.

@@ -33,7 +33,7 @@ public:
 
   const Cycle &cycle() const { return C; }
   /// Other files may instantiate it with types that were not seen.
-  bool isSharedWithOtherFiles() const { return Facts.SharedWithOtherFiles; }
+  bool isSharedWithOtherFiles() const;
   /// Several functions share a machine; a single one is a loop in place.
   bool needsMachine() const { return C.Members.size() > 1; }
   /// Another file or configuration may have some of its functions only.

@@ -13,12 +13,20 @@
 
 namespace unrecurse {
 
+/// The invocation of a macro that defines a function, and its expansion: up to
+/// the body's brace, between the braces, and from there on.
+struct MacroExpansion {
+  unsigned Offset, Length;
+  std::string Before, Body, After;
+};
+
 struct LoweredFunction {
   std::unique_ptr<ir::Function> IR;
   /// The `#if` conditions under which the body reads as it was parsed.
   std::vector<std::string> Conditions;
   /// Every word in the body, before and after macros are expanded.
   llvm::StringSet<> Words;
+  std::optional<MacroExpansion> Expansion;
 };
 
 struct LoweringInput {
@@ -31,6 +39,8 @@ struct LoweringInput {
   const CycleMember &member() const { return Layout.cycle().Members[Index]; }
 };
 
+/// Whether \p Function needs its recursive body for constant evaluation.
+bool isKeptForConstants(const clang::FunctionDecl *Function);
 /// Whether the host compiles \p Function too.
 bool runsOnHost(const clang::FunctionDecl *Function);
 

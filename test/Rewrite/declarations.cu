@@ -1,0 +1,84 @@
+// Structured bindings, braced ranges, packs, alignment, and functions from macros.
+// RUN: %differential %s
+// RUN: FileCheck %s < %t.cu
+
+#include "Inputs/trace.cuh"
+#include <initializer_list>
+
+struct Halves {
+  int low, high;
+};
+__device__ Halves split(int n) { return {n / 2, n - n / 2}; }
+
+// CHECK-LABEL: __device__ Halves bindings(int n, Halves *table) {
+// CHECK-NOT:   auto [low, high]
+__device__ Halves bindings(int n, Halves *table) {
+  if (n <= 1)
+    return {n, 1};
+  auto [low, high] = split(n);
+  auto &[seen, unused] = table[n];
+  const auto [a, b] = bindings(low, table);
+  ++seen;
+  Halves both[] = {{a, b}, bindings(high, table)};
+  for (auto [x, y] : both)
+    low += bindings(x % 2, table).low + y;
+  return {low + seen, mix(a, b)};
+}
+
+__device__ int bracedRange(int n) {
+  int total = 1;
+  if (n > 0)
+    for (int step : {1, 2, n})
+      total = mix(total, bracedRange(n - step));
+  return total;
+}
+
+__device__ int total() { return 0; }
+template <class... Rest> __device__ int total(int first, Rest... rest) {
+  return mix(first, total(rest...));
+}
+// CHECK-LABEL: __device__ int passesPack(int n, const Extra &...extra) {
+// CHECK:       for (;;) {
+template <class... Extra> __device__ int passesPack(int n, const Extra &...extra) {
+  return n == 0 ? total(extra...) : passesPack(n - 1, extra...) - (n + ... + extra);
+}
+
+// CHECK-LABEL: __device__ int aligned(const char *above, int n) {
+// CHECK:       alignas(32) unrecurse::Slot<
+__device__ int aligned(const char *above, int n) {
+  char before = char(*above + 1);
+  alignas(32) char bytes[33] = {before};
+  int inner = n == 0 ? 0 : aligned(&before, n - 1);
+  return mix(inner, int(reinterpret_cast<size_t>(bytes) % 32) + bytes[0]);
+}
+
+// Indexing from one member reaches the others, so all of them are saved.
+struct Point {
+  int x, y, z;
+};
+__device__ int byAxis(int n) {
+  Point point = {n, n * 10, n * 100};
+  int inner = n == 0 ? 0 : byAxis(n - 1);
+  int copy[3];
+  __builtin_memcpy(copy, static_cast<const void *>(&point.x), sizeof copy);
+  return mix(inner, copy[n % 3]);
+}
+
+// CHECK:      #define DEFINE_FOLD
+// CHECK:      __device__ int foldMinus(int n) {
+// CHECK:      ur_result = SEED;
+#define SEED 7
+#define DEFINE_FOLD(name, op)                                                  \
+  __device__ int name(int n) { return n == 0 ? SEED : n op name(n - 1) * 2; }
+DEFINE_FOLD(foldMinus, -)
+DEFINE_FOLD(foldXor, ^)
+
+__device__ void test() {
+  Halves table[12] = {};
+  SHOW(bindings(11, table).low);
+  SHOW(bracedRange(5));
+  SHOW(passesPack(4, 1, 2, 3) + passesPack(2));
+  SHOW(aligned("a", 20));
+  SHOW(byAxis(5));
+  SHOW(foldMinus(9) + foldXor(9));
+}

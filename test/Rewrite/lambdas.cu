@@ -1,0 +1,47 @@
+// Lambdas that pass themselves, and closures that outlive a call.
+// RUN: %differential %s --std=c++14
+// RUN: FileCheck %s < %t.cu
+
+#include "Inputs/trace.cuh"
+
+// CHECK-LABEL: __device__ int passesItself(int limit) {
+// CHECK:       auto count = [&calls, limit](auto &&self, int n) -> int {
+// CHECK:       for (;;) {
+__device__ int passesItself(int limit) {
+  int calls = 0;
+  auto count = [&calls, limit](auto &&self, int n) -> int {
+    ++calls;
+    return n >= limit ? 1 : mix(self(self, n + 1), self(self, n + 2));
+  };
+  auto byValue = [](auto self, int n) -> int {
+    return n == 0 ? 0 : n - self(self, n - 1);
+  };
+  int counted = count(count, 0);
+  return mix(counted, calls) + byValue(byValue, 40);
+}
+
+// CHECK-LABEL: __device__ int outlives(int n) {
+// CHECK:       auto ur_make_add = [&](int &n) { return [n](int x) { return x + n; }; };
+__device__ int outlives(int n) {
+  int count = n;
+  auto bump = [&count](int by) { count += by; };
+  const auto add = [n](int x) { return x + n; };
+  auto next = [count]() mutable { return ++count; };
+  next();
+  if (n > 0)
+    bump(outlives(n - 1));
+  return mix(add(count), next());
+}
+
+// Each call changes a copy of its own.
+template <class Function> __device__ int apply(Function function, int n) {
+  return n == 0 ? function(0) : mix(function(apply(function, n - 1)), 1) + function(n);
+}
+
+__device__ void test() {
+  SHOW(passesItself(7));
+  SHOW(outlives(5));
+  int calls = 3;
+  int applied = apply([calls](int x) mutable { return x + ++calls; }, 3);
+  SHOW(applied);
+}

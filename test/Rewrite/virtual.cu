@@ -1,0 +1,116 @@
+// A virtual call stays in the loop when it lands in one of the cycle's functions.
+// The ordinary call remains for other targets, so depth shows that the loop runs.
+// RUN: %differential %s --std=c++11 --allow-recursion --strict
+// RUN: FileCheck %s < %t.cu
+
+#include "Inputs/trace.cuh"
+
+namespace single {
+struct Shape {
+  __device__ virtual int hit(int x, int scale = 2) const = 0;
+};
+struct Ball : Shape {
+  __device__ int hit(int x, int scale) const override { return x + scale; }
+};
+struct Named {
+  long name = 5;
+  __device__ virtual int id() const { return 1; }
+};
+
+// Shape is a secondary base, so its slot holds a thunk.
+// CHECK-LABEL: struct Group : Named, Shape {
+// CHECK:       if (unrecurse::landsIn<::single::Group>(ur_object, &::single::Shape::hit)) {
+// CHECK:       ur_object->hit(x + 1)
+struct Group : Named, Shape {
+  const Shape *left, *right;
+  __device__ int hit(int x, int scale) const override {
+    return mix(left->hit(x + 1), right->hit(x, scale + 1)) + int(name);
+  }
+};
+struct Pad {
+  long pad[3] = {};
+  __device__ virtual void other() {}
+};
+struct Inheriting : Pad, Group {};
+
+__device__ void run() {
+  Ball ball;
+  Inheriting inheriting;
+  inheriting.left = inheriting.right = &ball;
+  Group *groups = new Group[300];
+  for (int i = 0; i < 300; ++i) {
+    groups[i].left = i == 0 ? static_cast<const Shape *>(&inheriting) : &groups[i - 1];
+    groups[i].right = &ball;
+  }
+  SHOW(groups[299].hit(1, 1));
+  delete[] groups;
+}
+} // namespace single
+
+namespace several {
+struct Shape {
+  __device__ virtual bool hit(int x, int &record) const = 0;
+  __device__ virtual bool hit(int) const { return false; }
+};
+struct Ball : Shape {
+  using Shape::hit;
+  __device__ bool hit(int x, int &record) const override {
+    record = trace('b', x);
+    return x % 3 != 0;
+  }
+};
+
+// CHECK-LABEL: struct List : Shape {
+// CHECK:       if (unrecurse::findsPart<0, 1, 2>(ur_stack,
+struct List : Shape {
+  using Shape::hit;
+  const Shape *items[2];
+  __device__ bool hit(int x, int &record) const override {
+    bool any = false;
+    for (const Shape *item : items) {
+      int found = 0;
+      if (item->hit(x++, found))
+        any = true, record = mix(record, found);
+    }
+    return any;
+  }
+};
+struct Moved : Shape {
+  using Shape::hit;
+  const Shape *inner;
+  int offset = 7;
+  __device__ bool hit(int x, int &record) const override {
+    return (*inner).hit(x - offset, record);
+  }
+};
+// Overrides, and calls its base.
+struct Tinted : List {
+  using Shape::hit;
+  __device__ bool hit(int x, int &record) const override {
+    bool any = List::hit(x + 1, record);
+    record *= 3;
+    return any;
+  }
+};
+
+__device__ void run() {
+  Ball ball;
+  Tinted tinted;
+  tinted.items[0] = tinted.items[1] = &ball;
+  Moved *moved = new Moved[200];
+  for (int i = 0; i < 200; ++i)
+    moved[i].inner = i == 0 ? static_cast<const Shape *>(&tinted) : &moved[i - 1];
+  List list;
+  list.items[0] = &moved[199];
+  list.items[1] = &tinted;
+  int record = 1;
+  SHOW(list.hit(2000, record));
+  SHOW(record);
+  delete[] moved;
+}
+} // namespace several
+
+__device__ void test() {
+  single::run();
+  several::run();
+}

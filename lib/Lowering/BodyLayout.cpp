@@ -123,8 +123,14 @@ void BodyLayout::noteWord(ArrayRef<RawToken> Raw, size_t Index,
                  "does not use",
              "move it out of the macro");
 
-  if (const auto *Others = Log.otherDefinitions(Text))
-    for (StringRef Other : *Others) {
+  const PreprocessorLog::SkippedMacro *Others = Log.otherDefinitions(Text);
+  if (Others && Others->MayDeclare)
+    Refuse(Tok.getLocation(),
+           "in another configuration the macro '" + Text +
+               "' declares a variable",
+           "put it under the same '#if' in the function");
+  if (Others)
+    for (StringRef Other : Others->Words) {
       AllWords.insert(Other);
       Words.push_back({Chars.Begin, Other});
       if (Other == "return" || Other == "goto" || Other == FunctionName)
@@ -252,6 +258,14 @@ ArrayRef<BodyLayout::Word> BodyLayout::unparsedWordsIn(CharRange Chars) const {
   return ArrayRef(Words)
       .drop_front(First - Words.begin())
       .take_while([&](const Word &W) { return W.Offset < Chars.End; });
+}
+
+bool BodyLayout::hasHiddenCode() const {
+  return !Conditionals.empty() || llvm::any_of(Spans, [](const Span &S) {
+    return S.Is == Span::Kind::Silent;
+  }) || llvm::any_of(Words, [&](const Word &W) {
+    return Log.otherDefinitions(W.Text);
+  });
 }
 
 bool BodyLayout::isInLiteral(unsigned Offset) const {

@@ -76,6 +76,8 @@ public:
   /// Whether a line break at \p Offset is part of a literal.
   bool isInLiteral(unsigned Offset) const;
 
+  bool hasHiddenCode() const;
+
   std::vector<Conditional> Conditionals;
   llvm::StringSet<> AllWords;
 

@@ -90,6 +90,11 @@ bool Lowerer::isLocalAndPure(const Stmt *S) const {
            Type->isScalarType();
   }
 
+  // Such as `threadIdx.x`.
+  if (const auto *Property = dyn_cast<PseudoObjectExpr>(S))
+    return isa<MSPropertyRefExpr>(Property->getSyntacticForm()) &&
+           Context.getLangOpts().CUDA;
+
   const auto *E = dyn_cast<Expr>(S);
   if (!E || (E->isTypeDependent() && !isa<ParenExpr>(E) &&
              (Input.Layout.isSharedWithOtherFiles() ||

@@ -30,7 +30,7 @@ InstanceFacts::InstanceFacts(const LoweringInput &Input,
   const FunctionDecl *Pattern = Input.member().Definition;
   Copied.resize(
       Pattern->getNumParams(),
-      Input.Layout.cycle().isSelfRecursion() &&
+      Input.Layout.cycle().isSelfRecursion() && !Source.hasHiddenCode() &&
           llvm::none_of(Pattern->parameters(),
                         [](auto *P) { return P->isParameterPack(); }) &&
           !(Pattern->isDependentContext() &&
@@ -154,6 +154,9 @@ void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
       addOperand(E, *Tokens, Tracker);
     while (const Expr *Inner = implicitOperand(E))
       E = Inner;
+    // Clang makes `threadIdx.x` a call on a stand-in object; nvcc does not.
+    if (isa<PseudoObjectExpr>(E))
+      return;
     if (const auto *Lambda = dyn_cast<LambdaExpr>(E)) {
       for (const Expr *Capture : Lambda->capture_inits())
         visit(Capture, Tracker);
@@ -299,7 +302,9 @@ void InstanceFacts::addOperand(const Expr *E, TokenRange Tokens,
     if (Made && !Temporary && !IsCopied) {
       Temporary = Made;
       IsConvertedLater = IsConverted;
-    } else if (Made && !IsCopied && Made->getType().isDestructedType()) {
+    } else if (Made && !IsCopied &&
+               (Made->getType().isDestructedType() ||
+                Tracker.follow(Made).Escapes)) {
       HasInnerObject = true;
     }
     IsCopied |= Construct && Construct->isElidable();

@@ -24,15 +24,29 @@ Lowerer::FullExpression::FullExpression(Lowerer &L, const Expr *E) : L(L) {
   for (auto It = Calls.lower_bound({Tokens.First, 0});
        It != Calls.end() && It->first.First <= Tokens.Last; ++It)
     for (auto [Index, Argument] : llvm::enumerate(It->second.Arguments))
-      if (Argument && (L.isBuiltByCaller(It->second, Index) ||
-                       L.Pending.contains(*Argument)))
-        L.Pending[*Argument] = {&It->second, Index};
+      if (Argument)
+        L.planArgument(It->second, Index, *Argument);
 
   L.checkEarlyObjects(Tokens);
   for (unsigned Token = Tokens.First; Token <= Tokens.Last; ++Token)
     if (auto It = L.Names.ByToken.find(Token);
         It != L.Names.ByToken.end() && It->second.MayWrite)
       L.WrittenHere.insert(L.Variables.lookup(It->second.Decl));
+}
+
+/// Notes that an argument is built as, or for, its parameter.
+void Lowerer::planArgument(const CallSite &Site, unsigned Index,
+                           TokenRange Tokens) {
+  bool IsObject = isBuiltByCaller(Site, Index);
+  // The temporary is then only what the argument is made from.
+  bool IsSource =
+      Pending.contains(Tokens) && !Facts.operand(Tokens).ConvertedType.isNull();
+  if (IsObject && IsSource)
+    Refuse(Source[Tokens.First].getLocation(),
+           "this argument is converted from a temporary that must outlast it",
+           "write the conversion out");
+  if (!IsSource && (IsObject || Pending.contains(Tokens)))
+    Pending[Tokens] = {&Site, Index};
 }
 
 /// An object that stays in the text is destroyed at the end of its statement,

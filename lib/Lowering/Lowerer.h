@@ -179,6 +179,7 @@ private:
 
   // LowerExpr.cpp: expressions that a recursive call splits.
   class FullExpression;
+  void planArgument(const CallSite &Site, unsigned Index, TokenRange Tokens);
   void checkEarlyObjects(TokenRange Tokens);
   void lowerFull(const clang::Expr *E, Destination To);
   void lowerFullCondition(const clang::Expr *E, ir::Block *True,

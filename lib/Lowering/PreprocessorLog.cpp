@@ -59,25 +59,40 @@ void PreprocessorLog::index() const {
     StringRef Buffer = SM.getBufferData(File);
     Lexer Raw(SM.getLocForStartOfFile(File), PP.getLangOpts(), Buffer.begin(),
               Buffer.begin() + Begin, Buffer.end());
-    std::vector<StringRef> *Words = nullptr;
-    unsigned InLine = 0;
-    bool IsDefine = false;
-    Token Tok;
-    while (!Raw.LexFromRawLexer(Tok) && Tok.getLocation() < Range.getEnd()) {
-      if (Tok.isAtStartOfLine()) {
-        IsDefine = Tok.is(tok::hash);
-        InLine = 0;
-      }
-      ++InLine;
-      if (!IsDefine || Tok.isNot(tok::raw_identifier))
-        continue;
-      if (InLine == 2)
-        IsDefine = Tok.getRawIdentifier() == "define";
-      else if (InLine == 3)
-        Words = &SkippedMacros[Tok.getRawIdentifier()];
-      else if (Words)
-        Words->push_back(Tok.getRawIdentifier());
+    SmallVector<Token> Line;
+    for (Token Tok;;) {
+      bool IsDone =
+          Raw.LexFromRawLexer(Tok) || !(Tok.getLocation() < Range.getEnd());
+      if (IsDone || Tok.isAtStartOfLine())
+        indexLine(std::exchange(Line, {}));
+      if (IsDone)
+        break;
+      Line.push_back(Tok);
     }
+  }
+}
+
+void PreprocessorLog::indexLine(ArrayRef<Token> Line) const {
+  auto Word = [&](size_t Index) {
+    return Index < Line.size() && Line[Index].is(tok::raw_identifier)
+               ? Line[Index].getRawIdentifier()
+               : "";
+  };
+  if (Word(1) != "define" || Line.front().isNot(tok::hash))
+    return;
+  SkippedMacro &Macro = SkippedMacros[Word(2)];
+  int Depth = 0;
+  for (size_t Index = 3; Index < Line.size(); ++Index) {
+    Depth += int(Line[Index].isOneOf(tok::l_paren, tok::l_brace)) -
+             int(Line[Index].isOneOf(tok::r_paren, tok::r_brace));
+    if (Word(Index).empty())
+      continue;
+    Macro.Words.push_back(Word(Index));
+    // A type alone may be several keywords, but ends in no name of the user's.
+    Macro.MayDeclare |=
+        Depth == 0 && Index > 3 && !Word(Index - 1).empty() &&
+        Word(Index - 1) != "else" && !Word(Index).starts_with("__") &&
+        !PP.getIdentifierInfo(Word(Index))->isKeyword(PP.getLangOpts());
   }
 }
 
@@ -97,7 +112,7 @@ std::optional<unsigned> PreprocessorLog::find(SourceLocation Loc) const {
   return std::nullopt;
 }
 
-const std::vector<StringRef> *
+const PreprocessorLog::SkippedMacro *
 PreprocessorLog::otherDefinitions(StringRef Macro) const {
   index();
   auto It = SkippedMacros.find(Macro);

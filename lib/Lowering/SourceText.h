@@ -43,6 +43,8 @@ public:
     return Log.tokens()[Index];
   }
   TokenRange body() const { return Body; }
+  /// Whether another configuration may have more code in the body.
+  bool hasHiddenCode() const { return Layout.hasHiddenCode(); }
   BodyLayout &layout() { return Layout; }
   std::optional<unsigned> find(clang::SourceLocation Loc) const {
     return Log.find(Loc);

@@ -72,11 +72,12 @@ static std::string besideConstantBody(const FunctionDecl *Function,
   std::string Lambda = "[&]()" + (IsDeduced ? "" : " -> " + Type) + " {\n" +
                        Loop.str() + Indent + "}();\n";
   if (Context.getLangOpts().CPlusPlus14) {
-    std::string AtRunTime =
-        Indent + "if (!__builtin_is_constant_evaluated()) return " + Lambda;
+    std::string AtRunTime = Indent +
+                            "if (!__builtin_is_constant_evaluated()) return " +
+                            Lambda + Indent + "else\n";
     return (Guard.empty() ? AtRunTime
                           : "#if " + Guard + "\n" + AtRunTime + "#endif\n") +
-           Original;
+           Indent + "{\n" + Original + Indent + "}\n";
   }
   // In C++11 the body is one return statement.
   auto [Before, Returned] = StringRef(Original).rsplit("return");

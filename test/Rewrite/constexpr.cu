@@ -12,6 +12,7 @@
 // CHECK:       if (!__builtin_is_constant_evaluated()) return [&]() -> int {
 // CHECK:       for (;;) {
 // CHECK:       #endif
+// CHECK-NEXT:  {
 // CHECK-NEXT:  return n < 2 ? n : fib(n - 1) + fib(n - 2);
 __host__ __device__ constexpr int fib(int n) {
   return n < 2 ? n : fib(n - 1) + fib(n - 2);

@@ -40,10 +40,13 @@ public:
     return Seen->Skipped;
   }
 
-  /// The words in the definitions of \p Macro that were skipped; null if it has
-  /// no such definition.
-  const std::vector<llvm::StringRef> *
-  otherDefinitions(llvm::StringRef Macro) const;
+  struct SkippedMacro {
+    std::vector<llvm::StringRef> Words;
+    /// It has two words in a row, outside brackets, as a declaration does.
+    bool MayDeclare = false;
+  };
+  /// The definitions of \p Macro that were skipped; null if there are none.
+  const SkippedMacro *otherDefinitions(llvm::StringRef Macro) const;
 
   bool isEverMacro(llvm::StringRef Name) const;
   /// Whether the macros that made the token at \p Loc are the same at \p Other.
@@ -60,13 +63,14 @@ private:
   class SkipWatcher;
 
   void index() const;
+  void indexLine(llvm::ArrayRef<clang::Token> Line) const;
 
   clang::Preprocessor &PP;
   std::shared_ptr<Record> Seen;
   // Built on first use, so that a file with no recursion does not pay for them.
   mutable bool IsIndexed = false;
   mutable llvm::DenseMap<clang::SourceLocation, unsigned> TokenAt;
-  mutable llvm::StringMap<std::vector<llvm::StringRef>> SkippedMacros;
+  mutable llvm::StringMap<SkippedMacro> SkippedMacros;
 };
 
 } // namespace unrecurse

@@ -152,6 +152,18 @@ __device__ int capturedByReference(int n) {
   return add(count);
 }
 
+// The address of one member reaches its neighbours.
+struct Point {
+  int x, y, z;
+};
+__device__ int third(const int *first) { return first[2]; }
+__device__ int pastMember(Point point, Point other, int n) {
+  if (n == 0)
+    return 1;
+  int inner = pastMember({point.y + 1, point.z * 2, n}, {n, other.z, n * 3}, n - 1);
+  return mix(inner, (&point.x)[n % 3]) + third(&other.x);
+}
+
 __device__ void test() {
   int a = 1, b = 2, row[3] = {1, 2, 3};
   SHOW(chain(nullptr, 5));
@@ -167,5 +179,6 @@ __device__ void test() {
   SHOW(throughInteger(reinterpret_cast<unsigned long long>(&b), 4));
   SHOW(laterRound(3));
   SHOW(betweenCalls(4));
+  SHOW(pastMember({1, 2, 3}, {4, 5, 6}, 5));
   SHOW(capturedByReference(4));
 }

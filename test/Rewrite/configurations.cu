@@ -105,6 +105,45 @@ typedef float Real;
 #endif
 __device__ Real sized(Real x, int n) { return n == 0 ? x : x - sized(x / 3, n - 1) / 7; }
 
+// These macros name things that their invocations do not show.
+#ifdef VERBOSE
+#define LOG_DEPTH() trace('d', depth)
+#define FIELD(pair) pair.second
+#define STEP 2
+#else
+#define LOG_DEPTH()
+#define FIELD(pair) pair.first
+#define STEP 1
+#endif
+struct Pair {
+  int first, second;
+};
+__device__ int hiddenNames(Pair pair, int depth, int n) {
+  if (n <= 0)
+    return depth;
+  int inner = hiddenNames({pair.second + 1, pair.first * 3}, depth * 2, n - STEP);
+  LOG_DEPTH();
+  return mix(inner, FIELD(pair) + n);
+}
+
+#ifdef VERBOSE
+#define SCOPE(n) Noisy scope(n)
+#else
+#define SCOPE(n)
+#endif
+__device__ int hiddenGuard(int n) {
+  SCOPE(n);
+  return n == 0 ? 1 : hiddenGuard(n - 1);
+}
+
+__device__ int calls;
+__device__ int hiddenWrite(const int &value, int n) {
+#ifdef VERBOSE
+  ++calls;
+#endif
+  return n == 0 ? value : mix(hiddenWrite(value + 1, n - 1), value);
+}
+
 __device__ void test() {
   SHOW(asserts(3, 1));
   SHOW(assertsLast(5), 0);
@@ -113,5 +152,8 @@ __device__ void test() {
   SHOW(callInBranch(4));
   SHOW(returnInBranch(4));
   SHOW(declaredInBranch(3));
+  SHOW(hiddenNames({1, 2}, 1, 5));
+  SHOW(hiddenGuard(2));
+  SHOW(hiddenWrite(calls, 3));
   SHOW(sized(1, 4) * 1e15);
 }

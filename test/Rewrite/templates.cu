@@ -65,6 +65,10 @@ struct Tally {
   int sum;
 };
 
+template <class Function> __device__ int applied(Function function, int n) {
+  return n == 0 ? function(0) : function(applied(function, n - 1)) + function(n);
+}
+
 template <int kBase, bool kTraced> __device__ int nonType(int n) {
   int digits[kBase] = {n % kBase};
   if (kTraced)
@@ -145,6 +149,7 @@ __device__ void test() {
   SHOW(forwarded(Tally{1}, 2), 0);
   SHOW(forwarded([&](int n) { number += n; }, 3), number);
   SHOW(copiedVisitor(tally, 2), tally.sum);
+  SHOW(applied([number](int x) mutable { return x + ++number; }, 3));
   SHOW(nonType<2, false>(11));
   SHOW(nonType<7, true>(100));
   SHOW(deduced(numbers, numbers + 5));

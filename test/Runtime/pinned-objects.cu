@@ -31,6 +31,14 @@ template <int kAlignment> __device__ unsigned alignedType(const char *above, int
   return inner * 31 + misalignment(&object, kAlignment) + object.value + before;
 }
 
+// Here the variable, not its type, asks for the alignment.
+__device__ unsigned alignedVariable(const char *above, int n) {
+  char before = char(*above + 1);
+  alignas(16) char bytes[17] = {before};
+  unsigned inner = n == 0 ? 0 : alignedVariable(&before, n - 1);
+  return inner * 31 + misalignment(bytes, 16) + bytes[0];
+}
+
 // A saved value passes through words that are not aligned for it.
 __device__ unsigned alignedValue(Aligned<16> object, char c, int n) {
   if (n == 0)
@@ -43,6 +51,6 @@ __device__ unsigned alignedValue(Aligned<16> object, char c, int n) {
 __device__ void test() {
   unsigned start[3] = {threadIdx.x, 1, 2};
   printf("%u: large %u %u\n", threadIdx.x, large<300>(start, 20), large<2500>(start, 6));
-  printf("%u: aligned %u %u %u\n", threadIdx.x, alignedType<16>("a", 100),
-         alignedType<256>("a", 100), alignedValue({1}, 'a', 200));
+  printf("%u: aligned %u %u %u %u\n", threadIdx.x, alignedType<16>("a", 100),
+         alignedType<256>("a", 100), alignedVariable("a", 100), alignedValue({1}, 'a', 200));
 }

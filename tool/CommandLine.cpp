@@ -59,6 +59,9 @@ struct Parser {
   cl::list<std::string> Exclude{"exclude", cl::value_desc("GLOB"),
                                 cl::cat(Rewriting),
                                 cl::desc("Leave matching files alone")};
+  cl::opt<bool> Host{
+      "host", cl::cat(Rewriting),
+      cl::desc("Also rewrite host functions, in CUDA and C++ files")};
   cl::opt<bool> Strict{"strict", cl::cat(Rewriting),
                        cl::desc("Make a cycle left recursive an error")};
   cl::opt<bool> PrintIR{"print-ir", cl::Hidden, cl::cat(Rewriting),
@@ -167,6 +170,7 @@ Error Parser::read(Request &Result) const {
   Result.Files.assign(Files.begin(), Files.end());
   Result.Check = Check;
   Result.Strict = Strict;
+  Result.Rewriting.Host = Host;
   Result.Rewriting.PrintIR = PrintIR;
   Result.PrintIncludeDir = IncludeDir;
   Result.CopyRuntimeTo = CopyRuntime;

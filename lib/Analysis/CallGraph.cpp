@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Discovers functions from the user's code outward, then links device calls.
+/// Discovers functions from the user's code outward, then links their calls.
 
 #include "CallGraph.h"
 #include "RuntimeCalls.h"
@@ -13,11 +13,11 @@ using namespace clang;
 
 template <> struct llvm::GraphTraits<unrecurse::CallNode *> {
   using NodeRef = unrecurse::CallNode *;
-  static NodeRef target(const unrecurse::DeviceCall &Call) {
+  static NodeRef target(const unrecurse::LinkedCall &Call) {
     return Call.Target;
   }
   using ChildIteratorType =
-      mapped_iterator<std::vector<unrecurse::DeviceCall>::iterator,
+      mapped_iterator<std::vector<unrecurse::LinkedCall>::iterator,
                       decltype(&target)>;
 
   static NodeRef getEntryNode(NodeRef Node) { return Node; }
@@ -51,8 +51,9 @@ static bool mayBePartOf(const CXXRecordDecl &Class,
          Class.isDerivedFrom(&Object) || Object.isDerivedFrom(&Class);
 }
 
-CallGraph::CallGraph(const ASTContext &Context, const UserDeclarations &User)
-    : Context(Context) {
+CallGraph::CallGraph(const ASTContext &Context, const UserDeclarations &User,
+                     bool LinksHostCode)
+    : Context(Context), LinksHostCode(LinksHostCode) {
   for (const FunctionDecl *Definition : User.Definitions)
     nodeFor(Definition);
   for (const VarDecl *Global : User.Globals)
@@ -126,16 +127,27 @@ void CallGraph::indexIndirectTargets() {
   }
 }
 
+Sides CallGraph::sidesOf(const FunctionDecl &Function) const {
+  bool OnDevice = Context.getLangOpts().CUDA && isCallableOnDevice(Function);
+  bool OnHost = LinksHostCode && isCallableOnHost(Function);
+  return (OnDevice ? DeviceSide : 0) | (OnHost ? HostSide : 0);
+}
+
 void CallGraph::link(CallNode &Caller) {
-  if (!Caller.Function ||
-      !(isKernel(*Caller.Function) || isCallableOnDevice(*Caller.Function)))
+  if (!Caller.Function)
+    return;
+  Caller.RunsOn =
+      isKernel(*Caller.Function) ? DeviceSide : sidesOf(*Caller.Function);
+  if (!Caller.RunsOn)
     return;
   for (const CallSite &Site : Caller.Body.Calls) {
     if (Site.Kind == CallKind::Pointer)
-      Caller.Calls.push_back({&pointerDispatch(Site.Pointee), &Site});
+      Caller.Calls.push_back(
+          {&pointerDispatch(Site.Pointee, Caller.RunsOn), &Site});
     else if (Site.Kind == CallKind::Virtual)
       Caller.Calls.push_back(
-          {&virtualDispatch(*cast<CXXMethodDecl>(Site.Callee), *Site.Object),
+          {&virtualDispatch(*cast<CXXMethodDecl>(Site.Callee), *Site.Object,
+                            Caller.RunsOn),
            &Site});
     else
       addCall(Caller, *Site.Callee, &Site);
@@ -144,21 +156,23 @@ void CallGraph::link(CallNode &Caller) {
 
 void CallGraph::addCall(CallNode &Caller, const FunctionDecl &Callee,
                         const CallSite *Site) {
-  if (!isCallableOnDevice(*Callee.getMostRecentDecl()))
+  Sides Common = Caller.RunsOn & sidesOf(*Callee.getMostRecentDecl());
+  if (!Common)
     return;
   if (CallNode *Target = nodeFor(&Callee))
     Caller.Calls.push_back({Target, Site});
-  else if (!isSuppliedByToolkit(Callee))
+  else if ((Common & DeviceSide) && !isSuppliedByToolkit(Callee))
     Caller.CallsOtherFile = true;
 }
 
 CallNode &CallGraph::virtualDispatch(const CXXMethodDecl &Method,
-                                     const CXXRecordDecl &Object) {
+                                     const CXXRecordDecl &Object, Sides From) {
   auto [Entry, IsNew] = VirtualDispatches.try_emplace(
-      {Method.getCanonicalDecl(), Object.getCanonicalDecl()});
+      {Method.getCanonicalDecl(), Object.getCanonicalDecl(), From});
   if (!IsNew)
     return *Entry->second;
   CallNode &Dispatch = *(Entry->second = &Nodes.emplace_back());
+  Dispatch.RunsOn = From;
   if (!Method.getCanonicalDecl()->isPureVirtual())
     addCall(Dispatch, Method, nullptr);
   for (const FunctionDecl *Target : Overriders[Method.getCanonicalDecl()])
@@ -167,17 +181,19 @@ CallNode &CallGraph::virtualDispatch(const CXXMethodDecl &Method,
   return Dispatch;
 }
 
-CallNode &CallGraph::pointerDispatch(QualType Pointee) {
+CallNode &CallGraph::pointerDispatch(QualType Pointee, Sides From) {
   QualType Signature = signatureOf(Pointee, Context);
-  auto [Entry, IsNew] = PointerDispatches.try_emplace(Signature);
+  auto [Entry, IsNew] = PointerDispatches.try_emplace({Signature, From});
   if (!IsNew)
     return *Entry->second;
   CallNode &Dispatch = *(Entry->second = &Nodes.emplace_back());
+  Dispatch.RunsOn = From;
   for (const FunctionDecl *Target : AddressTaken[Signature]) {
     const auto *Method = dyn_cast<CXXMethodDecl>(Target);
     if (Method && Method->isVirtual())
-      llvm::append_range(Dispatch.Calls,
-                         virtualDispatch(*Method, *Method->getParent()).Calls);
+      llvm::append_range(
+          Dispatch.Calls,
+          virtualDispatch(*Method, *Method->getParent(), From).Calls);
     else
       addCall(Dispatch, *Target, nullptr);
   }
@@ -187,7 +203,8 @@ CallNode &CallGraph::pointerDispatch(QualType Pointee) {
 void CallGraph::findComponents() {
   CallNode Root;
   for (CallNode &Node : Nodes)
-    if (Node.Function && isMarkedForDevice(*Node.Function) &&
+    if (Node.Function &&
+        (isMarkedForDevice(*Node.Function) || (Node.RunsOn & HostSide)) &&
         !Node.Function->isConsteval())
       Root.Calls.push_back({&Node, nullptr});
   for (auto It = llvm::scc_begin(&Root); It->front() != &Root; ++It) {

@@ -18,7 +18,12 @@ namespace unrecurse {
 
 struct CallNode;
 
-struct DeviceCall {
+/// Where code runs, as a set of bits. The host counts only if its code is to be
+/// rewritten.
+using Sides = unsigned;
+constexpr Sides DeviceSide = 1, HostSide = 2;
+
+struct LinkedCall {
   CallNode *Target;
   /// Null in the calls of a dispatch node.
   const CallSite *Site;
@@ -30,16 +35,18 @@ struct CallNode {
   /// Null in a dispatch node, and in that of a global variable's initialiser.
   const clang::FunctionDecl *Function = nullptr;
   BodyFacts Body;
-  /// Empty unless it is device code.
-  std::vector<DeviceCall> Calls;
+  Sides RunsOn = 0;
+  /// To the code that runs on one of its sides.
+  std::vector<LinkedCall> Calls;
   bool IsAddressTaken = false;
   /// It calls a device function whose body is not in this translation unit.
   bool CallsOtherFile = false;
-  /// Its index in CallGraph::components(), if it is device code.
+  /// Its index in CallGraph::components(), if it may be rewritten, or such code
+  /// reaches it.
   std::optional<unsigned> Component;
 };
 
-/// A strongly connected component of device code.
+/// A strongly connected component.
 struct Component {
   std::vector<const CallNode *> Nodes;
   bool IsRecursive;
@@ -47,7 +54,8 @@ struct Component {
 
 class CallGraph {
 public:
-  CallGraph(const clang::ASTContext &Context, const UserDeclarations &User);
+  CallGraph(const clang::ASTContext &Context, const UserDeclarations &User,
+            bool LinksHostCode);
   CallGraph(const CallGraph &) = delete;
   CallGraph &operator=(const CallGraph &) = delete;
 
@@ -62,15 +70,17 @@ private:
   void discoverFrom(const CallNode &Node);
   void indexIndirectTargets();
 
+  Sides sidesOf(const clang::FunctionDecl &Function) const;
   void link(CallNode &Caller);
   void addCall(CallNode &Caller, const clang::FunctionDecl &Callee,
                const CallSite *Site);
   CallNode &virtualDispatch(const clang::CXXMethodDecl &Method,
-                            const clang::CXXRecordDecl &Object);
-  CallNode &pointerDispatch(clang::QualType Pointee);
+                            const clang::CXXRecordDecl &Object, Sides From);
+  CallNode &pointerDispatch(clang::QualType Pointee, Sides From);
   void findComponents();
 
   const clang::ASTContext &Context;
+  bool LinksHostCode;
   std::deque<CallNode> Nodes;
   std::vector<Component> Components;
   llvm::DenseMap<const clang::FunctionDecl *, CallNode *> FunctionNodes;
@@ -80,10 +90,11 @@ private:
   /// By canonical declaration; each list holds indirect overriders too.
   llvm::DenseMap<const clang::CXXMethodDecl *, Functions> Overriders;
   llvm::DenseMap<clang::QualType, Functions> AddressTaken;
-  llvm::DenseMap<std::pair<const clang::Decl *, const clang::Decl *>,
+  llvm::DenseMap<std::tuple<const clang::Decl *, const clang::Decl *, Sides>,
                  CallNode *>
       VirtualDispatches;
-  llvm::DenseMap<clang::QualType, CallNode *> PointerDispatches;
+  llvm::DenseMap<std::pair<clang::QualType, Sides>, CallNode *>
+      PointerDispatches;
 };
 
 } // namespace unrecurse

@@ -40,10 +40,10 @@ static void addEdges(const Component &Group, std::vector<CallEdge> &Edges) {
   for (const CallNode *Caller : Group.Nodes) {
     if (!Caller->Function)
       continue;
-    for (const DeviceCall &Call : Caller->Calls) {
+    for (const LinkedCall &Call : Caller->Calls) {
       if (Call.Target->Component != Caller->Component)
         continue;
-      for (const DeviceCall &Last : Call.Target->Function
+      for (const LinkedCall &Last : Call.Target->Function
                                         ? ArrayRef(Call)
                                         : ArrayRef(Call.Target->Calls))
         if (Last.Target->Component == Caller->Component)
@@ -92,6 +92,9 @@ static void sortBySource(std::vector<Cycle> &Cycles,
   for (Cycle &Found : Cycles) {
     llvm::sort(Found.Members, MemberBefore);
     llvm::sort(Found.Edges, [&](const CallEdge &A, const CallEdge &B) {
+      // A refusal names the first call at fault, and the user's tell most.
+      if (Sources.isInSystemHeader(A.Loc) != Sources.isInSystemHeader(B.Loc))
+        return Sources.isInSystemHeader(B.Loc);
       if (A.Loc != B.Loc)
         return isBefore(A.Loc, B.Loc, Sources);
       return isBefore(A.Callee->getLocation(), B.Callee->getLocation(),
@@ -133,10 +136,10 @@ static bool seemsToCallItself(const FunctionDecl &Pattern) {
 }
 
 CycleAnalysis analyzeCycles(ASTContext &Context, const BuildFacts &Build,
-                            const CycleOptions &Defaults) {
+                            const Options &Opts) {
   const SourceManager &Sources = Context.getSourceManager();
   UserDeclarations User = findUserDeclarations(Context);
-  CallGraph Graph(Context, User);
+  CallGraph Graph(Context, User, Opts.Host);
   InstanceMap Instances;
   for (const CallNode &Node : Graph.nodes())
     if (const FunctionDecl *Member = memberFor(Node))
@@ -152,13 +155,14 @@ CycleAnalysis analyzeCycles(ASTContext &Context, const BuildFacts &Build,
     std::vector<const FunctionDecl *> Definitions;
     for (const CycleMember &Member : Found.Members)
       Definitions.push_back(Member.Definition);
-    Found.Options = Comments.apply(Definitions, Defaults);
+    Found.Options = Comments.apply(Definitions, Opts.Defaults);
   }
   for (const FunctionDecl *Function : User.Written)
     if (Function->isTemplated() && Function->doesThisDeclarationHaveABody() &&
-        isMarkedForDevice(*Function) && &writtenForm(*Function) == Function &&
-        !Instances.contains(Function) && seemsToCallItself(*Function) &&
-        !Comments.apply(Function, Defaults).Skip)
+        (Opts.Host || isMarkedForDevice(*Function)) &&
+        &writtenForm(*Function) == Function && !Instances.contains(Function) &&
+        seemsToCallItself(*Function) &&
+        !Comments.apply(Function, Opts.Defaults).Skip)
       Result.UninstantiatedTemplates.push_back(Function);
   llvm::sort(Result.DirectiveErrors,
              [&](const DirectiveError &A, const DirectiveError &B) {

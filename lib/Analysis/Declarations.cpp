@@ -120,6 +120,12 @@ bool isCallableOnDevice(const FunctionDecl &Function) {
           Function.isImplicit() || Function.isDefaulted());
 }
 
+bool isCallableOnHost(const FunctionDecl &Function) {
+  return !isKernel(Function) && !Function.isConsteval() &&
+         (Function.hasAttr<CUDAHostAttr>() ||
+          !Function.hasAttr<CUDADeviceAttr>());
+}
+
 std::optional<uint64_t> sizeInBytes(const VarDecl &Variable) {
   QualType Type = Variable.getType();
   if (Type->isDependentType() || Type->isUndeducedType() ||

@@ -40,6 +40,9 @@ bool isMarkedForDevice(const clang::FunctionDecl &Function);
 /// Whether device code may call it at run time.
 bool isCallableOnDevice(const clang::FunctionDecl &Function);
 
+/// Whether host code may call it at run time.
+bool isCallableOnHost(const clang::FunctionDecl &Function);
+
 /// Absent if its type is incomplete, dependent or in error.
 std::optional<uint64_t> sizeInBytes(const clang::VarDecl &Variable);
 

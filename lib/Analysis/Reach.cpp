@@ -33,7 +33,7 @@ ReachTable::ReachTable(const CallGraph &Graph, const CycleIndex &CycleOf,
         Sum.Cycles.set(Cycle->second);
       else
         OwnLocalBytes += Node->Body.LocalBytes;
-      for (const DeviceCall &Call : Node->Calls)
+      for (const LinkedCall &Call : Node->Calls)
         if (Call.Target->Component != Node->Component)
           Sum.merge(of(*Call.Target));
     }

@@ -58,7 +58,7 @@ public:
     for (const CallNode &Node : Graph.nodes()) {
       for (const KernelUse &Use : Node.Body.KernelUses)
         Uses[Use.Kernel->getCanonicalDecl()].push_back(Use);
-      if (!Node.Component)
+      if (!Node.Component || !(Node.RunsOn & DeviceSide))
         continue;
       if (Node.IsAddressTaken || isVirtual(Node))
         BelowIndirectTargets.merge(Below.of(Node));
@@ -91,8 +91,17 @@ public:
       }
     }
     for (auto [Index, Cycle] : llvm::enumerate(Facts.Cycles)) {
+      // Clang lets the device call every lambda and constexpr function.
+      Cycle.OnDevice =
+          !Cycle.OnHost ||
+          llvm::any_of(Cycles[Index].Members, [&](const CycleMember &Member) {
+            return isMarkedForDevice(*Member.Definition) ||
+                   (!Cycle.Kernels.empty() &&
+                    isCallableOnDevice(*Member.Definition));
+          });
+      // A host stack takes nothing from the memory of those that it reaches.
       for (unsigned Other : Reached[Index])
-        if (Other != Index)
+        if (Other != Index && Cycle.OnDevice)
           Cycle.Reaches.push_back(Other);
       if (Cycle.UnseenCallers.empty() && Cycle.Kernels.empty())
         Cycle.UnseenCallers = "is reached by no kernel in this file";
@@ -113,7 +122,8 @@ private:
   }
 
   StringRef whyOpen(const CallNode &Node) const {
-    if (!Node.Function || isKernel(*Node.Function))
+    if (!Node.Function || isKernel(*Node.Function) ||
+        !(Node.RunsOn & DeviceSide))
       return "";
     if (Node.IsAddressTaken)
       return "has its address taken";
@@ -134,7 +144,7 @@ private:
           Openings[Index] = {Node->Function, Why};
       if (Openings[Index].Function)
         for (const CallNode *Node : Group.Nodes)
-          for (const DeviceCall &Call : Node->Calls)
+          for (const LinkedCall &Call : Node->Calls)
             Openings[Call.Target->Component.value()] = Openings[Index];
     }
     return Openings;
@@ -147,6 +157,7 @@ private:
     Facts.SharedWithOtherFiles |=
         InHeader ||
         (isExported(Node) && (Written.isInlined() || Written.isTemplated()));
+    Facts.OnHost |= (Node.RunsOn & HostSide) != 0;
     Facts.MayBeReentered |= mayReenter(Node);
     if (InHeader)
       Facts.UnseenCallers = "is defined in a header";
@@ -161,7 +172,7 @@ private:
     unsigned Cycle = CycleOf.lookup(Node.Function);
     if (Below.of(Node).CallsOtherFile && OpenToOtherFiles.test(Cycle))
       return true;
-    return llvm::any_of(Node.Calls, [&](const DeviceCall &Call) {
+    return llvm::any_of(Node.Calls, [&](const LinkedCall &Call) {
       bool IsOwnCall = Call.Target->Component == Node.Component &&
                        (Call.Site->Kind == CallKind::Virtual ||
                         (Call.Site->Kind == CallKind::Direct &&

@@ -34,12 +34,18 @@ static Expected<ExitStatus> rewriteFiles(const Request &Command,
   Expected<CompilerFlags> Flags = parseCompilerFlags(Command.CompilerArgs);
   if (!Flags)
     return Flags.takeError();
-  Expected<Toolchain> Tools = findToolchain(*Flags, Executable);
+  Flags->ReadsHostCode = Command.Rewriting.Host;
+  Expected<Toolchain> Tools = findToolchain(*Flags, Command.Files, Executable);
   if (!Tools)
     return Tools.takeError();
 
   Findings Found(Command);
-  for (const std::string &File : Command.Files)
+  // Findings lets a CUDA file decide for the C++ files that come after it.
+  std::vector<std::string> Files = Command.Files;
+  std::ranges::stable_partition(Files, [&](StringRef File) {
+    return Flags->languageOf(File) == Language::Cuda;
+  });
+  for (const std::string &File : Files)
     if (Error Failure =
             rewriteFile(File, *Flags, *Tools, Command.Rewriting, Found))
       Found.addError(std::move(Failure));

@@ -166,7 +166,7 @@ void Findings::addCycle(const ParsedUnit &Unit, const CycleResult &Cycle,
                         Diagnostics &Diags) {
   const SourceManager &SM = Unit.Sources;
   ReportEntry Entry = toReportEntry(SM, Cycle);
-  Precedent Now{nameOf(SM, SM.getMainFileID()).str()};
+  Precedent Now{nameOf(SM, SM.getMainFileID()).str(), Unit.Language.CUDA != 0};
   for (const tooling::Replacement &Edit : Cycle.Edits)
     Now.Edits.push_back({Edit.getFilePath().str(),
                          {Edit.getOffset(), Edit.getLength(),
@@ -176,6 +176,9 @@ void Findings::addCycle(const ParsedUnit &Unit, const CycleResult &Cycle,
       llvm::formatv("{0}:{1}:{2} {3}", realPath(Entry.Where.File),
                     Entry.Where.Line, Entry.Where.Column, quotedNames(Cycle));
   auto [Found, IsNew] = Precedents.try_emplace(Key, Now);
+  // Plain C++ cannot see that a header's function is device code too.
+  if (Found->second.IsCuda && !Now.IsCuda)
+    return;
   printCycle(Cycle, Diags);
   if (IsNew) {
     Report.push_back(std::move(Entry));

@@ -36,6 +36,7 @@ private:
   /// How the first unit that had a cycle dealt with it.
   struct Precedent {
     std::string MainFile;
+    bool IsCuda;
     std::vector<std::pair<std::string, TextEdit>> Edits;
   };
 

@@ -80,8 +80,9 @@ private:
                        Loop.Parts.at(Index), Machine, Index, Callee.Signature));
 
     std::string Body = Names.fresh("Body");
-    StringRef Static = Own.RunsOnHost ? "static UNRECURSE_INLINE "
-                                      : "static UNRECURSE_DEVICE_INLINE ";
+    StringRef Static = !Plan.ServesDevice ? "static "
+                       : Own.RunsOnHost   ? "static UNRECURSE_INLINE "
+                                          : "static UNRECURSE_DEVICE_INLINE ";
     Out.open("struct " + Body +
              (Own.VirtualTarget.empty() ? " : unrecurse::NotVirtual" : ""));
     if (!Own.VirtualTarget.empty()) {
@@ -94,6 +95,8 @@ private:
     Out.close();
     Out.close(";");
 
+    if (!Plan.ServesDevice)
+      Out.line("unrecurse::needsHost();");
     std::string Arguments = quotedName();
     for (const Variable *Parameter : F.Parameters)
       Arguments += ", " + Storage::incoming(Parameter);
@@ -185,8 +188,9 @@ private:
   std::string storageType(const std::string &Start, unsigned LocalBytes) const {
     std::string Limit =
         Plan.MaxDepth ? ", /*kMaxDepth=*/" + utostr(Plan.MaxDepth) : "";
-    return "unrecurse::" + Start + ", /*kLocalBytes=*/" + utostr(LocalBytes) +
-           Limit + ">";
+    std::string Type = "unrecurse::" + Start + ", /*kLocalBytes=*/" +
+                       utostr(LocalBytes) + Limit + ">";
+    return Plan.ServesHost ? "unrecurse::WithHeap<" + Type + ">" : Type;
   }
 
   void declareStorage(StringRef Type, StringRef Hint, StringRef Stack) {

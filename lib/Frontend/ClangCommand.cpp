@@ -81,40 +81,54 @@ static IntrusiveRefCntPtr<vfs::FileSystem> makeFiles(StringRef Prelude) {
   return Files;
 }
 
-ClangCommand makeClangCommand(StringRef File, const CompilerFlags &Flags,
-                              const Toolchain &Tools) {
-  const CudaToolkit &Cuda = Tools.Cuda;
+static ClangCommand startCudaCommand(const CompilerFlags &Flags,
+                                     const CudaToolkit &Cuda) {
   std::vector<GpuArchitecture> Architectures = Flags.Architectures;
   if (Architectures.empty())
     Architectures.push_back({Cuda.Major >= 13 ? 75U : 52U});
 
   std::vector<std::string> Args = {
-      // The driver looks for the C++ library near its own path.
-      Tools.ResourceDir + "/../../../bin/clang++", "-fsyntax-only",
-      "--cuda-device-only",
+      "-x", "cuda", "--cuda-device-only",
       "--cuda-gpu-arch=" + clangArchitecture(Architectures.back()),
-      "-resource-dir=" + Tools.ResourceDir, "-std=gnu++17",
       // Clang's own search for the toolkit knows fewer layouts.
       "--cuda-path=" + Cuda.Root, "-nocudainc", "-nocudalib", "-Xclang",
       formatv("-target-sdk-version={0}.{1}", Cuda.Major, Cuda.Minor),
       // Lets device code launch kernels.
       "-fgpu-rdc",
       // Lets host code that is never emitted here call device functions.
-      "-fgpu-defer-diag",
+      "-fgpu-defer-diag", "-include", VirtualDir + "/nvcc-prelude.h"};
+  return {std::move(Args), makeFiles(prelude(Flags, Cuda, Architectures))};
+}
+
+ClangCommand makeClangCommand(StringRef File, const CompilerFlags &Flags,
+                              const Toolchain &Tools) {
+  bool IsCuda = Flags.languageOf(File) == Language::Cuda;
+  ClangCommand Command =
+      IsCuda ? startCudaCommand(Flags, Tools.Cuda)
+             : ClangCommand{{"-x", "c++"}, vfs::getRealFileSystem()};
+  std::vector<std::string> &Args = Command.Args;
+  // The driver looks for the C++ library near its own path.
+  Args.insert(Args.begin(), Tools.ResourceDir + "/../../../bin/clang++");
+  append_values(
+      Args, "-fsyntax-only", "-resource-dir=" + Tools.ResourceDir,
+      "-std=gnu++17",
       // Also the warnings that are errors by default: narrowing, `register`.
       "-Wno-everything", "-ferror-limit=0",
       // A guess at a misspelt name could make up a call.
-      "-fno-spell-checking", "-include", VirtualDir + "/nvcc-prelude.h"};
+      "-fno-spell-checking");
   append_range(Args, Flags.ClangArgs);
 
-  // Naming /usr/include again would break the C++ library's #include_next.
+  // As with nvcc, plain C++ finds the toolkit's headers too.
+  const std::string &Toolkit = Tools.Cuda.IncludeDir;
   for (const std::string &Folder :
-       {Cuda.IncludeDir, Cuda.IncludeDir + "/cccl", Tools.RuntimeDir})
+       {Toolkit, Toolkit.empty() ? "" : Toolkit + "/cccl", Tools.RuntimeDir})
+    // Naming /usr/include again would break the C++ library's #include_next.
     if (!Folder.empty() && Folder != "/usr/include")
       append_values(Args, "-isystem", Folder);
-  append_values(Args, "-idirafter", VirtualDir, "-x", "cuda",
-                (File.starts_with("-") ? "./" : "") + File.str());
-  return {std::move(Args), makeFiles(prelude(Flags, Cuda, Architectures))};
+  if (IsCuda)
+    append_values(Args, "-idirafter", VirtualDir);
+  Args.push_back((File.starts_with("-") ? "./" : "") + File.str());
+  return Command;
 }
 
 } // namespace unrecurse

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// The Clang command that reads a file as nvcc's device pass would.
+/// The Clang command that reads a file as nvcc's device pass would, or as
+/// plain C++.
 
 #ifndef UNRECURSE_LIB_FRONTEND_CLANGCOMMAND_H
 #define UNRECURSE_LIB_FRONTEND_CLANGCOMMAND_H

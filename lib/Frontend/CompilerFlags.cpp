@@ -14,6 +14,7 @@
 #include "llvm/Option/OptTable.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -90,6 +91,12 @@ static StringRef macroFor(StringRef Switch) {
       .Case("expt-extended-lambda", "__CUDACC_EXTENDED_LAMBDA__")
       .Case("extensible-whole-program", "__CUDACC_EWP__")
       .Default("");
+}
+
+static std::optional<Language> languageNamed(StringRef Name) {
+  if (Name == "none")
+    return std::nullopt;
+  return Name.starts_with("cu") ? Language::Cuda : Language::Cxx;
 }
 
 static bool affectsParsing(const opt::Option &Option) {
@@ -195,6 +202,8 @@ Error FlagParser::applyNvccOption(StringRef Name, StringRef Value) {
       return createStringError("-rdc takes 'true' or 'false', not '" + Value +
                                "'");
     Flags.RelocatableDeviceCode = Value == "true";
+  } else if (Name == "x") {
+    Flags.NamedLanguage = languageNamed(Value);
   } else if (Name == "optix-ir") {
     Flags.OptiX = true;
   } else if (Name.starts_with("forward-unknown")) {
@@ -240,6 +249,10 @@ Error FlagParser::parseClangFlag(const opt::InputArgList &Args, unsigned &Index,
   case options::OPT_fgpu_rdc:
   case options::OPT_fno_gpu_rdc:
     Flags.RelocatableDeviceCode = Option.matches(options::OPT_fgpu_rdc);
+    break;
+  case options::OPT_x:
+    if (!ForHostCompiler)
+      Flags.NamedLanguage = languageNamed(Arg->getValue());
     break;
   case options::OPT_cuda_path_EQ:
     Flags.CudaPath = Arg->getValue();
@@ -313,6 +326,14 @@ Expected<CompilerFlags> FlagParser::run(ArrayRef<std::string> Args) {
   Flags.Architectures.erase(unique(Flags.Architectures),
                             Flags.Architectures.end());
   return std::move(Flags);
+}
+
+Language CompilerFlags::languageOf(StringRef File) const {
+  if (!ReadsHostCode)
+    return Language::Cuda;
+  bool IsCxx = is_contained({".c", ".cc", ".cpp", ".cxx", ".c++"},
+                            sys::path::extension(File).lower());
+  return NamedLanguage.value_or(IsCxx ? Language::Cxx : Language::Cuda);
 }
 
 Expected<CompilerFlags> parseCompilerFlags(ArrayRef<std::string> Args) {

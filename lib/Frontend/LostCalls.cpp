@@ -57,12 +57,13 @@ namespace {
 
 class FunctionChecker : public ConstDynamicRecursiveASTVisitor {
 public:
-  explicit FunctionChecker(ArrayRef<ParseError *> Suspects)
-      : Suspects(Suspects) {}
+  FunctionChecker(ArrayRef<ParseError *> Suspects, bool InHostCodeToo)
+      : Suspects(Suspects), InHostCodeToo(InHostCodeToo) {}
 
   bool VisitFunctionDecl(const FunctionDecl *Function) override {
     if (!Function->doesThisDeclarationHaveABody() || !Function->getBody() ||
-        !Function->getIdentifier() || !Function->hasAttr<CUDADeviceAttr>())
+        !Function->getIdentifier() ||
+        !(InHostCodeToo || Function->hasAttr<CUDADeviceAttr>()))
       return true;
     const SourceManager &Sources = Function->getASTContext().getSourceManager();
     if (Sources.isInSystemHeader(Function->getLocation()))
@@ -82,18 +83,19 @@ public:
 
 private:
   ArrayRef<ParseError *> Suspects;
+  bool InHostCodeToo;
 };
 
 } // namespace
 
-void blameErrorsForLostCalls(ASTContext &Context,
+void blameErrorsForLostCalls(ASTContext &Context, bool InHostCodeToo,
                              MutableArrayRef<ParseError> Errors) {
   std::vector<ParseError *> Suspects;
   for (ParseError &Problem : Errors)
     if (Problem.Severity == ParseError::Kind::Suspect)
       Suspects.push_back(&Problem);
   if (!Suspects.empty())
-    FunctionChecker(Suspects).TraverseAST(Context);
+    FunctionChecker(Suspects, InHostCodeToo).TraverseAST(Context);
 }
 
 } // namespace unrecurse

@@ -11,9 +11,9 @@
 namespace unrecurse {
 
 /// Clang may drop a whole statement for one bad name. Where the text of a
-/// device function calls the function and its AST does not, this makes the
-/// errors within it fatal.
-void blameErrorsForLostCalls(clang::ASTContext &Context,
+/// function that may be rewritten calls the function and its AST does not, this
+/// makes the errors within it fatal.
+void blameErrorsForLostCalls(clang::ASTContext &Context, bool InHostCodeToo,
                              llvm::MutableArrayRef<ParseError> Errors);
 
 } // namespace unrecurse

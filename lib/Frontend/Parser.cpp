@@ -104,7 +104,8 @@ static ParsedUnit describeUnit(CompilerInstance &Compiler,
                                std::vector<ParseError> Errors,
                                std::vector<SourceRange> SkippedBranches) {
   SourceManager &Sources = Compiler.getSourceManager();
-  blameErrorsForLostCalls(Compiler.getASTContext(), Errors);
+  blameErrorsForLostCalls(Compiler.getASTContext(), Flags.ReadsHostCode,
+                          Errors);
   BuildFacts Facts{Flags.RelocatableDeviceCode, Flags.OptiX};
   for (const ParseError &Problem : Errors) {
     Facts.Errors.push_back(Problem.Error.getLocation());
@@ -152,7 +153,10 @@ Error parseUnit(StringRef File, const CompilerFlags &Flags,
   addGccHeaders(Invocation->getHeaderSearchOpts());
 
   CompilerInstance Compiler(std::move(Invocation));
-  Compiler.setVirtualFileSystem(Files);
+  if (Flags.languageOf(File) == Language::Cuda)
+    Compiler.setVirtualFileSystem(Files);
+  else
+    Compiler.setVirtualFileSystem(Command.Files);
   Compiler.createDiagnostics(&Collector, /*ShouldOwnClient=*/false);
   ParseAction Action;
   if (!Compiler.createTarget() ||

@@ -124,10 +124,16 @@ Expected<std::string> findRuntimeDir(StringRef Executable) {
 }
 
 Expected<Toolchain> findToolchain(const CompilerFlags &Flags,
+                                  ArrayRef<std::string> Files,
                                   StringRef Executable) {
   Toolchain Tools;
-  if (Error Failure = findCudaToolkit(Flags, Executable).moveInto(Tools.Cuda))
-    return Failure;
+  if (Error Failure = findCudaToolkit(Flags, Executable).moveInto(Tools.Cuda)) {
+    if (any_of(Files, [&](StringRef File) {
+          return Flags.languageOf(File) == Language::Cuda;
+        }))
+      return Failure;
+    consumeError(std::move(Failure));
+  }
   if (Error Failure =
           findResourceDir(Flags, Executable).moveInto(Tools.ResourceDir))
     return Failure;

@@ -50,9 +50,14 @@ static void printPlanText(raw_ostream &OS, const CycleReport &Plan) {
   if (Plan.PinnedFrameBytes)
     OS << ", and " << Plan.PinnedFrameBytes << " pinned";
   OS << '\n';
-  field(OS, "memory") << Plan.SharedBytesPerBlock << " bytes shared per block, "
-                      << Plan.LocalBytesPerThread << " local per thread, "
-                      << Plan.ArenaBytes << " arena\n";
+  if (Plan.OnDevice)
+    field(OS, "memory") << Plan.SharedBytesPerBlock
+                        << " bytes shared per block, "
+                        << Plan.LocalBytesPerThread << " local per thread, "
+                        << Plan.ArenaBytes << " arena\n";
+  if (Plan.OnHost && Plan.Stack)
+    field(OS, "host") << Plan.LocalBytesPerThread
+                      << " bytes of the thread's stack, then the heap\n";
 
   MapVector<StringRef, std::vector<StringRef>> NamesByHome;
   for (const VariableReport &Variable : Plan.Variables)
@@ -85,6 +90,8 @@ static void printPositionJson(json::OStream &Json, const Position &Where) {
 }
 
 static void printPlanJson(json::OStream &Json, const CycleReport &Plan) {
+  Json.attribute("device", Plan.OnDevice);
+  Json.attribute("host", Plan.OnHost);
   Json.attribute("calls", Plan.Calls);
   Json.attribute("tail_calls", Plan.TailCalls);
   Json.attribute("stack", stackName(Plan));

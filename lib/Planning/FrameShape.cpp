@@ -101,6 +101,8 @@ CycleReport describe(ArrayRef<const Function *> Functions,
   Report.FrameBytes = Shape.FrameBytes;
   Report.PinnedFrameBytes = Shape.PinnedBytes;
   Report.StackReason = Plan.Reason;
+  Report.OnDevice = Plan.ServesDevice;
+  Report.OnHost = Plan.ServesHost;
   if (Shape.FrameBytes == 0)
     return Report;
 
@@ -109,6 +111,8 @@ CycleReport describe(ArrayRef<const Function *> Functions,
     Report.MaxDepth = Plan.MaxDepth;
   Report.SharedBytesPerBlock = Plan.Area.Bytes;
   Report.LocalBytesPerThread = Plan.LocalBytes + Plan.PinnedLocalBytes;
+  if (!Plan.ServesDevice)
+    return Report;
   uint64_t Depth = Plan.MaxDepth;
   if (!Depth || Depth * Shape.FrameBytes > Plan.LocalBytes ||
       (Depth + 1) * Shape.PinnedBytes > Plan.PinnedLocalBytes)

@@ -75,8 +75,12 @@ private:
     Plans[C].MaxDepth = Request.Options.MaxDepth.value_or(0);
     Plans[C].Shape = Request.Shape.value_or(FrameShape());
     Plans[C].Id = djbHash(Request.Name);
+    Plans[C].ServesHost = Cycle.OnHost;
+    Plans[C].ServesDevice = Cycle.OnDevice;
     if (!hasStack(C))
       return choose(C, StackKind::Local, "all its calls are tail calls");
+    if (!Cycle.OnDevice)
+      return choose(C, StackKind::Local, "it runs on the host");
     if (Request.Options.Stack == StackKind::Local)
       return choose(C, StackKind::Local, "as asked");
     if (Cycle.MayBeReentered)

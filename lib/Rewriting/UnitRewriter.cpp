@@ -21,7 +21,7 @@ static std::string quoted(const FunctionDecl *Function) {
   return "'" + Function->getQualifiedNameAsString() + "'";
 }
 
-static CycleResult describeCycle(const Cycle &C) {
+static CycleResult describeCycle(const Cycle &C, const SourceManager &SM) {
   CycleResult Result;
   Result.Loc = C.Members.front().Definition->getLocation();
   for (const CycleMember &Member : C.Members)
@@ -29,6 +29,10 @@ static CycleResult describeCycle(const Cycle &C) {
   // Instantiations repeat their template's calls.
   llvm::DenseSet<std::pair<SourceLocation, SourceLocation>> Seen;
   for (const CallEdge &Edge : C.Edges) {
+    // The standard library takes a dozen calls to reach a destructor.
+    if (SM.isInSystemHeader(Edge.Loc) &&
+        SM.isInSystemHeader(Edge.Callee->getLocation()))
+      continue;
     bool IsCertain =
         Edge.Kind == CallKind::Direct || Edge.Kind == CallKind::Implicit;
     if (Seen.insert({Edge.Loc, Edge.Callee->getLocation()}).second)
@@ -103,6 +107,11 @@ using Loops = std::vector<LoweredFunction>;
 static std::variant<Loops, ir::Obstacle> lowerCycle(const CycleLayout &Layout,
                                                     const PreprocessorLog &Log,
                                                     const BuildFacts &Build) {
+  for (const CycleMember &Member : Layout.cycle().Members)
+    if (Member.Definition->isMain())
+      return ir::Obstacle{Member.Definition->getLocation().getRawEncoding(),
+                          "C++ does not allow calls of 'main'",
+                          "move its body into a function of another name"};
   if (std::optional<ir::Obstacle> Why = Layout.findObstacle())
     return *Why;
   Loops Lowered;
@@ -142,7 +151,7 @@ UnitRewriter::~UnitRewriter() = default;
 
 UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build) {
   const SourceManager &SM = Context.getSourceManager();
-  CycleAnalysis Found = analyzeCycles(Context, Build, Opts.Defaults);
+  CycleAnalysis Found = analyzeCycles(Context, Build, Opts);
   UnitResult Unit;
   for (const auto &[Loc, Text] : Found.DirectiveErrors)
     Unit.Errors.push_back({Loc, Text});
@@ -157,7 +166,7 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build) {
   std::vector<PlanRequest> Requests;
   for (auto [C, Facts, Functions] :
        llvm::zip(Found.Cycles, Found.Facts.Cycles, Lowered)) {
-    CycleResult &Result = Results.emplace_back(describeCycle(C));
+    CycleResult &Result = Results.emplace_back(describeCycle(C, SM));
     Requests.push_back({signatureOf(C), C.Options});
     if (C.Options.Skip || isExcluded(C, Opts, SM) ||
         isRewrittenAlready(C, SM)) {
@@ -186,7 +195,7 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build) {
        llvm::zip(Found.Cycles, Lowered, Plans, Results)) {
     if (!Functions.empty())
       emitCycle(C, Functions, Plan, *Log, Build, Result);
-    if (C.Options.Stack == StackKind::Shared &&
+    if (C.Options.Stack == StackKind::Shared && Plan.ServesDevice &&
         Result.Report.Stack == StackKind::Local)
       Unit.Warnings.push_back(
           {Result.Loc, "'" + Result.Functions.front() +

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Ends a kernel whose stack cannot grow, and says why in every build mode.
+// Ends a kernel or program whose stack cannot grow, and says why in every build
+// mode.
 
 #ifndef UNRECURSE_FAILURE_CUH
 #define UNRECURSE_FAILURE_CUH
@@ -53,6 +54,11 @@ __device__ inline bool isFirstToFail() {
                                              unsigned depth) {
   fail(function, depth,
        "the arena is full; compile with a larger -DUNRECURSE_ARENA_BYTES");
+}
+
+[[noreturn]] UNRECURSE_INLINE void failHeap(const char *function,
+                                            unsigned depth) {
+  fail(function, depth, "the heap is full");
 }
 
 } // namespace detail

@@ -14,8 +14,33 @@
 namespace unrecurse {
 
 // Room for the pinned record of any one function.
-template <Size kBytes, Size kAlignment> struct alignas(kAlignment) Bytes {
-  char bytes[kBytes == 0 ? 1 : kBytes];
+template <Size kBytes, Size kAlignment> struct Bytes {
+  alignas(kAlignment) char bytes[kBytes];
+
+#ifdef __CUDA_ARCH__
+  template <class Record> UNRECURSE_INLINE void holdRecord() {}
+#else
+  // An exception leaves the loop with calls still suspended, and only their
+  // records know whose they are.
+  template <class Record> UNRECURSE_INLINE void holdRecord() {
+    destroyHeld = HasDestructor<Record>::kValue ? &destroyAs<Record> : nullptr;
+  }
+  UNRECURSE_INLINE ~Bytes() {
+    if (destroyHeld)
+      destroyHeld(bytes);
+  }
+
+private:
+  UNRECURSE_ANY_SPACE
+  template <class Record> static UNRECURSE_INLINE void destroyAs(void *held) {
+    static_cast<Record *>(held)->~Record();
+  }
+  void (*destroyHeld)(void *) = nullptr;
+#endif
+};
+template <Size kAlignment> struct Bytes<0, kAlignment> {
+  char bytes[1];
+  template <class Record> UNRECURSE_INLINE void holdRecord() {}
 };
 
 // A step's number is its function's index, then its place among that one's.
@@ -23,6 +48,10 @@ constexpr unsigned kPartShift = 16;
 UNRECURSE_INLINE constexpr unsigned firstStepOf(unsigned part) {
   return part << kPartShift;
 }
+
+// Called by a function whose steps are host code. If it turns out to be device
+// code too, nvcc objects to this call, where it would drop the steps silently.
+inline void needsHost() {}
 
 // The state of the loop. `kIsSplit` if a file may lack some of the functions.
 // `Key` tells one instantiation of templates from another.
@@ -112,7 +141,7 @@ template <class Record, class Owner> class Pins {
 public:
   UNRECURSE_INLINE explicit Pins(Owner &owner) : machine(owner) {
     static_assert(
-        sizeof(Record) <= sizeof(*machine.pins.operator->()) &&
+        sizeof(Record) <= sizeof(machine.pins->bytes) &&
             alignof(Record) <=
                 alignof(Referent<decltype(*machine.pins.operator->())>),
         "rewrite the original again for this configuration");
@@ -121,6 +150,7 @@ public:
   UNRECURSE_INLINE Record *const &operator->() const { return running; }
   UNRECURSE_INLINE void startRecord() {
     running = ::new (Place{machine.pins.operator->()}) Record;
+    machine.pins->template holdRecord<Record>();
   }
   UNRECURSE_INLINE void pushRecord() { machine.pins.pushRecord(); }
   UNRECURSE_INLINE void popRecord() {

@@ -7,6 +7,7 @@
 #define UNRECURSE_STACK_CUH
 
 #include "flexible.cuh"
+#include "heap_stack.cuh"
 #include "local_stack.cuh"
 #include "operators.cuh"
 #include "part.cuh"

@@ -1,6 +1,6 @@
 // Cycles through virtual calls and pointers.
 // RUN: %exits 1 %unrecurse --check --report %s 2>/dev/null | FileCheck %s --implicit-check-not=.cu:
-// CHECK: .cu:{{.*}}: Moved::hit, Mirrored::hit:
+// CHECK: .cu:{{.*}}: Moved::hit, Mirrored::hit: rewritten
 // A call on a final class is direct.
 // CHECK: .cu:{{.*}}: Sealed::length: rewritten
 // CHECK: .cu:{{.*}}: viaTable: refused

@@ -58,17 +58,6 @@ __global__ void k(int *p) { *p = f(*p); }
 void launch(int *p) { k<<<1, 64>>>(p); }
 } // namespace taken
 
-// CHECK-LABEL: : overrider::f: rewritten
-// CHECK: stack: local (it is reached from 'overrider::Shape::hit', which is virtual)
-namespace overrider {
-__device__ int f(int n) { return n < 2 ? n : f(n - 1) / 2 - f(n - 2); }
-struct Shape {
-  __device__ virtual int hit(int n) { return f(n); }
-};
-__global__ void k(int *p) { *p = f(*p); }
-void launch(int *p) { k<<<1, 64>>>(p); }
-} // namespace overrider
-
 // CHECK-LABEL: : otherArch::f: rewritten
 // CHECK: stack: local (it is reached from 'otherArch::entry', which is named in code that was not parsed)
 namespace otherArch {

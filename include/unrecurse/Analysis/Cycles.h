@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Finds the cycles of the device call graph and the facts around them.
+/// Finds the cycles of the call graph and the facts around them.
 
 #ifndef UNRECURSE_ANALYSIS_CYCLES_H
 #define UNRECURSE_ANALYSIS_CYCLES_H
@@ -74,12 +74,12 @@ struct CycleAnalysis {
   std::vector<Cycle> Cycles;
   Surroundings Facts;
   std::vector<DirectiveError> DirectiveErrors;
-  /// Device templates that seem to call themselves but are never instantiated.
+  /// Templates that seem to call themselves but are never instantiated.
   std::vector<const clang::FunctionDecl *> UninstantiatedTemplates;
 };
 
 CycleAnalysis analyzeCycles(clang::ASTContext &Context, const BuildFacts &Build,
-                            const CycleOptions &Defaults);
+                            const Options &Opts);
 
 } // namespace unrecurse
 

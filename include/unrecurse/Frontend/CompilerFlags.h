@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,7 +22,9 @@ struct GpuArchitecture {
   auto operator<=>(const GpuArchitecture &) const = default;
 };
 
-/// The part of a command line that decides how device code is read.
+enum class Language { Cuda, Cxx };
+
+/// The part of a command line that decides how code is read.
 struct CompilerFlags {
   /// Macros, include paths and language options, as Clang spells them.
   std::vector<std::string> ClangArgs;
@@ -31,6 +34,12 @@ struct CompilerFlags {
   std::string ResourceDir;
   bool RelocatableDeviceCode = false;
   bool OptiX = false;
+  /// From `-x`.
+  std::optional<Language> NamedLanguage;
+  /// Set by the tool's own `--host`. Without it, every file is CUDA.
+  bool ReadsHostCode = false;
+
+  Language languageOf(llvm::StringRef File) const;
 };
 
 /// Drops file names and the flags that only matter after parsing. A flag that

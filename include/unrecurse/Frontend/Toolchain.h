@@ -21,6 +21,7 @@ struct CudaToolkit {
 };
 
 struct Toolchain {
+  /// Empty if there is none and no file needs it.
   CudaToolkit Cuda;
   /// Holds Clang's own headers, in `include`.
   std::string ResourceDir;
@@ -30,6 +31,7 @@ struct Toolchain {
 
 /// \p Executable is the real path of the running program.
 llvm::Expected<Toolchain> findToolchain(const CompilerFlags &Flags,
+                                        llvm::ArrayRef<std::string> Files,
                                         llvm::StringRef Executable);
 
 llvm::Expected<std::string> findRuntimeDir(llvm::StringRef Executable);

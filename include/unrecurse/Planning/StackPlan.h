@@ -57,6 +57,7 @@ struct StackPlan {
   unsigned Id = 0;
   /// The host runs the loop too, on a stack that grows into the heap.
   bool ServesHost = false;
+  bool ServesDevice = true;
 };
 
 /// \p Requests and the result are parallel to the cycles of \p Facts.

@@ -30,6 +30,8 @@ struct Options {
   CycleOptions Defaults;
   /// Files to leave alone.
   std::vector<llvm::GlobPattern> Exclude;
+  /// Rewrite host code as well as device code.
+  bool Host = false;
   /// Print each loop's IR to standard error, for the tests of the passes.
   bool PrintIR = false;
 

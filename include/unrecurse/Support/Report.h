@@ -14,7 +14,7 @@ namespace unrecurse {
 
 struct VariableReport {
   std::string Name;
-  /// "invariant", "temporary", "recomputed", "saved" or "pinned".
+  /// "invariant", "temporary", "recomputed", "saved", "pinned" or "flexible".
   std::string Home;
 };
 
@@ -33,6 +33,7 @@ struct CycleReport {
   unsigned LocalBytesPerThread = 0;
   /// Zero when the stack cannot overflow into the arena.
   unsigned ArenaBytes = 0;
+  bool OnDevice = true, OnHost = false;
 };
 
 } // namespace unrecurse

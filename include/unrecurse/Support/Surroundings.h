@@ -46,6 +46,9 @@ struct CycleFacts {
   /// Other translation units may compile the same definition, so its plan must
   /// not depend on this one.
   bool SharedWithOtherFiles = false;
+  /// Where its loop is to run. Both hold for `__host__ __device__` functions,
+  /// if host code is rewritten.
+  bool OnDevice = true, OnHost = false;
 };
 
 struct Surroundings {

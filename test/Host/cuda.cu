@@ -1,0 +1,68 @@
+// In a CUDA file, --host adds the host's loops and leaves the device's plans alone.
+// RUN: %differential %s --host
+// RUN: FileCheck %s --implicit-check-not=UNRECURSE_ON_HOST < %t.cu
+// RUN: %unrecurse --host --report %s | FileCheck %s --check-prefix=REPORT
+// RUN: %unrecurse --report %s | FileCheck %s --check-prefix=DEVICE --implicit-check-not=Host
+
+#include <stdio.h>
+#include <string>
+#include <vector>
+
+// CHECK-LABEL: __host__ __device__ int both(int n) {
+// CHECK:       unrecurse::WithHeap<unrecurse::Shared<
+// REPORT:      both: rewritten
+// REPORT:      stack: shared
+// REPORT:      memory: [[#]] bytes shared per block
+// REPORT-NEXT: host: [[#]] bytes of the thread's stack, then the heap
+// DEVICE:      both: rewritten
+// DEVICE:      stack: shared
+__host__ __device__ int both(int n) { return n < 2 ? n : both(n - 1) / 2 - both(n - 2); }
+
+// CHECK-LABEL: __device__ int deviceOnly(int n) {
+// CHECK-NOT:   WithHeap
+// REPORT:      deviceOnly: rewritten
+// REPORT-NOT:  host:
+__device__ int deviceOnly(int n) { return n < 2 ? n : deviceOnly(n - 1) / 3 - deviceOnly(n - 2); }
+
+// CHECK-LABEL: int onHost(std::string path, std::vector<int> &seen) {
+// CHECK:       unrecurse::WithHeap<unrecurse::Local<
+// REPORT:      onHost: rewritten
+// REPORT:      stack: local (it runs on the host)
+// REPORT-NOT:  memory:
+// REPORT:      host:
+int onHost(std::string path, std::vector<int> &seen) {
+  if (path.size() == 4)
+    return both(int(seen.size()));
+  std::vector<int> own = seen;
+  seen.push_back(onHost(path + "l", own));
+  return onHost(path + "r", seen) / 2 - int(own.size());
+}
+
+// REPORT: evenOnHost, oddOnHost: rewritten
+int oddOnHost(int n);
+int evenOnHost(int n) {
+  std::string name(30, 'e');
+  return n == 0 ? both(5) : oddOnHost(n - 1) / 2 + int(name.size());
+}
+int oddOnHost(int n) { return n == 0 ? 0 : evenOnHost(n - 1) / 3 + n; }
+
+// No call on the device can land here, so this gives `both` no unseen caller.
+int viaHost(int n) { return both(n); }
+int (*hostPointer)(int) = viaHost;
+
+__global__ void kernel(int *out) { *out = both(9) + deviceOnly(7); }
+
+int main() {
+  std::vector<int> seen;
+  printf("%d %d %d\n", onHost("", seen), evenOnHost(9), hostPointer(12));
+  int result = 0;
+#ifdef __CUDACC__
+  int *out;
+  cudaMalloc(&out, sizeof result);
+  kernel<<<1, 1>>>(out);
+  cudaMemcpy(&result, out, sizeof result, cudaMemcpyDeviceToHost);
+#else
+  result = both(9) + deviceOnly(7);
+#endif
+  printf("%d\n", result);
+}

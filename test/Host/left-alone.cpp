@@ -1,0 +1,39 @@
+// What --host does not rewrite is reported in the user's own terms.
+// RUN: %unrecurse --host %s 2> %t | cmp - %s
+// RUN: FileCheck %s --implicit-check-not=warning: < %t
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <set>
+#include <vector>
+
+// The library's own recursion is not the user's.
+void library(std::vector<int> &keys) {
+  std::sort(keys.begin(), keys.end());
+  std::set<int> sorted(keys.begin(), keys.end());
+}
+
+// CHECK: left-alone.cpp:[[#@LINE+3]]:{{.*}} warning: 'Node::~Node' is left recursive: it goes through a constructor, a destructor
+// CHECK-COUNT-2: note: '{{.*}}~Node
+// CHECK-NOT: note:
+struct Node { std::unique_ptr<Node> next; };
+void drop() { Node node; }
+
+// CHECK: left-alone.cpp:[[#@LINE+2]]:{{.*}} warning: {{.*}} left recursive: it goes through a function of a system header
+int erased(int n) {
+  std::function<int(int)> self = [&](int k) { return k ? k - self(k - 1) : 0; };
+  return self(n);
+}
+
+// CHECK: warning: 'guarded' is left recursive: {{.*}}try block
+int guarded(int n) {
+  try {
+    return n ? n - guarded(n - 1) : 0;
+  } catch (...) {
+    return -1;
+  }
+}
+
+// CHECK: warning: 'main' is left recursive: C++ does not allow calls of 'main'
+int main(int count, char **arguments) { return count ? main(count - 1, arguments) : 0; }

@@ -6,6 +6,7 @@
 #include "CommandLine.h"
 #include "clang/Basic/Version.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
@@ -52,7 +53,8 @@ struct Parser {
   cl::OptionCategory Rewriting{"Rewriting options"};
   cl::opt<std::string> Stack{
       "stack", cl::value_desc("KIND"), cl::init("auto"), cl::cat(Rewriting),
-      cl::desc("Where frames live: auto (default), local or shared")};
+      cl::desc("Where frames live: auto (default), local, shared, global, "
+               "warp, block or pool")};
   cl::opt<unsigned> MaxDepth{
       "max-depth", cl::value_desc("N"), cl::cat(Rewriting),
       cl::desc("Expect at most N nested calls, and trap beyond them")};
@@ -62,6 +64,21 @@ struct Parser {
   cl::opt<bool> Host{
       "host", cl::cat(Rewriting),
       cl::desc("Also rewrite host functions, in CUDA and C++ files")};
+  cl::opt<unsigned> SharedBytes{
+      "shared-bytes", cl::value_desc("N"), cl::cat(Rewriting),
+      cl::desc("Give a shared stack N bytes for each thread")};
+  cl::opt<bool> NoSharedMemory{
+      "no-shared-memory", cl::cat(Rewriting),
+      cl::desc("Keep --stack=auto from using shared memory")};
+  cl::opt<unsigned> StackLimit{
+      "stack-limit", cl::value_desc("BYTES"), cl::cat(Rewriting),
+      cl::desc("The cudaLimitStackSize that other code sets")};
+  cl::opt<bool> WholeProgram{
+      "whole-program", cl::cat(Rewriting),
+      cl::desc("Assume no device callers beyond the files given")};
+  cl::list<std::string> DisabledPasses{"disable-pass", cl::value_desc("NAME"),
+                                       cl::CommaSeparated, cl::cat(Rewriting),
+                                       cl::desc("Turn off an optimisation")};
   cl::opt<bool> Strict{"strict", cl::cat(Rewriting),
                        cl::desc("Make a cycle left recursive an error")};
   cl::opt<bool> PrintIR{"print-ir", cl::Hidden, cl::cat(Rewriting),
@@ -133,14 +150,34 @@ Error Parser::readOutput(Request &Result) const {
 Error Parser::readRewriting(Options &Result) const {
   std::optional<StackKind> Kind = parseStackKind(Stack);
   if (!Kind)
-    return createStringError(
-        "--stack takes 'auto', 'local' or 'shared', not '" + Stack + "'");
+    return createStringError("--stack takes one of " +
+                             join(stackKindNames(), ", ") + ", not '" + Stack +
+                             "'");
   Result.Defaults.Stack = *Kind;
 
   if (MaxDepth.getNumOccurrences()) {
     if (MaxDepth == 0)
       return createStringError("--max-depth must be at least 1");
     Result.Defaults.MaxDepth = MaxDepth;
+  }
+
+  if (SharedBytes.getNumOccurrences()) {
+    if (SharedBytes == 0)
+      return createStringError("--shared-bytes must be at least 1");
+    Result.Defaults.SharedBytes = SharedBytes;
+  }
+  if (StackLimit.getNumOccurrences())
+    Result.StackLimit = StackLimit;
+  Result.NoSharedMemory = NoSharedMemory;
+  Result.WholeProgram = WholeProgram;
+
+  for (const std::string &Name : DisabledPasses) {
+    std::optional<Pass> Disabled = parsePass(Name);
+    if (!Disabled)
+      return createStringError("--disable-pass takes " +
+                               join(passNames(), ", ") + ", not '" + Name +
+                               "'");
+    Result.DisabledPasses.insert(*Disabled);
   }
 
   for (const std::string &Glob : Exclude) {

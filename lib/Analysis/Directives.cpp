@@ -10,6 +10,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/DJB.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <map>
@@ -20,9 +21,11 @@ namespace unrecurse {
 namespace {
 
 constexpr StringRef Marker = "unrecurse:";
-constexpr StringRef Keys[] = {"skip", "stack", "max-depth", "block-size"};
-constexpr StringRef StackKinds[] = {"auto", "local", "shared"};
-constexpr StringRef PlannedStackKinds[] = {"global", "warp", "block", "pool"};
+/// In the order of Setting::Key.
+constexpr StringRef Keys[] = {"skip",          "stack",        "max-depth",
+                              "block-size",    "shared-bytes", "smallest-first",
+                              "reorder-floats"};
+constexpr unsigned LargestSharedBytes = 48 << 10;
 constexpr unsigned LargestBlock = 1024;
 constexpr unsigned LargestDepth = 1U << 30;
 
@@ -51,36 +54,41 @@ std::string suggest(StringRef Word, ArrayRef<StringRef> Known) {
 
 llvm::Expected<Setting> parseSetting(StringRef Word, SourceLocation Loc) {
   auto [Key, Value] = Word.split('=');
-  if (Key == "smallest-first")
-    return failure("'{0}' is not supported by this version", Key);
-  if (!llvm::is_contained(Keys, Key))
+  const auto *Known = llvm::find(Keys, Key);
+  if (Known == std::end(Keys))
     return failure("unknown directive '{0}'; {1}", Key.empty() ? Word : Key,
                    suggest(Key, Keys));
-  if (Key == "skip") {
+  Setting Parsed = {Setting::Key(Known - Keys), 0, Word, Loc};
+  if (Key == "skip" || Key == "reorder-floats") {
     if (Word != Key)
       return failure("'{0}' takes no value", Key);
-    return Setting{Setting::Key::Skip, 0, Word, Loc};
+    return Parsed;
   }
   if (Value.empty())
     return failure("'{0}' needs a value, as in '{0}={1}'", Key,
-                   Key == "stack" ? "local" : "64");
-  if (Key == "stack") {
-    if (std::optional<StackKind> Kind = parseStackKind(Value))
-      return Setting{Setting::Key::Stack, unsigned(*Kind), Word, Loc};
-    if (llvm::is_contained(PlannedStackKinds, Value))
-      return failure("'{0}' is not supported by this version; use one of {1}",
-                     Word, llvm::join(ArrayRef(StackKinds), ", "));
-    return failure("unknown stack kind '{0}'; {1}", Value,
-                   suggest(Value, StackKinds));
+                   Key == "stack"            ? "local"
+                   : Key == "smallest-first" ? "hi-lo"
+                                             : "64");
+  if (Key == "smallest-first") {
+    Parsed.Value = llvm::djbHash(Value);
+    return Parsed;
   }
-  bool IsDepth = Key == "max-depth";
-  unsigned Largest = IsDepth ? LargestDepth : LargestBlock;
-  unsigned Count = 0;
-  if (Value.getAsInteger(10, Count) || Count == 0 || Count > Largest)
+  if (Key == "stack") {
+    std::optional<StackKind> Kind = parseStackKind(Value);
+    if (!Kind)
+      return failure("unknown stack kind '{0}'; {1}", Value,
+                     suggest(Value, stackKindNames()));
+    Parsed.Value = unsigned(*Kind);
+    return Parsed;
+  }
+  unsigned Largest = Key == "max-depth"    ? LargestDepth
+                     : Key == "block-size" ? LargestBlock
+                                           : LargestSharedBytes;
+  if (Value.getAsInteger(10, Parsed.Value) || Parsed.Value == 0 ||
+      Parsed.Value > Largest)
     return failure("'{0}' must be a number from 1 to {1}, not '{2}'", Key,
                    Largest, Value);
-  return Setting{IsDepth ? Setting::Key::MaxDepth : Setting::Key::BlockSize,
-                 Count, Word, Loc};
+  return Parsed;
 }
 
 /// Stops at the first error, as the words after it would only repeat it.
@@ -231,6 +239,15 @@ CycleOptions Directives::apply(ArrayRef<const FunctionDecl *> Functions,
       break;
     case Setting::Key::BlockSize:
       Options.BlockSize = S.Value;
+      break;
+    case Setting::Key::SharedBytes:
+      Options.SharedBytes = S.Value;
+      break;
+    case Setting::Key::SmallestFirst:
+      Options.SmallestFirst = S.Text.split('=').second;
+      break;
+    case Setting::Key::ReorderFloats:
+      Options.ReorderFloats = true;
       break;
     }
   }

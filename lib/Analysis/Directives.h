@@ -15,7 +15,15 @@ namespace unrecurse {
 
 /// One `key` or `key=value` of a directive.
 struct Setting {
-  enum class Key { Skip, Stack, MaxDepth, BlockSize };
+  enum class Key {
+    Skip,
+    Stack,
+    MaxDepth,
+    BlockSize,
+    SharedBytes,
+    SmallestFirst,
+    ReorderFloats
+  };
   Key Which;
   /// A count, or a StackKind.
   unsigned Value;

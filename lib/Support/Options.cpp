@@ -5,29 +5,41 @@
 
 #include "unrecurse/Support/Options.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/ErrorHandling.h"
 
 using namespace llvm;
 
 namespace unrecurse {
 
-StringRef toString(StackKind Kind) {
-  switch (Kind) {
-  case StackKind::Auto:
-    return "auto";
-  case StackKind::Local:
-    return "local";
-  case StackKind::Shared:
-    return "shared";
-  }
-  llvm_unreachable("unknown stack kind");
+template <class Enum>
+static std::optional<Enum> parseName(StringRef Name,
+                                     ArrayRef<StringRef> Names) {
+  const auto *It = find(Names, Name);
+  return It == Names.end() ? std::nullopt
+                           : std::optional(Enum(It - Names.begin()));
 }
 
+ArrayRef<StringRef> stackKindNames() {
+  static constexpr StringRef Names[] = {"auto", "local", "shared", "global",
+                                        "warp", "block", "pool"};
+  return Names;
+}
+
+StringRef toString(StackKind Kind) { return stackKindNames()[unsigned(Kind)]; }
+
 std::optional<StackKind> parseStackKind(StringRef Name) {
-  for (StackKind Kind : {StackKind::Auto, StackKind::Local, StackKind::Shared})
-    if (Name == toString(Kind))
-      return Kind;
-  return std::nullopt;
+  return parseName<StackKind>(Name, stackKindNames());
+}
+
+ArrayRef<StringRef> passNames() {
+  static constexpr StringRef Names[] = {
+      "invariants",    "tail-calls", "counters",    "accumulator",
+      "pending-calls", "base-cases", "last-calls",  "recompute",
+      "merge-resumes", "pack",       "depth-bound", "work-sharing"};
+  return Names;
+}
+
+std::optional<Pass> parsePass(StringRef Name) {
+  return parseName<Pass>(Name, passNames());
 }
 
 bool Options::excludes(StringRef Path) const {

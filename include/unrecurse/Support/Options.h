@@ -6,23 +6,54 @@
 #ifndef UNRECURSE_SUPPORT_OPTIONS_H
 #define UNRECURSE_SUPPORT_OPTIONS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/GlobPattern.h"
 #include <optional>
+#include <set>
+#include <string>
 #include <vector>
 
 namespace unrecurse {
 
-enum class StackKind { Auto, Local, Shared };
+enum class StackKind { Auto, Local, Shared, Global, Warp, Block, Pool };
 
 llvm::StringRef toString(StackKind Kind);
 std::optional<StackKind> parseStackKind(llvm::StringRef Name);
+/// In the order of the enumerators.
+llvm::ArrayRef<llvm::StringRef> stackKindNames();
+
+/// The passes that only gain speed.
+enum class Pass {
+  Invariants,
+  TailCalls,
+  Counters,
+  Accumulator,
+  PendingCalls,
+  BaseCases,
+  LastCalls,
+  Recompute,
+  MergeResumes,
+  Pack,
+  DepthBound,
+  WorkSharing,
+};
+
+std::optional<Pass> parsePass(llvm::StringRef Name);
+/// In the order of the enumerators.
+llvm::ArrayRef<llvm::StringRef> passNames();
 
 /// Settings for one cycle. A directive overrides the command line's.
 struct CycleOptions {
   StackKind Stack = StackKind::Auto;
   std::optional<unsigned> MaxDepth;
   std::optional<unsigned> BlockSize;
+  /// Shared memory for each thread, in place of the planner's budget.
+  std::optional<unsigned> SharedBytes;
+  /// The size of a call, in terms of its parameters.
+  std::string SmallestFirst;
+  /// Floating-point sums and products may be regrouped.
+  bool ReorderFloats = false;
   bool Skip = false;
 };
 
@@ -32,6 +63,13 @@ struct Options {
   std::vector<llvm::GlobPattern> Exclude;
   /// Rewrite host code as well as device code.
   bool Host = false;
+  /// No device code calls into the files given from elsewhere.
+  bool WholeProgram = false;
+  /// `auto` may not use shared memory.
+  bool NoSharedMemory = false;
+  /// A `cudaLimitStackSize` that is set where the tool cannot see it.
+  std::optional<unsigned> StackLimit;
+  std::set<Pass> DisabledPasses;
   /// Print each loop's IR to standard error, for the tests of the passes.
   bool PrintIR = false;
 

@@ -29,6 +29,10 @@ struct CycleReport {
   std::optional<StackKind> Stack;
   std::string StackReason;
   std::optional<unsigned> MaxDepth;
+  /// The most frames that it can need, where the source shows that.
+  std::optional<unsigned> ProvenDepth;
+  /// The passes that changed it, as `--disable-pass` names them.
+  std::vector<std::string> Optimizations;
   unsigned SharedBytesPerBlock = 0;
   unsigned LocalBytesPerThread = 0;
   /// Zero when the stack cannot overflow into the arena.

@@ -41,10 +41,11 @@ static Expected<ExitStatus> rewriteFiles(const Request &Command,
 
   Findings Found(Command);
   // Findings lets a CUDA file decide for the C++ files that come after it.
-  std::vector<std::string> Files = Command.Files;
-  std::ranges::stable_partition(Files, [&](StringRef File) {
-    return Flags->languageOf(File) == Language::Cuda;
-  });
+  std::vector<std::string> Files;
+  for (Language Wanted : {Language::Cuda, Language::Cxx})
+    for (const std::string &File : Command.Files)
+      if (Flags->languageOf(File) == Wanted)
+        Files.push_back(File);
   for (const std::string &File : Files)
     if (Error Failure =
             rewriteFile(File, *Flags, *Tools, Command.Rewriting, Found))

@@ -49,6 +49,9 @@ struct Parser {
   cl::opt<std::string> Report{
       "report", cl::ValueOptional, cl::value_desc("FORMAT"), cl::cat(Output),
       cl::desc("Print each cycle's plan, as text (default) or json")};
+  cl::opt<std::string> Device{
+      "gpu", cl::value_desc("NAME"), cl::cat(Output),
+      cl::desc("Report memory, registers and occupancy on this GPU")};
 
   cl::OptionCategory Rewriting{"Rewriting options"};
   cl::opt<std::string> Stack{
@@ -128,6 +131,13 @@ Error Parser::readOutput(Request &Result) const {
       return createStringError("--report needs stdout for itself; write the "
                                "result with -o FILE, -i or --out-dir");
     Result.Report = Report == "json" ? ReportFormat::Json : ReportFormat::Text;
+  }
+
+  if (Device.getNumOccurrences()) {
+    if (!Result.Report)
+      return createStringError("--gpu needs --report");
+    if (Error Failure = findGpu(Device).moveInto(Result.Device))
+      return Failure;
   }
 
   if (!OutputFile.empty())

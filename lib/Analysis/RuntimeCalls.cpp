@@ -4,9 +4,11 @@
 /// Recognises CUDA runtime calls and reads their constant arguments.
 
 #include "RuntimeCalls.h"
-#include "Declarations.h"
+#include "CallGraph.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/Mangle.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/Support/Regex.h"
 #include <limits>
 
@@ -106,6 +108,29 @@ std::optional<unsigned> stackLimitSetBy(const CallExpr &Call,
   if (!evaluateUnsigned(*Call.getArg(0), Context))
     return std::nullopt;
   return evaluateUnsigned(*Call.getArg(1), Context);
+}
+
+std::vector<StackLimitCall> findStackLimitCalls(const CallGraph &Graph,
+                                                const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  std::vector<StackLimitCall> Found;
+  for (const CallNode &Node : Graph.nodes())
+    for (const CallSite &Site : Node.Body.Calls)
+      if (const auto *Call = dyn_cast_or_null<CallExpr>(Site.Site);
+          Call && maySetStackLimit(*Call, Context) &&
+          evaluateUnsigned(*Call->getArg(0), Context) &&
+          !Sources.isInSystemHeader(Call->getBeginLoc()))
+        Found.push_back(
+            {Sources.getFileLoc(Call->getBeginLoc()).getRawEncoding(),
+             stackLimitSetBy(*Call, Context)});
+  std::ranges::sort(Found, {}, &StackLimitCall::Loc);
+  return Found;
+}
+
+std::string symbolOf(const FunctionDecl &Kernel) {
+  if (Kernel.isInvalidDecl() || Kernel.isTemplated())
+    return "";
+  return ASTNameGenerator(Kernel.getASTContext()).getName(&Kernel);
 }
 
 bool isGridBarrier(const FunctionDecl &Function) {

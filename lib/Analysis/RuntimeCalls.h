@@ -11,6 +11,8 @@
 
 namespace unrecurse {
 
+class CallGraph;
+
 /// What \p Call does with a kernel passed to it, if it is a known runtime call.
 std::optional<KernelUse::Kind>
 useOfKernelArguments(const clang::CallExpr &Call,
@@ -34,6 +36,13 @@ bool maySetStackLimit(const clang::CallExpr &Call,
 /// The limit that such a call sets, if it is constant.
 std::optional<unsigned> stackLimitSetBy(const clang::CallExpr &Call,
                                         const clang::ASTContext &Context);
+
+/// The calls in the user's files that name `cudaLimitStackSize`.
+std::vector<StackLimitCall>
+findStackLimitCalls(const CallGraph &Graph, const clang::ASTContext &Context);
+
+/// The kernel's name in PTX, as Clang mangles it.
+std::string symbolOf(const clang::FunctionDecl &Kernel);
 
 bool isGridBarrier(const clang::FunctionDecl &Function);
 

@@ -70,6 +70,7 @@ public:
   Surroundings describe(ArrayRef<Cycle> Cycles) {
     Surroundings Facts;
     Facts.StackLimit = stackLimit();
+    Facts.StackLimitCalls = findStackLimitCalls(Graph, Context);
     Facts.Cycles.resize(Cycles.size());
     std::vector<llvm::SparseBitVector<>> Reached(Cycles.size());
     std::vector<Opening> Openings = findOpenings();
@@ -186,6 +187,7 @@ private:
     Reach Effects = Below.of(Node);
     KernelFacts Facts;
     Facts.Name = nameOf(Kernel);
+    Facts.Symbol = symbolOf(Kernel);
     Facts.LocalBytes = saturate(Effects.LocalBytes);
     Facts.HasUnknownCalls = Effects.CallsIndirectly || Effects.CallsOtherFile;
     // nvcc assumes that an indirect call may go to any of its kind.

@@ -6,6 +6,7 @@
 #include "unrecurse/Driver/Driver.h"
 #include "Findings.h"
 #include "unrecurse/Frontend/Parser.h"
+#include "unrecurse/Resources/Resources.h"
 #include "unrecurse/Rewriting/UnitRewriter.h"
 #include "llvm/Support/WithColor.h"
 
@@ -51,11 +52,17 @@ static Expected<ExitStatus> rewriteFiles(const Request &Command,
             rewriteFile(File, *Flags, *Tools, Command.Rewriting, Found))
       Found.addError(std::move(Failure));
 
+  // Before the output, which may replace the originals.
+  if (Command.Device && Found.status() != ExitBadInput)
+    for (const std::string &File : Files)
+      measureKernels(Found.kernels(), File, *Command.Device, Found.sources(),
+                     *Flags, *Tools);
   if (Found.status() == ExitDone)
     if (Error Failure = deliver(Found.sources(), Command.Output, outs()))
       return Failure;
   if (Command.Report && Found.status() != ExitBadInput)
-    printReport(outs(), Found.report(), *Command.Report);
+    printReport(outs(), {Found.report(), Found.kernels(), Command.Device},
+                *Command.Report);
   return Found.status();
 }
 

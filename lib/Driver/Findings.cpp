@@ -6,6 +6,7 @@
 
 #include "Findings.h"
 #include "unrecurse/Frontend/Parser.h"
+#include "unrecurse/Resources/Resources.h"
 #include "unrecurse/Rewriting/UnitRewriter.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
@@ -221,6 +222,11 @@ void Findings::add(const ParsedUnit &Unit, UnitResult Result) {
       Cycle.Reason.Loc = Cycle.Loc;
     addCycle(Unit, Cycle, Diags);
   }
+  if (Command.Report)
+    llvm::append_range(
+        Kernels, describeKernels(Result, nameOf(Unit.Sources,
+                                                Unit.Sources.getMainFileID())));
+  llvm::append_range(Result.Remarks, adviseOnStackLimits(Result));
   for (const Message &Warning : Result.Warnings)
     Diags.print(Severity::Warning, Warning);
   for (const Message &Remark : Result.Remarks)

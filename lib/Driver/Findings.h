@@ -31,6 +31,7 @@ public:
   ExitStatus status() const { return Status; }
   const SourceSet &sources() const { return Sources; }
   llvm::ArrayRef<ReportEntry> report() const { return Report; }
+  llvm::MutableArrayRef<KernelReport> kernels() { return Kernels; }
 
 private:
   /// How the first unit that had a cycle dealt with it.
@@ -50,6 +51,7 @@ private:
   ExitStatus Status = ExitDone;
   SourceSet Sources;
   std::vector<ReportEntry> Report;
+  std::vector<KernelReport> Kernels;
   /// By the cycle's file, offset and functions.
   std::map<std::string, Precedent> Precedents;
   llvm::StringSet<> Printed;

@@ -93,6 +93,15 @@ static StringRef macroFor(StringRef Switch) {
       .Default("");
 }
 
+static bool affectsDeviceCode(StringRef Name) {
+  return is_contained({"compiler-bindir", "expt-extended-lambda",
+                       "expt-relaxed-constexpr", "extended-lambda",
+                       "extra-device-vectorization", "fmad", "ftz",
+                       "maxrregcount", "prec-div", "prec-sqrt", "ptxas-options",
+                       "restrict", "use_fast_math"},
+                      Name);
+}
+
 static std::optional<Language> languageNamed(StringRef Name) {
   if (Name == "none")
     return std::nullopt;
@@ -179,6 +188,9 @@ Error FlagParser::parseOptionsFile(StringRef Path, bool ForHostCompiler) {
 }
 
 Error FlagParser::applyNvccOption(StringRef Name, StringRef Value) {
+  if (affectsDeviceCode(Name))
+    Flags.CodegenArgs.push_back(
+        ("--" + Name + (Value.empty() ? "" : "=") + Value).str());
   if (StringRef Macro = macroFor(Name); !Macro.empty()) {
     forward("-D", Macro.str());
   } else if (Name == "define-macro") {

@@ -2,12 +2,13 @@
 //
 /// \file
 /// The two forms of the report. The JSON is a stable interface, described in
-/// docs/command-line.md.
+/// docs/report.md.
 
 #include "unrecurse/Output/ReportPrinter.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
@@ -46,6 +47,8 @@ static void printPlanText(raw_ostream &OS, const CycleReport &Plan) {
   OS << '\n';
   if (Plan.MaxDepth)
     field(OS, "max depth") << *Plan.MaxDepth << '\n';
+  if (Plan.ProvenDepth)
+    field(OS, "proven") << "at most " << *Plan.ProvenDepth << " frames\n";
   field(OS, "frame") << Plan.FrameBytes << " bytes";
   if (Plan.PinnedFrameBytes)
     OS << ", and " << Plan.PinnedFrameBytes << " pinned";
@@ -64,6 +67,8 @@ static void printPlanText(raw_ostream &OS, const CycleReport &Plan) {
     NamesByHome[Variable.Home].push_back(Variable.Name);
   for (const auto &[Home, Names] : NamesByHome)
     field(OS, Home) << join(Names, ", ") << '\n';
+  if (!Plan.Optimizations.empty())
+    field(OS, "passes") << join(Plan.Optimizations, ", ") << '\n';
 }
 
 static void printText(raw_ostream &OS, const ReportEntry &Entry) {
@@ -78,9 +83,59 @@ static void printText(raw_ostream &OS, const ReportEntry &Entry) {
   }
 }
 
+static void printCompiledText(raw_ostream &OS, const KernelOnGpu &Figures) {
+  const CompiledKernel &Before = *Figures.Before, &After = *Figures.After;
+  OS << formatv("  {0,-32}{1,8}{2,8}\n", "from ptxas:", "before", "after");
+  auto Row = [&](StringRef Name, unsigned CompiledKernel::*Figure) {
+    OS << formatv("    {0,-30}{1,8}{2,8}\n", Name, Before.*Figure,
+                  After.*Figure);
+  };
+  Row("registers", &CompiledKernel::Registers);
+  Row("spill store bytes", &CompiledKernel::SpillStores);
+  Row("spill load bytes", &CompiledKernel::SpillLoads);
+  Row("local bytes", &CompiledKernel::LocalBytes);
+  Row("shared bytes", &CompiledKernel::SharedBytes);
+  OS << formatv("    {0,-30}{1,8:P0}{2,8:P0}\n",
+                "occupancy in blocks of " + utostr(Figures.BlockSize),
+                Before.Occupancy, After.Occupancy);
+}
+
+static void printText(raw_ostream &OS, const KernelReport &Kernel,
+                      const std::optional<Gpu> &Device) {
+  OS << "kernel " << Kernel.Name << " in " << Kernel.File << '\n';
+  if (!Kernel.Rewritten.empty())
+    field(OS, "loops") << join(Kernel.Rewritten, ", ") << '\n';
+  if (!Kernel.LeftRecursive.empty())
+    field(OS, "native") << join(Kernel.LeftRecursive, ", ") << '\n';
+  field(OS, "shared") << Kernel.SharedBytes << " bytes per block, "
+                      << Kernel.SharedStackBytes << " of them for stacks\n";
+  field(OS, "local") << Kernel.LocalBytes << " bytes per thread, "
+                     << Kernel.LocalStackBytes << " of them for stacks\n";
+  field(OS, "global") << Kernel.ArenaBytes << " bytes of arena\n";
+  if (!Kernel.OnGpu)
+    return;
+  const KernelOnGpu &Figures = *Kernel.OnGpu;
+  field(OS, "reserved") << formatv(
+      "{0} of local memory on {1}, for {2} threads: the kernel needs {3}, the "
+      "stack limit of {4} takes {5}\n",
+      formatBytes(Figures.reserved()), Device->Name, Figures.ResidentThreads,
+      formatBytes(Figures.ReservedByKernel), formatBytes(Kernel.StackLimit),
+      formatBytes(Figures.ReservedByStackLimit));
+  if (Figures.Before && Figures.After)
+    printCompiledText(OS, Figures);
+}
+
 /// A path need not be UTF-8, but JSON must.
 static std::string utf8(StringRef Text) {
   return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
+}
+
+static void printNamesJson(json::OStream &Json, StringRef Key,
+                           ArrayRef<std::string> Names) {
+  Json.attributeArray(Key, [&] {
+    for (const std::string &Name : Names)
+      Json.value(utf8(Name));
+  });
 }
 
 static void printPositionJson(json::OStream &Json, const Position &Where) {
@@ -109,13 +164,12 @@ static void printPlanJson(json::OStream &Json, const CycleReport &Plan) {
         Json.attribute("home", Variable.Home);
       });
   });
+  Json.attribute("proven_depth", Plan.ProvenDepth);
+  printNamesJson(Json, "passes", Plan.Optimizations);
 }
 
 static void printJson(json::OStream &Json, const ReportEntry &Entry) {
-  Json.attributeArray("functions", [&] {
-    for (const std::string &Name : Entry.Functions)
-      Json.value(utf8(Name));
-  });
+  printNamesJson(Json, "functions", Entry.Functions);
   printPositionJson(Json, Entry.Where);
   Json.attribute("status", statusName(Entry.Outcome));
   if (Entry.Outcome == ReportEntry::Status::Rewritten)
@@ -128,12 +182,56 @@ static void printJson(json::OStream &Json, const ReportEntry &Entry) {
     });
 }
 
-void printReport(raw_ostream &OS, ArrayRef<ReportEntry> Entries,
+static void printCompiledJson(json::OStream &Json, StringRef Key,
+                              const std::optional<CompiledKernel> &Kernel) {
+  if (!Kernel)
+    return;
+  Json.attributeObject(Key, [&] {
+    Json.attribute("registers", Kernel->Registers);
+    Json.attribute("spill_store_bytes", Kernel->SpillStores);
+    Json.attribute("spill_load_bytes", Kernel->SpillLoads);
+    Json.attribute("local_bytes_per_thread", Kernel->LocalBytes);
+    Json.attribute("shared_bytes_per_block", Kernel->SharedBytes);
+    Json.attribute("occupancy", Kernel->Occupancy);
+  });
+}
+
+static void printJson(json::OStream &Json, const KernelReport &Kernel) {
+  Json.attribute("name", utf8(Kernel.Name));
+  Json.attribute("file", utf8(Kernel.File));
+  printNamesJson(Json, "rewritten", Kernel.Rewritten);
+  printNamesJson(Json, "left_recursive", Kernel.LeftRecursive);
+  Json.attribute("block_size", Kernel.BlockSize);
+  Json.attribute("shared_bytes_per_block", Kernel.SharedBytes);
+  Json.attribute("shared_stack_bytes", Kernel.SharedStackBytes);
+  Json.attribute("local_bytes_per_thread", Kernel.LocalBytes);
+  Json.attribute("local_stack_bytes", Kernel.LocalStackBytes);
+  Json.attribute("arena_bytes", Kernel.ArenaBytes);
+  Json.attribute("stack_limit", Kernel.StackLimit);
+  if (!Kernel.OnGpu)
+    return;
+  Json.attribute("reserved_bytes", Kernel.OnGpu->reserved());
+  Json.attribute("reserved_by_kernel", Kernel.OnGpu->ReservedByKernel);
+  Json.attribute("reserved_by_stack_limit", Kernel.OnGpu->ReservedByStackLimit);
+  printCompiledJson(Json, "before", Kernel.OnGpu->Before);
+  printCompiledJson(Json, "after", Kernel.OnGpu->After);
+}
+
+static void printJson(json::OStream &Json, const Gpu &Device) {
+  Json.attribute("name", Device.Name);
+  Json.attribute("architecture", "sm_" + utostr(Device.Each.Architecture));
+  Json.attribute("multiprocessors", Device.Multiprocessors);
+  Json.attribute("resident_threads", Device.residentThreads());
+}
+
+void printReport(raw_ostream &OS, const ReportContents &Report,
                  ReportFormat Format) {
   if (Format == ReportFormat::Text) {
-    for (const ReportEntry &Entry : Entries)
+    for (const ReportEntry &Entry : Report.Cycles)
       printText(OS, Entry);
-    if (Entries.empty())
+    for (const KernelReport &Kernel : Report.Kernels)
+      printText(OS, Kernel, Report.Device);
+    if (Report.Cycles.empty())
       OS << "no recursion found\n";
     return;
   }
@@ -141,9 +239,15 @@ void printReport(raw_ostream &OS, ArrayRef<ReportEntry> Entries,
   Json.object([&] {
     Json.attribute("version", JsonVersion);
     Json.attributeArray("cycles", [&] {
-      for (const ReportEntry &Entry : Entries)
+      for (const ReportEntry &Entry : Report.Cycles)
         Json.object([&] { printJson(Json, Entry); });
     });
+    Json.attributeArray("kernels", [&] {
+      for (const KernelReport &Kernel : Report.Kernels)
+        Json.object([&] { printJson(Json, Kernel); });
+    });
+    if (Report.Device)
+      Json.attributeObject("gpu", [&] { printJson(Json, *Report.Device); });
   });
   OS << '\n';
 }

@@ -110,6 +110,7 @@ CycleReport describe(ArrayRef<const Function *> Functions,
   if (Plan.MaxDepth)
     Report.MaxDepth = Plan.MaxDepth;
   Report.SharedBytesPerBlock = Plan.Area.Bytes;
+  Report.SharedAreaId = Plan.Area.Id;
   Report.LocalBytesPerThread = Plan.LocalBytes + Plan.PinnedLocalBytes;
   if (!Plan.ServesDevice)
     return Report;

@@ -167,6 +167,7 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build) {
   for (auto [C, Facts, Functions] :
        llvm::zip(Found.Cycles, Found.Facts.Cycles, Lowered)) {
     CycleResult &Result = Results.emplace_back(describeCycle(C, SM));
+    Result.Index = Results.size() - 1;
     Requests.push_back({signatureOf(C), C.Options});
     if (C.Options.Skip || isExcluded(C, Opts, SM) ||
         isRewrittenAlready(C, SM)) {
@@ -203,6 +204,7 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build) {
     if (!isRewrittenAlready(C, SM))
       Unit.Cycles.push_back(std::move(Result));
   }
+  Unit.Facts = std::move(Found.Facts);
   return Unit;
 }
 

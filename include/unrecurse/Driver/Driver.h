@@ -22,6 +22,8 @@ struct Request {
   Options Rewriting;
   Destination Output;
   std::optional<ReportFormat> Report;
+  /// The GPU that the report is for.
+  std::optional<Gpu> Device;
   bool Check = false;
   bool Strict = false;
 

@@ -28,6 +28,8 @@ enum class Language { Cuda, Cxx };
 struct CompilerFlags {
   /// Macros, include paths and language options, as Clang spells them.
   std::vector<std::string> ClangArgs;
+  /// The flags of nvcc that change the device code it makes of the same text.
+  std::vector<std::string> CodegenArgs;
   /// In ascending order; empty for nvcc's default.
   std::vector<GpuArchitecture> Architectures;
   std::string CudaPath;

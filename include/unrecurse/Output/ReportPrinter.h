@@ -6,6 +6,8 @@
 #ifndef UNRECURSE_OUTPUT_REPORTPRINTER_H
 #define UNRECURSE_OUTPUT_REPORTPRINTER_H
 
+#include "unrecurse/Support/Gpu.h"
+#include "unrecurse/Support/KernelReport.h"
 #include "unrecurse/Support/Report.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/raw_ostream.h"
@@ -34,9 +36,15 @@ struct ReportEntry {
   CycleReport Plan;
 };
 
+struct ReportContents {
+  llvm::ArrayRef<ReportEntry> Cycles;
+  llvm::ArrayRef<KernelReport> Kernels;
+  std::optional<Gpu> Device;
+};
+
 enum class ReportFormat { Text, Json };
 
-void printReport(llvm::raw_ostream &OS, llvm::ArrayRef<ReportEntry> Entries,
+void printReport(llvm::raw_ostream &OS, const ReportContents &Report,
                  ReportFormat Format);
 
 } // namespace unrecurse

@@ -9,6 +9,7 @@
 #include "unrecurse/Support/BuildFacts.h"
 #include "unrecurse/Support/Options.h"
 #include "unrecurse/Support/Report.h"
+#include "unrecurse/Support/Surroundings.h"
 #include "clang/Tooling/Core/Replacement.h"
 #include <memory>
 #include <string>
@@ -37,6 +38,8 @@ struct CycleResult {
     Skipped,
   };
   Status Outcome = Status::Refused;
+  /// Its place among the cycles of UnitResult::Facts.
+  unsigned Index = 0;
   /// Qualified names of its functions, and where the first is defined.
   std::vector<std::string> Functions;
   clang::SourceLocation Loc;
@@ -55,6 +58,7 @@ struct CycleResult {
 
 struct UnitResult {
   std::vector<CycleResult> Cycles;
+  Surroundings Facts;
   /// Bad input: a wrong directive, or a cycle that Clang could not parse.
   std::vector<Message> Errors;
   std::vector<Message> Warnings;

@@ -34,6 +34,8 @@ struct CycleReport {
   /// The passes that changed it, as `--disable-pass` names them.
   std::vector<std::string> Optimizations;
   unsigned SharedBytesPerBlock = 0;
+  /// A kernel pays once for the shared memory of cycles with equal ids.
+  unsigned SharedAreaId = 0;
   unsigned LocalBytesPerThread = 0;
   /// Zero when the stack cannot overflow into the arena.
   unsigned ArenaBytes = 0;

@@ -16,6 +16,8 @@ namespace unrecurse {
 /// One kernel, or one instantiation of a kernel template.
 struct KernelFacts {
   std::string Name;
+  /// Its mangled name.
+  std::string Symbol;
   /// An upper bound on its static shared memory, callees and padding included.
   unsigned StaticSharedBytes = 0;
   /// An upper bound on the arrays and class objects that it and its callees
@@ -51,11 +53,20 @@ struct CycleFacts {
   bool OnDevice = true, OnHost = false;
 };
 
+/// A call that sets `cudaLimitStackSize`.
+struct StackLimitCall {
+  /// The raw encoding of its SourceLocation.
+  unsigned Loc;
+  /// Absent unless constant.
+  std::optional<unsigned> Bytes;
+};
+
 struct Surroundings {
   std::vector<KernelFacts> Kernels;
   std::vector<CycleFacts> Cycles;
   /// The smallest `cudaLimitStackSize` that the file sets, if all are constant.
   std::optional<unsigned> StackLimit;
+  std::vector<StackLimitCall> StackLimitCalls;
 };
 
 } // namespace unrecurse

@@ -14,8 +14,25 @@ target_compile_options(unrecurseOptions INTERFACE
   $<$<BOOL:${UNRECURSE_WERROR}>:-Werror>)
 target_link_libraries(unrecurseOptions INTERFACE LLVM)
 
+# The stages go into the clang-tidy plugin too.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+# Headers take most of a file's compile time, so all stages share two sets.
+file(CONFIGURE OUTPUT Empty.cpp CONTENT "")
+foreach(set LLVM Clang)
+  add_library(unrecurse${set}Headers OBJECT ${PROJECT_BINARY_DIR}/Empty.cpp)
+  target_link_libraries(unrecurse${set}Headers PRIVATE unrecurseOptions)
+  target_precompile_headers(unrecurse${set}Headers PRIVATE
+    <llvm/ADT/DenseSet.h> <llvm/ADT/MapVector.h> <llvm/ADT/StringExtras.h>
+    <llvm/ADT/StringSet.h> <llvm/Support/Error.h> <llvm/Support/FileSystem.h>
+    <llvm/Support/FormatVariadic.h> <deque> <map> <set> <variant>)
+endforeach()
+target_precompile_headers(unrecurseClangHeaders PRIVATE
+  <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/ExprCXX.h>
+  <clang/AST/StmtCXX.h> <clang/Basic/SourceManager.h> <clang/Lex/Preprocessor.h>)
+
 # add_unrecurse_library(Stage SOURCE... [CLANG | LINK_CLANG] [DEPENDS Stage...])
-# CLANG marks a stage that includes Clang's AST headers, and precompiles them.
+# CLANG marks a stage that includes Clang's AST headers.
 # LINK_CLANG marks one that needs only Clang's lighter headers.
 function(add_unrecurse_library stage)
   cmake_parse_arguments(ARG "CLANG;LINK_CLANG" "" "DEPENDS" ${ARGN})
@@ -24,10 +41,8 @@ function(add_unrecurse_library stage)
   target_link_libraries(unrecurse${stage} PUBLIC unrecurseOptions ${ARG_DEPENDS})
   if(ARG_CLANG OR ARG_LINK_CLANG)
     target_link_libraries(unrecurse${stage} PUBLIC ${UNRECURSE_CLANG_CPP})
-  endif()
-  if(ARG_CLANG)
-    target_precompile_headers(unrecurse${stage} PRIVATE
-      <clang/AST/ASTContext.h> <clang/AST/ExprCXX.h> <clang/AST/StmtCXX.h>
-      <clang/AST/Attr.h> <clang/Basic/SourceManager.h> <clang/Lex/Preprocessor.h>)
+    target_precompile_headers(unrecurse${stage} REUSE_FROM unrecurseClangHeaders)
+  else()
+    target_precompile_headers(unrecurse${stage} REUSE_FROM unrecurseLLVMHeaders)
   endif()
 endfunction()

@@ -106,14 +106,18 @@ install_dependencies() {
   export PATH=$llvm/bin:$filecheck_dir:$PATH
 }
 
-build_project() {
+configure_project() {
   local flags
   read -ra flags <<<"${UNRECURSE_CMAKE_FLAGS:-}"
   if [ ! -e "$build/build.ninja" ]; then
     flags=(-G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_PREFIX_PATH="$llvm"
       -DCMAKE_C_COMPILER="$llvm/bin/clang" -DCMAKE_CXX_COMPILER="$llvm/bin/clang++" "${flags[@]}")
   fi
-  say "Building in $build"
   cmake -S "$root" -B "$build" --log-level=WARNING "${flags[@]}"
+}
+
+build_project() {
+  configure_project
+  say "Building in $build"
   cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 }

@@ -25,7 +25,7 @@ namespace {
 class Compiler {
 public:
   Compiler(const Gpu &Device, const CompilerFlags &Flags,
-           const Toolchain &Tools, std::string Scratch)
+           const Toolchain &Tools, const std::string &Scratch)
       : Device(Device), Flags(Flags), Tools(Tools), Scratch(Scratch),
         Copies(Scratch + "/copies") {}
 

@@ -22,6 +22,7 @@ import fcntl
 import re
 import resource
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -37,6 +38,8 @@ CPU_FLAGS = (
     *("-x", "c++", "-D__device__=", "-D__host__=", "-D__global__=", "-DUNRECURSE_ON_HOST"),
     *("-Wall", "-Wextra", "-Werror", "-ffp-contract=off", "-g1"),
     *("-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
+    # The default linker takes longer over the sanitizers than the compiler over a test.
+    *(["-fuse-ld=gold"] if shutil.which("ld.gold") else []),
 )
 NVCC_FLAGS = ("-Werror=all-warnings", "-fmad=false", "-Xptxas=-suppress-stack-size-warning")
 

@@ -17,15 +17,15 @@ from export import export_batch, start_export
 from features import Feature, Features
 from program import render
 from shrink import shrink
+from variants import PASSES, STACKS, Variant, variants_for
 
-STACKS = ["local", "shared", "auto"]
 SHRINK_BATCH = 32
 
 
 @dataclass(frozen=True)
 class Result:
     case: Case
-    stack: str
+    variant: Variant
     outcome: Outcome
 
 
@@ -56,6 +56,9 @@ def parse_arguments() -> argparse.Namespace:
     add("--seed", type=natural, default=0, help="of the first case; the others count up from it")
     add("--count", type=positive, default=200, help="cases to generate (default: 200)")
     add("--stack", choices=STACKS, action="append", help="may be repeated (default: all)")
+    add("--spread", action="store_true", help="give each program one of the kinds, in turn")
+    add("--disable-pass", choices=PASSES, action="append", metavar="NAME", help="may be repeated")
+    add("--vary-passes", action="store_true", help="turn off random passes in some programs")
     add("--only", type=feature_list, default=frozenset(Feature), help="use no other features")
     add("--without", type=feature_list, default=none, help="never use these features")
     add("--with", type=feature_list, default=none, dest="forced", help="allow these in every case")
@@ -71,14 +74,26 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def check_batch(checker: Checker, cases: list[Case], options: argparse.Namespace) -> list[Result]:
+def generate(seeds: range, options: argparse.Namespace) -> list[Case]:
+    return [generate_case(s, options.only - options.without, options.forced) for s in seeds]
+
+
+def check_batch(checker: Checker, seeds: range, options: argparse.Namespace) -> list[Result]:
     """Give each case's worst result."""
-    outcomes = checker.check(cases, options.stack or STACKS)
+    cases = generate(seeds, options)
+    variants = variants_for(
+        seeds.start // options.per_file,
+        options.stack or STACKS,
+        options.disable_pass or [],
+        spread=options.spread,
+        vary_passes=options.vary_passes,
+    )
+    outcomes = checker.check(cases, variants)
     if options.export:
         export_batch(options.export, checker, cases, outcomes)
     return [
         max(
-            (Result(case, stack, each[index]) for stack, each in outcomes.items()),
+            (Result(case, variant, each[index]) for variant, each in outcomes.items()),
             key=lambda result: list(Verdict).index(result.outcome.verdict),
         )
         for index, case in enumerate(cases)
@@ -86,7 +101,7 @@ def check_batch(checker: Checker, cases: list[Case], options: argparse.Namespace
 
 
 def summarize(results: Sequence[Result]) -> None:
-    print(f"{len(results)} cases")
+    print(f"{len(results)} cases, with {sum(r.case.functions for r in results)} functions")
     for verdict in Verdict:
         causes = Counter(r.outcome.cause for r in results if r.outcome.verdict == verdict)
         if causes:
@@ -99,7 +114,7 @@ def summarize(results: Sequence[Result]) -> None:
 
 def save_shrunk(checker: Checker, failure: Result, folder: Path) -> None:
     def outcomes(cases: Sequence[Case]) -> list[Outcome]:
-        return checker.check(cases, [failure.stack])[failure.stack]
+        return checker.check(cases, [failure.variant])[failure.variant]
 
     def still_fails(cases: Sequence[Case]) -> list[bool]:
         wanted = failure.outcome
@@ -113,7 +128,7 @@ def save_shrunk(checker: Checker, failure: Result, folder: Path) -> None:
         outcome = Outcome(failure.outcome.verdict, "only beside the other cases of its program")
     path = folder / f"seed-{case.seed}.cu"
     folder.mkdir(parents=True, exist_ok=True)
-    symptom = f"--stack={failure.stack}: {outcome.verdict.value}: {outcome.detail}"
+    symptom = f"{failure.variant}: {outcome.verdict.value}: {outcome.detail}"
     path.write_text(f"// {symptom}\n{render([case])}")
     print(f"{path}: {symptom}", flush=True)
 
@@ -135,9 +150,8 @@ def main() -> int:
             print(f"{feature.flag:18} {feature.summary}")
         return 0
     seeds = range(options.seed, options.seed + options.count)
-    cases = [generate_case(s, options.only - options.without, options.forced) for s in seeds]
     if options.print:
-        print(render(cases), end="")
+        print(render(generate(seeds, options)), end="")
         return 0
     for program in (options.unrecurse, options.compiler):
         if not shutil.which(program):
@@ -147,7 +161,7 @@ def main() -> int:
     checker = Checker(Path(shutil.which(options.unrecurse) or "").absolute(), options.compiler)
     if options.export:
         start_export(options.export, checker)
-    batches = [cases[i : i + options.per_file] for i in range(0, len(cases), options.per_file)]
+    batches = [seeds[i : i + options.per_file] for i in range(0, len(seeds), options.per_file)]
     with ThreadPoolExecutor(options.jobs) as pool:
         checked = pool.map(lambda batch: check_batch(checker, batch, options), batches)
         results = [result for batch in checked for result in batch]

@@ -2,11 +2,13 @@
 """One test case: a cycle, and a function `enter` that calls it with a thread's seed."""
 
 import random
+import re
 from dataclasses import dataclass, replace
 
 from bodies import body, parameter_list, signature
 from expressions import FullExpression
 from features import Feature, Features, draw_features
+from plain import PlainFunction
 from scope import Budget, Chooser, Function, Place, Scope
 from tree import Node, fill, join, optional, statement
 from values import UNSIGNED
@@ -15,6 +17,7 @@ from values import UNSIGNED
 _ACTIVATIONS = 1500
 
 _TEMPLATE = "template <class T>\n"
+_KIND = "__device__ U kind() const { return 4u; }\n"
 _OBJECTS = ["", "this->", "left->", "right->", "(*left).", "left->right->", "($ ? left : right)->"]
 
 
@@ -23,6 +26,14 @@ class Case:
     seed: int
     features: Features
     text: Node
+
+    @property
+    def functions(self) -> int:
+        """Count the recursive functions that it defines."""
+        heads = r"^.*(?:\b(?:[fgh]|inner)\d*\(.*|auto f = .*)\{$"
+        return sum(
+            "__device__" in h or "auto f" in h for h in re.findall(heads, str(self.text), re.M)
+        )
 
 
 def generate_case(seed: int, allowed: Features, forced: Features) -> Case:
@@ -60,7 +71,10 @@ class _CaseWriter:
         on_device = self.qualifiers == "__device__"
         bias = "__device__ U bias = 11;\n" if on_device else "enum : U { bias = 11 };\n"
         inner = self._inner_cycle() if choose.has(Feature.NESTED_CYCLES) else ""
-        if choose.has(Feature.VIRTUAL):
+        if choose.has(Feature.PLAIN):
+            function = PlainFunction(choose, f"f{self.suffix}")
+            cycle, entry = function.definition(), function.entry()
+        elif choose.has(Feature.VIRTUAL):
             cycle, entry = self._virtual_cycle()
         elif choose.has(Feature.SELF_PASSING):
             cycle, entry = self._lambda_cycle()
@@ -145,10 +159,14 @@ class _CaseWriter:
         for name, base in [("A", "Shape"), ("B", choose.pick(["Shape", "A"])), ("C", "Shape")]:
             own = replace(function, callees=(*callees, *[f"A{arguments}::f("] * 2 * (base == "A")))
             text = body(choose, self._scope(own, [own], member), self.calls, own)
-            form = f"{self.template}struct {name} : {base}{arguments} {{\n$ override $\n}};\n"
+            bases = "Padding, " * (base == "Shape" and choose.chance(0.3)) + base + arguments
+            is_abstract = name == "C" and not self.is_template and choose.chance(0.4)
+            pure = "virtual __device__ U kind() const = 0;\n" * is_abstract
+            form = f"{self.template}struct {name} : {bases} {{\n{pure}$ override $\n}};\n"
             parts.append(fill(form, self._head(function), text))
+        parts.append(fill(f"{self.template}struct D : C{arguments} {{\n{_KIND}}};\n"))
         build = (
-            f"A{arguments} a;\nB{arguments} b;\nC{arguments} c;\n"
+            f"A{arguments} a;\nB{arguments} b;\nD{arguments} c;\n"
             "a.left = c.right = &b;\nb.left = a.right = &c;\nc.left = b.right = &a;\n"
         )
         call = self._first_call(replace(function, callees=("a.left->f(",)))

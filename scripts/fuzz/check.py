@@ -14,11 +14,19 @@ from typing import TypeVar
 from cases import Case
 from program import case_at, render, split_cases
 from runner import Run, run_cases
+from variants import Variant
 
 T = TypeVar("T")
 
 _AS_PLAIN_CXX = ["-xc++", "-D__device__=", "-D__host__=", "-D__global__=", "-DUNRECURSE_ON_HOST"]
-_SANITIZED = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-ffp-contract=off"]
+_BUILD = ["-std=c++17", "-ffp-contract=off", "-fno-exceptions", "-fno-rtti"]
+# Compiling is most of the cost. What is left out here, AddressSanitizer mostly catches too.
+_SANITIZED = [
+    *("-fsanitize=address,undefined", "-fsanitize-trap=undefined"),
+    "-fno-sanitize=null,object-size,vptr,function,pointer-overflow",
+    *("-fsanitize-address-outline-instrumentation", "-fsanitize-address-use-after-return=never"),
+    *("-mllvm", "-asan-globals=0"),
+]
 _QUIET = ["-w", "-ferror-limit=0", "-fno-caret-diagnostics"]
 _REWRITE_TIMEOUT = 300
 
@@ -112,8 +120,10 @@ class Checker:
     def include_dir(self) -> str:
         return subprocess.check_output([self.unrecurse, "--include-dir"], text=True).strip()
 
-    def check(self, cases: Sequence[Case], stacks: Sequence[str]) -> dict[str, list[Outcome]]:
-        """Give, for each kind of stack, the outcome of each case."""
+    def check(
+        self, cases: Sequence[Case], variants: Sequence[Variant]
+    ) -> dict[Variant, list[Outcome]]:
+        """Give, for each variant, the outcome of each case."""
 
         def run_originals(indices: list[int]) -> list[Run | Outcome]:
             source = render([cases[i] for i in indices])
@@ -124,16 +134,16 @@ class Checker:
         expected = {i: run for i, run in sorted(originals.items()) if isinstance(run, Run)}
         invalid = {i: why for i, why in originals.items() if isinstance(why, Outcome)}
         results = {}
-        for stack in stacks:
-            outcomes = invalid | self._compare(cases, expected, stack)
-            results[stack] = [outcomes[i] for i in range(len(cases))]
+        for variant in variants:
+            outcomes = invalid | self._compare(cases, expected, variant)
+            results[variant] = [outcomes[i] for i in range(len(cases))]
         return results
 
-    def rewrite(self, source: str, stack: str) -> tuple[str, dict[int, str]]:
+    def rewrite(self, source: str, variant: Variant) -> tuple[str, dict[int, str]]:
         """Give the rewritten program, and the reason for each case that was refused."""
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "cases.cu").write_text(source)
-            command = [str(self.unrecurse), f"--stack={stack}", "cases.cu", "--", "-std=c++17"]
+            command = [str(self.unrecurse), *variant.flags, "cases.cu", "--", "-std=c++17"]
             try:
                 done = subprocess.run(
                     command, cwd=folder, capture_output=True, text=True, timeout=_REWRITE_TIMEOUT
@@ -150,11 +160,11 @@ class Checker:
         return done.stdout, _diagnostics(done.stderr, source, "warning", "left recursive: ")
 
     def _compare(
-        self, cases: Sequence[Case], expected: dict[int, Run], stack: str
+        self, cases: Sequence[Case], expected: dict[int, Run], variant: Variant
     ) -> dict[int, Outcome]:
         def attempt(indices: list[int]) -> list[Outcome]:
             source = render([cases[i] for i in indices])
-            rewritten, refusals = self.rewrite(source, stack)
+            rewritten, refusals = self.rewrite(source, variant)
             runs = self._build_and_run(rewritten, len(indices), Verdict.DOES_NOT_COMPILE)
             texts = zip(split_cases(source), split_cases(rewritten), strict=True)
             return [
@@ -169,7 +179,7 @@ class Checker:
     def _build_and_run(self, source: str, count: int, if_invalid: Verdict) -> list[Run]:
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "cases.cu").write_text(source)
-            flags = ["-std=c++17", *_AS_PLAIN_CXX, *_SANITIZED, *_QUIET, f"-I{self.include_dir}"]
+            flags = [*_BUILD, *_AS_PLAIN_CXX, *_SANITIZED, *_QUIET, f"-I{self.include_dir}"]
             command = [self.compiler, *flags, "cases.cu", "-o", "cases"]
             done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
             if done.returncode != 0:

@@ -6,20 +6,27 @@ from __future__ import annotations
 import argparse
 import os
 import re
+import shutil
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from runner import Run, run_cases
 
 HERE = Path(__file__).resolve().parent
+# How many programs run at once. Each original reserves gigabytes of stack.
+ORIGINALS = threading.Semaphore(1)
+REWRITTEN = threading.Semaphore(3)
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--arch", default="native", help="as nvcc's -arch (default: native)")
-    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="parallel builds")
+    parser.add_argument("--arch", help="as nvcc's -arch (default: the first GPU's)")
+    parser.add_argument(
+        "--jobs", type=int, default=len(os.sched_getaffinity(0)), help="parallel builds"
+    )
     parser.add_argument(
         "--native-stack", type=int, default=96 << 10, help="bytes per thread for the originals"
     )
@@ -27,53 +34,74 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def build(source: Path, options: argparse.Namespace) -> bool:
+def find_arch() -> str:
+    """Ask once, since nvcc would start the driver for each file."""
+    command = ["nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader"]
+    if not shutil.which(command[0]):
+        return "native"
+    found = re.match(r"(\d+)\.(\d)", subprocess.run(command, capture_output=True, text=True).stdout)
+    return f"sm_{found[1]}{found[2]}" if found else "native"
+
+
+def seeds_of(batch: Path) -> list[str]:
+    return re.findall(r"// seed (\d+)", (batch / "original.cu").read_text())
+
+
+def build_and_run(source: Path, options: argparse.Namespace) -> list[Run] | None:
+    """Give what each case prints, or None if the program does not compile."""
+    program = source.with_suffix("")
     command = ["nvcc", "-std=c++17", "-w", "-fmad=false", f"-arch={options.arch}"]
-    command += [f"-I{HERE / 'include'}", str(source), "-o", str(source.with_suffix(""))]
+    command += [f"-I{HERE / 'include'}", str(source), "-o", str(program)]
     if source.stem == "original":
         command.append(f"-DNATIVE_STACK={options.native_stack}")
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode != 0:
-        print(f"{source.relative_to(HERE)} does not compile:\n{done.stderr[:2000]}")
-    return done.returncode == 0
+        print(f"{source.relative_to(HERE)} does not compile:\n{done.stderr[:600]}", flush=True)
+        return None
+    if options.build_only:
+        return []
+    with ORIGINALS if source.stem == "original" else REWRITTEN:
+        return run_cases(program, len(seeds_of(source.parent)))
 
 
-def compare(batch: Path) -> tuple[int, int]:
-    """Count the cases of a batch that agree with every kind of stack, and all its cases."""
-    seeds = re.findall(r"// seed (\d+)", (batch / "original.cu").read_text())
-    runs: dict[str, list[Run]] = {
-        source.stem: run_cases(source.with_suffix(""), len(seeds))
-        for source in sorted(batch.glob("*.cu"))
-    }
+def compare(batch: Path, runs: dict[str, list[Run]]) -> int:
+    """Count the cases of a batch that agree with every kind of stack."""
     agreeing = 0
-    for index, seed in enumerate(seeds):
+    for index, seed in enumerate(seeds_of(batch)):
         expected = runs["original"][index]
         if expected.finished and all(each[index] == expected for each in runs.values()):
             agreeing += 1
-            continue
-        print(f"{batch.name}: seed {seed} differs")
-        for name, each in runs.items():
-            print(f"  {name}: {each[index].text}")
-    return agreeing, len(seeds)
+        else:
+            texts = "; ".join(f"{name}: {each[index].text}" for name, each in runs.items())
+            print(f"{batch.name}: seed {seed} differs: {texts}", flush=True)
+    return agreeing
 
 
 def main() -> int:
     options = parse_arguments()
-    sources = sorted(HERE.glob("batch-*/*.cu"))
-    if not sources:
-        print(f"no programs in {HERE}; run the copy that --export writes", file=sys.stderr)
+    batches = sorted(HERE.glob("batch-*"))
+    if not batches or not shutil.which("nvcc"):
+        print("needs nvcc on the PATH, and must be the copy that --export writes", file=sys.stderr)
         return 2
+    options.arch = options.arch or find_arch()
+    agreeing = total = broken = 0
     with ThreadPoolExecutor(options.jobs) as pool:
-        built = list(pool.map(lambda source: build(source, options), sources))
-    broken = {source.parent for index, source in enumerate(sources) if not built[index]}
-    print(f"{sum(built)} of {len(sources)} programs built")
+        started = [
+            {s.stem: pool.submit(build_and_run, s, options) for s in sorted(batch.glob("*.cu"))}
+            for batch in batches
+        ]
+        for batch, programs in zip(batches, started, strict=True):
+            runs = {name: r for name, job in programs.items() if (r := job.result()) is not None}
+            total += len(seeds_of(batch))
+            broken += len(programs) - len(runs)
+            if len(runs) == len(programs) and not options.build_only:
+                agreeing += compare(batch, runs)
+                print(f"{batch.name}: {agreeing} of {total} so far", flush=True)
+    print(f"{broken} programs do not compile")
     if options.build_only:
-        return int(bool(broken))
-    # One at a time, since each original reserves gigabytes of stack.
-    counts = [compare(batch) for batch in sorted({s.parent for s in sources} - broken)]
-    agreeing, total = sum(c[0] for c in counts), sum(c[1] for c in counts)
+        return int(broken != 0)
     print(f"{agreeing} of {total} cases agree")
-    return int(bool(broken) or agreeing != total)
+    return int(agreeing != total)
 
 
 if __name__ == "__main__":

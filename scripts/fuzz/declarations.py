@@ -39,7 +39,8 @@ def declaration(choose: Chooser, scope: Scope) -> Declared:
         (3 * has(Feature.BINDINGS), lambda: _binding(choose, scope, name)),
         (3 * has(Feature.STATICS), lambda: _static(scope, name)),
         (3 * has(Feature.LOCAL_TYPES), lambda: _local_type(choose, scope, name)),
-        (3 * has(Feature.LAMBDAS), lambda: _lambda(choose, scope)),
+        (4 * has(Feature.ODD_OBJECTS), lambda: _odd_object(choose, scope, name)),
+        (2 * has(Feature.LAMBDAS), lambda: _lambda(choose, scope)),
     )
 
 
@@ -122,18 +123,25 @@ def _local_type(choose: Chooser, scope: Scope, name: str) -> Declared:
     return text, scope.declaring([Place(name, use, UNSIGNED)])
 
 
+def _odd_object(choose: Chooser, scope: Scope, name: str) -> Declared:
+    other = choose.fresh("v")
+    form, use = choose.pick(
+        [
+            (f"Owner {other}($);\nOwner {name}(static_cast<Owner &&>({other}));", ".held.get()"),
+            (f"Aligned {name} = {{$}};", ".get()"),
+            (f"Fields {name} = {{1u, 2u}};\n{name}.high += $;", ".high"),
+        ]
+    )
+    text = statement(form, FullExpression(choose, scope).of(UNSIGNED))
+    return text, scope.declaring([Place(name, f"U({name}{use})", UNSIGNED, writable=False)])
+
+
 def _lambda(choose: Chooser, scope: Scope) -> Declared:
     name, argument = choose.fresh("closure"), choose.fresh("v")
     # C++17 cannot capture a structured binding.
     captured = tuple(p for p in scope.places if not p.is_binding)
     inside = replace(scope, places=captured).declaring([Place(argument, argument, UNSIGNED)])
-    if scope.can_call() and choose.chance(0.3):
-        # It is called just once, which keeps the calls within the budget.
-        body = FullExpression(choose, inside).of(UNSIGNED)
-        result = choose.fresh("v")
-        form = f"auto {name} = [&](U {argument}) -> U {{ return $; }};\nU {result} = {name}(3u);"
-        return statement(form, body), scope.declaring([Place(result, result, UNSIGNED)])
     body = FullExpression(choose, inside, pure=True).of(UNSIGNED)
-    capture = choose.pick(["&", "="])
+    capture = choose.pick(["&", "&" if choose.has(Feature.ODD_OBJECTS) else "="])
     text = statement(f"auto {name} = [{capture}](U {argument}) -> U {{ return $; }};", body)
     return text, replace(scope, lambdas=(*scope.lambdas, name))

@@ -8,6 +8,7 @@ from pathlib import Path
 from cases import Case
 from check import Checker, Outcome, Verdict
 from program import render
+from variants import Variant
 
 _HERE = Path(__file__).parent
 
@@ -21,7 +22,7 @@ def start_export(folder: Path, checker: Checker) -> None:
 
 
 def export_batch(
-    folder: Path, checker: Checker, cases: Sequence[Case], outcomes: dict[str, list[Outcome]]
+    folder: Path, checker: Checker, cases: Sequence[Case], outcomes: dict[Variant, list[Outcome]]
 ) -> None:
     """Write the cases that were rewritten and agree on the CPU with every kind of stack."""
     kept = [
@@ -35,5 +36,5 @@ def export_batch(
     batch.mkdir(exist_ok=True)
     source = render(kept)
     (batch / "original.cu").write_text(source)
-    for stack in outcomes:
-        (batch / f"{stack}.cu").write_text(checker.rewrite(source, stack)[0])
+    for variant in outcomes:
+        (batch / f"{variant.stack}.cu").write_text(checker.rewrite(source, variant)[0])

@@ -8,6 +8,7 @@ import random
 class Feature(enum.Enum):
     """A construct, and the share of cases that may use it."""
 
+    PLAIN = "small functions of plain arithmetic, in the shapes that get optimised", 0.45
     EFFECTS = "traced calls among operands and statements", 0.8
     SHORT_CIRCUIT = "calls under &&, ||, ?: and comma", 0.7
     ASSIGNMENTS = "assignments and increments inside expressions", 0.4
@@ -34,20 +35,23 @@ class Feature(enum.Enum):
     DEEP_CHAINS = "chains deep enough to overflow into the arena", 0.12
     HOST_DEVICE = "__host__ __device__ functions", 0.06
     OBJECTS = "objects with traced constructors and destructors", 0.1
+    VALUE_CLASSES = "classes with a memberwise copy constructor", 0.08
+    ODD_OBJECTS = "move-only and over-aligned objects, and bit-fields", 0.1
+    PACKS = "parameter packs, in plain functions", 0.05
     RANGE_FOR = "range-based for", 0.08
     INITIALISERS = "if and switch with initialisers", 0.1
     BINDINGS = "structured bindings", 0.06
     STATICS = "static locals", 0.06
     LOCAL_TYPES = "local classes, enumerations and aliases", 0.06
     DEFAULT_ARGUMENTS = "default arguments", 0.1
-    LAMBDAS = "local lambdas, some of which call the enclosing function", 0.06
+    LAMBDAS = "local lambdas, some of which call the enclosing function", 0.15
     SELF_PASSING = "generic lambdas that are passed to themselves", 0.02
     IF_CONSTEXPR = "if constexpr", 0.08
     MACROS = "macros that hide calls, returns, loops and names", 0.08
     CONDITIONALS = "#if in a body", 0.05
     CONSTEXPR = "constexpr functions, also run by the compiler", 0.04
-    MUTUAL = "mutual recursion", 0.05
-    VIRTUAL = "virtual cycles", 0.04
+    MUTUAL = "mutual recursion", 0.1
+    VIRTUAL = "virtual cycles, with several bases and abstract classes", 0.06
 
     def __init__(self, summary: str, share: float) -> None:
         self.summary = summary
@@ -60,7 +64,8 @@ class Feature(enum.Enum):
 
 Features = frozenset[Feature]
 
-_NEED_DEVICE_STATE = {Feature.EFFECTS, Feature.OBJECTS, Feature.STATICS}
+_NEED_DEVICE_STATE = {Feature.EFFECTS, Feature.OBJECTS, Feature.ODD_OBJECTS, Feature.STATICS}
+_IN_PLAIN_FUNCTIONS = {Feature.PLAIN, Feature.EFFECTS, Feature.SHADOWING, Feature.PACKS}
 _NOT_CONSTANT = {
     Feature.GOTO,
     Feature.FLOATS,
@@ -73,6 +78,8 @@ _NOT_CONSTANT = {
 def draw_features(rng: random.Random, allowed: Features, forced: Features) -> Features:
     """Pick a few for one case, so that one refused construct hides no others."""
     chosen = ({f for f in Feature if rng.random() < f.share} & allowed) | forced
+    if Feature.PLAIN in chosen:
+        return frozenset(chosen & _IN_PLAIN_FUNCTIONS)
     if chosen & {Feature.HOST_DEVICE, Feature.CONSTEXPR}:
         chosen -= _NEED_DEVICE_STATE
     if Feature.CONSTEXPR in chosen:

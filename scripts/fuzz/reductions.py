@@ -38,6 +38,7 @@ class Reduction:
             (3, lambda: fill("$return $;\n", guard, self._combined())),
             (3 * (self.scope.budget.left >= 2), lambda: fill("$$", guard, self._loop())),
             (self.type == INT and len(self.scope.cycle) == 1, self._zero_product),
+            (self.type == INT and len(self.scope.cycle) == 1, self._cancelling_sum),
         )
 
     def _term(self) -> Node:
@@ -84,3 +85,8 @@ class Reduction:
     def _zero_product(self) -> Node:
         """Multiplying from the top down would overflow before it met the zero."""
         return fill("if (n <= 0) return 0;\nreturn (n + 50000) * $;\n", self._call(self.scope))
+
+    def _cancelling_sum(self) -> Node:
+        """Adding from the top down would overflow before it met the negative end."""
+        end = "if (n <= 0) return -2000000000;\n"
+        return fill(f"{end}return (n <= 2 ? 1500000000 : 1) + $;\n", self._call(self.scope))

@@ -33,6 +33,8 @@ def run_cases(program: Path, count: int) -> list[Run]:
 def _cause(status: int, output: str) -> str:
     if status == -signal.SIGALRM:
         return "timed out"
+    if status in (-signal.SIGILL, -signal.SIGTRAP) and "unrecurse: " not in output:
+        return "undefined behaviour"
     if found := re.search(
         r"runtime error: .*|AddressSanitizer: [\w-]+|unrecurse: .*|error: .*", output
     ):

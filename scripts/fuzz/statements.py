@@ -6,8 +6,8 @@ from dataclasses import replace
 from declarations import declaration, new_name
 from expressions import ARRAY_LENGTH, FullExpression
 from features import Feature
-from scope import Chooser, Function, Place, Scope
-from tree import Node, fill, join, optional, statement
+from scope import Chooser, Function, Place, Scope, places_of
+from tree import Node, Text, fill, join, optional, statement
 from values import BOOL, OBJECT, UNSIGNED, Type
 
 
@@ -88,6 +88,10 @@ class Statements:
             (3 * deeper * has(Feature.INITIALISERS), lambda: self._initialised(scope, depth)),
             (3 * deeper * has(Feature.IF_CONSTEXPR), lambda: self._if_constexpr(scope, depth)),
             (3 * deeper * has(Feature.CONDITIONALS), lambda: self._conditional(scope, depth)),
+            (
+                5 * deeper * scope.can_call() * has(Feature.LAMBDAS),
+                lambda: self._lambda(scope, depth),
+            ),
             (2 * deeper * has(Feature.MACROS), lambda: self._macro(scope, depth)),
         )
 
@@ -248,6 +252,45 @@ class Statements:
         test = self.choose.pick(["#if 1", "#ifdef NEVER_DEFINED", "#ifdef __CUDA_ARCH__"])
         branches = [statement("$", self._block(scope, depth)) for _ in range(2)]
         return statement(f"{test}\n$#else\n$#endif", *branches)
+
+    def _lambda(self, scope: Scope, depth: int) -> Node:
+        """Make a lambda that may call the function around it, and call it."""
+        choose = self.choose
+        # The order in which a closure copies objects is up to the compiler.
+        has_objects = choose.has(Feature.OBJECTS) or choose.has(Feature.ODD_OBJECTS)
+        copies = not has_objects and not choose.has(Feature.SELF_PASSING) and choose.chance(0.3)
+        calls = choose.pick([1, 2])
+        result = choose.pick([None, UNSIGNED, choose.type()])
+        inside = replace(
+            scope.repeated(calls).nested(),
+            function=replace(scope.function, result=result),
+            # C++17 cannot capture a structured binding.
+            places=tuple(p for p in scope.places if not p.is_binding),
+            jumps=(),
+        )
+        name, type_ = new_name(choose, inside), choose.type()
+        inside = inside.declaring(places_of(name, type_, writable=True))
+        body, inside = self.sequence(inside, depth - 1, choose.pick([0, 1, 2]))
+        head = "[=]($) mutable" if copies else "[&]($)"
+        form = f"{head} -> {result.name if result else 'void'} {{\n$$}}"
+        text = fill(form, f"{type_.name} {name}", body, self.result(inside))
+
+        # A call may change any variable.
+        shared = replace(scope, places=tuple(replace(p, shared=True) for p in scope.places))
+
+        def call(callee: Text) -> Node:
+            value = FullExpression(choose, shared)
+            before, made = value.of(UNSIGNED, 1), fill("$($)", callee, value.of(type_, 1))
+            if result is None:
+                return statement("$;", made)
+            use = "note(mix($, $));" if choose.has(Feature.EFFECTS) else "(void)($ + $);"
+            return statement(use, before, fill(result.to_unsigned, made))
+
+        if calls == 1 and choose.chance(0.5):
+            return call(text)
+        closure = choose.fresh("closure")
+        uses = join(join([call(closure), self._statement(scope, 0)]) for _ in range(calls))
+        return statement(f"{{\nauto {closure} = $;\n$}}", text, uses)
 
     def _macro(self, scope: Scope, depth: int) -> Node:
         type_ = scope.function.result

@@ -113,6 +113,54 @@ __device__ Object operator+(const Object &a, const Object &b) {
   return Object(mix(a.get(), b.get()));
 }
 
+//@ Value
+class Value {
+  U parts[2];
+
+public:
+  __host__ __device__ constexpr explicit Value(U x = 0) : parts{x, ~x} {}
+  __host__ __device__ constexpr Value(const Value &other)
+      : parts{other.parts[0], other.parts[1]} {}
+  constexpr Value &operator=(const Value &) = default;
+  __host__ __device__ constexpr U get() const {
+    return parts[0] * 3u + parts[1];
+  }
+};
+
+//@ Owner
+struct Owner {
+  __device__ explicit Owner(U x) : held(x) {}
+  __device__ Owner(Owner &&other) : held(other.held.get() ^ 9u) {}
+  Object held;
+};
+
+//@ Aligned
+struct alignas(64) Aligned {
+  __device__ U get() const { return value + U(Wide(this) % 64u); }
+  U value;
+};
+
+//@ Fields
+struct Fields {
+  U low : 5, high : 20;
+};
+
+//@ Padding
+struct Padding {
+  __device__ virtual U other() { return word; }
+  U word = 3;
+};
+
+//@ min
+#ifndef __CUDACC__
+template <class T> T min(T a, T b) { return a < b ? a : b; }
+#endif
+
+//@ max
+#ifndef __CUDACC__
+template <class T> T max(T a, T b) { return a > b ? a : b; }
+#endif
+
 //@ SAME
 #define SAME(...) (__VA_ARGS__)
 

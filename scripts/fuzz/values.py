@@ -38,6 +38,7 @@ FLOAT = Type("float", "real($)", "bits($)", "1.5f", _REAL)
 DOUBLE = Type("double", "(real($) * 0.1)", "bits($)", "1.5", _REAL)
 PAIR = Type("Pair", "pairOf($)", "digest($)", "pairOf(1u)")
 OBJECT = Type("Object", "Object($)", "$.get()", "Object(1u)")
+VALUE = Type("Value", "Value($)", "$.get()", "Value(1u)")
 PARAMETER = Type("T", "T($)", "fold($)", "T(1)", (), True)
 
 _BY_FEATURE = {
@@ -45,6 +46,7 @@ _BY_FEATURE = {
     Feature.FLOATS: [FLOAT, FLOAT, DOUBLE],
     Feature.STRUCTS: [PAIR, PAIR],
     Feature.OBJECTS: [OBJECT] * 4,
+    Feature.VALUE_CLASSES: [VALUE] * 4,
     Feature.TEMPLATES: [PARAMETER] * 4,
 }
 

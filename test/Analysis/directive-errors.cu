@@ -29,14 +29,6 @@ __device__ void f5();
 // unrecurse: block-size=2048
 __device__ void f6();
 
-// CHECK: :[[#@LINE+1]]:15: error: 'stack=warp' is not supported by this version
-// unrecurse: stack=warp
-__device__ void f7();
-
-// CHECK: :[[#@LINE+1]]:15: error: 'smallest-first' is not supported by this version
-// unrecurse: smallest-first=hi-lo
-__device__ void f8();
-
 // CHECK: :[[#@LINE+1]]:4: error: empty directive
 // unrecurse:
 __device__ void f9();

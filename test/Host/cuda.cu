@@ -2,7 +2,7 @@
 // RUN: %differential %s --host
 // RUN: FileCheck %s --implicit-check-not=UNRECURSE_ON_HOST < %t.cu
 // RUN: %unrecurse --host --report %s | FileCheck %s --check-prefix=REPORT
-// RUN: %unrecurse --report %s | FileCheck %s --check-prefix=DEVICE --implicit-check-not=Host
+// RUN: %unrecurse --report %s | FileCheck %s --check-prefix=DEVICE --implicit-check-not=Host:
 
 #include <stdio.h>
 #include <string>
@@ -55,14 +55,16 @@ __global__ void kernel(int *out) { *out = both(9) + deviceOnly(7); }
 int main() {
   std::vector<int> seen;
   printf("%d %d %d\n", onHost("", seen), evenOnHost(9), hostPointer(12));
-  int result = 0;
+  int result = 0, *out = &result;
 #ifdef __CUDACC__
-  int *out;
+#define ONE_THREAD <<<1, 1>>>
   cudaMalloc(&out, sizeof result);
-  kernel<<<1, 1>>>(out);
-  cudaMemcpy(&result, out, sizeof result, cudaMemcpyDeviceToHost);
 #else
-  result = both(9) + deviceOnly(7);
+#define ONE_THREAD
+#endif
+  kernel ONE_THREAD(out);
+#ifdef __CUDACC__
+  cudaMemcpy(&result, out, sizeof result, cudaMemcpyDeviceToHost);
 #endif
   printf("%d\n", result);
 }

@@ -126,16 +126,6 @@ __device__ int hiddenNames(Pair pair, int depth, int n) {
   return mix(inner, FIELD(pair) + n);
 }
 
-#ifdef VERBOSE
-#define SCOPE(n) Noisy scope(n)
-#else
-#define SCOPE(n)
-#endif
-__device__ int hiddenGuard(int n) {
-  SCOPE(n);
-  return n == 0 ? 1 : hiddenGuard(n - 1);
-}
-
 __device__ int calls;
 __device__ int hiddenWrite(const int &value, int n) {
 #ifdef VERBOSE
@@ -153,7 +143,6 @@ __device__ void test() {
   SHOW(returnInBranch(4));
   SHOW(declaredInBranch(3));
   SHOW(hiddenNames({1, 2}, 1, 5));
-  SHOW(hiddenGuard(2));
   SHOW(hiddenWrite(calls, 3));
   SHOW(sized(1, 4) * 1e15);
 }

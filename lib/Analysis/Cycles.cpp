@@ -9,6 +9,7 @@
 #include "Directives.h"
 #include "Surroundings.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -106,6 +107,29 @@ static void sortBySource(std::vector<Cycle> &Cycles,
   });
 }
 
+/// A lambda in the text of another member is rewritten as a part of that one.
+static void foldLambdas(Cycle &C) {
+  auto Outermost = [&](const FunctionDecl *Function) {
+    CycleMember *Found = nullptr;
+    for (const DeclContext *Scope = Function; isLambdaCallOperator(Scope);) {
+      Scope = cast<Decl>(Scope)->getParentFunctionOrMethod();
+      for (CycleMember &Member : C.Members)
+        if (Member.Definition == Scope)
+          Found = &Member;
+    }
+    return Found;
+  };
+  llvm::DenseSet<const FunctionDecl *> Folded;
+  for (const CycleMember &Member : C.Members)
+    if (CycleMember *Owner = Outermost(Member.Definition)) {
+      Owner->InnerLambdas.push_back(Member.Definition);
+      Folded.insert(Member.Definition);
+    }
+  llvm::erase_if(C.Members, [&](const CycleMember &Member) {
+    return Folded.contains(Member.Definition);
+  });
+}
+
 /// Whether a template argument just hands on a template parameter.
 static bool isHandedOn(const TemplateArgumentLoc &Written) {
   const TemplateArgument &Argument = Written.getArgument();
@@ -156,6 +180,7 @@ CycleAnalysis analyzeCycles(ASTContext &Context, const BuildFacts &Build,
     for (const CycleMember &Member : Found.Members)
       Definitions.push_back(Member.Definition);
     Found.Options = Comments.apply(Definitions, Opts.Defaults);
+    foldLambdas(Found);
   }
   for (const FunctionDecl *Function : User.Written)
     if (Function->isTemplated() && Function->doesThisDeclarationHaveABody() &&

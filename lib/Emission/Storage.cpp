@@ -208,7 +208,8 @@ static bool needsAlias(const Expr *E) {
 }
 
 std::string Storage::type(const Variable *Var) {
-  if (!needsAlias(Var->Ty.Prefix) && Var->Ty.Suffix.empty() && !Var->MadeBy)
+  if (!needsAlias(Var->Ty.Prefix) && Var->Ty.Suffix.empty() && !Var->MadeBy &&
+      !Var->TypeExistsIf)
     return spell(Var, Var->Ty.Prefix, "");
   auto [It, IsNew] = Aliases.try_emplace(Var);
   if (IsNew)
@@ -224,7 +225,8 @@ std::string Storage::declarator(const Variable *Var, StringRef Name) {
 std::string Storage::assign(const Variable *Var, StringRef Value) {
   if (form(Var) >= Form::Boxed)
     return holder(Var) + ".initialize(" + Value.str() + ");";
-  return lvalue(Var) + " = " + Value.str() + ";";
+  // Assigning a variable to itself would draw a warning.
+  return Value == lvalue(Var) ? "" : lvalue(Var) + " = " + Value.str() + ";";
 }
 
 /// Builds the object in place, since its constructor may keep its address.
@@ -247,7 +249,33 @@ std::string Storage::construct(const Instruction &I, StringRef Value) {
   return New + ";";
 }
 
+/// The comments in a declaration that is not printed, each with a line break.
+static std::string commentsIn(const Expr *Declarator) {
+  std::string Comments;
+  for (StringRef Rest : Declarator->Parts)
+    for (size_t At; (At = std::min(Rest.find("/*"), Rest.find("//"))) !=
+                    StringRef::npos;) {
+      Rest = Rest.drop_front(At);
+      size_t End = Rest[1] == '*' ? Rest.find("*/", 2) : Rest.find('\n');
+      if (End == StringRef::npos)
+        break;
+      End += Rest[1] == '*' ? 2 : 0;
+      Comments += Rest.take_front(End).str() + "\n";
+      Rest = Rest.drop_front(End);
+    }
+  for (const Expr *Operand : Declarator->Operands)
+    Comments += commentsIn(Operand);
+  return Comments;
+}
+
 std::string Storage::define(const Instruction &I) {
+  std::string Text = initialize(I);
+  if (!I.Var->Declarator || form(I.Var) == Form::InStep)
+    return Text;
+  return StringRef(commentsIn(I.Var->Declarator) + Text).rtrim().str();
+}
+
+std::string Storage::initialize(const Instruction &I) {
   const Variable *Var = I.Var;
   if (I.Style == InitStyle::ByCallee)
     return "";
@@ -299,8 +327,9 @@ std::string Storage::declaration(const Variable *Var) {
       (HasIncoming && Is == Form::OwnName))
     return "";
   if (Is == Form::OwnName || Is == Form::Renamed)
-    return spell(Var, Var->AssignablePrefix, Name) + " = " +
-           (HasIncoming ? Var->Incoming : "{}") + ";";
+    return (Var->TypeExistsIf ? declarator(Var, Name)
+                              : spell(Var, Var->AssignablePrefix, Name)) +
+           " = " + (HasIncoming ? Var->Incoming : "{}") + ";";
 
   std::string Type = type(Var), Box = "unrecurse::Var<" + Type + "> ";
   std::string Arguments = Type + ", " + policy(Var->Saving).str() + "> ";
@@ -322,6 +351,25 @@ std::string Storage::incoming(const Variable *Parameter) {
          Parameter->Incoming + ")";
 }
 
+std::string Storage::declareAlias(const Variable *Var) {
+  std::string Alias = "using " + Aliases.at(Var) + " = ";
+  if (Var->MadeBy) {
+    Alias += print(Var->Ty.Prefix) + "decltype(" + make(Var, /*InType=*/true);
+    return "auto " + Makers.at(Var) + " = [&](" +
+           asParameters(namedIn(Var->MadeBy)) + ") { return " +
+           print(Var->MadeBy) + "; };\n" + Alias + ");";
+  }
+  std::string Type = spell(Var, Var->Ty.Prefix, "");
+  if (!Var->TypeExistsIf)
+    return Alias + Type + ";";
+  std::string Picker = Names.fresh("pick_" + Var->displayName());
+  return "UNRECURSE_MAYBE_UNUSED auto " + Picker +
+         " = [&] {\n  if constexpr (" + print(Var->TypeExistsIf) +
+         ") return unrecurse::Identity<" + Type +
+         ">();\n  else return unrecurse::Identity<int>();\n};\n" + Alias +
+         "typename decltype(" + Picker + "())::Type;";
+}
+
 void Storage::declareVariables(CodeWriter &Out, bool NeedsResult) {
   // A type can only name the types of earlier variables, so going backwards
   // finds every alias before it is due.
@@ -332,16 +380,8 @@ void Storage::declareVariables(CodeWriter &Out, bool NeedsResult) {
         Lines.push_back(alignment(Var) + Text);
     if (form(&Var) >= Form::Pinned)
       type(&Var);
-    if (Aliases.contains(&Var)) {
-      std::string Type = Var.MadeBy ? print(Var.Ty.Prefix) + "decltype(" +
-                                          make(&Var, /*InType=*/true) + ")"
-                                    : spell(&Var, Var.Ty.Prefix, "");
-      Lines.push_back("using " + Aliases.at(&Var) + " = " + Type + ";");
-      if (Var.MadeBy)
-        Lines.push_back("auto " + Makers.at(&Var) + " = [&](" +
-                        asParameters(namedIn(Var.MadeBy)) + ") { return " +
-                        print(Var.MadeBy) + "; };");
-    }
+    if (Aliases.contains(&Var))
+      Lines.push_back(declareAlias(&Var));
   }
   for (const std::string &Line : reverse(Lines))
     if (!Line.empty())
@@ -374,7 +414,8 @@ void Storage::assertAssumptions(CodeWriter &Out) {
   std::set<std::string> Conditions = F.Assumptions;
   for (const Variable &Var : F.variables())
     if (Var.Assumed && Var.Lives != Home::Invariant &&
-        (Aliases.contains(&Var) || !needsAlias(Var.Ty.Prefix)) &&
+        (Aliases.contains(&Var) ||
+         !(needsAlias(Var.Ty.Prefix) || Var.TypeExistsIf)) &&
         Var.Ty.Suffix.empty())
       Conditions.insert(
           (policy(*Var.Assumed) + "<" + type(&Var) + ">::kValue").str());

@@ -94,7 +94,9 @@ private:
   std::string printTypeOf(const ir::Expr &E);
   std::string spell(const ir::Variable *Var, const ir::Expr *Prefix,
                     llvm::StringRef Name);
+  std::string initialize(const ir::Instruction &I);
   std::string construct(const ir::Instruction &I, llvm::StringRef Value);
+  std::string declareAlias(const ir::Variable *Var);
   std::string declaration(const ir::Variable *Var);
 
   const ir::Function &F;

@@ -23,6 +23,13 @@ AddressTracker::Body &AddressTracker::bodyOf(const FunctionDecl *Function) {
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
     for (const CXXCtorInitializer *Init : Constructor->inits())
       Found.Parents->addStmt(Pending.emplace_back(Init->getInit()));
+  // The body of a lambda that the recursion goes through joins the function's.
+  auto IsInner = [&](const LambdaExpr *Lambda) {
+    return llvm::any_of(RecursiveCalls, [&](const Stmt *Call) {
+      return cast<CallExpr>(Call)->getDirectCallee() ==
+             Lambda->getCallOperator();
+    });
+  };
   while (!Pending.empty()) {
     Stmt *S = Pending.pop_back_val();
     if (!S)
@@ -33,7 +40,9 @@ AddressTracker::Body &AddressTracker::bodyOf(const FunctionDecl *Function) {
       Found.References[nullptr].push_back(Self);
     else if (auto *Default = dyn_cast<CXXDefaultInitExpr>(S))
       Found.Parents->addStmt(Pending.emplace_back(Default->getExpr()));
-    else if (auto *Lambda = dyn_cast<LambdaExpr>(S))
+    else if (auto *Lambda = dyn_cast<LambdaExpr>(S); Lambda && IsInner(Lambda))
+      Pending.push_back(Lambda->getBody());
+    else if (Lambda)
       llvm::append_range(Pending, Lambda->capture_inits());
     else if (auto *Copy = dyn_cast<ArrayInitLoopExpr>(S))
       Pending.push_back(Copy->getCommonExpr()->getSourceExpr());

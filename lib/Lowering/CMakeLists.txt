@@ -13,6 +13,7 @@ add_unrecurse_library(Lowering
   LowerControl.cpp
   LowerDecl.cpp
   LowerExpr.cpp
+  LowerLambda.cpp
   LowerResult.cpp
   LowerSignature.cpp
   LowerStmt.cpp
@@ -20,6 +21,8 @@ add_unrecurse_library(Lowering
   Mentions.cpp
   PreprocessorLog.cpp
   SourceText.cpp
+  SpecialMembers.cpp
   Types.cpp
+  VirtualCalls.cpp
 
   CLANG DEPENDS Analysis IR)

@@ -48,14 +48,6 @@ const FunctionDecl *patternOf(const FunctionDecl *Function) {
   return Function->getDefinition() ? Function->getDefinition() : Function;
 }
 
-/// Null if \p Method overrides functions of unrelated bases.
-static const CXXMethodDecl *findRoot(const CXXMethodDecl *Method) {
-  Method = Method->getCanonicalDecl();
-  while (Method->size_overridden_methods() == 1)
-    Method = *Method->begin_overridden_methods();
-  return Method->size_overridden_methods() == 0 ? Method : nullptr;
-}
-
 CycleLayout::CycleLayout(const Cycle &C, const CycleFacts &Facts,
                          const BuildFacts &Build)
     : C(C), Facts(Facts), Build(Build),
@@ -66,6 +58,8 @@ CycleLayout::CycleLayout(const Cycle &C, const CycleFacts &Facts,
   };
   for (auto [Index, Member] : llvm::enumerate(C.Members)) {
     Indices[Member.Definition] = Index;
+    for (const FunctionDecl *Lambda : Member.InnerLambdas)
+      Indices[Lambda] = Index;
     auto [File, Begin] = Start(Member);
     StringRef Text = SM.getBufferData(File).slice(
         Begin,
@@ -73,10 +67,7 @@ CycleLayout::CycleLayout(const Cycle &C, const CycleFacts &Facts,
     IsSplit |= needsMachine() &&
                (File != Start(C.Members.front()).first || Text.contains("#if"));
   }
-  for (const CallEdge &Edge : C.Edges)
-    if (std::optional<unsigned> Index = indexOf(Edge.Callee);
-        Index && Edge.Kind == CallKind::Virtual)
-      Roots[*Index] = findRoot(cast<CXXMethodDecl>(Edge.Callee));
+  findRoots();
 }
 
 bool CycleLayout::isSharedWithOtherFiles() const {
@@ -95,6 +86,39 @@ CycleLayout::indexOf(const FunctionDecl *Function) const {
   return It == Indices.end() ? std::nullopt : std::optional(It->second);
 }
 
+bool CycleLayout::isInnerLambda(const FunctionDecl *Function) const {
+  std::optional<unsigned> Index = indexOf(Function);
+  return Index && C.Members[*Index].Definition != patternOf(Function);
+}
+
+const FunctionDecl *CycleLayout::ownerOf(const FunctionDecl *Function) const {
+  if (!isInnerLambda(Function))
+    return Function;
+  return ownerOf(cast<FunctionDecl>(Function->getParentFunctionOrMethod()));
+}
+
+std::optional<ir::Obstacle> findOverlap(const Cycle &C, const Cycle &Other) {
+  const SourceManager &SM =
+      C.Members.front().Definition->getASTContext().getSourceManager();
+  auto StartsIn = [&](const CycleMember &Inner, const CycleMember &Outer) {
+    CharSourceRange Range =
+        SM.getExpansionRange(Outer.Definition->getBody()->getSourceRange());
+    return &Inner != &Outer &&
+           SM.isPointWithin(
+               SM.getExpansionLoc(Inner.Definition->getBody()->getBeginLoc()),
+               Range.getBegin(), Range.getEnd());
+  };
+  for (const CycleMember &Own : C.Members)
+    for (const CycleMember &Member : Other.Members)
+      if (Own.Definition->getBody() && Member.Definition->getBody() &&
+          (StartsIn(Own, Member) || StartsIn(Member, Own)))
+        return obstacle(Own.Definition->getLocation(),
+                        "it shares its text with the recursive function '" +
+                            Member.Definition->getQualifiedNameAsString() + "'",
+                        "define each on its own, outside the other");
+  return std::nullopt;
+}
+
 std::optional<ir::Obstacle> CycleLayout::findObstacle() const {
   for (const CallEdge &Edge : C.Edges) {
     if (Edge.Kind == CallKind::Pointer)
@@ -107,7 +131,16 @@ std::optional<ir::Obstacle> CycleLayout::findObstacle() const {
     if (!indexOf(Edge.Callee))
       return obstacle(Edge.Loc, "it goes through a function of a system header",
                       "make the recursive call directly");
+    if (isInnerLambda(Edge.Callee) &&
+        (indexOf(Edge.Callee) != indexOf(Edge.Caller) ||
+         Edge.Callee->getPrimaryTemplate()))
+      return obstacle(patternOf(Edge.Callee)->getLocation(),
+                      "it goes through a lambda that is generic, or that "
+                      "another function calls",
+                      "make the lambda a named function");
   }
+  if (std::optional<ir::Obstacle> Why = findOverlap(C, C))
+    return Why;
   for (const CallEdge &Edge : C.Edges)
     if (Edge.Kind == CallKind::Virtual)
       if (std::optional<ir::Obstacle> Why = checkVirtualCall(Edge))
@@ -118,94 +151,6 @@ std::optional<ir::Obstacle> CycleLayout::findObstacle() const {
                     "and C++11 cannot tell which are present",
                     "compile as C++14 or later");
   return checkTemplates();
-}
-
-/// Whether copying an object of this class runs none of the user's code.
-static bool copiesQuietly(const CXXRecordDecl *Class) {
-  if (!Class || Class->hasTrivialCopyConstructor())
-    return !Class || Class->hasSimpleCopyConstructor() ||
-           llvm::any_of(Class->ctors(), [](const CXXConstructorDecl *C) {
-             return C->isCopyConstructor() && !C->isDeleted() &&
-                    C->getAccess() == AS_public;
-           });
-  if (!Class->hasSimpleCopyConstructor() ||
-      Class->hasUserDeclaredMoveOperation())
-    return false;
-  return llvm::all_of(Class->bases(),
-                      [](const CXXBaseSpecifier &Base) {
-                        return copiesQuietly(
-                            Base.getType()->getAsCXXRecordDecl());
-                      }) &&
-         llvm::all_of(Class->fields(), [](const FieldDecl *Field) {
-           return copiesQuietly(Field->getType()
-                                    ->getBaseElementTypeUnsafe()
-                                    ->getAsCXXRecordDecl());
-         });
-}
-
-/// Whether this file has all that the vtable of \p Class points to.
-static bool definesItsVirtuals(const CXXRecordDecl *Class) {
-  return llvm::all_of(Class->methods(),
-                      [](const CXXMethodDecl *Method) {
-                        return !Method->isVirtual() ||
-                               Method->isPureVirtual() || Method->isDefined() ||
-                               Method->isDefaulted() ||
-                               !Method->hasAttr<CUDADeviceAttr>();
-                      }) &&
-         llvm::all_of(Class->bases(), [](const CXXBaseSpecifier &Base) {
-           return definesItsVirtuals(Base.getType()->getAsCXXRecordDecl());
-         });
-}
-
-static bool derivesPublicly(const CXXRecordDecl *Class,
-                            const CXXRecordDecl *Base) {
-  if (declaresSameEntity(Class, Base))
-    return true;
-  auto Leads = [&](const CXXBaseSpecifier &Direct) {
-    const CXXRecordDecl *Next = Direct.getType()->getAsCXXRecordDecl();
-    return declaresSameEntity(Next, Base) || Next->isDerivedFrom(Base);
-  };
-  const auto *Path = llvm::find_if(Class->bases(), Leads);
-  return llvm::count_if(Class->bases(), Leads) == 1 &&
-         Path->getAccessSpecifier() == AS_public &&
-         derivesPublicly(Path->getType()->getAsCXXRecordDecl(), Base);
-}
-
-std::optional<ir::Obstacle>
-CycleLayout::checkVirtualCall(const CallEdge &Edge) const {
-  const auto *Target = cast<CXXMethodDecl>(Edge.Callee);
-  const CXXRecordDecl *Class = Target->getParent();
-  const CXXMethodDecl *Root = findRoot(Target);
-  auto Because = [&](const Twine &Why, const Twine &Remedy) {
-    return obstacle(Edge.Loc,
-                    "this virtual call may go to '" +
-                        Target->getQualifiedNameAsString() + "', " + Why,
-                    Remedy);
-  };
-  // Each entry would bring a stack of its own, and soon fill the native one.
-  if (Build.RelocatableDeviceCode && Facts.MayBeReentered)
-    return Because("or under -rdc to another file's function that calls back",
-                   "compile without -rdc, or put the classes in an anonymous "
-                   "namespace");
-  if (!Root || Class->getNumVBases() != 0 ||
-      !derivesPublicly(Class, Root->getParent()) ||
-      Root->getAccess() != AS_public)
-    return Because("which does not override one public function of one public, "
-                   "non-virtual base",
-                   "simplify the hierarchy");
-  if (!Context.hasSameType(Root->getReturnType(), Target->getReturnType()))
-    return Because("whose return type is covariant", "return the base's type");
-  if (patternOf(Target) != Target || patternOf(Edge.Caller) != Edge.Caller)
-    return Because("and one of the two is a template",
-                   "move the recursion to a base class that is not a template");
-  if (Class->isAbstract() || !copiesQuietly(Class) ||
-      !definesItsVirtuals(Class))
-    return Because(
-        "whose vtable cannot be looked up, as its class is abstract, "
-        "has its own copy constructor, or is partly defined elsewhere",
-        "leave the copy constructor implicit, and define the virtual "
-        "functions in this file");
-  return std::nullopt;
 }
 
 static SmallVector<const NamedDecl *>
@@ -235,8 +180,15 @@ static SmallVector<TemplateArgument> templateArguments(const FunctionDecl *F) {
   return Arguments;
 }
 
+bool haveSameTemplateArguments(const FunctionDecl *A, const FunctionDecl *B) {
+  return llvm::equal(templateArguments(A), templateArguments(B),
+                     [](const TemplateArgument &X, const TemplateArgument &Y) {
+                       return X.structurallyEquals(Y);
+                     });
+}
+
 /// Empty if a parameter cannot be an argument of the machine.
-static std::string keyOf(const FunctionDecl *Function) {
+std::string CycleLayout::keyOf(const FunctionDecl *Function) {
   std::string Key;
   for (const NamedDecl *Parameter : templateParameters(Function)) {
     std::string Name = Parameter->getName().str();
@@ -267,12 +219,9 @@ std::optional<ir::Obstacle> CycleLayout::checkTemplates() const {
   for (const CallEdge &Edge : C.Edges) {
     if (!llvm::any_of(C.Members, IsTemplate))
       break;
-    bool IsAlike = llvm::equal(
-        templateArguments(Edge.Caller), templateArguments(Edge.Callee),
-        [](const TemplateArgument &A, const TemplateArgument &B) {
-          return A.structurallyEquals(B);
-        });
-    if (!IsAlike)
+    if (isInnerLambda(Edge.Callee))
+      continue;
+    if (!haveSameTemplateArguments(ownerOf(Edge.Caller), Edge.Callee))
       return obstacle(Edge.Loc, "it goes through different template arguments",
                       "give all its functions the same template arguments");
     if (needsMachine() && (IsSplit || templateKey().empty() ||
@@ -285,6 +234,17 @@ std::optional<ir::Obstacle> CycleLayout::checkTemplates() const {
   return std::nullopt;
 }
 
+static bool isNonTrivialClass(QualType Type, const ASTContext &Context) {
+  return Type->isRecordType() &&
+         !Type.getUnqualifiedType().isTriviallyCopyableType(Context);
+}
+
+bool CycleLayout::buildsResultInPlace(unsigned Index) const {
+  return llvm::any_of(C.Members[Index].Instances, [&](auto *Instance) {
+    return isNonTrivialClass(Instance->getReturnType(), Context);
+  });
+}
+
 bool CycleLayout::isBuiltByCaller(unsigned Index, unsigned Parameter) const {
   const CycleMember &Member = C.Members[Index];
   QualType Written = Member.Definition->getParamDecl(Parameter)->getType();
@@ -294,9 +254,8 @@ bool CycleLayout::isBuiltByCaller(unsigned Index, unsigned Parameter) const {
   if (Written->isDependentType() && isSharedWithOtherFiles())
     return true;
   return llvm::any_of(Member.Instances, [&](const FunctionDecl *Instance) {
-    QualType Type = Instance->getParamDecl(Parameter)->getType();
-    return Type->isRecordType() &&
-           !Type.getUnqualifiedType().isTriviallyCopyableType(Context);
+    return isNonTrivialClass(Instance->getParamDecl(Parameter)->getType(),
+                             Context);
   });
 }
 
@@ -318,26 +277,13 @@ ir::Callee CycleLayout::describe(unsigned Index) const {
                   " &"
             : printType(Parameter->getType().getLocalUnqualifiedType(),
                         Context));
+  std::string Returned = printType(Declared->getReturnType(), Context);
+  if (buildsResultInPlace(Index))
+    Returned = "unrecurse::Built<" + Returned + ">";
   return {Index,
           Definition->getIdentifier() ? Definition->getName().str()
                                       : "operator",
-          printType(Declared->getReturnType(), Context) + "(" +
-              llvm::join(Parameters, ", ") + ")"};
-}
-
-std::string CycleLayout::memberPointer(unsigned Index) const {
-  const CXXMethodDecl *Root = rootOf(Index);
-  const CXXRecordDecl *Base = Root->getParent();
-  std::string Pointer = "&" +
-                        printType(Context.getCanonicalTagType(Base), Context) +
-                        "::" + Root->getNameAsString();
-  if (Base->lookup(Root->getDeclName()).isSingleResult())
-    return Pointer;
-  return "static_cast<" +
-         printType(
-             Context.getMemberPointerType(Root->getType(), std::nullopt, Base),
-             Context) +
-         ">(" + Pointer + ")";
+          Returned + "(" + llvm::join(Parameters, ", ") + ")"};
 }
 
 } // namespace unrecurse

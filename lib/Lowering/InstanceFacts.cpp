@@ -6,6 +6,7 @@
 #include "InstanceFacts.h"
 #include "AsWritten.h"
 #include "CopiedParameters.h"
+#include "SpecialMembers.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
@@ -21,6 +22,8 @@ InstanceFacts::InstanceFacts(const LoweringInput &Input,
   for (const CallEdge &Edge : Input.Layout.cycle().Edges)
     if (Input.Layout.indexOf(Edge.Caller) == Input.Index)
       addCall(Edge);
+  for (const FunctionDecl *Lambda : Input.member().InnerLambdas)
+    LambdaBodies.push_back(Source.rangeOf(Lambda->getBody()->getSourceRange()));
 
   auto IsSplit = [&](const Expr *E) {
     std::optional<TokenRange> Tokens = Source.tokensOf(E);
@@ -80,7 +83,8 @@ void InstanceFacts::addCall(const CallEdge &Edge) {
   unsigned Target = Input.Layout.indexOf(Edge.Callee).value_or(0);
   auto [It, IsNew] = Calls.try_emplace(*Tokens);
   CallSite &Site = It->second;
-  if (!llvm::is_contained(Site.Targets, Target))
+  Site.IsLambda = Input.Layout.isInnerLambda(Edge.Callee);
+  if (!Site.IsLambda && !llvm::is_contained(Site.Targets, Target))
     Site.Targets.push_back(Target);
   Site.IsVirtual = Edge.Kind == CallKind::Virtual;
   if (Site.Targets.size() > 1 && !Site.IsVirtual)
@@ -88,8 +92,11 @@ void InstanceFacts::addCall(const CallEdge &Edge) {
            "give the functions different names");
   if (!IsNew)
     return;
-  Site.Callee =
-      Site.IsVirtual ? Call->getDirectCallee() : patternOf(Edge.Callee);
+  const FunctionDecl *Caller = Input.Layout.ownerOf(Edge.Caller);
+  Site.Callee = Site.IsVirtual ? Call->getDirectCallee() : Edge.Callee;
+  if (!Site.IsVirtual || (Site.Callee->isTemplateInstantiation() &&
+                          haveSameTemplateArguments(Site.Callee, Caller)))
+    Site.Callee = patternOf(Site.Callee);
   ArrayRef<const Expr *> Arguments(Call->getArgs(), Call->getNumArgs());
   const Expr *Object = nullptr;
   if (const auto *Member =
@@ -118,11 +125,13 @@ void InstanceFacts::addCall(const CallEdge &Edge) {
                                                   : Object->getType();
   }
   if (size_t Fixed = Site.Callee->getNumParams() - 1;
-      Site.Callee->getNumParams() != 0 &&
+      Site.Callee->getNumParams() != 0 && !Site.IsLambda &&
       Site.Callee->parameters().back()->isParameterPack()) {
     Site.PassesPackOn =
         llvm::equal(Arguments.drop_front(Fixed),
-                    Edge.Caller->parameters().drop_front(Fixed), isPassedOn);
+                    Caller->parameters().drop_front(
+                        std::min<size_t>(Fixed, Caller->getNumParams())),
+                    isPassedOn);
     Arguments = Arguments.take_front(Fixed);
   }
   for (const Expr *Argument : Arguments)
@@ -157,9 +166,17 @@ void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
     // Clang makes `threadIdx.x` a call on a stand-in object; nvcc does not.
     if (isa<PseudoObjectExpr>(E))
       return;
-    if (const auto *Lambda = dyn_cast<LambdaExpr>(E)) {
-      for (const Expr *Capture : Lambda->capture_inits())
-        visit(Capture, Tracker);
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(E))
+      return visitLambda(Lambda, Tracker);
+    // An inner lambda's closure is never made, so it is no operand.
+    if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(E);
+        Call && Sites.contains(Call) &&
+        Input.Layout.isInnerLambda(Call->getDirectCallee())) {
+      if (const auto *Lambda = dyn_cast<LambdaExpr>(
+              asWritten(asWritten(Call->getArg(0))->IgnoreParens())))
+        visitLambda(Lambda, Tracker);
+      for (const Expr *Argument : llvm::drop_begin(Call->arguments()))
+        visit(Argument, Tracker);
       return;
     }
     if (const auto *Member = dyn_cast<MemberExpr>(E);
@@ -172,6 +189,18 @@ void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
     visit(Child, Tracker);
   if (const auto *E = dyn_cast<Expr>(S))
     addUnboundTemporaries(E);
+}
+
+void InstanceFacts::visitLambda(const LambdaExpr *Lambda,
+                                AddressTracker &Tracker) {
+  if (!Input.Layout.isInnerLambda(Lambda->getCallOperator())) {
+    for (const Expr *Capture : Lambda->capture_inits())
+      visit(Capture, Tracker);
+    return;
+  }
+  for (const ParmVarDecl *Parameter : Lambda->getCallOperator()->parameters())
+    addVariable(Parameter, Variables[Parameter->getLocation()], Tracker);
+  visit(Lambda->getBody(), Tracker);
 }
 
 /// Finds the operands of \p Parent that last as long as any temporary, though
@@ -190,10 +219,18 @@ void InstanceFacts::addUnboundTemporaries(const Expr *Parent) {
       Facts.IsTemporary = true;
       Facts.IsValue = false;
     } else if (isa<CallExpr, CXXConstructExpr>(Parent) &&
-               !Sites.contains(Parent)) {
+               !Sites.contains(Parent) && !diesUnnoticed(E->getType())) {
       Facts.IsDestroyedByCaller = true;
     }
   }
+}
+
+static bool hasExplicitConstructor(const CXXRecordDecl *Record) {
+  return Record && llvm::any_of(Record->decls(), [](const Decl *Member) {
+           const auto *Constructor =
+               dyn_cast_or_null<CXXConstructorDecl>(Member->getAsFunction());
+           return Constructor && Constructor->isExplicit();
+         });
 }
 
 void InstanceFacts::addObject(ObjectFacts &Facts, QualType Type, bool Escapes,
@@ -217,6 +254,11 @@ void InstanceFacts::addObject(ObjectFacts &Facts, QualType Type, bool Escapes,
       IsTrivial && Record && Record->hasSimpleCopyConstructor() &&
       !Record->hasUserDeclaredMoveOperation() && !Type.isVolatileQualified() &&
       !Tracker.keepsOwnAddress(Type);
+  // The library's classes keep their address, but know how to move.
+  Facts.MovesUnnoticed &=
+      movesUnnoticed(Type) &&
+      (Type.isDestructedType() || !Tracker.keepsOwnAddress(Type));
+  Facts.HasExplicitConstructor |= hasExplicitConstructor(Record);
   Escapes |= Type->isArrayType() || Type.isVolatileQualified() ||
              Tracker.keepsOwnAddress(Type);
   Facts.Escapes |= Escapes || !IsTrivial;
@@ -321,6 +363,13 @@ void InstanceFacts::addOperand(const Expr *E, TokenRange Tokens,
            "this call is recursive in only some instantiations",
            "give the other function a different name");
 
+  if (auto It = Calls.find(Tokens);
+      It != Calls.end() && Sites.contains(Written)) {
+    It->second.IsVoid &= Written->getType()->isVoidType();
+    if (Written->isPRValue())
+      addObject(It->second.Result, Written->getType(), false, Tracker);
+  }
+
   OperandFacts &Facts = Operands[Tokens];
   Facts.IsOverloadedArrow |= IsArrow;
   Facts.IsOverloadedOperator |= isa<CXXOperatorCallExpr>(Written);
@@ -354,6 +403,7 @@ static ObjectFacts unknownObject() {
   return {.Escapes = true,
           .IsAlwaysScalar = false,
           .IsMovable = false,
+          .MovesUnnoticed = false,
           .IsOnlyLoaded = false,
           .Saving = ir::Savable::Never};
 }
@@ -390,13 +440,20 @@ bool InstanceFacts::hasCall(TokenRange Tokens) const {
   return false;
 }
 
+bool InstanceFacts::isInLambda(TokenRange Inner, TokenRange Outer) const {
+  return llvm::any_of(LambdaBodies, [&](TokenRange Body) {
+    return Outer.contains(Body) && Body.contains(Inner);
+  });
+}
+
 std::vector<TokenRange> InstanceFacts::findOperands(
     TokenRange Tokens,
     llvm::function_ref<bool(const OperandFacts &)> Matches) const {
   std::vector<TokenRange> Found;
   for (auto It = Operands.lower_bound({Tokens.First, 0});
        It != Operands.end() && It->first.First <= Tokens.Last; ++It)
-    if (Tokens.contains(It->first) && Matches(It->second))
+    if (Tokens.contains(It->first) && Matches(It->second) &&
+        !isInLambda(It->first, Tokens))
       Found.push_back(It->first);
   return Found;
 }

@@ -15,6 +15,7 @@
 
 namespace clang {
 class CXXForRangeStmt;
+class LambdaExpr;
 class VarDecl;
 } // namespace clang
 
@@ -30,6 +31,9 @@ struct ObjectFacts {
   bool IsQualified = false;
   /// It can be built elsewhere and copied into place unnoticed.
   bool IsMovable = true;
+  /// The same, with its move constructor.
+  bool MovesUnnoticed = true;
+  bool HasExplicitConstructor = false;
   bool IsOnlyLoaded = true;
   /// Its type is a reference in some instantiation.
   bool IsReference = false;
@@ -76,7 +80,11 @@ struct CallSite {
   const clang::FunctionDecl *Callee = nullptr;
   std::vector<unsigned> Targets;
   bool IsVirtual = false;
+  /// It calls an inner lambda, and has no targets.
+  bool IsLambda = false;
   bool PassesPackOn = false;
+  bool IsVoid = true;
+  ObjectFacts Result;
   clang::QualType ObjectPointer;
   /// Absent for a free function, and for an implicit `this`.
   std::optional<TokenRange> Object;
@@ -101,6 +109,10 @@ public:
 
   const std::map<TokenRange, CallSite> &calls() const { return Calls; }
   bool hasCall(TokenRange Tokens) const;
+  /// Whether \p Inner is in the body of an inner lambda within \p Outer.
+  bool isInLambda(TokenRange Inner, TokenRange Outer) const;
+  llvm::ArrayRef<TokenRange> lambdaBodies() const { return LambdaBodies; }
+  /// Leaves out the bodies of inner lambdas.
   std::vector<TokenRange>
   findOperands(TokenRange Tokens,
                llvm::function_ref<bool(const OperandFacts &)> Matches) const;
@@ -113,6 +125,7 @@ public:
 private:
   void addCall(const CallEdge &Edge);
   void visit(const clang::Stmt *S, AddressTracker &Tracker);
+  void visitLambda(const clang::LambdaExpr *Lambda, AddressTracker &Tracker);
   void addUnboundTemporaries(const clang::Expr *Parent);
   void addVariable(const clang::VarDecl *Var, ObjectFacts &Facts,
                    AddressTracker &Tracker);
@@ -128,6 +141,7 @@ private:
   llvm::DenseSet<const clang::Stmt *> Sites;
 
   std::map<TokenRange, CallSite> Calls;
+  std::vector<TokenRange> LambdaBodies;
   std::map<TokenRange, OperandFacts> Operands;
   llvm::DenseMap<clang::SourceLocation, ObjectFacts> Variables, Iterators;
   llvm::DenseMap<clang::SourceLocation, AddressUse> Uses;

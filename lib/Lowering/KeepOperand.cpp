@@ -136,10 +136,11 @@ const ir::Expr *Lowerer::keepValue(const Expr *E, const OperandFacts &Operand) {
   if (!needsSplit(E) && !Operand.IsConverted && !Operand.Object.IsNonTrivial)
     if (const ir::Expr *Later = plain(E); isStable(Later))
       return Later;
-  if (Operand.Object.IsNonTrivial && Operand.IsValue)
+  if (Operand.Object.IsNonTrivial && Operand.IsValue &&
+      !Operand.Object.MovesUnnoticed)
     Refuse(E->getExprLoc(),
-           "this argument is not trivially copyable, and is passed by value "
-           "before a recursive call",
+           "this argument is passed by value before a recursive call, and "
+           "would take one more move, with effects",
            "give the call's result a variable of its own first");
   ir::Variable *Var = addHolder("operand", E, Operand);
   const ir::Expr *Value = lowerValue(E);
@@ -148,7 +149,7 @@ const ir::Expr *Lowerer::keepValue(const Expr *E, const OperandFacts &Operand) {
       Held && Held->Kind == ir::Variable::Role::Intermediate &&
       Held->Ty.Kind != ir::TypeKind::Reference && !Operand.IsConverted)
     return Value;
-  return store(Var, Value, E);
+  return store(Var, asInitializer(Value, E, Var), E);
 }
 
 /// For a template, where a scalar is read at once but an object is referred to.

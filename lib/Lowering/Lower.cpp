@@ -73,6 +73,9 @@ std::variant<LoweredFunction, ir::Obstacle> Lowerer::run() {
   lowerSelf();
   lowerParameters();
   lowerResults();
+  Returning = {{Out ? Out : F->Result, Pattern->getReturnType()},
+               {F->Exit, nullptr},
+               Out != nullptr};
   lowerBroken(Pattern->getBody());
   jumpTo({F->Exit, nullptr});
   resolveGotos();

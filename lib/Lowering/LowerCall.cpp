@@ -161,14 +161,11 @@ const ir::Expr *Lowerer::staysInLoop(const CallSite &Site,
   if (!Site.IsVirtual)
     return F->text({"unrecurse::hasPart<" + llvm::utostr(First) + ">(", ")"},
                    Stack);
-  std::string Member = ", " + Layout.memberPointer(First) + ")";
   if (!Layout.needsMachine()) {
-    QualType Class =
-        Context.getCanonicalTagType(cast<CXXMethodDecl>(Pattern)->getParent());
-    return F->text(
-        {"unrecurse::landsIn<" + printType(Class, Context) + ">(", Member},
-        Object);
+    auto [Before, After] = Layout.lookUpTarget("landsIn", First);
+    return F->text({Before, ", " + After}, Object);
   }
+  std::string Member = ", " + Layout.memberPointer(First) + ")";
   std::string Indices = llvm::join(
       llvm::map_range(Site.Targets, [](unsigned I) { return llvm::utostr(I); }),
       ", ");
@@ -192,8 +189,23 @@ void Lowerer::keepReferenced(const CallSite &Site, const Expr *Call) {
                F->add(std::move(Text)))});
 }
 
+void Lowerer::callOutsideLoop(const CallSite &Site, ir::Expr Call,
+                              ir::Variable *Into) {
+  Call.ReadsMemory = Call.HasSideEffects = true;
+  const ir::Expr *Value = F->add(std::move(Call));
+  if (Into && Into != Out)
+    add({ir::Instruction::Kind::Evaluate,
+         F->text({"::new (", ".place()) ", "(", ")"},
+                 {F->add({.Is = ir::Expr::Kind::Holder, .Var = Into}),
+                  F->typeOf(Into), Value})});
+  else if (ir::Variable *To = Into ? Into : resultOf(Site))
+    deliver(To, Value, /*IsList=*/false);
+  else
+    add({ir::Instruction::Kind::Evaluate, Value});
+}
+
 const ir::Expr *Lowerer::lowerCall(const Expr *E, const CallSite &Site,
-                                   const ir::Expr *Into) {
+                                   ir::Variable *Into) {
   bool MayLeave =
       Site.IsVirtual || (Layout.isSplit() && Site.Callee != Pattern);
   // Everything before the last operand that needs statements must be kept.
@@ -208,10 +220,11 @@ const ir::Expr *Lowerer::lowerCall(const Expr *E, const CallSite &Site,
              "pass them one by one");
       return NoValue;
     }
-    if (MayLeave && isBuiltByCaller(Site, Index))
+    if (MayLeave && Tokens && isBuiltByCaller(Site, Index) &&
+        !Facts.operand(*Tokens).Object.MovesUnnoticed)
       Refuse(E->getExprLoc(),
-             "this call may leave the loop, and has an argument that is not "
-             "trivially copyable",
+             "this call may leave the loop, which would take one more move of "
+             "an argument, with effects",
              "pass it by reference");
     if (Argument
             ? needsSplit(Argument)
@@ -225,7 +238,14 @@ const ir::Expr *Lowerer::lowerCall(const Expr *E, const CallSite &Site,
   SmallVector<Hole> Holes;
   const ir::Expr *Object = lowerObject(Site, E, Kept != 0);
   if (Object && MayLeave) {
-    const ir::Expr *Type = print(Site.ObjectPointer);
+    const ir::Expr *Type =
+        !Pattern->isDependentContext()
+            ? print(Site.ObjectPointer)
+            : typeOf(F->text({Site.IsArrow ? "unrecurse::arrow("
+                                           : "unrecurse::addressOf(",
+                              ")"},
+                             unevaluated(Names.Expressions.at(*Site.Object))),
+                     "");
     if (!isStable(Object))
       Object = store(addIntermediate("object", Site.ObjectPointer, Type,
                                      describeType(Site.ObjectPointer)),
@@ -255,11 +275,7 @@ const ir::Expr *Lowerer::lowerCall(const Expr *E, const CallSite &Site,
                                      : nullptr),
             {Stay, Leave}});
     Current = Leave;
-    ir::Expr Ordinary = *text(tokensOf(E), Holes);
-    Ordinary.ReadsMemory = Ordinary.HasSideEffects = true;
-    add(Result ? ir::Instruction::define(Result, F->add(std::move(Ordinary)))
-               : ir::Instruction{ir::Instruction::Kind::Evaluate,
-                                 F->add(std::move(Ordinary))});
+    callOutsideLoop(Site, *text(tokensOf(E), Holes), Into);
     finish(ir::Terminator::jump(Join));
     Current = Stay;
   } else if (Layout.needsMachine()) {
@@ -277,7 +293,7 @@ const ir::Expr *Lowerer::lowerCall(const Expr *E, const CallSite &Site,
 }
 
 void Lowerer::suspend(const CallSite &Site, const ir::Expr *Object,
-                      ArrayRef<const ir::Expr *> Values, const ir::Expr *Into) {
+                      ArrayRef<const ir::Expr *> Values, ir::Variable *Into) {
   ir::Terminator Call = {ir::Terminator::Kind::Call};
   const auto *Method = dyn_cast<CXXMethodDecl>(Site.Callee);
   if (Layout.needsMachine()) {
@@ -305,7 +321,11 @@ void Lowerer::suspend(const CallSite &Site, const ir::Expr *Object,
             : Value);
   }
   if (Into)
-    Call.Arguments.push_back(Into);
+    Call.Arguments.push_back(
+        Into == Out
+            ? F->use(Out)
+            : F->text({"", ".place().address"},
+                      F->add({.Is = ir::Expr::Kind::Holder, .Var = Into})));
   ir::Block *Resume = newBlock("Resume");
   Resume->Resumes = ir::Frame{.Result = resultOf(Site)};
   Call.Targets = {Resume};

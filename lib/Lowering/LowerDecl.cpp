@@ -6,6 +6,7 @@
 #include "Lowerer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -26,11 +27,17 @@ static bool isSpelledDifferentlyInside(const ParmVarDecl *Parameter,
          Parameter->getOriginalType() != Parameter->getType();
 }
 
+/// An inner lambda's parameters are as good as locals.
+bool Lowerer::isOwnParameter(const ValueDecl *D) const {
+  return llvm::is_contained(Pattern->parameters(), D);
+}
+
 ir::Variable *Lowerer::declare(const VarDecl *Var, const Declarator &Parts,
                                const ir::Expr *Init) {
   ObjectFacts Object = Facts.variable(Var);
   QualType Type = Var->getType();
-  const auto *Parameter = dyn_cast<ParmVarDecl>(Var);
+  const auto *Parameter =
+      isOwnParameter(Var) ? cast<ParmVarDecl>(Var) : nullptr;
   if ((Object.OwnsTemporary && Object.RefersElsewhere) ||
       (Object.IsReference && !Type->isReferenceType()))
     Refuse(Var->getLocation(),
@@ -92,13 +99,17 @@ ir::Variable *Lowerer::declare(const VarDecl *Var, const Declarator &Parts,
     Made.CannotHoist.reset();
   }
   noteObstacles(Made, Var, Object);
+  guardType(Made, Type);
 
   if (!Parameter) {
     TokenRange Own = {Parts.First, Parts.Last};
-    Made.Declarator =
-        Parts.Specifiers.Last + 1 == Parts.First
-            ? text({Parts.Specifiers.First, Parts.Last})
-            : F->text({"", " ", ""}, {text(Parts.Specifiers), text(Own)});
+    SmallVector<Hole, 1> Holes;
+    if (Parts.DefinedType)
+      Holes.push_back(*Parts.DefinedType);
+    Made.Declarator = Parts.Specifiers.Last + 1 == Parts.First
+                          ? text({Parts.Specifiers.First, Parts.Last}, Holes)
+                          : F->text({"", " ", ""},
+                                    {text(Parts.Specifiers, Holes), text(Own)});
   }
   enterScope(Variables[Var] = F->addVariable(std::move(Made)));
   return Innermost->Var;
@@ -126,12 +137,11 @@ void Lowerer::noteObstacles(ir::Variable &Made, const VarDecl *Var,
     Made.CannotHoist = obstacle(
         Var->getLocation(), Quoted + " keeps a temporary of another type alive",
         "give the temporary a variable of its own");
-  if (Var->getType()->isDependentType() &&
-      !isa<TemplateTypeParmType>(Var->getType().getNonReferenceType()) &&
-      CompiledIf)
+  if (Made.MadeBy && CompiledIf && Pattern->isDependentContext())
     Made.CannotHoist = obstacle(
         Var->getLocation(),
-        Quoted + " has a dependent type and is declared under 'if constexpr'",
+        "the lambda " + Quoted +
+            " is declared under 'if constexpr', and outlives a recursive call",
         "declare it before the 'if constexpr'");
 }
 
@@ -145,6 +155,7 @@ ir::Variable *Lowerer::addIntermediate(StringRef Hint, QualType Type,
   if (isAssignable(Type))
     Made.AssignablePrefix = Spelling;
   settle(Made, Object, Type);
+  guardType(Made, Type);
   checkSpellable(Made);
   return F->addVariable(std::move(Made));
 }
@@ -178,9 +189,9 @@ static bool isStatic(const Decl *D, const InstanceFacts &Facts) {
               : Init->isCXX11ConstantExpr(Var->getASTContext()));
 }
 
-/// Whether \p S means the same before the loop, and hides nothing from there.
-bool Lowerer::canGoBeforeLoop(const DeclStmt *S) {
-  TokenRange Tokens = tokensOf(S);
+/// Whether a declaration means the same before the loop, and hides nothing from
+/// there.
+bool Lowerer::canGoBeforeLoop(TokenRange Tokens) {
   if (Facts.hasCall(Tokens) || CompiledIf)
     return false;
   for (unsigned Token = Tokens.First; Token <= Tokens.Last; ++Token) {
@@ -194,7 +205,7 @@ bool Lowerer::canGoBeforeLoop(const DeclStmt *S) {
       continue;
     if (const ValueDecl *Named = It->second.Decl) {
       if (Variables.contains(Named) &&
-          !(isa<ParmVarDecl>(Named) && Names.InType.contains(Named)))
+          !(isOwnParameter(Named) && Names.InType.contains(Named)))
         return false;
       continue;
     }
@@ -209,18 +220,41 @@ bool Lowerer::canGoBeforeLoop(const DeclStmt *S) {
         Uses->second.front() < Tokens.First || Uses->second.back() > ScopeEnd)
       return false;
   }
-  // A using-directive changes the meaning of all that follows.
-  return llvm::none_of(S->decls(),
-                       llvm::IsaPred<UsingDirectiveDecl, UsingDecl>) ||
-         (Current == F->Entry && Current->hasOnlyComments() &&
-          ScopeEnd == Source.body().Last);
+  return true;
+}
+
+/// Separates a type from the variables that are declared with it.
+std::optional<Hole> Lowerer::moveTypeBeforeLoop(const TagDecl *Tag) {
+  TokenRange Tokens = Source.rangeOf(Tag->getSourceRange());
+  if (!canGoBeforeLoop(Tokens) || Source.attributeStartingAt(Tokens.Last + 1))
+    return std::nullopt;
+  std::string Name = Tag->getName().str(), Alias;
+  if (Name.empty()) {
+    unsigned Number = 0;
+    do
+      Name = "ur_Unnamed" + llvm::utostr(++Number);
+    while (Input.Log.isEverMacro(Name) ||
+           !Source.layout().AllWords.insert(Name).second);
+    Alias = "using " + Name + " = ";
+  }
+  NamesBeforeLoop.insert(Name);
+  F->Declarations.push_back(
+      {ir::Instruction::Kind::Verbatim,
+       F->text({Alias, ";"},
+               F->add(withAccesses(Source.render(Tokens, {}, true), true)))});
+  return Hole{Tokens, F->text(Name)};
 }
 
 void Lowerer::lowerDeclaration(const DeclStmt *S) {
   TokenRange Tokens = tokensOf(S);
   bool IsStatic = llvm::all_of(
       S->decls(), [&](const Decl *D) { return isStatic(D, Facts); });
-  if (IsStatic && canGoBeforeLoop(S)) {
+  // A using-directive changes the meaning of all that follows.
+  bool KeepsMeaning =
+      llvm::none_of(S->decls(), llvm::IsaPred<UsingDirectiveDecl, UsingDecl>) ||
+      (Current == F->Entry && Current->hasOnlyComments() &&
+       ScopeEnd == Source.body().Last);
+  if (IsStatic && KeepsMeaning && canGoBeforeLoop(Tokens)) {
     for (const Decl *D : S->decls())
       if (const auto *Named = dyn_cast<NamedDecl>(D);
           Named && Named->getIdentifier())
@@ -241,6 +275,7 @@ void Lowerer::lowerDeclaration(const DeclStmt *S) {
   if (S->isSingleDecl() && isa<StaticAssertDecl>(S->getSingleDecl()))
     return lowerOpaque(S);
   const VarDecl *First = nullptr;
+  std::optional<Hole> DefinedType;
   for (const Decl *D : S->decls()) {
     const auto *Var = dyn_cast<VarDecl>(D);
     const auto *Tag = dyn_cast<TagDecl>(D);
@@ -251,6 +286,8 @@ void Lowerer::lowerDeclaration(const DeclStmt *S) {
       return Refuse(D->getLocation(),
                     "an anonymous union is in a block that recurses",
                     "give the union's object a name");
+    if (Tag && !IsStatic && (DefinedType = moveTypeBeforeLoop(Tag)))
+      continue;
     if (!Var || !Var->hasLocalStorage())
       return Refuse(D->getLocation(),
                     "this declaration cannot move before the loop",
@@ -265,20 +302,18 @@ void Lowerer::lowerDeclaration(const DeclStmt *S) {
           IsCopied ? unevaluated(Init) : nullptr);
       continue;
     }
+    if (const LambdaExpr *Lambda = asInnerLambda(Var->getInit());
+        Lambda && Var->getType()->getContainedAutoType()) {
+      declareClosure(Var, Lambda);
+      continue;
+    }
     if (!First)
       First = Var;
-    lowerVariable(Var, splitDeclaration(Var, First));
+    Declarator Parts = splitDeclaration(Var, First);
+    Parts.DefinedType = DefinedType;
+    lowerVariable(Var, Parts);
   }
   flushTrailingComments(Tokens.Last, /*StayTrailing=*/true);
-}
-
-static bool hasExplicitConstructor(QualType Type) {
-  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
-  return Record && llvm::any_of(Record->decls(), [](const Decl *Member) {
-           const auto *Constructor =
-               dyn_cast_or_null<CXXConstructorDecl>(Member->getAsFunction());
-           return Constructor && Constructor->isExplicit();
-         });
 }
 
 void Lowerer::lowerVariable(const VarDecl *Var, const Declarator &Parts) {
@@ -305,14 +340,6 @@ void Lowerer::lowerVariable(const VarDecl *Var, const Declarator &Parts) {
       DeducedFrom = unevaluated(Inner->second);
   }
   ir::Variable *Made = declare(Var, Parts, DeducedFrom);
-  if (!Brackets && hasExplicitConstructor(Var->getType()) &&
-      Facts.operand(tokensOf(Init)).IsConverted)
-    Made->CannotHoist =
-        obstacle(Var->getLocation(),
-                 "building '" + Made->Name +
-                     "' in place might pick an explicit constructor",
-                 "write the conversion out, as in 'T(value)'");
-
   if (Brackets && !Facts.hasCall(*Brackets)) {
     ir::Expr Value = withAccesses(Source.render(*Brackets, {}));
     Value.ReadsMemory = Value.HasSideEffects = !isLocalAndPure(Init);
@@ -320,14 +347,17 @@ void Lowerer::lowerVariable(const VarDecl *Var, const Declarator &Parts) {
         ir::Instruction::define(Made, F->add(std::move(Value)), Parts.Style));
   }
   FullExpression Full(*this, Init);
-  if (Out && Brackets && Parts.Style == ir::InitStyle::Direct &&
-      tokensOf(Init) != *Brackets && isResultType(Var->getType(), Init))
+  if (Facts.variable(Var).IsNonTrivial && Brackets &&
+      Parts.Style == ir::InitStyle::Direct && tokensOf(Init) != *Brackets &&
+      isResultType(Var->getType(), Init))
     Brackets.reset();
   if (!Brackets && (Made->NeedsDestructor || Facts.variable(Var).IsNonTrivial))
     return lowerInto(Init, {Made, Var->getType().getNonReferenceType()});
   const ir::Expr *Value = lowerValue(Init);
   if (Brackets && tokensOf(Init) != *Brackets)
     Value = text(*Brackets, Hole{tokensOf(Init), Value});
+  else if (!Brackets)
+    Value = asInitializer(Value, Init, Made);
   add(ir::Instruction::define(Made, Value, Parts.Style));
 }
 

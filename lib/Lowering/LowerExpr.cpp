@@ -24,14 +24,19 @@ Lowerer::FullExpression::FullExpression(Lowerer &L, const Expr *E) : L(L) {
   for (auto It = Calls.lower_bound({Tokens.First, 0});
        It != Calls.end() && It->first.First <= Tokens.Last; ++It)
     for (auto [Index, Argument] : llvm::enumerate(It->second.Arguments))
-      if (Argument)
+      if (Argument && !It->second.IsLambda &&
+          !L.Facts.isInLambda(It->first, Tokens))
         L.planArgument(It->second, Index, *Argument);
 
   L.checkEarlyObjects(Tokens);
-  for (unsigned Token = Tokens.First; Token <= Tokens.Last; ++Token)
-    if (auto It = L.Names.ByToken.find(Token);
-        It != L.Names.ByToken.end() && It->second.MayWrite)
-      L.WrittenHere.insert(L.Variables.lookup(It->second.Decl));
+  // An inner lambda may be called in it, and write what it captured.
+  SmallVector<TokenRange> Run(L.Facts.lambdaBodies());
+  Run.push_back(Tokens);
+  for (auto [First, Last] : Run)
+    for (unsigned Token = First; Token <= Last; ++Token)
+      if (auto It = L.Names.ByToken.find(Token);
+          It != L.Names.ByToken.end() && It->second.MayWrite)
+        L.WrittenHere.insert(L.Variables.lookup(It->second.Decl));
 }
 
 /// Notes that an argument is built as, or for, its parameter.
@@ -164,7 +169,13 @@ static const BinaryOperator *asSequence(const Expr *E,
 bool Lowerer::isResultType(QualType Type, const Expr *E) const {
   if (Type.isNull())
     return false;
-  return Context.hasSameUnqualifiedType(Type, Pattern->getReturnType()) ||
+  const CallSite *Site = asCall(E);
+  QualType Returned = (Site ? Site->Callee : Pattern)->getReturnType();
+  if (Returned->isReferenceType() ||
+      (Site && Site->IsLambda && Returned->isUndeducedType() &&
+       !Site->Result.IsNonTrivial))
+    return false;
+  return Context.hasSameUnqualifiedType(Type, Returned) ||
          (Type->isUndeducedAutoType() &&
           !Facts.operand(tokensOf(E)).IsConverted);
 }
@@ -173,15 +184,18 @@ void Lowerer::lowerInto(const Expr *E, Destination To) {
   if (needsSplit(E) && !isPendingTemporary(E) && lowerChoiceInto(E, To))
     return;
   bool IsSplit = needsSplit(E);
-  if (Out && !isPendingTemporary(E) && Facts.calls().contains(tokensOf(E))) {
+  if (auto Call = Facts.calls().find(tokensOf(E));
+      Call != Facts.calls().end() && !isPendingTemporary(E) &&
+      buildsResultInPlace(Call->second)) {
     if (!To.Var)
       return void(lowerCallToTemporary(E, /*IsUsed=*/false));
     if (isResultType(To.Type, E))
-      return lowerCallInto(E, To.Var);
+      return lowerCallInto(E, To);
   }
   const ir::Expr *Value = lowerValue(E);
   if (To.Var && ir::asVariable(Value) != To.Var) {
-    deliver(To.Var, Value, Source[tokensOf(E).First].is(tok::l_brace));
+    deliver(To.Var, asInitializer(Value, E, To.Var),
+            Source[tokensOf(E).First].is(tok::l_brace));
   } else if (!To.Var && Value != NoValue &&
              !(IsSplit && ir::asVariable(Value))) {
     // Dropping the value of what was an operand or a call draws no warning.
@@ -312,7 +326,8 @@ const ir::Expr *Lowerer::lowerValue(const Expr *E) {
     return materialize(E);
   const Expr *Written = asWritten(E);
   if (auto Call = Facts.calls().find(tokensOf(E)); Call != Facts.calls().end())
-    return Out ? lowerCallToTemporary(E, /*IsUsed=*/true)
+    return buildsResultInPlace(Call->second)
+               ? lowerCallToTemporary(E, /*IsUsed=*/true)
                : lowerCall(Written, Call->second);
 
   const BinaryOperator *Sequence =
@@ -348,12 +363,16 @@ const ir::Expr *Lowerer::lowerChoice(const Expr *E) {
                 (Use.IsPlace || Type->isRecordType() || Type->isArrayType());
   if (isa<BinaryOperator>(Written))
     IsPlace = false;
-  if (!IsPlace && Use.Object.IsNonTrivial)
+  if (Use.IsConverted && Type->isScalarType())
+    Use.Object = describeType(Type);
+  if (!IsPlace && Use.Object.IsNonTrivial &&
+      (!Use.Object.MovesUnnoticed || Use.IsConverted))
     Refuse(E->getExprLoc(),
-           "this conditional has a recursive call in it, and its result is not "
-           "trivially copyable",
+           "this conditional has a recursive call in it, and its result would "
+           "take one more move, with effects",
            "write it as an if statement");
-  Use.Object.Escapes = Use.Object.NeedsDestructor = false;
+  if (!Use.Object.IsNonTrivial)
+    Use.Object.Escapes = false;
   ir::Variable *Var =
       IsPlace ? addReference("chosen", E)
               : addIntermediate("chosen", Type.getUnqualifiedType(),

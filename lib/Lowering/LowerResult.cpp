@@ -31,13 +31,12 @@ ir::Variable *Lowerer::addResult(QualType Type, const ir::Expr *Spelled,
 }
 
 void Lowerer::lowerResults() {
-  if (Facts.result().IsNonTrivial) {
-    if (F->Machine || llvm::any_of(Facts.calls(), [](const auto &Call) {
-          return Call.second.IsVirtual;
-        }))
+  if (Layout.buildsResultInPlace(Input.Index)) {
+    // A machine cannot return from within, so it moves the result out.
+    if (F->Machine && !Facts.result().MovesUnnoticed)
       Refuse(Pattern->getLocation(),
-             "its result is not trivially copyable, and its recursion is "
-             "mutual or virtual",
+             "its cycle has several functions, so its result would take one "
+             "more move and destruction, which have effects",
              "give the result back through a reference parameter");
     const ir::Expr *Type = F->text("void *");
     Out =
@@ -47,19 +46,18 @@ void Lowerer::lowerResults() {
                         .Incoming = "nullptr",
                         .AssignablePrefix = Type});
     F->Parameters.push_back(Out);
-    F->ReturnsDirectly = true;
+    F->ReturnsDirectly = !F->Machine;
     OutType = spellResultType();
-    return;
-  }
-
-  if (!llvm::all_of(Input.member().Instances, [](const FunctionDecl *Instance) {
-        return Instance->getReturnType()->isVoidType();
-      }))
+  } else if (!llvm::all_of(Input.member().Instances, [](auto *Instance) {
+               return Instance->getReturnType()->isVoidType();
+             })) {
     F->Result =
         addResult(Pattern->getReturnType(), spellResultType(), Facts.result());
+  }
+
   for (const auto &[Tokens, Site] : Facts.calls()) {
     QualType Type = Site.Callee->getReturnType();
-    if (!F->Machine || Type->isVoidType() ||
+    if (!F->Machine || Type->isVoidType() || buildsResultInPlace(Site) ||
         Context.hasSameType(Type, Pattern->getReturnType()))
       continue;
     ir::Variable *&Var = OtherResults[Type.getCanonicalType().getAsOpaquePtr()];
@@ -68,60 +66,35 @@ void Lowerer::lowerResults() {
   }
 }
 
+bool Lowerer::buildsResultInPlace(const CallSite &Site) const {
+  return Site.IsLambda || Layout.buildsResultInPlace(Site.Targets.front());
+}
+
 /// Where the result of a call to \p Site is once it returns; null if void.
 ir::Variable *Lowerer::resultOf(const CallSite &Site) {
   QualType Type = Site.Callee->getReturnType();
+  if (buildsResultInPlace(Site))
+    return nullptr;
   if (!Layout.needsMachine() ||
       Context.hasSameType(Type, Pattern->getReturnType()))
     return F->Result;
   return OtherResults.lookup(Type.getCanonicalType().getAsOpaquePtr());
 }
 
-/// Whether one more move and destruction of a \p Type changes nothing that the
-/// program can see.
-static bool movesUnnoticed(QualType Type) {
-  const CXXRecordDecl *Class =
-      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  if (!Class || Class->isTriviallyCopyable())
-    return true;
-  // The library's classes hand over what they own, unless it lies within them.
-  if (Class->getASTContext().getSourceManager().isInSystemHeader(
-          Class->getLocation()) &&
-      llvm::is_contained({"vector", "basic_string", "list", "forward_list",
-                          "deque", "set", "map", "multiset", "multimap",
-                          "unordered_set", "unordered_map", "unique_ptr",
-                          "shared_ptr", "valarray"},
-                         Class->getName()))
-    return true;
-  auto IsQuiet = [](const CXXMethodDecl *Method) {
-    const auto *Constructor = dyn_cast<CXXConstructorDecl>(Method);
-    if (!isa<CXXDestructorDecl>(Method) &&
-        !(Constructor && Constructor->isCopyOrMoveConstructor()))
-      return true;
-    return !Method->isUserProvided();
-  };
-  return llvm::all_of(Class->methods(), IsQuiet) &&
-         llvm::all_of(Class->bases(),
-                      [](const CXXBaseSpecifier &Base) {
-                        return movesUnnoticed(Base.getType());
-                      }) &&
-         llvm::all_of(Class->fields(), [](const FieldDecl *Field) {
-           return movesUnnoticed(Field->getType());
-         });
-}
-
-bool Lowerer::resultMovesUnnoticed() const {
-  return llvm::all_of(Input.member().Instances,
-                      [](const FunctionDecl *Instance) {
-                        return movesUnnoticed(Instance->getReturnType());
-                      });
+const ir::Expr *Lowerer::resultTypeOf(const CallSite &Site) {
+  if (Site.IsLambda)
+    return spellLambdaResult(Site);
+  if (buildsResultInPlace(Site))
+    return F->Machine ? print(Site.Callee->getReturnType()) : OutType;
+  ir::Variable *Result = resultOf(Site);
+  return Result ? F->typeOf(Result) : nullptr;
 }
 
 void Lowerer::lowerReturnValue(const ReturnStmt *Return) {
   const Expr *Value = Return->getRetValue();
   if (!Value)
     return;
-  Destination To = {Out ? Out : F->Result, Pattern->getReturnType()};
+  Destination To = Returning.To;
   if (!To.Var)
     return lowerFull(Value, {});
   // `return {};` makes a node with no text of its own.
@@ -136,14 +109,15 @@ void Lowerer::lowerReturnValue(const ReturnStmt *Return) {
   bool IsMoved =
       Local && Local->hasLocalStorage() && !Type->isReferenceType() &&
       !Name->refersToEnclosingVariableOrCapture() &&
-      !Pattern->getReturnType()->isReferenceType() &&
-      (Out ||
+      !To.Type->isReferenceType() &&
+      (Returning.IsNonTrivial ||
        (Type->isRecordType() && !isAssignable(Type.getUnqualifiedType())));
   if (!IsMoved)
     return lowerFull(Value, To);
   // Compilers build such a variable in the result's place, which a loop cannot.
-  if (Out && !isa<ParmVarDecl>(Local) && Facts.variable(Local).MayBeResult &&
-      !resultMovesUnnoticed())
+  if (ObjectFacts Object = Facts.variable(Local);
+      Returning.IsNonTrivial && !isa<ParmVarDecl>(Local) &&
+      Object.MayBeResult && !Object.MovesUnnoticed)
     Refuse(Value->getExprLoc(),
            "returning '" + Local->getName() +
                "' would take one more move and destruction, which have effects",
@@ -158,42 +132,74 @@ void Lowerer::deliver(ir::Variable *To, const ir::Expr *Value, bool IsList) {
   if (To != Out)
     return add(ir::Instruction::define(
         To, Value, IsList ? ir::InitStyle::CopyList : ir::InitStyle::Copy));
+  ir::Expr Text = *F->text({"::new (unrecurse::Place{", "}) ",
+                            IsList ? "" : "(", IsList ? ";" : ");"},
+                           {F->use(Out), OutType, Value});
   // Leaving the loop destroys what is pinned, in the order that returns would.
-  ir::Expr Text = *F->text({"if (!", ") return ", ";\n::new (unrecurse::Place{",
-                            "}) ", IsList ? "" : "(", IsList ? ";" : ");"},
-                           {F->use(Out), Value, F->use(Out), OutType, Value});
+  if (F->ReturnsDirectly)
+    Text = *F->text({"if (!", ") return ", ";\n", ""},
+                    {F->use(Out), Value, F->add(std::move(Text))});
   Text.ReadsMemory = Text.HasSideEffects = true;
   add({ir::Instruction::Kind::Verbatim, F->add(std::move(Text))});
 }
 
-/// Has the call \p E build its result in \p To, which is pinned or is Out.
-void Lowerer::lowerCallInto(const Expr *E, ir::Variable *To) {
-  const ir::Expr *Holder = F->add({.Is = ir::Expr::Kind::Holder, .Var = To});
-  if (To != Out) {
-    To->NeedsDestructor = To->Escapes = true;
-    add(ir::Instruction::define(To, nullptr, ir::InitStyle::ByCallee));
-  }
-  lowerCall(asWritten(E), *asCall(E),
-            To == Out ? F->use(Out)
-                      : F->text({"", ".place().address"}, Holder));
-  if (To != Out)
-    add({ir::Instruction::Kind::Evaluate,
-         F->text({"", ".constructed(nullptr)"}, Holder)});
+/// An object is built in place as by `T(value)`, which may pick an explicit
+/// constructor where the user's `T x = value` would not. A return never does.
+const ir::Expr *Lowerer::asInitializer(const ir::Expr *Value, const Expr *E,
+                                       ir::Variable *To) {
+  OperandFacts Operand = Facts.operand(tokensOf(E));
+  if (!Operand.IsConverted || !Operand.Object.HasExplicitConstructor ||
+      Source[tokensOf(E).First].is(tok::l_brace) || To->IsMovable ||
+      To->Kind == Role::Result || To->Ty.Kind == ir::TypeKind::Reference)
+    return Value;
+  ir::Expr Text = *F->text({"[&]() -> ", " { return ", "; }()"},
+                           {To == Out ? OutType : F->typeOf(To), Value});
+  Text.ReadsMemory = Text.HasSideEffects = true;
+  return F->add(std::move(Text));
+}
+
+/// Has the call \p E build its result in \p To.
+void Lowerer::lowerCallInto(const Expr *E, Destination To) {
+  const CallSite &Site = *asCall(E);
+  if (Site.IsLambda)
+    return inlineLambda(E, Site, To);
+  if (To.Var == Out)
+    return void(lowerCall(asWritten(E), Site, Out));
+  To.Var->NeedsDestructor = To.Var->Escapes = true;
+  add(ir::Instruction::define(To.Var, nullptr, ir::InitStyle::ByCallee));
+  lowerCall(asWritten(E), Site, To.Var);
+  add({ir::Instruction::Kind::Evaluate,
+       F->text({"", ".constructed(nullptr)"},
+               F->add({.Is = ir::Expr::Kind::Holder, .Var = To.Var}))});
 }
 
 /// For a call whose context would build the result in a place that we cannot
 /// name.
 const ir::Expr *Lowerer::lowerCallToTemporary(const Expr *E, bool IsUsed) {
-  if (IsUsed && !resultMovesUnnoticed())
+  const CallSite &Site = *asCall(E);
+  if (Site.IsVoid) {
+    lowerCallInto(E, {});
+    return NoValue;
+  }
+  if (IsUsed && Site.Result.IsNonTrivial && !Site.Result.MovesUnnoticed)
     Refuse(E->getExprLoc(),
            "using this call's result would take one more move and destruction, "
            "which have effects",
            "give the result a variable of its own");
-  ir::Variable *Var = addIntermediate("returned", Pattern->getReturnType(),
-                                      OutType, Facts.result());
-  lowerCallInto(E, Var);
+  QualType Type = Site.Callee->getReturnType();
+  ir::Variable *Var = addIntermediate(
+      "returned", Type, resultTypeOf(Site),
+      Type->isReferenceType() ? describeType(Type) : Site.Result);
+  Var->MayBeReference = Type->isRValueReferenceType();
+  // Assigning to what nothing reads would draw a warning.
+  if (!IsUsed)
+    Var->AssignablePrefix = nullptr;
+  lowerCallInto(E, {Var, Type});
   Temporaries.push_back(Var);
-  return F->use(Var, /*AsRvalue=*/true);
+  if (!IsUsed && Site.IsLambda)
+    add({ir::Instruction::Kind::Evaluate,
+         F->text({"(void)", ""}, F->use(Var))});
+  return F->use(Var, /*AsRvalue=*/!Type->isScalarType());
 }
 
 } // namespace unrecurse

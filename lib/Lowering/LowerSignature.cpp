@@ -25,11 +25,9 @@ void Lowerer::checkSignature() {
            "pass them in a struct");
   if (isLambdaCallOperator(Pattern))
     checkLambda();
-  if (isKeptForConstants(Pattern) && Names.OwnName.isValid())
-    Refuse(Names.OwnName,
-           "its body asks for the function's name, and has to move",
-           "write the name as a string");
-  if (Layout.needsMachine() && Names.OwnName.isValid())
+  if (Names.OwnName.isValid() &&
+      (isKeptForConstants(Pattern) || Layout.needsMachine() ||
+       !Names.Lambdas.empty()))
     Refuse(Names.OwnName,
            "its body asks for the function's name, and has to move",
            "write the name as a string");
@@ -95,8 +93,9 @@ void Lowerer::checkPack(const ParmVarDecl *Pack) {
   });
   if (F->Machine || Pack != Pattern->parameters().back() ||
       (IsByValue && (IsWritten || Object.Escapes || Object.IsNonTrivial)) ||
-      llvm::any_of(Facts.calls(),
-                   [](const auto &Call) { return !Call.second.PassesPackOn; }))
+      llvm::any_of(Facts.calls(), [](const auto &Call) {
+        return !Call.second.PassesPackOn && !Call.second.IsLambda;
+      }))
     Refuse(Pack->getLocation(),
            "the pack '" + Pack->getName() +
                "' is not just passed on from call to call",
@@ -116,13 +115,10 @@ void Lowerer::joinMachine() {
                 .RunsOnHost = runsOnHost(Pattern),
                 .TemplateKey = Layout.templateKey()};
   F->Machine->Callees[Input.Index] = Layout.describe(Input.Index);
-  if (Layout.rootOf(Input.Index))
-    F->Machine->VirtualTarget =
-        "unrecurse::targetIn<" +
-        printType(Context.getCanonicalTagType(
-                      cast<CXXMethodDecl>(Pattern)->getParent()),
-                  Context) +
-        ">(" + Layout.memberPointer(Input.Index) + ")";
+  if (Layout.rootOf(Input.Index)) {
+    auto [Before, After] = Layout.lookUpTarget("targetIn", Input.Index);
+    F->Machine->VirtualTarget = Before + After;
+  }
 }
 
 void Lowerer::lowerSelf() {
@@ -136,7 +132,7 @@ void Lowerer::lowerSelf() {
   if (Names.AwkwardCapture.isValid())
     Refuse(Names.AwkwardCapture,
            "this lambda captures 'this', which changes from call to call",
-           "capture '[this]' and each variable by name");
+           "capture it as '[this]', '[&]' or '[=]'");
 
   auto AddPointer = [&](Role Kind, StringRef Hint, const ir::Expr *Type) {
     return F->addVariable(
@@ -170,6 +166,10 @@ void Lowerer::substituteSelf(const CXXRecordDecl *Class) {
                                  ? Member((IsTemplate ? "template " : "") +
                                           Source.spelling(Token))
                                  : F->use(Self));
+  // The variable changes, so a closure needs a copy.
+  for (unsigned Token : Names.DefaultCaptures)
+    Source.substitute(Token, F->text({"&, ", ""}, F->use(Self)));
+
   for (const BodyLayout::Word &Word :
        Source.layout().unparsedWordsIn({0, UINT_MAX})) {
     DeclarationName Name = &Context.Idents.get(Word.Text);

@@ -220,7 +220,7 @@ void Lowerer::lowerJump(const Stmt *S) {
     return jumpTo(Continue);
   if (const auto *Return = dyn_cast<ReturnStmt>(S)) {
     lowerReturnValue(Return);
-    return jumpTo({F->Exit, nullptr});
+    return jumpTo(Returning.Next);
   }
   // Which variables end depends on where the label turns out to be.
   continueIn(newBlock("Leave"));

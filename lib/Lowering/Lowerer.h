@@ -42,6 +42,21 @@ private:
     TokenRange Specifiers;
     unsigned First, Name, Last;
     ir::InitStyle Style = ir::InitStyle::Default;
+    /// The name for a type that the specifiers define.
+    std::optional<Hole> DefinedType;
+  };
+  /// What a return statement does, in the function or in an inner lambda.
+  struct ReturnTarget {
+    Destination To;
+    JumpTarget Next;
+    bool IsNonTrivial = false;
+  };
+  using VariableMap = llvm::DenseMap<const clang::ValueDecl *, ir::Variable *>;
+  /// What an inner lambda sees from where it is written.
+  struct Closure {
+    CharRange Body;
+    VariableMap Variables;
+    const Scope *InScope = nullptr;
   };
   using Replaced = llvm::SmallDenseMap<const clang::Expr *, const ir::Expr *>;
 
@@ -111,11 +126,29 @@ private:
                           const ObjectFacts &Object);
   void lowerResults();
   ir::Variable *resultOf(const CallSite &Site);
-  bool resultMovesUnnoticed() const;
+  /// Null if void.
+  const ir::Expr *resultTypeOf(const CallSite &Site);
+  bool buildsResultInPlace(const CallSite &Site) const;
   void lowerReturnValue(const clang::ReturnStmt *Return);
   void deliver(ir::Variable *To, const ir::Expr *Value, bool IsList);
-  void lowerCallInto(const clang::Expr *E, ir::Variable *To);
+  const ir::Expr *asInitializer(const ir::Expr *Value, const clang::Expr *E,
+                                ir::Variable *To);
+  void lowerCallInto(const clang::Expr *E, Destination To);
   const ir::Expr *lowerCallToTemporary(const clang::Expr *E, bool IsUsed);
+
+  // LowerLambda.cpp
+  const clang::LambdaExpr *asInnerLambda(const clang::Expr *E) const;
+  ir::Variable *captureCopy(const clang::LambdaExpr *Lambda,
+                            const clang::ValueDecl *Captured);
+  void captureVariables(const clang::LambdaExpr *Lambda);
+  void declareClosure(const clang::VarDecl *Var,
+                      const clang::LambdaExpr *Lambda);
+  void checkInnerLambda(const clang::LambdaExpr *Lambda);
+  llvm::SmallVector<ir::Variable *> passArguments(const CallSite &Site,
+                                                  TokenRange Call,
+                                                  const VariableMap &Captured);
+  void inlineLambda(const clang::Expr *E, const CallSite &Site, Destination To);
+  const ir::Expr *spellLambdaResult(const CallSite &Site);
 
   // LowerBindings.cpp
   /// \p Init is the initialiser for use in a type.
@@ -125,7 +158,9 @@ private:
 
   // LowerDecl.cpp
   void lowerDeclaration(const clang::DeclStmt *S);
-  bool canGoBeforeLoop(const clang::DeclStmt *S);
+  bool canGoBeforeLoop(TokenRange Tokens);
+  std::optional<Hole> moveTypeBeforeLoop(const clang::TagDecl *Tag);
+  bool isOwnParameter(const clang::ValueDecl *D) const;
   ir::Variable *declare(const clang::VarDecl *Var, const Declarator &Parts,
                         const ir::Expr *Init);
   void noteObstacles(ir::Variable &Made, const clang::VarDecl *Var,
@@ -148,6 +183,7 @@ private:
                             const ir::Expr *Init);
   const ir::Expr *withoutConst(const clang::VarDecl *Var,
                                const Declarator &Parts);
+  void guardType(ir::Variable &Var, clang::QualType Type) const;
   void checkSpellable(ir::Variable &Var) const;
   const ir::Expr *spellResultType();
   const ir::Expr *spellDeducedResult();
@@ -215,7 +251,7 @@ private:
 
   // LowerCall.cpp
   const ir::Expr *lowerCall(const clang::Expr *E, const CallSite &Site,
-                            const ir::Expr *Into = nullptr);
+                            ir::Variable *Into = nullptr);
   const ir::Expr *lowerObject(const CallSite &Site, const clang::Expr *Call,
                               bool IsKept);
   const ir::Expr *lowerDefault(const CallSite &Site, unsigned Index,
@@ -226,7 +262,8 @@ private:
   const ir::Expr *staysInLoop(const CallSite &Site, const ir::Expr *Object);
   void keepReferenced(const CallSite &Site, const clang::Expr *Call);
   void suspend(const CallSite &Site, const ir::Expr *Object,
-               llvm::ArrayRef<const ir::Expr *> Values, const ir::Expr *Into);
+               llvm::ArrayRef<const ir::Expr *> Values, ir::Variable *Into);
+  void callOutsideLoop(const CallSite &Site, ir::Expr Call, ir::Variable *Into);
   ir::Variable *temporaryFor(const CallSite &Site, unsigned Index,
                              ObjectFacts Object);
   bool isBuiltByCaller(const CallSite &Site, unsigned Index) const;
@@ -245,7 +282,9 @@ private:
   Mentions Names;
 
   std::unique_ptr<ir::Function> F = std::make_unique<ir::Function>();
-  llvm::DenseMap<const clang::ValueDecl *, ir::Variable *> Variables;
+  VariableMap Variables;
+  llvm::DenseMap<const clang::FunctionDecl *, Closure> Closures;
+  llvm::SmallPtrSet<const clang::LambdaExpr *, 2> Inlined;
   std::vector<ir::Variable *> ParameterVariables;
   /// By canonical type, for calls of functions that return something else.
   llvm::DenseMap<void *, ir::Variable *> OtherResults;
@@ -274,6 +313,7 @@ private:
   unsigned Flushed = 0;
 
   JumpTarget Break, Continue;
+  ReturnTarget Returning;
   llvm::DenseMap<const clang::LabelDecl *, JumpTarget> Labels;
   std::vector<std::pair<JumpTarget, const clang::LabelDecl *>> Gotos;
   ir::Terminator *Switch = nullptr;
@@ -300,6 +340,8 @@ public:
 private:
   Lowerer &L;
 };
+
+const clang::ReturnStmt *findFirstReturn(const clang::Stmt *S);
 
 /// The operands of \p E that have text, in the order in which nvcc evaluates
 /// them; absent if \p E is no construct that a call may split.

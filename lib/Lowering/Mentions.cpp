@@ -24,17 +24,30 @@ public:
         Parents(Pattern->getBody()) {}
 
   bool TraverseLambdaExpr(LambdaExpr *Lambda) override {
-    for (const LambdaCapture &Capture : Lambda->captures()) {
+    if (llvm::any_of(Facts.calls(), [&](const auto &Call) {
+          return Call.second.Callee == Lambda->getCallOperator();
+        })) {
+      Found.Lambdas[Lambda->getCallOperator()] = Lambda;
+      return DynamicRecursiveASTVisitor::TraverseLambdaExpr(Lambda);
+    }
+    bool NamesThis = false;
+    for (const LambdaCapture &Capture : Lambda->explicit_captures()) {
       if (!Capture.capturesThis() || InLocalClass)
         continue;
       if (Capture.getCaptureKind() == LCK_StarThis ||
-          Lambda->getCaptureDefault() == LCD_ByRef)
+          Lambda->getCaptureDefault() == LCD_ByCopy)
         Found.AwkwardCapture = Lambda->getBeginLoc();
-      if (Capture.isExplicit())
-        useThis(Capture.getLocation(), false);
+      useThis(Capture.getLocation(), false);
+      NamesThis = true;
     }
+    size_t Uses = Found.UsesOfThis.size();
     llvm::SaveAndRestore Inside(InLambda, true);
-    return DynamicRecursiveASTVisitor::TraverseLambdaExpr(Lambda);
+    DynamicRecursiveASTVisitor::TraverseLambdaExpr(Lambda);
+    if (!NamesThis && Lambda->getCaptureDefault() == LCD_ByRef &&
+        Found.UsesOfThis.size() != Uses)
+      Found.DefaultCaptures.push_back(
+          Source.indexOf(Lambda->getCaptureDefaultLoc()));
+    return true;
   }
 
   bool TraverseCXXRecordDecl(CXXRecordDecl *Record) override {

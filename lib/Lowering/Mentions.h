@@ -41,6 +41,8 @@ public:
     bool NeedsTemplateKeyword;
   };
   std::vector<UseOfThis> UsesOfThis;
+  /// The `&` of each lambda that captures `this` without saying so.
+  std::vector<unsigned> DefaultCaptures;
   /// A lambda that captures `this` in a way that a variable cannot imitate.
   clang::SourceLocation AwkwardCapture;
 
@@ -50,6 +52,9 @@ public:
   /// The outermost expression that has exactly these tokens.
   std::map<TokenRange, const clang::Expr *> Expressions;
   std::vector<unsigned> Labels;
+  /// The inner lambdas, by their call operator.
+  llvm::DenseMap<const clang::FunctionDecl *, const clang::LambdaExpr *>
+      Lambdas;
   /// The first construct that no loop can imitate, and what it is.
   std::optional<std::pair<clang::SourceLocation, llvm::StringRef>> Unsupported;
 };

@@ -26,6 +26,15 @@ SourceText::SourceText(const PreprocessorLog &Log, const BuildFacts &Build,
       Concatenation(Log.preprocessor()),
       Text(Build.OriginalText(Layout.file())) {}
 
+const Token &SourceText::operator[](unsigned Index) const {
+  static const Token None = [] {
+    Token Blank;
+    Blank.startToken();
+    return Blank;
+  }();
+  return Index < Log.tokens().size() ? Log.tokens()[Index] : None;
+}
+
 unsigned SourceText::indexOf(SourceLocation Loc) const {
   if (std::optional<unsigned> Index = Log.find(Loc))
     return *Index;

@@ -39,9 +39,8 @@ public:
   SourceText(const PreprocessorLog &Log, const BuildFacts &Build,
              TokenRange Body, llvm::StringRef FunctionName, Refusal &Refuse);
 
-  const clang::Token &operator[](unsigned Index) const {
-    return Log.tokens()[Index];
-  }
+  /// Before the first token and after the last, one of no kind.
+  const clang::Token &operator[](unsigned Index) const;
   TokenRange body() const { return Body; }
   /// Whether another configuration may have more code in the body.
   bool hasHiddenCode() const { return Layout.hasHiddenCode(); }

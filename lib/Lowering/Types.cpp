@@ -185,6 +185,12 @@ const ir::Expr *Lowerer::spellPrefix(const Declarator &Parts,
         Tokens.First = (Index = End) + 1;
         continue;
       }
+      if (Parts.DefinedType && Parts.DefinedType->Tokens.First == Index) {
+        Append({Tokens.First, Index - 1});
+        Pieces.push_back(Parts.DefinedType->Filling);
+        Tokens.First = (Index = Parts.DefinedType->Tokens.Last) + 1;
+        continue;
+      }
       const auto *Found = llvm::find_if(
           Holes, [&](const Hole &H) { return H.Tokens.First == Index; });
       if (Found == Holes.end() && Source[Index].isNot(tok::kw_register))
@@ -257,21 +263,26 @@ const ir::Expr *Lowerer::referentOf(const ir::Expr *Reference) {
   return F->add(std::move(Object));
 }
 
-static const Stmt *findLambda(const Stmt *S) {
-  if (!S || isa<LambdaExpr, StmtExpr>(S))
+static const Stmt *findLambda(const Stmt *S, const CycleLayout &Layout) {
+  if (const auto *Lambda = dyn_cast_or_null<LambdaExpr>(S))
+    return Layout.isInnerLambda(Lambda->getCallOperator()) ? nullptr : S;
+  if (!S || isa<StmtExpr>(S))
     return S;
   for (const Stmt *Child : S->children())
-    if (const Stmt *Found = findLambda(Child))
+    if (const Stmt *Found = findLambda(Child, Layout))
       return Found;
   return nullptr;
 }
 
 const ir::Expr *Lowerer::unevaluated(const Expr *E) {
-  // Clang warns of `decltype(i++)`.
+  // Clang warns of `decltype(i++)`, and no lambda may stand in a `decltype`.
   const Expr *Written = asWritten(E);
   if (QualType Type = Written->getType();
-      !Written->isInstantiationDependent() && !Type->isRecordType() &&
-      Written->HasSideEffects(Context, /*IncludePossibleEffects=*/false))
+      (!Written->isInstantiationDependent() && !Type->isRecordType() &&
+       Written->HasSideEffects(Context, /*IncludePossibleEffects=*/false)) ||
+      (findLambda(E, Layout) && !Type->isDependentType() &&
+       !Written->isXValue() &&
+       !Type.getCanonicalType()->hasUnnamedOrLocalType()))
     return F->text({"unrecurse::resultOf<", ">()"},
                    print(Written->isLValue()
                              ? Context.getLValueReferenceType(Type)
@@ -286,14 +297,13 @@ const ir::Expr *Lowerer::unevaluated(const Expr *E) {
       continue;
     if (!Holes.empty() && It->first.contains(Holes.back().Tokens))
       Holes.pop_back();
-    ir::Variable *Result = resultOf(It->second);
-    const ir::Expr *Type = Result ? F->typeOf(Result) : OutType;
+    const ir::Expr *Type = resultTypeOf(It->second);
     Holes.push_back(
         {It->first,
          Type ? F->text({"unrecurse::resultOf<", ">()"}, Type) : NoValue});
   }
   ir::Expr Text = withAccesses(Source.render(Tokens, Holes));
-  if (const Stmt *Lambda = findLambda(E))
+  if (const Stmt *Lambda = findLambda(E, Layout))
     Text.NoType = obstacle(Lambda->getBeginLoc(),
                            "a value whose type only this lambda can name is "
                            "needed after a recursive call",
@@ -382,6 +392,24 @@ static std::optional<ir::Obstacle> whyUnspellable(const ir::Expr *Type) {
   return std::nullopt;
 }
 
+static bool hasDecltype(const ir::Expr *Type) {
+  return Type->Is == ir::Expr::Kind::TypeOf ||
+         llvm::any_of(Type->Operands, hasDecltype);
+}
+
+/// A type from a branch of `if constexpr` may exist only where that is taken.
+void Lowerer::guardType(ir::Variable &Var, QualType Type) const {
+  Type = Type.getNonReferenceType();
+  if (!CompiledIf || !Pattern->isDependentContext() ||
+      !(hasDecltype(Var.Ty.Prefix) ||
+        (Type->isDependentType() && !isa<TemplateTypeParmType>(Type) &&
+         Var.Ty.Prefix->Is != ir::Expr::Kind::TypeOfVariable)))
+    return;
+  Var.TypeExistsIf = CompiledIf;
+  if (Var.AssignablePrefix != Var.Ty.Prefix)
+    Var.AssignablePrefix = nullptr;
+}
+
 void Lowerer::checkSpellable(ir::Variable &Var) const {
   if (!Var.CannotHoist)
     Var.CannotHoist = whyUnspellable(Var.Ty.Prefix);
@@ -446,7 +474,7 @@ void Lowerer::spellType(ir::Variable &Made, const VarDecl *Var,
   checkSpellable(Made);
 }
 
-static const ReturnStmt *findFirstReturn(const Stmt *S) {
+const ReturnStmt *findFirstReturn(const Stmt *S) {
   if (!S || isa<ReturnStmt, LambdaExpr>(S))
     return dyn_cast_or_null<ReturnStmt>(S);
   for (const Stmt *Child : S->children())
@@ -467,8 +495,7 @@ const ir::Expr *Lowerer::spellDeducedResult() {
        IsSpellable && Token <= tokensOf(Value).Last; ++Token)
     if (StringRef Name = Source.unqualifiedName(Token);
         Names.LocalNames.contains(Name))
-      IsSpellable =
-          isa_and_nonnull<ParmVarDecl>(Names.ByToken.lookup(Token).Decl);
+      IsSpellable = isOwnParameter(Names.ByToken.lookup(Token).Decl);
   if (IsSpellable)
     return typeOf(unevaluated(Value), "Auto");
   Refuse(

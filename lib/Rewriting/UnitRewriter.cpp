@@ -126,6 +126,14 @@ static std::variant<Loops, ir::Obstacle> lowerCycle(const CycleLayout &Layout,
   return Lowered;
 }
 
+static std::optional<ir::Obstacle>
+findOverlap(const Cycle &C, ArrayRef<Cycle> All, ArrayRef<Loops> Lowered) {
+  for (auto [Other, Functions] : llvm::zip(All, Lowered))
+    if (auto Why = Functions.empty() ? std::nullopt : findOverlap(C, Other))
+      return Why;
+  return std::nullopt;
+}
+
 /// All of a cycle's functions are rewritten, or none.
 static void emitCycle(const Cycle &C, const Loops &Lowered,
                       const StackPlan &Plan, const PreprocessorLog &Log,
@@ -177,6 +185,8 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build) {
       Unit.Errors.push_back({*Error, "cannot rewrite '" +
                                          Result.Functions.front() +
                                          "', because it has an error"});
+    } else if (auto Overlap = findOverlap(C, Found.Cycles, Lowered)) {
+      refuse(Result, *Overlap);
     } else if (auto Outcome = lowerCycle({C, Facts, Build}, *Log, Build);
                auto *Why = std::get_if<ir::Obstacle>(&Outcome)) {
       refuse(Result, *Why);

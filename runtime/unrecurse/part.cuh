@@ -242,6 +242,29 @@ struct Part<Owner, kIndex, Returned(Parameters...)> {
   };
 };
 
+// A result that is not trivially copyable. The function builds it at an address
+// that comes after its arguments.
+template <class Returned> struct Built;
+
+template <class Owner, unsigned kIndex, class Returned, class... Parameters>
+struct Part<Owner, kIndex, Built<Returned>(Parameters...)>
+    : Part<Owner, kIndex, void(Parameters..., void *)> {
+  template <class Body> struct Entry : detail::Link<Owner, kIndex, Body> {
+    // The tool checks that the extra move has no effects.
+    UNRECURSE_ANY_SPACE
+    static UNRECURSE_INLINE Returned runMachine(const char *function,
+                                                Parameters... arguments,
+                                                decltype(nullptr)) {
+      Slot<Unqualified<Returned>> result;
+      Part<Owner, kIndex, void(Parameters..., void *)>::template Entry<
+          Body>::runMachine(function, static_cast<Parameters &&>(arguments)...,
+                            result.place().address);
+      result.constructed(nullptr);
+      return unrecurse::rvalue(*result);
+    }
+  };
+};
+
 } // namespace unrecurse
 
 #endif // UNRECURSE_PART_CUH

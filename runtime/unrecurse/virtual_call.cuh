@@ -24,6 +24,9 @@ using AliasingVtable __attribute__((may_alias)) = Vtable;
 
 } // namespace detail
 
+// Picks one of several overloads.
+template <class Class, class Signature> using Member = Signature Class::*;
+
 // The code that `object->*member` would run. Equal targets also adjust `this`
 // alike, as a secondary base's slot holds a thunk of its own.
 template <class Object, class Base, class Signature>
@@ -41,7 +44,7 @@ UNRECURSE_INLINE const void *targetOf(const Object *object,
 
 // The same for an object whose class is exactly `Class`. Copying zeros has the
 // compiler write the vtable pointers, and it all folds to a constant. The tool
-// checks that the copy runs none of the user's code.
+// checks that the copy has no other effect.
 UNRECURSE_ANY_SPACE
 template <class Class, class Base, class Signature>
 UNRECURSE_INLINE const void *targetIn(Signature Base::*member) {

@@ -54,7 +54,39 @@ template <class T> __device__ auto deduced(const T *values, int n) {
   return deduced(values, n - 1) * 2 - values[n];
 }
 
+// Some of the loop's types exist only where their branch is compiled.
+struct Sized {
+  using Count = long;
+  __device__ Count size() const { return 3; }
+};
+template <class T> __device__ long guarded(T value, int n) {
+  if (n == 0)
+    return 1;
+  if constexpr (__is_class(T)) {
+    typename T::Count before = value.size() + n;
+    auto size = value.size();
+    return value.size() * guarded(value, n - 1) / 2 + before - size;
+  } else {
+    return guarded(value, n - 1) / 2 + value;
+  }
+}
+
+// CHECK-LABEL: __device__ int unnamedTypes(int n) {
+// CHECK:       using ur_Unnamed1 = union { int whole; short half; };
+// CHECK:       /* in twos */
+__device__ int unnamedTypes(int n) {
+  union { int whole; short half; } both = {n};
+  struct Named { int x; } first = {n}, *second = &first;
+  enum { Low, High } level = n > 2 ? High : Low;
+  int /* in twos */ step = 2;
+  if (n > 0)
+    step += unnamedTypes(n - 1);
+  return mix(both.whole + second->x, step) + (level == High);
+}
+
 __device__ void test() {
+  SHOW(guarded(Sized(), 4) + guarded(5, 4));
+  SHOW(unnamedTypes(4));
   SHOW(sum(2).get());
   SHOW(forwarded(3, Noisy(1)).get());
   SHOW(discarded(3).get());

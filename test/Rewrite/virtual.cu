@@ -2,6 +2,7 @@
 // The ordinary call remains for other targets, so depth shows that the loop runs.
 // RUN: %differential %s --std=c++11 --allow-recursion --strict
 // RUN: FileCheck %s < %t.cu
+// RUN: %unrecurse --strict %s -- -I%support -rdc=true | grep -c findsPart
 
 #include "Inputs/trace.cuh"
 
@@ -110,7 +111,83 @@ __device__ void run() {
 }
 } // namespace several
 
+namespace awkward {
+struct Shape {
+  __device__ virtual int hit(int x) const { return x; }
+};
+// No object of these two can be made just to read its vtable, so a subclass stands in.
+// CHECK-LABEL: struct Abstract : Shape {
+// CHECK:       struct ur_Prototype final : ::awkward::Abstract {
+// CHECK-NEXT:    __device__ int weight(int) const noexcept override
+struct Abstract : Shape {
+  __device__ virtual int weight(int) const = 0;
+  __device__ int hit(int x) const override { return mix(inner->hit(x + 1), weight(x)); }
+  const Shape *inner;
+};
+struct Concrete : Abstract {
+  __device__ int weight(int x) const override { return 2 * x; }
+};
+struct Unique : Shape {
+  __device__ explicit Unique(const Shape *inner) : inner(inner) {}
+  __device__ Unique(const Unique &) : inner(nullptr) { trace('!', 0); }
+  __device__ int hit(int x) const override { return mix(x, inner->hit(x * 2)); }
+  const Shape *inner;
+};
+__device__ void run() {
+  Shape leaf;
+  Unique first(&leaf);
+  Concrete middle;
+  middle.inner = &first;
+  SHOW(Unique(&middle).hit(3));
+}
+} // namespace awkward
+
+namespace generic {
+template <class T> struct Shape {
+  __device__ virtual T area(T scale) const { return scale; }
+};
+// CHECK-LABEL: template <class T> struct Pair : Shape<T> {
+// CHECK:       unrecurse::findsPart<0, 1>(
+template <class T> struct Pair : Shape<T> {
+  __device__ T area(T scale) const override { return left->area(scale) / 2 + right->area(scale + 1); }
+  const Shape<T> *left, *right;
+};
+template <class T> struct Scaled : Shape<T> {
+  __device__ T area(T scale) const override { return inner->area(scale * 3) - scale; }
+  const Shape<T> *inner;
+};
+template <class T> __device__ T measure() {
+  Shape<T> leaf;
+  Pair<T> low, high;
+  Scaled<T> scaled;
+  low.left = low.right = high.right = &leaf;
+  scaled.inner = &low;
+  high.left = &scaled;
+  return high.area(3) * 4;
+}
+
+struct Base {
+  __device__ virtual int count() const { return 1; }
+};
+// CHECK-LABEL: template <int kWidth> struct Wide : Base {
+// CHECK:       unrecurse::landsIn<{{.*}}Wide<kWidth>>(
+template <int kWidth> struct Wide : Base {
+  __device__ int count() const override { return mix(child->count(), kWidth); }
+  const Base *child;
+};
+__device__ void run() {
+  SHOW(measure<int>() + measure<double>());
+  Base leaf;
+  Wide<4> low, high;
+  low.child = &leaf;
+  high.child = &low;
+  SHOW(high.count());
+}
+} // namespace generic
+
 __device__ void test() {
+  awkward::run();
+  generic::run();
   single::run();
   several::run();
 }

@@ -47,6 +47,8 @@ struct CycleMember {
   /// Its bodies with all types known: the definition itself, or every
   /// instantiation of it, including those that do not recurse.
   std::vector<const clang::FunctionDecl *> Instances;
+  /// The call operators of the lambdas in its text that the cycle goes through.
+  std::vector<const clang::FunctionDecl *> InnerLambdas;
 };
 
 /// Functions that call each other. Instantiations of a template that each

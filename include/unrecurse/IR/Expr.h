@@ -100,6 +100,8 @@ struct Variable {
   /// The initialiser of a closure, whose type only a function that makes it can
   /// name.
   const Expr *MadeBy = nullptr;
+  /// The `if constexpr` conditions without which its type may be ill-formed.
+  const Expr *TypeExistsIf = nullptr;
 
   /// An outer meaning of a name that no variable of the function has.
   bool IsUnambiguous = false;

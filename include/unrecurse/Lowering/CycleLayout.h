@@ -24,6 +24,14 @@ std::string printType(clang::QualType Type, const clang::ASTContext &Context);
 /// The template that \p Function was made from, or else itself.
 const clang::FunctionDecl *patternOf(const clang::FunctionDecl *Function);
 
+/// Whether both are instantiations with the same arguments, or neither is one.
+bool haveSameTemplateArguments(const clang::FunctionDecl *A,
+                               const clang::FunctionDecl *B);
+
+/// Why \p C cannot be rewritten as well as \p Other: each would replace the
+/// same text.
+std::optional<ir::Obstacle> findOverlap(const Cycle &C, const Cycle &Other);
+
 class CycleLayout {
 public:
   CycleLayout(const Cycle &C, const CycleFacts &Facts, const BuildFacts &Build);
@@ -43,7 +51,14 @@ public:
 
   /// \p Function is a member's definition, or one of its instances.
   std::optional<unsigned> indexOf(const clang::FunctionDecl *Function) const;
+  /// Whether \p Function is a lambda that is rewritten with the member around
+  /// it.
+  bool isInnerLambda(const clang::FunctionDecl *Function) const;
+  /// That member's instance, for such a lambda; else \p Function.
+  const clang::FunctionDecl *ownerOf(const clang::FunctionDecl *Function) const;
   ir::Callee describe(unsigned Index) const;
+  /// Whether a member builds its result where its caller wants it.
+  bool buildsResultInPlace(unsigned Index) const;
   /// Whether the caller makes the object that a parameter of a member is.
   bool isBuiltByCaller(unsigned Index, unsigned Parameter) const;
 
@@ -53,8 +68,14 @@ public:
   }
   /// `&Base::function`, for such a member.
   std::string memberPointer(unsigned Index) const;
+  /// The text around the arguments of the runtime's \p Function, which looks up
+  /// such a member in a vtable.
+  std::pair<std::string, std::string> lookUpTarget(llvm::StringRef Function,
+                                                   unsigned Index) const;
 
 private:
+  static std::string keyOf(const clang::FunctionDecl *Function);
+  void findRoots();
   std::optional<ir::Obstacle> checkVirtualCall(const CallEdge &Edge) const;
   std::optional<ir::Obstacle> checkTemplates() const;
 

@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Checks that a cycle's virtual calls can be told apart by their vtable slots,
+/// and spells the look-ups.
+
+#include "Refusal.h"
+#include "SpecialMembers.h"
+#include "unrecurse/Lowering/CycleLayout.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/CXXInheritance.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+/// Null if \p Method overrides functions of unrelated bases.
+static const CXXMethodDecl *findRoot(const CXXMethodDecl *Method) {
+  Method = Method->getCanonicalDecl();
+  while (Method->size_overridden_methods() == 1)
+    Method = *Method->begin_overridden_methods();
+  return Method->size_overridden_methods() == 0 ? Method : nullptr;
+}
+
+/// The same, as the text of \p Target can name it.
+static const CXXMethodDecl *findWrittenRoot(const CXXMethodDecl *Target) {
+  const CXXMethodDecl *Root = findRoot(Target);
+  return Root && Target->isTemplateInstantiation() &&
+                 haveSameTemplateArguments(Root, Target)
+             ? cast<CXXMethodDecl>(patternOf(Root))
+             : Root;
+}
+
+void CycleLayout::findRoots() {
+  for (const CallEdge &Edge : C.Edges)
+    if (std::optional<unsigned> Index = indexOf(Edge.Callee);
+        Index && Edge.Kind == CallKind::Virtual)
+      Roots[*Index] = findWrittenRoot(cast<CXXMethodDecl>(Edge.Callee));
+}
+
+/// Whether this file has all that the vtable of \p Class points to.
+static bool definesItsVirtuals(const CXXRecordDecl *Class) {
+  return llvm::all_of(Class->methods(),
+                      [](const CXXMethodDecl *Method) {
+                        return !Method->isVirtual() ||
+                               Method->isPureVirtual() || Method->isDefined() ||
+                               Method->isDefaulted() ||
+                               !Method->hasAttr<CUDADeviceAttr>();
+                      }) &&
+         llvm::all_of(Class->bases(), [](const CXXBaseSpecifier &Base) {
+           return definesItsVirtuals(Base.getType()->getAsCXXRecordDecl());
+         });
+}
+
+static bool derivesPublicly(const CXXRecordDecl *Class,
+                            const CXXRecordDecl *Base) {
+  if (declaresSameEntity(Class, Base))
+    return true;
+  auto Leads = [&](const CXXBaseSpecifier &Direct) {
+    const CXXRecordDecl *Next = Direct.getType()->getAsCXXRecordDecl();
+    return declaresSameEntity(Next, Base) || Next->isDerivedFrom(Base);
+  };
+  const auto *Path = llvm::find_if(Class->bases(), Leads);
+  return llvm::count_if(Class->bases(), Leads) == 1 &&
+         Path->getAccessSpecifier() == AS_public &&
+         derivesPublicly(Path->getType()->getAsCXXRecordDecl(), Base);
+}
+
+static std::string spaceOf(const FunctionDecl *Function) {
+  auto IsWritten = [](const Attr *Mark) { return Mark && !Mark->isImplicit(); };
+  if (!IsWritten(Function->getAttr<CUDADeviceAttr>()))
+    return "";
+  return IsWritten(Function->getAttr<CUDAHostAttr>()) ? "__host__ __device__ "
+                                                      : "__device__ ";
+}
+
+static llvm::SetVector<const CXXMethodDecl *>
+pureFunctionsOf(const CXXRecordDecl *Class) {
+  CXXFinalOverriderMap Overriders;
+  Class->getFinalOverriders(Overriders);
+  llvm::SetVector<const CXXMethodDecl *> Pure;
+  for (const auto &[Overridden, BySubobject] : Overriders)
+    for (const auto &[Subobject, Final] : BySubobject)
+      if (const CXXMethodDecl *Method = Final.front().Method;
+          Method->isPureVirtual() && !isa<CXXDestructorDecl>(Method))
+        Pure.insert(Method);
+  return Pure;
+}
+
+/// Whether the runtime can make an object of \p Class by itself.
+static bool isOwnPrototype(const CXXRecordDecl *Class) {
+  return !Class->isAbstract() && copiesOnlyBytes(Class);
+}
+
+/// The members of a subclass that shares the slot of \p Target, is not
+/// abstract, and is harmless to copy. Absent if none can be written.
+static std::optional<std::string> prototypeFor(const CXXMethodDecl *Target,
+                                               StringRef Base) {
+  const CXXRecordDecl *Class = Target->getParent();
+  const ASTContext &Context = Class->getASTContext();
+  const CXXDestructorDecl *Destructor = Class->getDestructor();
+  if (Class->isEffectivelyFinal() || Target->isTemplateInstantiation() ||
+      (Destructor && Destructor->getAccess() == AS_private))
+    return std::nullopt;
+
+  auto List = [&](const FunctionDecl *Function, StringRef Before,
+                  StringRef After) {
+    return llvm::join(
+        llvm::map_range(
+            Function->parameters(),
+            [&](const ParmVarDecl *Parameter) {
+              return (Before + printType(Parameter->getType(), Context) + After)
+                  .str();
+            }),
+        ", ");
+  };
+  std::string Members;
+  if (!copiesOnlyBytes(Class)) {
+    const CXXConstructorDecl *Storing = findStoringConstructor(Class);
+    if (!Storing || (Storing->isUserProvided() && spaceOf(Storing).empty() &&
+                     !spaceOf(Target).empty()))
+      return std::nullopt;
+    Members = "  " +
+              spaceOf(Storing->isUserProvided() ? cast<FunctionDecl>(Storing)
+                                                : Target) +
+              "ur_Prototype(const ur_Prototype &) : " + Base.str() + "(" +
+              List(Storing, "unrecurse::Same<", ">()") + ") {}\n";
+  }
+  for (const CXXMethodDecl *Pure : pureFunctionsOf(Class)) {
+    if (spaceOf(Pure) != spaceOf(Target) || isa<CXXConversionDecl>(Pure) ||
+        Pure->isVariadic() || Pure->isVolatile() ||
+        Pure->getRefQualifier() != RQ_None)
+      return std::nullopt;
+    Members += "  " + spaceOf(Pure) +
+               printType(Pure->getReturnType(), Context) + " " +
+               Pure->getNameAsString() + "(" + List(Pure, "", "") +
+               (Pure->isConst() ? ") const" : ")") +
+               " noexcept override { __builtin_unreachable(); }\n";
+  }
+  return Members;
+}
+
+std::optional<ir::Obstacle>
+CycleLayout::checkVirtualCall(const CallEdge &Edge) const {
+  const auto *Target = cast<CXXMethodDecl>(Edge.Callee);
+  const CXXRecordDecl *Class = Target->getParent();
+  const CXXMethodDecl *Root = findRoot(Target);
+  auto Because = [&](const Twine &Why, const Twine &Remedy) {
+    return obstacle(Edge.Loc,
+                    "this virtual call may go to '" +
+                        Target->getQualifiedNameAsString() + "', " + Why,
+                    Remedy);
+  };
+  if (!Root || Class->getNumVBases() != 0 ||
+      !derivesPublicly(Class, Root->getParent()) ||
+      Root->getAccess() != AS_public)
+    return Because("which does not override one public function of one public, "
+                   "non-virtual base",
+                   "simplify the hierarchy");
+  if (!Context.hasSameType(Root->getReturnType(), Target->getReturnType()))
+    return Because("whose return type is covariant", "return the base's type");
+  if (const CXXMethodDecl *Written = findWrittenRoot(Target);
+      Written != rootOf(indexOf(Target).value_or(0)) ||
+      (Written != Root &&
+       (keyOf(Written).empty() || keyOf(Written) != keyOf(patternOf(Target)))))
+    return Because(
+        "whose base is a template with other parameters",
+        "give both templates the same parameters, by the same names");
+  if (!Build.RelocatableDeviceCode && !definesItsVirtuals(Class))
+    return Because("whose class has virtual functions that this file lacks",
+                   "define them in this file");
+  if (!isOwnPrototype(Class) && !prototypeFor(Target, ""))
+    return Because("whose vtable cannot be looked up, as no object of its "
+                   "class can be made without effects",
+                   "leave its copy constructor implicit, and define its pure "
+                   "virtual functions");
+  return std::nullopt;
+}
+
+static std::string printClassOf(const CXXMethodDecl *Method) {
+  return printType(
+      Method->getFunctionObjectParameterType().getLocalUnqualifiedType(),
+      Method->getASTContext());
+}
+
+std::string CycleLayout::memberPointer(unsigned Index) const {
+  const CXXMethodDecl *Root = rootOf(Index);
+  std::string Pointer =
+      "&" + printClassOf(Root) + "::" + Root->getNameAsString();
+  if (Root->getParent()->lookup(Root->getDeclName()).isSingleResult())
+    return Pointer;
+  return "static_cast<unrecurse::Member<" + printClassOf(Root) + ", " +
+         printType(Root->getType(), Context) + ">>(" + Pointer + ")";
+}
+
+std::pair<std::string, std::string>
+CycleLayout::lookUpTarget(StringRef Function, unsigned Index) const {
+  const CycleMember &Member = C.Members[Index];
+  const auto *Target = cast<CXXMethodDecl>(Member.Instances.front());
+  std::string Class = printClassOf(cast<CXXMethodDecl>(Member.Definition));
+  std::string Start = "unrecurse::" + Function.str() + "<",
+              End = memberPointer(Index) + ")";
+  if (isOwnPrototype(Target->getParent()))
+    return {Start + Class + ">(", End};
+  return {"[&] { struct ur_Prototype final : " + Class + " {\n" +
+              prototypeFor(Target, Class).value_or("") + "}; return " + Start +
+              "ur_Prototype>(",
+          End + "; }()"};
+}
+
+} // namespace unrecurse

@@ -1,7 +1,9 @@
 add_unrecurse_library(Frontend
   ClangCommand.cpp
+  CompileCommand.cpp
   CompilerFlags.cpp
   ErrorCollector.cpp
+  Limits.cpp
   LostCalls.cpp
   NvccOptions.cpp
   NvccSpellings.cpp

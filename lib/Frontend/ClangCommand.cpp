@@ -41,6 +41,12 @@ static std::string prelude(const CompilerFlags &Flags, const CudaToolkit &Cuda,
   // Clang ignores the attribute in CUDA, which leaves a host variable.
   Define("__managed__", "__attribute__((device))");
 
+  if (Flags.Dialect == Compiler::Clang) {
+    if (!Flags.RelocatableDeviceCode)
+      Text += "#undef __CLANG_RDC__\n";
+    return Text;
+  }
+
   Define("__NVCC__", "1");
   Define("__CUDACC__", "1");
   Define("__CUDACC_VER_MAJOR__", Twine(Cuda.Major));

@@ -5,6 +5,7 @@
 /// parsing.
 
 #include "unrecurse/Frontend/CompilerFlags.h"
+#include "FlagParser.h"
 #include "NvccOptions.h"
 #include "clang/Options/Options.h"
 #include "llvm/ADT/STLExtras.h"
@@ -13,6 +14,7 @@
 #include "llvm/Option/ArgList.h"
 #include "llvm/Option/OptTable.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
@@ -27,6 +29,8 @@ using Arguments = SmallVector<const char *>;
 
 class FlagParser {
 public:
+  explicit FlagParser(const FlagContext &Context) : Context(Context) {}
+
   Expected<CompilerFlags> run(ArrayRef<std::string> Args);
 
 private:
@@ -37,7 +41,9 @@ private:
   Error applyNvccOption(StringRef Name, StringRef Value);
   Error addArchitectures(StringRef List);
   void forward(StringRef Flag, ArrayRef<std::string> Values);
+  void observeClangFlag(const opt::Arg &Arg, bool ForHostCompiler);
 
+  const FlagContext &Context;
   BumpPtrAllocator Allocator;
   StringSaver Saver{Allocator};
   CompilerFlags Flags;
@@ -108,18 +114,18 @@ static std::optional<Language> languageNamed(StringRef Name) {
   return Name.starts_with("cu") ? Language::Cuda : Language::Cxx;
 }
 
+static bool takesPath(const opt::Option &Option) {
+  using namespace options;
+  return is_contained<unsigned>({OPT_I, OPT_isystem, OPT_iquote, OPT_idirafter,
+                                 OPT_include, OPT_imacros, OPT_isysroot,
+                                 OPT__sysroot_EQ},
+                                Option.getID());
+}
+
 static bool affectsParsing(const opt::Option &Option) {
   using namespace options;
   static constexpr ID Relevant[] = {OPT_D,
                                     OPT_U,
-                                    OPT_I,
-                                    OPT_isystem,
-                                    OPT_iquote,
-                                    OPT_idirafter,
-                                    OPT_include,
-                                    OPT_imacros,
-                                    OPT_isysroot,
-                                    OPT__sysroot_EQ,
                                     OPT_nostdinc,
                                     OPT_nostdincxx,
                                     OPT_stdlib_EQ,
@@ -151,8 +157,43 @@ static Error missingValue(StringRef Flag) {
 }
 
 void FlagParser::forward(StringRef Flag, ArrayRef<std::string> Values) {
-  for (const std::string &Value : Values)
-    append_values(Flags.ClangArgs, Flag.str(), Value);
+  for (const std::string &Value : Values) {
+    std::string Path = resolvePath(Context.Directory, Value);
+    // A forced include may also be found on the include path.
+    bool IsPath = Flag == "-include" || Flag == "-imacros"
+                      ? sys::fs::exists(Path)
+                      : Flag != "-D" && Flag != "-U";
+    append_values(Flags.ClangArgs, Flag.str(), IsPath ? Path : Value);
+  }
+}
+
+void FlagParser::observeClangFlag(const opt::Arg &Arg, bool ForHostCompiler) {
+  using namespace options;
+  static constexpr std::pair<ID, StringLiteral> NvccNames[] = {
+      {OPT_MF, "dependency-output"},
+      {OPT_MD, "generate-dependencies-with-compile"},
+      {OPT_MMD, "generate-nonsystem-dependencies-with-compile"},
+      {OPT_M, "generate-dependencies"},
+      {OPT_MM, "generate-nonsystem-dependencies"},
+      {OPT_INPUT, ""},
+      {OPT_E, "preprocess"},
+      {OPT_c, "compile"},
+      {OPT_o, "output-file"},
+      {OPT_x, "x"},
+      {OPT_include, "pre-include"},
+      {OPT_save_temps_EQ, "save-temps"},
+      {OPT__HASH_HASH_HASH, "dryrun"},
+      {OPT_help, "help"},
+      {OPT__version, "version"}};
+  if (!Context.Observe)
+    return;
+  ID Id = ID(Arg.getOption().getID());
+  if (Id == OPT_Wp_COMMA && Arg.getNumValues() == 2 &&
+      is_contained({"-MD", "-MMD"}, StringRef(Arg.getValue())))
+    return Context.Observe("dependency-output", Arg.getValue(1));
+  for (const auto &[Known, Name] : NvccNames)
+    if (Id == Known && (!ForHostCompiler || Id == OPT_MF))
+      Context.Observe(Name, Arg.getNumValues() ? Arg.getValue() : "");
 }
 
 Error FlagParser::addArchitectures(StringRef List) {
@@ -175,7 +216,7 @@ Error FlagParser::addArchitectures(StringRef List) {
 Error FlagParser::parseOptionsFile(StringRef Path, bool ForHostCompiler) {
   if (is_contained(OpenOptionsFiles, Path))
     return createStringError("options file '" + Path + "' includes itself");
-  auto Buffer = MemoryBuffer::getFile(Path);
+  auto Buffer = MemoryBuffer::getFile(resolvePath(Context.Directory, Path));
   if (!Buffer)
     return createStringError("cannot read options file '" + Path +
                              "': " + Buffer.getError().message());
@@ -249,6 +290,11 @@ Error FlagParser::parseClangFlag(const opt::InputArgList &Args, unsigned &Index,
     return missingValue(Text);
 
   const opt::Option &Option = Arg->getOption();
+  observeClangFlag(*Arg, ForHostCompiler);
+  if (takesPath(Option)) {
+    forward(Option.getPrefixedName().rtrim('='), {Arg->getValue()});
+    return Error::success();
+  }
   if (affectsParsing(Option)) {
     opt::ArgStringList Rendered;
     Arg->render(Args, Rendered);
@@ -267,10 +313,10 @@ Error FlagParser::parseClangFlag(const opt::InputArgList &Args, unsigned &Index,
       Flags.NamedLanguage = languageNamed(Arg->getValue());
     break;
   case options::OPT_cuda_path_EQ:
-    Flags.CudaPath = Arg->getValue();
+    Flags.CudaPath = resolvePath(Context.Directory, Arg->getValue());
     break;
   case options::OPT_resource_dir:
-    Flags.ResourceDir = Arg->getValue();
+    Flags.ResourceDir = resolvePath(Context.Directory, Arg->getValue());
     break;
   case options::OPT_fopenmp:
     // Device code sees the macro, but has no use for the pragmas.
@@ -297,7 +343,9 @@ Error FlagParser::parse(ArrayRef<const char *> Args, bool ForHostCompiler) {
       continue;
     }
     std::optional<NvccOption> Option =
-        ForHostCompiler ? std::nullopt : matchNvccOption(Arg);
+        ForHostCompiler || Context.Dialect == Compiler::Clang
+            ? std::nullopt
+            : matchNvccOption(Arg);
     if (!Option) {
       if (Error Failure = parseClangFlag(ClangArgs, Index, ForHostCompiler))
         return Failure;
@@ -309,6 +357,8 @@ Error FlagParser::parse(ArrayRef<const char *> Args, bool ForHostCompiler) {
         return missingValue(Arg);
       Option->Value = Args[Index++];
     }
+    if (Context.Observe)
+      Context.Observe(Option->Name, Option->Value.value_or(""));
     if (Error Failure =
             applyNvccOption(Option->Name, Option->Value.value_or("")))
       return Failure;
@@ -323,7 +373,8 @@ Expected<CompilerFlags> FlagParser::run(ArrayRef<std::string> Args) {
       Pointers.push_back(Arg.c_str());
   if (Error Failure = parse(Pointers, /*ForHostCompiler=*/false))
     return Failure;
-  if (!FirstUnknownFlag.empty() && !ForwardsUnknownFlags)
+  if (!FirstUnknownFlag.empty() && !ForwardsUnknownFlags &&
+      !Context.AllowsUnknownFlags)
     return createStringError(
         "unknown compiler flag '" + FirstUnknownFlag +
         "'; if it is for the host compiler, put -Xcompiler before it");
@@ -334,6 +385,7 @@ Expected<CompilerFlags> FlagParser::run(ArrayRef<std::string> Args) {
     return Failure;
   append_range(Flags.ClangArgs, OwnArgs);
 
+  Flags.Dialect = Context.Dialect;
   sort(Flags.Architectures);
   Flags.Architectures.erase(unique(Flags.Architectures),
                             Flags.Architectures.end());
@@ -348,8 +400,21 @@ Language CompilerFlags::languageOf(StringRef File) const {
   return NamedLanguage.value_or(IsCxx ? Language::Cxx : Language::Cuda);
 }
 
+std::string resolvePath(StringRef Directory, StringRef Path) {
+  if (Directory.empty() || sys::path::is_absolute(Path))
+    return Path.str();
+  SmallString<256> Result(Directory);
+  sys::path::append(Result, Path);
+  return Result.str().str();
+}
+
+Expected<CompilerFlags> parseFlags(ArrayRef<std::string> Args,
+                                   const FlagContext &Context) {
+  return FlagParser(Context).run(Args);
+}
+
 Expected<CompilerFlags> parseCompilerFlags(ArrayRef<std::string> Args) {
-  return FlagParser().run(Args);
+  return parseFlags(Args, {});
 }
 
 } // namespace unrecurse

@@ -5,8 +5,8 @@
 /// inline assembly from Clang's operand check.
 
 #include "NvccSpellings.h"
+#include "unrecurse/Frontend/RawLexer.h"
 #include "clang/Basic/LangOptions.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -16,18 +16,9 @@ namespace unrecurse {
 
 /// The tokens point into \p Text. Each `<` and `>` is a token of its own.
 static std::vector<StringRef> tokenize(StringRef Text) {
-  clang::LangOptions Language;
-  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
-  Language.LineComment = Language.RawStringLiterals = true;
-  clang::Lexer Lexer({}, Language, Text.begin(), Text.begin(), Text.end());
   std::vector<StringRef> Tokens;
-  clang::Token Token;
-  for (Lexer.LexFromRawLexer(Token); Token.isNot(clang::tok::eof);
-       Lexer.LexFromRawLexer(Token)) {
-    StringRef Spelling(Lexer.getBufferLocation() - Token.getLength(),
-                       Token.getLength());
-    // A line splice right before a token counts as part of it.
-    Spelling = Spelling.ltrim("\\\r\n");
+  for (RawLexer Lexer(Text); Lexer.next();) {
+    StringRef Spelling = Lexer.spelling();
     if (Spelling == "<<" || Spelling == ">>")
       append_values(Tokens, Spelling.take_front(), Spelling.take_back());
     else

@@ -6,6 +6,7 @@
 #include "unrecurse/Frontend/Parser.h"
 #include "ClangCommand.h"
 #include "ErrorCollector.h"
+#include "Limits.h"
 #include "LostCalls.h"
 #include "RespellingFileSystem.h"
 #include "clang/AST/ASTConsumer.h"
@@ -14,7 +15,6 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace clang;
 using llvm::createStringError;
@@ -52,16 +52,6 @@ bool ParsedUnit::hasFatalError() const {
   return llvm::any_of(Errors, [](const ParseError &Problem) {
     return Problem.Severity == ParseError::Kind::Fatal;
   });
-}
-
-static Error checkReadable(StringRef File) {
-  namespace fs = llvm::sys::fs;
-  fs::file_status Status;
-  if (std::error_code Code = fs::status(File, Status))
-    return createStringError("cannot read '" + File + "': " + Code.message());
-  if (!fs::is_regular_file(Status))
-    return createStringError("cannot read '" + File + "': not a regular file");
-  return Error::success();
 }
 
 static Error failureToStart(StringRef File, ArrayRef<ParseError> Errors) {
@@ -167,6 +157,7 @@ Error parseUnit(StringRef File, const CompilerFlags &Flags,
   Compiler.getPreprocessor().addPPCallbacks(
       std::make_unique<SkippedBranchRecorder>(Compiler.getSourceManager(),
                                               SkippedBranches));
+  limitNesting(Compiler.getPreprocessor());
   BeforeParsing(Compiler.getPreprocessor());
   Error Result = Action.Execute();
   if (!Result)

@@ -4,6 +4,7 @@
 /// Respells each file as it is read, and keeps the original.
 
 #include "RespellingFileSystem.h"
+#include "Limits.h"
 #include "NvccSpellings.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -23,6 +24,8 @@ public:
 
   ErrorOr<std::unique_ptr<MemoryBuffer>>
   getBuffer(const Twine &Name, int64_t Size, bool, bool IsVolatile) override {
+    if (Size > int64_t(MaxFileBytes))
+      return std::make_error_code(std::errc::file_too_large);
     auto Buffer = Base->getBuffer(Name, Size, /*RequiresNullTerminator=*/true,
                                   IsVolatile);
     if (!Buffer)

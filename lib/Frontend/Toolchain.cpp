@@ -56,6 +56,11 @@ static std::optional<CudaToolkit> toolkitAt(const std::string &Root) {
 
 static Expected<CudaToolkit> findCudaToolkit(const CompilerFlags &Flags,
                                              StringRef Executable) {
+  if (Flags.CudaPath.empty() && !Flags.NvccPath.empty())
+    for (const std::string &Nvcc : {realPath(Flags.NvccPath), Flags.NvccPath})
+      if (std::optional<CudaToolkit> Toolkit = toolkitAt(prefixOf(Nvcc)))
+        return *Toolkit;
+
   const std::pair<StringRef, std::string> Named[] = {
       {"--cuda-path", Flags.CudaPath},
       {"CUDA_HOME", environment("CUDA_HOME")},
@@ -100,8 +105,9 @@ static Expected<std::string> findResourceDir(const CompilerFlags &Flags,
   }
 
   // The folder's name has Clang's version in it, so another Clang is no match.
-  std::vector<std::string> Programs = {Executable.str(),
-                                       UNRECURSE_BUILD_LLVM_BIN "/clang"};
+  std::vector<std::string> Programs = {
+      prefixOf(Executable) + "/lib/unrecurse/bin/clang", Executable.str(),
+      UNRECURSE_BUILD_LLVM_BIN "/clang"};
   for (StringRef Name : {"clang-" CLANG_VERSION_MAJOR_STRING, "clang"})
     if (ErrorOr<std::string> Clang = sys::findProgramByName(Name))
       Programs.push_back(realPath(*Clang));

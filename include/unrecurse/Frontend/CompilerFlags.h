@@ -23,6 +23,7 @@ struct GpuArchitecture {
 };
 
 enum class Language { Cuda, Cxx };
+enum class Compiler { Nvcc, Clang };
 
 /// The part of a command line that decides how code is read.
 struct CompilerFlags {
@@ -32,6 +33,10 @@ struct CompilerFlags {
   std::vector<std::string> CodegenArgs;
   /// In ascending order; empty for nvcc's default.
   std::vector<GpuArchitecture> Architectures;
+  /// Whose macros the code sees.
+  Compiler Dialect = Compiler::Nvcc;
+  /// The nvcc that will compile the code, if that is known.
+  std::string NvccPath;
   std::string CudaPath;
   std::string ResourceDir;
   bool RelocatableDeviceCode = false;
@@ -43,6 +48,9 @@ struct CompilerFlags {
 
   Language languageOf(llvm::StringRef File) const;
 };
+
+/// \p Path as a process that runs in \p Directory means it.
+std::string resolvePath(llvm::StringRef Directory, llvm::StringRef Path);
 
 /// Drops file names and the flags that only matter after parsing. A flag that
 /// neither compiler knows is an error, unless it is meant for the host

@@ -20,6 +20,7 @@ REAL_VALUES = {
     "--generate-code": "arch=compute_80,code=sm_80",
     "--relocatable-device-code": "true",
     "--options-file": "/dev/null",
+    "--dependency-output": "-no-such-flag",
     "--qpp-config": "-no-such-flag",
 }
 

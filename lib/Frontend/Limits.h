@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Refuses input that would exhaust the memory or the stack.
+
+#ifndef UNRECURSE_LIB_FRONTEND_LIMITS_H
+#define UNRECURSE_LIB_FRONTEND_LIMITS_H
+
+#include "llvm/Support/Error.h"
+
+namespace clang {
+class Preprocessor;
+} // namespace clang
+
+namespace unrecurse {
+
+constexpr uint64_t MaxFileBytes = 64 << 20;
+
+/// Fails unless \p File is a regular file within the limit.
+llvm::Error checkReadable(llvm::StringRef File);
+
+/// Makes code that is nested too deeply a fatal error, before it is parsed.
+void limitNesting(clang::Preprocessor &PP);
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_LIB_FRONTEND_LIMITS_H

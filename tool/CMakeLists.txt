@@ -1,7 +1,7 @@
 add_executable(unrecurse
   CommandLine.cpp
   Main.cpp)
-target_link_libraries(unrecurse PRIVATE unrecurseDriver)
+target_link_libraries(unrecurse PRIVATE unrecurseDriver unrecurseLauncher unrecurseTuning)
 set_property(SOURCE CommandLine.cpp PROPERTY COMPILE_DEFINITIONS
   UNRECURSE_VERSION="${PROJECT_VERSION}")
 set_target_properties(unrecurse PROPERTIES

@@ -4,6 +4,7 @@
 /// Declares the options, and checks that they make sense together.
 
 #include "CommandLine.h"
+#include "unrecurse/Frontend/CompileCommand.h"
 #include "clang/Basic/Version.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -23,17 +24,33 @@ constexpr StringLiteral Epilogue = R"(
 Flags after -- are read as nvcc or clang reads them, as in
   unrecurse -i kernel.cu -- -std=c++20 -arch=sm_90 -Iinclude
 
+Other ways to run it:
+  unrecurse -i -p build                   rewrite a whole project
+  unrecurse [options] nvcc ARG...         compile rewritten copies; also clang++
+  unrecurse --tune -- COMMAND...          time each kind of stack
+
 A comment before a function overrides the options:
   // unrecurse: stack=shared max-depth=24 block-size=128
   // unrecurse: skip
 
 Exit status: 0 done; 1 recursion found by --check or left under --strict;
-2 bad usage or input.
+2 bad usage or input. With a compiler, otherwise the compiler's.
 )";
 
 struct Parser {
   cl::list<std::string> Files{cl::Positional,
                               cl::desc("FILE... [-- COMPILER_FLAG...]")};
+
+  cl::OptionCategory Input{"Input options"};
+  cl::opt<std::string> BuildDir{
+      "p", cl::value_desc("DIR"), cl::cat(Input),
+      cl::desc("Take files and flags from DIR/compile_commands.json")};
+  cl::opt<unsigned> Jobs{
+      "j", cl::Prefix, cl::value_desc("N"), cl::cat(Input),
+      cl::desc("Parse N files at once (default: one for each core)")};
+  cl::opt<bool> Launch{
+      "launch", cl::cat(Input),
+      cl::desc("What follows is a compile command, whatever it starts with")};
 
   cl::OptionCategory Output{"Output options (default: stdout)"};
   cl::opt<std::string> OutputFile{"o", cl::value_desc("FILE"), cl::cat(Output),
@@ -95,11 +112,31 @@ struct Parser {
       "copy-runtime", cl::value_desc("DIR"), cl::cat(Runtime),
       cl::desc("Copy the runtime to DIR/unrecurse")};
 
+  cl::OptionCategory Tuning{"Tuning options"};
+  cl::opt<bool> Tune{
+      "tune", cl::cat(Tuning),
+      cl::desc("Time a command that builds and runs, under each stack")};
+  cl::opt<unsigned> TuneRuns{
+      "tune-runs", cl::value_desc("N"), cl::cat(Tuning),
+      cl::desc("Time N runs for each stack (default: 3)")};
+  cl::list<unsigned> TuneBudgets{
+      "tune-budgets", cl::value_desc("N,..."), cl::CommaSeparated,
+      cl::cat(Tuning),
+      cl::desc("The shared bytes to try (default: 32,64,128,256)")};
+  cl::opt<std::string> TuneTime{
+      "tune-time", cl::value_desc("REGEX"), cl::cat(Tuning),
+      cl::desc("Take the time from the output, as the first group of REGEX")};
+  cl::list<std::string> TuneIgnore{
+      "tune-ignore", cl::value_desc("REGEX"), cl::cat(Tuning),
+      cl::desc("Do not compare output that matches")};
+
   cl::extrahelp Help{Epilogue};
 
   Error readOutput(Request &Result) const;
   Error readRewriting(Options &Result) const;
-  Error read(Request &Result) const;
+  Error readLauncher(Request &Result) const;
+  Expected<Invocation> readTuning(std::vector<std::string> Command) const;
+  Expected<Invocation> read(Request Result) const;
 };
 
 } // namespace
@@ -151,7 +188,8 @@ Error Parser::readOutput(Request &Result) const {
   else if (Check || Result.Report)
     Result.Output = {Kind::Nowhere};
 
-  if (Files.size() > 1 && Result.Output.holdsOneFile())
+  if ((Files.size() > 1 || (Files.empty() && !BuildDir.empty())) &&
+      Result.Output.holdsOneFile())
     return createStringError(
         "several files need -i, --out-dir, --diff or --check");
   return Error::success();
@@ -203,18 +241,75 @@ Error Parser::readRewriting(Options &Result) const {
   return Error::success();
 }
 
-Error Parser::read(Request &Result) const {
-  for (const auto *Path : {&OutputFile, &OutDir, &CopyRuntime})
+/// The first option that was given and that \p Test holds for.
+static std::optional<std::string>
+findGiven(function_ref<bool(const cl::Option &)> Test) {
+  std::set<std::string> Names;
+  for (const auto &[Name, Option] : cl::getRegisteredOptions())
+    if (Option->getNumOccurrences() && Test(*Option))
+      Names.insert((Name.size() == 1 ? "-" : "--") + Name.str());
+  return Names.empty() ? std::nullopt : std::optional(*Names.begin());
+}
+
+static bool isIn(const cl::Option &Option, const cl::OptionCategory &Category) {
+  return is_contained(Option.Categories, &Category);
+}
+
+Error Parser::readLauncher(Request &Result) const {
+  if (auto Name = findGiven([&](const cl::Option &Option) {
+        return !isIn(Option, Rewriting) && &Option != &Report;
+      }))
+    return createStringError(*Name + " cannot go with a compiler");
+  Result.Output = {Destination::Kind::Nowhere};
+  return Error::success();
+}
+
+Expected<Invocation>
+Parser::readTuning(std::vector<std::string> Command) const {
+  if (auto Name = findGiven(
+          [&](const cl::Option &Option) { return !isIn(Option, Tuning); }))
+    return createStringError(*Name + " cannot go with --tune; give it to the "
+                                     "launcher in the command");
+  if (Command.empty() || !Files.empty())
+    return createStringError("--tune takes '--' and a command that builds and "
+                             "runs, as in: unrecurse --tune -- make bench");
+  TuningRequest Result{
+      .Command = std::move(Command),
+      .TimePattern = TuneTime,
+      .IgnoredPatterns = {TuneIgnore.begin(), TuneIgnore.end()}};
+  if (TuneRuns.getNumOccurrences())
+    Result.Runs = TuneRuns;
+  if (!TuneBudgets.empty())
+    Result.SharedBudgets.assign(TuneBudgets.begin(), TuneBudgets.end());
+  if (Result.Runs == 0 || is_contained(Result.SharedBudgets, 0U))
+    return createStringError(
+        "--tune-runs and --tune-budgets must be at least 1");
+  return Result;
+}
+
+Expected<Invocation> Parser::read(Request Result) const {
+  if (Launch || (Result.isLauncher() && !Files.empty()))
+    return createStringError(
+        "--launch takes a compile command, in place of files");
+  if (Tune)
+    return readTuning(std::move(Result.CompilerArgs));
+  if (auto Name = findGiven(
+          [&](const cl::Option &Option) { return isIn(Option, Tuning); }))
+    return createStringError(*Name + " needs --tune");
+  for (const auto *Path : {&OutputFile, &OutDir, &CopyRuntime, &BuildDir})
     if (Path->getNumOccurrences() && Path->empty())
       return createStringError("the path after " +
-                               Twine(Path == &OutputFile ? "-" : "--") +
+                               Twine(Path->ArgStr.size() == 1 ? "-" : "--") +
                                Path->ArgStr + " is empty");
-  if (Files.empty() && !IncludeDir && CopyRuntime.empty())
+  bool HasInput = !Files.empty() || !BuildDir.empty();
+  if (!HasInput && !Result.isLauncher() && !IncludeDir && CopyRuntime.empty())
     return createStringError("no input file; see 'unrecurse --help'");
-  if (!Files.empty() && IncludeDir)
+  if (HasInput && IncludeDir)
     return createStringError("--include-dir takes no files");
 
   Result.Files.assign(Files.begin(), Files.end());
+  Result.BuildDir = BuildDir;
+  Result.Jobs = Jobs;
   Result.Check = Check;
   Result.Strict = Strict;
   Result.Rewriting.Host = Host;
@@ -223,29 +318,67 @@ Error Parser::read(Request &Result) const {
   Result.CopyRuntimeTo = CopyRuntime;
   if (Error Failure = readOutput(Result))
     return Failure;
-  return readRewriting(Result.Rewriting);
+  if (Result.isLauncher())
+    if (Error Failure = readLauncher(Result))
+      return Failure;
+  if (Error Failure = readRewriting(Result.Rewriting))
+    return Failure;
+  return Result;
 }
 
-std::optional<Request> parseCommandLine(ArrayRef<const char *> Args) {
-  ArrayRef<const char *> Own =
-      Args.take_until([](StringRef Arg) { return Arg == "--"; });
-  Request Result;
-  if (Own.size() < Args.size())
-    append_range(Result.CompilerArgs, Args.drop_front(Own.size() + 1));
+/// Moves the arguments that are not the tool's own into \p Result: those after
+/// `--` or `--launch`, or a compiler in the place of the first file and all
+/// after it.
+static std::vector<const char *> takeOwnArguments(ArrayRef<const char *> Args,
+                                                  Request &Result) {
+  std::vector<const char *> Own = {Args.consume_front()};
+  for (bool HasFile = false; !Args.empty();) {
+    StringRef Arg = Args.front();
+    if (Arg == "--") {
+      append_range(Result.CompilerArgs, Args.drop_front());
+      break;
+    }
+    if (Arg == "--launch" && Args.size() > 1) {
+      append_range(Result.Compile, Args.drop_front());
+      break;
+    }
+    bool IsOption = Arg.starts_with("-");
+    // As when CMake's launcher is set for a project and for a target.
+    if (!IsOption && !HasFile && sys::path::filename(Arg) == "unrecurse") {
+      Args.consume_front();
+      continue;
+    }
+    if (!IsOption && !HasFile && isCompilerOrWrapper(Arg)) {
+      append_range(Result.Compile, Args);
+      break;
+    }
+    HasFile |= !IsOption;
+    Own.push_back(Args.consume_front());
+    const cl::Option *Option =
+        IsOption ? cl::getRegisteredOptions().lookup(Arg.ltrim('-')) : nullptr;
+    if (Option && Option->getValueExpectedFlag() == cl::ValueRequired &&
+        !Args.empty())
+      Own.push_back(Args.consume_front());
+  }
+  return Own;
+}
 
+std::optional<Invocation> parseCommandLine(ArrayRef<const char *> Args) {
   removeLLVMOptions();
   Parser Options;
+  Request Rest;
+  std::vector<const char *> Own = takeOwnArguments(Args, Rest);
   cl::SetVersionPrinter([](raw_ostream &OS) {
     OS << "unrecurse " UNRECURSE_VERSION " (Clang " CLANG_VERSION_STRING ")\n";
   });
   if (!cl::ParseCommandLineOptions(static_cast<int>(Own.size()), Own.data(),
                                    Overview, &errs()))
     return std::nullopt;
-  if (Error Failure = Options.read(Result)) {
-    printError(std::move(Failure));
-    return std::nullopt;
-  }
-  return Result;
+  Expected<Invocation> Result = Options.read(std::move(Rest));
+  if (Result)
+    return std::move(*Result);
+  printError(Result.takeError());
+  return std::nullopt;
 }
 
 } // namespace unrecurse

@@ -7,11 +7,15 @@
 #define UNRECURSE_TOOL_COMMANDLINE_H
 
 #include "unrecurse/Driver/Driver.h"
+#include "unrecurse/Tuning/Tuner.h"
+#include <variant>
 
 namespace unrecurse {
 
+using Invocation = std::variant<Request, TuningRequest>;
+
 /// Prints the error if there is one. `--help` and `--version` do not return.
-std::optional<Request> parseCommandLine(llvm::ArrayRef<const char *> Args);
+std::optional<Invocation> parseCommandLine(llvm::ArrayRef<const char *> Args);
 
 } // namespace unrecurse
 

@@ -4,6 +4,7 @@
 /// The unrecurse program.
 
 #include "CommandLine.h"
+#include "unrecurse/Launcher/Launcher.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/PrettyStackTrace.h"
@@ -14,10 +15,22 @@ int main(int Argc, const char **Argv) {
   llvm::InitLLVM Init(Argc, Argv);
   llvm::setBugReportMsg("unrecurse crashed. Please report it to the project, "
                         "with the input and this backtrace.\n");
-  std::optional<Request> Command = parseCommandLine({Argv, Argv + Argc});
-  if (!Command)
+  std::optional<Invocation> Wanted = parseCommandLine({Argv, Argv + Argc});
+  if (!Wanted)
     return ExitBadInput;
+
+  if (const auto *Tuning = std::get_if<TuningRequest>(&*Wanted)) {
+    llvm::Error Failure = tune(*Tuning);
+    if (!Failure)
+      return ExitDone;
+    printError(std::move(Failure));
+    return ExitBadInput;
+  }
+
   static int AddressInProgram;
-  return run(*Command,
-             llvm::sys::fs::getMainExecutable(Argv[0], &AddressInProgram));
+  std::string Executable =
+      llvm::sys::fs::getMainExecutable(Argv[0], &AddressInProgram);
+  const Request &Command = std::get<Request>(*Wanted);
+  return Command.isLauncher() ? launch(Command, Executable)
+                              : run(Command, Executable);
 }

@@ -1,5 +1,7 @@
 add_unrecurse_library(Driver
   Diagnostics.cpp
   Driver.cpp
-  Findings.cpp
+  Inputs.cpp
+  Project.cpp
+  Unit.cpp
   LINK_CLANG DEPENDS Frontend Output Resources Rewriting)

@@ -14,17 +14,26 @@ using namespace clang;
 
 namespace unrecurse {
 
-Diagnostics::Diagnostics(const ParsedUnit &Unit, llvm::StringSet<> &Printed)
-    : Printed(Printed), Options(std::make_unique<DiagnosticOptions>()) {
-  Options->ShowColors = llvm::errs().has_colors();
+/// The stream works this out on first use, and takes no lock for that.
+static bool showsColors() {
+  static const bool Answer = llvm::errs().has_colors();
+  return Answer;
+}
+
+DiagnosticRenderer::DiagnosticRenderer(const ParsedUnit &Unit)
+    : Options(std::make_unique<DiagnosticOptions>()) {
+  Options->ShowColors = showsColors();
+  Out.enable_colors(Options->ShowColors);
   Engine = std::make_unique<DiagnosticsEngine>(
       DiagnosticIDs::create(), *Options,
-      new TextDiagnosticPrinter(llvm::errs(), *Options));
+      new TextDiagnosticPrinter(Out, *Options));
   Engine->setSourceManager(&Unit.Sources);
   Engine->getClient()->BeginSourceFile(Unit.Language);
 }
 
-Diagnostics::~Diagnostics() { Engine->getClient()->EndSourceFile(); }
+DiagnosticRenderer::~DiagnosticRenderer() {
+  Engine->getClient()->EndSourceFile();
+}
 
 static DiagnosticIDs::Level toClang(Severity Level) {
   switch (Level) {
@@ -40,27 +49,28 @@ static DiagnosticIDs::Level toClang(Severity Level) {
   llvm_unreachable("unknown severity");
 }
 
-void Diagnostics::emit(Severity Level, const Message &Text) {
+void DiagnosticRenderer::emit(Severity Level, const Message &Text) {
   Engine->Report(Text.Loc, Engine->getDiagnosticIDs()->getCustomDiagID(
                                toClang(Level), "%0"))
       << Text.Text;
 }
 
-void Diagnostics::print(Severity Level, const Message &Main,
-                        ArrayRef<Message> Notes) {
+std::string DiagnosticRenderer::placeOf(SourceLocation Loc) const {
   const SourceManager &Sources = Engine->getSourceManager();
-  auto [File, Offset] = Sources.getDecomposedExpansionLoc(Main.Loc);
-  if (OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File)) {
-    std::string Key =
-        llvm::formatv("{0} {1} {2} {3} {4}", Entry->getUniqueID().getDevice(),
-                      Entry->getUniqueID().getFile(), Offset,
-                      static_cast<int>(Level), Main.Text);
-    if (!Printed.insert(Key).second)
-      return;
-  }
+  auto [File, Offset] = Sources.getDecomposedExpansionLoc(Loc);
+  OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
+  if (!Entry)
+    return "";
+  return llvm::formatv("{0} {1} {2} ", Entry->getUniqueID().getDevice(),
+                       Entry->getUniqueID().getFile(), Offset);
+}
+
+Diagnostic DiagnosticRenderer::render(Severity Level, const Message &Main,
+                                      ArrayRef<Message> Notes) {
   emit(Level, Main);
   for (const Message &Note : Notes)
     emit(Severity::Note, Note);
+  return {Level, placeOf(Main.Loc), Main.Text, std::exchange(Buffer, {})};
 }
 
 } // namespace unrecurse

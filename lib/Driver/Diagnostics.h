@@ -1,42 +1,39 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Prints the tool's messages the way Clang prints its own.
+/// Renders messages with Clang's own printer, source lines and all.
 
 #ifndef UNRECURSE_LIB_DRIVER_DIAGNOSTICS_H
 #define UNRECURSE_LIB_DRIVER_DIAGNOSTICS_H
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringSet.h"
+#include "unrecurse/Driver/Unit.h"
 #include <memory>
 
 namespace clang {
 class DiagnosticOptions;
 class DiagnosticsEngine;
+class SourceLocation;
 } // namespace clang
 
 namespace unrecurse {
 
 struct Message;
-struct ParsedUnit;
 
-enum class Severity { Note, Remark, Warning, Error };
-
-/// Prints messages about one translation unit to stderr.
-class Diagnostics {
+class DiagnosticRenderer {
 public:
-  /// \p Printed is shared between units, so that a message about a header
-  /// appears once.
-  Diagnostics(const ParsedUnit &Unit, llvm::StringSet<> &Printed);
-  ~Diagnostics();
+  explicit DiagnosticRenderer(const ParsedUnit &Unit);
+  ~DiagnosticRenderer();
 
-  void print(Severity Level, const Message &Main,
-             llvm::ArrayRef<Message> Notes = {});
+  Diagnostic render(Severity Level, const Message &Main,
+                    llvm::ArrayRef<Message> Notes = {});
+  /// For Diagnostic::Place.
+  std::string placeOf(clang::SourceLocation Loc) const;
 
 private:
   void emit(Severity Level, const Message &Text);
 
-  llvm::StringSet<> &Printed;
+  std::string Buffer;
+  llvm::raw_string_ostream Out{Buffer};
   std::unique_ptr<clang::DiagnosticOptions> Options;
   std::unique_ptr<clang::DiagnosticsEngine> Engine;
 };

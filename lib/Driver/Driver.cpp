@@ -4,66 +4,34 @@
 /// Parses and rewrites every file, and writes nothing unless all went well.
 
 #include "unrecurse/Driver/Driver.h"
-#include "Findings.h"
-#include "unrecurse/Frontend/Parser.h"
+#include "Inputs.h"
+#include "Project.h"
 #include "unrecurse/Resources/Resources.h"
-#include "unrecurse/Rewriting/UnitRewriter.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
 namespace unrecurse {
 
-static Error rewriteFile(StringRef File, const CompilerFlags &Flags,
-                         const Toolchain &Tools, const Options &Opts,
-                         Findings &Found) {
-  std::unique_ptr<UnitRewriter> Rewriter;
-  return parseUnit(
-      File, Flags, Tools,
-      [&](clang::Preprocessor &PP) {
-        Rewriter = std::make_unique<UnitRewriter>(PP, Opts);
-      },
-      [&](const ParsedUnit &Unit) {
-        Found.add(Unit, Unit.hasFatalError()
-                            ? UnitResult()
-                            : Rewriter->run(Unit.Context, Unit.Facts));
-      });
-}
-
 static Expected<ExitStatus> rewriteFiles(const Request &Command,
                                          StringRef Executable) {
-  Expected<CompilerFlags> Flags = parseCompilerFlags(Command.CompilerArgs);
-  if (!Flags)
-    return Flags.takeError();
-  Flags->ReadsHostCode = Command.Rewriting.Host;
-  Expected<Toolchain> Tools = findToolchain(*Flags, Command.Files, Executable);
-  if (!Tools)
-    return Tools.takeError();
-
-  Findings Found(Command);
-  // Findings lets a CUDA file decide for the C++ files that come after it.
-  std::vector<std::string> Files;
-  for (Language Wanted : {Language::Cuda, Language::Cxx})
-    for (const std::string &File : Command.Files)
-      if (Flags->languageOf(File) == Wanted)
-        Files.push_back(File);
-  for (const std::string &File : Files)
-    if (Error Failure =
-            rewriteFile(File, *Flags, *Tools, Command.Rewriting, Found))
-      Found.addError(std::move(Failure));
+  Expected<std::vector<Unit>> Units = findUnits(Command, Executable);
+  if (!Units)
+    return Units.takeError();
+  ProjectFindings Found = examineProject(*Units, Command);
 
   // Before the output, which may replace the originals.
-  if (Command.Device && Found.status() != ExitBadInput)
-    for (const std::string &File : Files)
-      measureKernels(Found.kernels(), File, *Command.Device, Found.sources(),
-                     *Flags, *Tools);
-  if (Found.status() == ExitDone)
-    if (Error Failure = deliver(Found.sources(), Command.Output, outs()))
+  if (Command.Device && Found.Status != ExitBadInput)
+    for (const Unit &Input : *Units)
+      measureKernels(Found.Kernels, Input.File, *Command.Device, Found.Sources,
+                     Input.Flags, Input.Tools);
+  if (Found.Status == ExitDone)
+    if (Error Failure = deliver(Found.Sources, Command.Output, outs()))
       return Failure;
-  if (Command.Report && Found.status() != ExitBadInput)
-    printReport(outs(), {Found.report(), Found.kernels(), Command.Device},
+  if (Command.Report && Found.Status != ExitBadInput)
+    printReport(outs(), {Found.Cycles, Found.Kernels, Command.Device},
                 *Command.Report);
-  return Found.status();
+  return Found.Status;
 }
 
 static Error provideRuntime(const Request &Command, StringRef Executable) {
@@ -91,7 +59,7 @@ static Error flushStdout() {
 static Expected<ExitStatus> runSteps(const Request &Command,
                                      StringRef Executable) {
   ExitStatus Status = ExitDone;
-  if (!Command.Files.empty())
+  if (!Command.Files.empty() || !Command.BuildDir.empty())
     if (Error Failure = rewriteFiles(Command, Executable).moveInto(Status))
       return Failure;
   if (Status == ExitDone)

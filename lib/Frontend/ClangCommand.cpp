@@ -41,7 +41,7 @@ static std::string prelude(const CompilerFlags &Flags, const CudaToolkit &Cuda,
   // Clang ignores the attribute in CUDA, which leaves a host variable.
   Define("__managed__", "__attribute__((device))");
 
-  if (Flags.Dialect == Compiler::Clang) {
+  if (Flags.Dialect == CompilerKind::Clang) {
     if (!Flags.RelocatableDeviceCode)
       Text += "#undef __CLANG_RDC__\n";
     return Text;

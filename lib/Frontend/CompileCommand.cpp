@@ -186,7 +186,7 @@ Error CommandReader::read() {
   append_range(Flags, Args.drop_front(FirstInArgs));
   append_range(Flags, FromEnvironment("NVCC_APPEND_FLAGS"));
   if (Error Failure =
-          parseFlags(Flags, {IsNvcc ? Compiler::Nvcc : Compiler::Clang,
+          parseFlags(Flags, {IsNvcc ? CompilerKind::Nvcc : CompilerKind::Clang,
                              /*AllowsUnknownFlags=*/true, Directory,
                              [&](StringRef Name, StringRef Value) {
                                observe(Name, Value);

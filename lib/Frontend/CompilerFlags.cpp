@@ -343,7 +343,7 @@ Error FlagParser::parse(ArrayRef<const char *> Args, bool ForHostCompiler) {
       continue;
     }
     std::optional<NvccOption> Option =
-        ForHostCompiler || Context.Dialect == Compiler::Clang
+        ForHostCompiler || Context.Dialect == CompilerKind::Clang
             ? std::nullopt
             : matchNvccOption(Arg);
     if (!Option) {

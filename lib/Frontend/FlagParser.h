@@ -12,7 +12,7 @@
 namespace unrecurse {
 
 struct FlagContext {
-  Compiler Dialect = Compiler::Nvcc;
+  CompilerKind Dialect = CompilerKind::Nvcc;
   bool AllowsUnknownFlags = false;
   /// Where the compiler runs; empty for the working directory.
   llvm::StringRef Directory;

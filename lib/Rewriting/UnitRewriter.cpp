@@ -157,7 +157,8 @@ UnitRewriter::UnitRewriter(Preprocessor &PP, const Options &Opts)
 
 UnitRewriter::~UnitRewriter() = default;
 
-UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build) {
+UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
+                             llvm::function_ref<bool(CycleResult &)> Veto) {
   const SourceManager &SM = Context.getSourceManager();
   CycleAnalysis Found = analyzeCycles(Context, Build, Opts);
   UnitResult Unit;
@@ -180,6 +181,8 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build) {
     if (C.Options.Skip || isExcluded(C, Opts, SM) ||
         isRewrittenAlready(C, SM)) {
       Result.Outcome = Status::Skipped;
+    } else if (Veto && Veto(Result)) {
+      Result.Outcome = Status::Refused;
     } else if (std::optional<SourceLocation> Error =
                    findErrorIn(C, Build, SM)) {
       Unit.Errors.push_back({*Error, "cannot rewrite '" +

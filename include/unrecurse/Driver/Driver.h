@@ -19,6 +19,12 @@ struct Request {
   std::vector<std::string> Files;
   /// As nvcc or clang takes them.
   std::vector<std::string> CompilerArgs;
+  /// Holds compile_commands.json, or is that file.
+  std::string BuildDir;
+  /// How many files to parse at once; zero for one on each core.
+  unsigned Jobs = 0;
+  /// In place of files: a compiler and its arguments, for the launcher.
+  std::vector<std::string> Compile;
   Options Rewriting;
   Destination Output;
   std::optional<ReportFormat> Report;
@@ -29,6 +35,8 @@ struct Request {
 
   bool PrintIncludeDir = false;
   std::string CopyRuntimeTo;
+
+  bool isLauncher() const { return !Compile.empty(); }
 };
 
 /// \p Executable is the real path of the running program.

@@ -23,7 +23,7 @@ struct GpuArchitecture {
 };
 
 enum class Language { Cuda, Cxx };
-enum class Compiler { Nvcc, Clang };
+enum class CompilerKind { Nvcc, Clang };
 
 /// The part of a command line that decides how code is read.
 struct CompilerFlags {
@@ -34,7 +34,7 @@ struct CompilerFlags {
   /// In ascending order; empty for nvcc's default.
   std::vector<GpuArchitecture> Architectures;
   /// Whose macros the code sees.
-  Compiler Dialect = Compiler::Nvcc;
+  CompilerKind Dialect = CompilerKind::Nvcc;
   /// The nvcc that will compile the code, if that is known.
   std::string NvccPath;
   std::string CudaPath;

@@ -71,7 +71,9 @@ public:
   UnitRewriter(clang::Preprocessor &PP, const Options &Opts);
   ~UnitRewriter();
 
-  UnitResult run(clang::ASTContext &Context, const BuildFacts &Build);
+  /// \p Veto may refuse a cycle: it returns true, and fills in why.
+  UnitResult run(clang::ASTContext &Context, const BuildFacts &Build,
+                 llvm::function_ref<bool(CycleResult &)> Veto = nullptr);
 
 private:
   const Options &Opts;

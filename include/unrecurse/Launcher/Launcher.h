@@ -1,0 +1,19 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Runs a compiler on rewritten copies of its sources.
+
+#ifndef UNRECURSE_LAUNCHER_LAUNCHER_H
+#define UNRECURSE_LAUNCHER_LAUNCHER_H
+
+#include "unrecurse/Driver/Driver.h"
+
+namespace unrecurse {
+
+/// Runs Command.Compile, and returns its status unless the tool has one of its
+/// own. \p Executable is the real path of the running program.
+int launch(Request Command, llvm::StringRef Executable);
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_LAUNCHER_LAUNCHER_H

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Takes each file's flags from the command line or from compile_commands.json.
+
+#include "Inputs.h"
+#include "unrecurse/Frontend/CompileCommand.h"
+#include "clang/Tooling/JSONCompilationDatabase.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+namespace tooling = clang::tooling;
+
+namespace unrecurse {
+
+static Expected<std::vector<Unit>> unitsFromFlags(const Request &Command) {
+  Expected<CompilerFlags> Flags = parseCompilerFlags(Command.CompilerArgs);
+  if (!Flags)
+    return Flags.takeError();
+  Flags->ReadsHostCode = Command.Rewriting.Host;
+  std::vector<Unit> Units;
+  for (const std::string &File : Command.Files)
+    Units.push_back({File, *Flags});
+  return Units;
+}
+
+static Expected<std::vector<tooling::CompileCommand>>
+readDatabase(const std::string &Path) {
+  if (!sys::fs::exists(Path))
+    return createStringError("there is no '" + Path +
+                             "'; with CMake, configure with "
+                             "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
+  std::string Problem;
+  auto Database = tooling::JSONCompilationDatabase::loadFromFile(
+      Path, Problem, tooling::JSONCommandLineSyntax::Gnu);
+  if (!Database)
+    return createStringError("cannot read '" + Path + "': " + Problem);
+  return Database->getAllCompileCommands();
+}
+
+/// Nothing if \p Entry does not compile \p File in a language that is wanted.
+static Expected<std::optional<CompilerFlags>>
+flagsOf(tooling::CompileCommand Entry, StringRef File, const Request &Command) {
+  bool Host = Command.Rewriting.Host;
+  append_range(Entry.CommandLine, Command.CompilerArgs);
+  Expected<CompileCommand> Compile =
+      parseCompileCommand(Entry.CommandLine, Entry.Directory);
+  if (!Compile && File.ends_with(".cu"))
+    return createStringError("in the command for '" + File +
+                             "': " + llvm::toString(Compile.takeError()));
+  // Such as an assembler's.
+  if (!Compile) {
+    consumeError(Compile.takeError());
+    return std::nullopt;
+  }
+  for (const CompileCommand::Source &Source : Compile->Sources)
+    if ((Host || Source.Is == Language::Cuda) &&
+        realPath(resolvePath(Entry.Directory, Source.Path)) == File)
+      return Compile->flagsFor(Source, Host);
+  return std::nullopt;
+}
+
+/// Equal for two commands that read \p File alike.
+static std::string readingOf(StringRef File, const CompilerFlags &Flags) {
+  std::string Reading = formatv("{0} {1} {2} {3} ", File, int(Flags.Dialect),
+                                Flags.RelocatableDeviceCode, Flags.OptiX);
+  for (GpuArchitecture Architecture : Flags.Architectures)
+    Reading += utostr(Architecture.Number) + Architecture.Suffix;
+  return Reading + join(Flags.ClangArgs, "\n");
+}
+
+static Expected<std::vector<Unit>> unitsFromDatabase(const Request &Command) {
+  std::string Path =
+      sys::fs::is_regular_file(Command.BuildDir)
+          ? Command.BuildDir
+          : resolvePath(Command.BuildDir, "compile_commands.json");
+  Expected<std::vector<tooling::CompileCommand>> Entries = readDatabase(Path);
+  if (!Entries)
+    return Entries.takeError();
+
+  StringSet<> Wanted, Known, Readings;
+  for (const std::string &File : Command.Files)
+    Wanted.insert(realPath(File));
+  std::vector<Unit> Units;
+  for (const tooling::CompileCommand &Entry : *Entries) {
+    std::string File = resolvePath(Entry.Directory, Entry.Filename);
+    std::string Real = realPath(File);
+    if (Wanted.empty() ? Command.Rewriting.excludes(Real)
+                       : !Wanted.contains(Real))
+      continue;
+    Expected<std::optional<CompilerFlags>> Flags =
+        flagsOf(Entry, Real, Command);
+    if (!Flags)
+      return Flags.takeError();
+    if (*Flags && Readings.insert(readingOf(Real, **Flags)).second) {
+      Units.push_back({File, std::move(**Flags)});
+      Known.insert(Real);
+    }
+  }
+
+  for (const std::string &File : Command.Files)
+    if (!Known.contains(realPath(File)))
+      return createStringError("'" + Path + "' has no command that compiles '" +
+                               File +
+                               "' as CUDA; for a header, name a file that "
+                               "includes it");
+  if (Units.empty())
+    return createStringError("'" + Path + "' has no CUDA files");
+  return Units;
+}
+
+Expected<std::vector<Unit>> findUnits(const Request &Command,
+                                      StringRef Executable) {
+  Expected<std::vector<Unit>> Units = Command.BuildDir.empty()
+                                          ? unitsFromFlags(Command)
+                                          : unitsFromDatabase(Command);
+  if (!Units)
+    return Units;
+  for (Unit &Next : *Units) {
+    Next.Rewriting = Command.Rewriting;
+    if (Error Failure = findToolchain(Next.Flags, Next.File, Executable)
+                            .moveInto(Next.Tools))
+      return Failure;
+  }
+  return Units;
+}
+
+} // namespace unrecurse

@@ -1,0 +1,19 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Turns the files, flags and compilation database of a request into units.
+
+#ifndef UNRECURSE_LIB_DRIVER_INPUTS_H
+#define UNRECURSE_LIB_DRIVER_INPUTS_H
+
+#include "unrecurse/Driver/Unit.h"
+
+namespace unrecurse {
+
+/// \p Executable is the real path of the running program.
+llvm::Expected<std::vector<Unit>> findUnits(const Request &Command,
+                                            llvm::StringRef Executable);
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_LIB_DRIVER_INPUTS_H

@@ -1,0 +1,389 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Rewrites a command's sources, compiles the copies, and falls back step by
+/// step if that fails.
+
+#include "unrecurse/Launcher/Launcher.h"
+#include "Copies.h"
+#include "LineMarkers.h"
+#include "StagingFolder.h"
+#include "unrecurse/Frontend/CompileCommand.h"
+#include "unrecurse/Tuning/Trial.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/BLAKE3.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/WithColor.h"
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace unrecurse {
+namespace {
+
+using Action = CompileCommand::Action;
+
+/// A command on rewritten copies, which last as long as it does.
+struct Staged {
+  std::vector<std::string> Args;
+  std::vector<std::unique_ptr<StagingFolder>> Folders;
+  /// From the path of each copy to the name of its original.
+  std::map<std::string, std::string> Originals;
+  std::string Digest;
+
+  std::vector<ReportEntry> Cycles;
+  std::vector<KernelReport> Kernels;
+  std::string Messages;
+  /// Why sources are compiled as they are. If the compiler fails too, it tells
+  /// the user better.
+  std::string Excuses;
+  ExitStatus Status = ExitDone;
+};
+
+struct Outcome {
+  int Status = 0;
+  std::string Stdout, Stderr;
+};
+
+class Launcher {
+public:
+  Launcher(const Request &Command, CompileCommand Compile, std::string Program,
+           StringRef Executable)
+      : Command(Command), Compile(std::move(Compile)),
+        Program(std::move(Program)), Executable(Executable) {}
+
+  int run(TrialCompilation &Record) const;
+
+private:
+  Staged stage(const Options &Rewriting) const;
+  void stageSource(const CompileCommand::Source &Source,
+                   const Options &Rewriting, Staged &Result) const;
+  Error writeCopies(const CompileCommand::Source &Source, const Copies &Plan,
+                    Staged &Result) const;
+  Outcome compile(const Staged &Rewritten) const;
+  void tell(const Staged &Rewritten, const Outcome &Result) const;
+
+  const Request &Command;
+  CompileCommand Compile;
+  std::string Program;
+  StringRef Executable;
+};
+
+} // namespace
+
+static raw_ostream &warning() {
+  return WithColor::warning(errs(), "unrecurse");
+}
+
+/// Keeps stdout or stderr, as far as they are wanted, for the caller to print.
+static Outcome execute(StringRef Program, ArrayRef<std::string> Args,
+                       bool KeepsStdout = false, bool KeepsStderr = false) {
+  SmallString<128> Paths[2];
+  FileRemover Removers[2];
+  std::optional<StringRef> Redirects[3];
+  for (auto [Index, IsKept] : enumerate(std::array{KeepsStdout, KeepsStderr}))
+    if (IsKept &&
+        !sys::fs::createTemporaryFile("unrecurse", "", Paths[Index])) {
+      Removers[Index].setFile(Paths[Index]);
+      Redirects[Index + 1] = Paths[Index];
+    }
+
+  std::string Problem;
+  Outcome Result{sys::ExecuteAndWait(Program, to_vector_of<StringRef>(Args),
+                                     std::nullopt, Redirects, 0, 0, &Problem)};
+  for (auto [Path, Text] :
+       zip(Paths, std::array{&Result.Stdout, &Result.Stderr}))
+    if (auto Buffer = MemoryBuffer::getFile(Path))
+      *Text = (*Buffer)->getBuffer();
+  if (Result.Status < 0)
+    printError(createStringError("'" + Program + "' failed: " + Problem));
+  return Result;
+}
+
+static int exitStatusOf(const Outcome &Result) {
+  return Result.Status < 0 ? ExitBadInput : Result.Status;
+}
+
+/// Two files that have the same name and text are still two modules to nvcc,
+/// which tells them apart by their paths.
+static std::string digestOf(StringRef Source, ArrayRef<FileContents> Files) {
+  BLAKE3 Hash;
+  Hash.update(realPath(Source));
+  for (const FileContents &File : Files)
+    Hash.update(File.Path + '\0' + File.Text + '\0');
+  return toHex(Hash.final<12>(), /*LowerCase=*/true);
+}
+
+static void replaceOperand(std::vector<std::string> &Args,
+                           const CompileCommand::Operand &Old, StringRef New) {
+  Args[Old.Argument].replace(Old.Offset, Old.Path.size(), New);
+}
+
+Error Launcher::writeCopies(const CompileCommand::Source &Source,
+                            const Copies &Plan, Staged &Result) const {
+  Expected<Copies::Layout> Layout = Plan.layOut("");
+  if (!Layout)
+    return Layout.takeError();
+  std::string Digest = digestOf(Source.Path, Layout->Files);
+  std::unique_ptr<StagingFolder> Folder;
+  if (Error Failure = StagingFolder::open(Digest).moveInto(Folder))
+    return Failure;
+  if (Layout = Plan.layOut(Folder->path()); !Layout)
+    return Layout.takeError();
+  if (Error Failure = writeFiles(Layout->Files, MissingFolders::Create))
+    return Failure;
+
+  replaceOperand(Result.Args, Source, Layout->MainFile);
+  // From the right, as one argument may list several.
+  for (const CompileCommand::Operand &Include : reverse(Compile.ForcedIncludes))
+    if (auto Copy = Layout->ForcedIncludes.find(Include.Path);
+        Copy != Layout->ForcedIncludes.end())
+      replaceOperand(Result.Args, Include, Copy->second);
+  for (const auto &[File, Original] : zip(Layout->Files, Layout->Originals))
+    Result.Originals[File.Path] = Original;
+  if (Compile.KeepsIntermediates)
+    Folder->keep();
+  Result.Folders.push_back(std::move(Folder));
+  Result.Digest += Digest;
+  return Error::success();
+}
+
+void Launcher::stageSource(const CompileCommand::Source &Source,
+                           const Options &Rewriting, Staged &Result) const {
+  Unit Input{.File = Source.Path,
+             .Flags = Compile.flagsFor(Source, Rewriting.Host),
+             .Rewriting = Rewriting};
+  std::optional<IncludeRecorder> Recorder;
+  IncludeGraph Graph;
+  auto Watch = [&](clang::Preprocessor &PP) { Recorder.emplace(PP); };
+  auto Trace = [&](const ParsedUnit &Parsed, const UnitFindings &Found) {
+    if (any_of(Found.Cycles, [](const auto &C) { return !C.Edits.empty(); }))
+      Graph = Recorder->graph(Parsed, Input.Flags);
+  };
+  Error Failure =
+      findToolchain(Input.Flags, Input.File, Executable).moveInto(Input.Tools);
+  UnitFindings Found = Failure ? unfitUnit(std::move(Failure), Command)
+                               : examineUnit(Input, Command, {Watch, Trace});
+
+  if (!Found.IsUnfit && !Graph.empty()) {
+    // Several sources would each need their own copy.
+    std::vector<std::string> Forced;
+    if (Compile.Sources.size() == 1)
+      for (const CompileCommand::Operand &Include : Compile.ForcedIncludes)
+        Forced.push_back(Include.Path);
+    Expected<Copies> Plan = Copies::plan(std::move(Graph), Found.Cycles, Forced,
+                                         Input.Tools.RuntimeDir);
+    if (Error Failure =
+            Plan ? writeCopies(Source, *Plan, Result) : Plan.takeError())
+      Found = unfitUnit(std::move(Failure), Command);
+  }
+
+  for (const CycleFindings &Cycle : Found.Cycles) {
+    Result.Cycles.push_back(Cycle.Entry);
+    if (Cycle.Notice) {
+      Result.Messages += Cycle.Notice->Text;
+      Result.Status = std::max(Result.Status, ExitRecursion);
+    }
+  }
+  append_range(Result.Kernels, Found.Kernels);
+  for (const Diagnostic &Next : Found.Diagnostics)
+    (Found.IsUnfit ? Result.Excuses : Result.Messages) += Next.Text;
+  if (Found.IsUnfit) {
+    Result.Status = ExitBadInput;
+    if (!Command.Strict)
+      Result.Excuses += "unrecurse: warning: '" + Source.Path +
+                        "' is compiled as it is, with any recursion in it\n";
+  }
+}
+
+Staged Launcher::stage(const Options &Rewriting) const {
+  Staged Result{Compile.Args};
+  for (const CompileCommand::Source &Source : Compile.Sources)
+    stageSource(Source, Rewriting, Result);
+  return Result;
+}
+
+static std::string escapedForMake(StringRef Path, StringRef Special) {
+  std::string Escaped;
+  for (char C : Path) {
+    if (Special.contains(C))
+      Escaped += C == '$' ? '$' : '\\';
+    Escaped += C;
+  }
+  return Escaped;
+}
+
+static std::string
+withOriginalNames(std::string Text, const Staged &Rewritten,
+                  function_ref<std::string(StringRef)> Escape) {
+  // From the back, so that no path is taken for one that it starts with.
+  for (const auto &[Copy, Original] : reverse(Rewritten.Originals)) {
+    SmallVector<StringRef> Pieces;
+    StringRef(Text).split(Pieces, Escape(Copy));
+    Text = join(Pieces, Escape(Original));
+  }
+  return Text;
+}
+
+Outcome Launcher::compile(const Staged &Rewritten) const {
+  bool Preprocesses = Compile.Does == Action::Preprocess;
+  Outcome Result = execute(Program, Rewritten.Args, Preprocesses,
+                           /*KeepsStderr=*/Compile.Does != Action::Run);
+  auto AsIs = [](StringRef Path) { return Path.str(); };
+  Result.Stdout =
+      withOriginalNames(Result.Stdout, Rewritten, escapedForLiteral);
+  Result.Stderr = withOriginalNames(Result.Stderr, Rewritten, AsIs);
+
+  auto Mend = [&](const std::string &Path,
+                  function_ref<std::string(StringRef)> Escape) {
+    if (!sys::fs::is_regular_file(Path))
+      return;
+    if (auto Text = MemoryBuffer::getFile(Path))
+      if (Error Failure = writeFiles(
+              FileContents{Path, withOriginalNames((*Text)->getBuffer().str(),
+                                                   Rewritten, Escape)},
+              MissingFolders::Fail)) {
+        printError(std::move(Failure));
+        Result.Status = -1;
+      }
+  };
+  bool IsNvcc = Compile.Flags.Dialect == CompilerKind::Nvcc;
+  for (const std::string &Path : Compile.DependencyFiles)
+    Mend(Path, [&](StringRef Name) {
+      return escapedForMake(Name, IsNvcc ? " " : " #$");
+    });
+  if (Preprocesses)
+    for (const std::string &Path : Compile.Outputs)
+      Mend(Path, escapedForLiteral);
+  return Result;
+}
+
+void Launcher::tell(const Staged &Rewritten, const Outcome &Result) const {
+  errs() << Rewritten.Messages;
+  if (Result.Status == 0)
+    errs() << Rewritten.Excuses;
+  // Stdout is the compiler's.
+  if (Command.Report)
+    printReport(errs(), {Rewritten.Cycles, Rewritten.Kernels}, *Command.Report);
+  errs() << Result.Stderr;
+  outs() << Result.Stdout;
+}
+
+static bool lacksSharedMemory(const Staged &Rewritten, const Outcome &Result) {
+  return Result.Status > 0 &&
+         StringRef(Result.Stderr).contains("uses too much shared data") &&
+         any_of(Rewritten.Cycles, [](const ReportEntry &Cycle) {
+           return Cycle.Plan.SharedBytesPerBlock != 0;
+         });
+}
+
+int Launcher::run(TrialCompilation &Record) const {
+  Options Rewriting = Command.Rewriting;
+  for (;;) {
+    Staged Rewritten = stage(Rewriting);
+    if (Command.Strict && Rewritten.Status != ExitDone) {
+      tell(Rewritten, {});
+      return Rewritten.Status;
+    }
+    Outcome Result = Rewritten.Folders.empty()
+                         ? execute(Program, Command.Compile)
+                         : compile(Rewritten);
+
+    if (lacksSharedMemory(Rewritten, Result) && !Rewriting.NoSharedMemory) {
+      Rewriting.NoSharedMemory = true;
+      if (Rewriting.Defaults.Stack == StackKind::Shared) {
+        warning() << "there is too little shared memory for --stack=shared, so "
+                     "other stacks are used\n";
+        Rewriting.Defaults.Stack = StackKind::Auto;
+      }
+      continue;
+    }
+    // Under --run, the status may be the program's.
+    if (Result.Status > 0 && !Rewritten.Folders.empty() && !Command.Strict &&
+        Compile.Does != Action::Run) {
+      int Status = exitStatusOf(execute(Program, Command.Compile));
+      if (Status == 0)
+        warning() << "the sources were compiled as they are, with their "
+                     "recursion, because the compiler rejects the rewrite:\n  "
+                  << join(split(StringRef(Result.Stderr).rtrim(), '\n'), "\n  ")
+                  << '\n';
+      Record.describe(Rewritten.Digest, Rewritten.Cycles, Compile.Outputs);
+      Record.IsRejected = true;
+      return Status;
+    }
+
+    tell(Rewritten, Result);
+    Record.describe(Rewritten.Digest, Rewritten.Cycles, Compile.Outputs);
+    return exitStatusOf(Result);
+  }
+}
+
+/// Returns only if the compiler cannot be run.
+static int becomeCompiler(const std::string &Program,
+                          ArrayRef<std::string> Args) {
+  std::vector<char *> Pointers;
+  for (const std::string &Arg : Args)
+    Pointers.push_back(const_cast<char *>(Arg.c_str()));
+  Pointers.push_back(nullptr);
+  execv(Program.c_str(), Pointers.data());
+  printError(createStringError("cannot run '" + Program +
+                               "': " + errnoAsErrorCode().message()));
+  return ExitBadInput;
+}
+
+/// Nothing if the command has no source that is to be rewritten.
+static Expected<std::optional<CompileCommand>>
+readCommand(const Request &Command) {
+  Expected<CompileCommand> Compile = parseCompileCommand(Command.Compile);
+  if (!Compile) {
+    if (any_of(Command.Compile,
+               [](StringRef Arg) { return Arg.ends_with(".cu"); }))
+      return Compile.takeError();
+    consumeError(Compile.takeError());
+    return std::nullopt;
+  }
+  erase_if(Compile->Sources, [&](const CompileCommand::Source &Source) {
+    return Source.Is != Language::Cuda && !Command.Rewriting.Host;
+  });
+  if (Compile->Sources.empty() || Compile->Does == Action::Inform)
+    return std::nullopt;
+  return std::move(*Compile);
+}
+
+int launch(Request Command, StringRef Executable) {
+  ErrorOr<std::string> Program =
+      sys::findProgramByName(Command.Compile.front());
+  if (!Program || !sys::fs::can_execute(*Program)) {
+    printError(createStringError("cannot find the program '" +
+                                 Command.Compile.front() + "'"));
+    return ExitBadInput;
+  }
+  std::optional<CompileCommand> Compile;
+  if (Error Failure = readCommand(Command).moveInto(Compile)) {
+    errs() << unfitUnit(std::move(Failure), Command).Diagnostics.front().Text;
+    if (Command.Strict)
+      return ExitBadInput;
+  }
+  std::optional<Trial> Tuning = Trial::fromEnvironment();
+  if (!Compile && !Tuning)
+    return becomeCompiler(*Program, Command.Compile);
+
+  if (Tuning)
+    Tuning->applyTo(Command.Rewriting.Defaults);
+  // A fault in the tool must not stop a build.
+  CrashRecoveryContext::Enable();
+  TrialCompilation Record;
+  int Status =
+      Compile ? Launcher(Command, std::move(*Compile), *Program, Executable)
+                    .run(Record)
+              : exitStatusOf(execute(*Program, Command.Compile));
+  if (Tuning)
+    Tuning->log(Record);
+  return Status;
+}
+
+} // namespace unrecurse

@@ -4,7 +4,7 @@
 /// Clang's flags and the forced include that make up for its differences from
 /// nvcc.
 
-#include "ClangCommand.h"
+#include "unrecurse/Frontend/ClangCommand.h"
 #include "clang/Basic/OffloadArch.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -16,6 +16,7 @@ using namespace llvm;
 namespace unrecurse {
 
 static const std::string VirtualDir = "/unrecurse-builtin";
+static const std::string PreludePath = VirtualDir + "/" + PreludeName.str();
 
 /// The newest architecture that Clang knows and that is not newer than \p Arch.
 static std::string clangArchitecture(GpuArchitecture Arch) {
@@ -74,21 +75,21 @@ static std::string prelude(const CompilerFlags &Flags, const CudaToolkit &Cuda,
   return Text;
 }
 
-static IntrusiveRefCntPtr<vfs::FileSystem> makeFiles(StringRef Prelude) {
+static IntrusiveRefCntPtr<vfs::FileSystem> makeFiles(StringRef Prelude,
+                                                     const Toolchain &Tools) {
   auto Virtual = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
-  Virtual->addFile(VirtualDir + "/nvcc-prelude.h", 0,
-                   MemoryBuffer::getMemBufferCopy(Prelude));
+  Virtual->addFile(PreludePath, 0, MemoryBuffer::getMemBufferCopy(Prelude));
   // Clang's wrapper includes this even where cuRAND is not installed.
   Virtual->addFile(VirtualDir + "/curand_mtgp32_kernel.h", 0,
                    MemoryBuffer::getMemBuffer(""));
-  auto Files =
-      makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::getRealFileSystem());
+  auto Files = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(Tools.Files);
   Files->pushOverlay(Virtual);
   return Files;
 }
 
 static ClangCommand startCudaCommand(const CompilerFlags &Flags,
-                                     const CudaToolkit &Cuda) {
+                                     const Toolchain &Tools) {
+  const CudaToolkit &Cuda = Tools.Cuda;
   std::vector<GpuArchitecture> Architectures = Flags.Architectures;
   if (Architectures.empty())
     Architectures.push_back({Cuda.Major >= 13 ? 75U : 52U});
@@ -102,16 +103,16 @@ static ClangCommand startCudaCommand(const CompilerFlags &Flags,
       // Lets device code launch kernels.
       "-fgpu-rdc",
       // Lets host code that is never emitted here call device functions.
-      "-fgpu-defer-diag", "-include", VirtualDir + "/nvcc-prelude.h"};
-  return {std::move(Args), makeFiles(prelude(Flags, Cuda, Architectures))};
+      "-fgpu-defer-diag", "-include", PreludePath};
+  return {std::move(Args),
+          makeFiles(prelude(Flags, Cuda, Architectures), Tools)};
 }
 
 ClangCommand makeClangCommand(StringRef File, const CompilerFlags &Flags,
                               const Toolchain &Tools) {
   bool IsCuda = Flags.languageOf(File) == Language::Cuda;
-  ClangCommand Command =
-      IsCuda ? startCudaCommand(Flags, Tools.Cuda)
-             : ClangCommand{{"-x", "c++"}, vfs::getRealFileSystem()};
+  ClangCommand Command = IsCuda ? startCudaCommand(Flags, Tools)
+                                : ClangCommand{{"-x", "c++"}, Tools.Files};
   std::vector<std::string> &Args = Command.Args;
   // The driver looks for the C++ library near its own path.
   Args.insert(Args.begin(), Tools.ResourceDir + "/../../../bin/clang++");

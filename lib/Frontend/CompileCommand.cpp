@@ -5,7 +5,7 @@
 
 #include "unrecurse/Frontend/CompileCommand.h"
 #include "FlagParser.h"
-#include "NvccOptions.h"
+#include "unrecurse/Frontend/NvccOptions.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"

@@ -6,7 +6,7 @@
 
 #include "unrecurse/Frontend/CompilerFlags.h"
 #include "FlagParser.h"
-#include "NvccOptions.h"
+#include "unrecurse/Frontend/NvccOptions.h"
 #include "clang/Options/Options.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -7,7 +7,6 @@
 #include "Limits.h"
 #include "unrecurse/Frontend/RawLexer.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace clang;
 using llvm::createStringError;
@@ -16,14 +15,13 @@ namespace unrecurse {
 
 static constexpr unsigned MaxNesting = 10'000;
 
-llvm::Error checkReadable(StringRef File) {
-  namespace fs = llvm::sys::fs;
-  fs::file_status Status;
-  if (std::error_code Code = fs::status(File, Status))
+llvm::Error checkReadable(StringRef File, llvm::vfs::FileSystem &Files) {
+  llvm::ErrorOr<llvm::vfs::Status> Status = Files.status(File);
+  if (std::error_code Code = Status.getError())
     return createStringError("cannot read '" + File + "': " + Code.message());
-  if (!fs::is_regular_file(Status))
+  if (!Status->isRegularFile())
     return createStringError("cannot read '" + File + "': not a regular file");
-  if (Status.getSize() > MaxFileBytes)
+  if (Status->getSize() > MaxFileBytes)
     return createStringError("cannot read '" + File +
                              "': it is larger than the limit of " +
                              Twine(MaxFileBytes >> 20) + " MiB");

@@ -7,6 +7,7 @@
 #define UNRECURSE_LIB_FRONTEND_LIMITS_H
 
 #include "llvm/Support/Error.h"
+#include "llvm/Support/VirtualFileSystem.h"
 
 namespace clang {
 class Preprocessor;
@@ -17,7 +18,7 @@ namespace unrecurse {
 constexpr uint64_t MaxFileBytes = 64 << 20;
 
 /// Fails unless \p File is a regular file within the limit.
-llvm::Error checkReadable(llvm::StringRef File);
+llvm::Error checkReadable(llvm::StringRef File, llvm::vfs::FileSystem &Files);
 
 /// Makes code that is nested too deeply a fatal error, before it is parsed.
 void limitNesting(clang::Preprocessor &PP);

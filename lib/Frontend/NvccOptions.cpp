@@ -3,7 +3,7 @@
 /// \file
 /// The table of nvcc's options, and the ways to spell them.
 
-#include "NvccOptions.h"
+#include "unrecurse/Frontend/NvccOptions.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -4,11 +4,11 @@
 /// Runs Clang on one file and hands the AST to the caller.
 
 #include "unrecurse/Frontend/Parser.h"
-#include "ClangCommand.h"
 #include "ErrorCollector.h"
 #include "Limits.h"
 #include "LostCalls.h"
 #include "RespellingFileSystem.h"
+#include "unrecurse/Frontend/ClangCommand.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/Stack.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
@@ -119,7 +119,7 @@ Error parseUnit(StringRef File, const CompilerFlags &Flags,
                 const Toolchain &Tools,
                 llvm::function_ref<void(Preprocessor &)> BeforeParsing,
                 llvm::function_ref<void(const ParsedUnit &)> AfterParsing) {
-  if (Error Failure = checkReadable(File))
+  if (Error Failure = checkReadable(File, *Tools.Files))
     return Failure;
   noteBottomOfStack();
 

@@ -9,6 +9,7 @@
 #include "unrecurse/Frontend/CompilerFlags.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/VirtualFileSystem.h"
 #include <string>
 
 namespace unrecurse {
@@ -27,6 +28,9 @@ struct Toolchain {
   std::string ResourceDir;
   /// Holds `unrecurse/stack.cuh`. Empty if the tool was moved without it.
   std::string RuntimeDir;
+  /// Where sources and headers are read. An editor adds its unsaved text.
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files =
+      llvm::vfs::getRealFileSystem();
 };
 
 /// \p Executable is the real path of the running program.

@@ -3,8 +3,8 @@
 /// \file
 /// The options of nvcc 12 and 13.
 
-#ifndef UNRECURSE_LIB_FRONTEND_NVCCOPTIONS_H
-#define UNRECURSE_LIB_FRONTEND_NVCCOPTIONS_H
+#ifndef UNRECURSE_FRONTEND_NVCCOPTIONS_H
+#define UNRECURSE_FRONTEND_NVCCOPTIONS_H
 
 #include "llvm/ADT/StringRef.h"
 #include <optional>
@@ -23,4 +23,4 @@ std::optional<NvccOption> matchNvccOption(llvm::StringRef Arg);
 
 } // namespace unrecurse
 
-#endif // UNRECURSE_LIB_FRONTEND_NVCCOPTIONS_H
+#endif // UNRECURSE_FRONTEND_NVCCOPTIONS_H

@@ -4,14 +4,17 @@
 /// The Clang command that reads a file as nvcc's device pass would, or as
 /// plain C++.
 
-#ifndef UNRECURSE_LIB_FRONTEND_CLANGCOMMAND_H
-#define UNRECURSE_LIB_FRONTEND_CLANGCOMMAND_H
+#ifndef UNRECURSE_FRONTEND_CLANGCOMMAND_H
+#define UNRECURSE_FRONTEND_CLANGCOMMAND_H
 
 #include "unrecurse/Frontend/CompilerFlags.h"
 #include "unrecurse/Frontend/Toolchain.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 namespace unrecurse {
+
+/// The header that a command for CUDA includes first.
+constexpr llvm::StringLiteral PreludeName = "nvcc-prelude.h";
 
 struct ClangCommand {
   std::vector<std::string> Args;
@@ -24,4 +27,4 @@ ClangCommand makeClangCommand(llvm::StringRef File, const CompilerFlags &Flags,
 
 } // namespace unrecurse
 
-#endif // UNRECURSE_LIB_FRONTEND_CLANGCOMMAND_H
+#endif // UNRECURSE_FRONTEND_CLANGCOMMAND_H

@@ -16,7 +16,7 @@ Substitutions:
   %differential FILE  see Support/differential.py
 
 Features: gpu, sanitize, clang, clang-cuda (it finds the toolkit), build-tree, non-root,
-and the names in OPTIONAL_PROGRAMS.
+tidy-plugin, unrecurse-tidy, unrecurse-clangd, and the names in OPTIONAL_PROGRAMS.
 """
 
 import os
@@ -96,6 +96,8 @@ features = {
     "clang-cuda": bool(find("clang++")) and succeeds("clang++", "-###", "-xcuda", os.devnull),
     "build-tree": in_build_tree,
     "non-root": os.getuid() != 0,
+    "tidy-plugin": (build / "lib/unrecurse-tidy.so").exists() and bool(find("clang-tidy")),
+    **{name: (tool.parent / name).exists() for name in ("unrecurse-tidy", "unrecurse-clangd")},
     **{name: bool(find(name)) for name in OPTIONAL_PROGRAMS},
 }
 config.available_features.update(name for name, present in features.items() if present)

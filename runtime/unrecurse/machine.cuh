@@ -50,8 +50,15 @@ UNRECURSE_INLINE constexpr unsigned firstStepOf(unsigned part) {
 }
 
 // Called by a function whose steps are host code. If it turns out to be device
-// code too, nvcc objects to this call, where it would drop the steps silently.
-inline void needsHost() {}
+// code too, the build fails here; nvcc would drop the steps with a warning.
+#ifdef __CUDA_ARCH__
+extern "C" __device__ void unrecurseNeedsTheCudaFilesThatCallThisFunction();
+UNRECURSE_INLINE void needsHost() {
+  unrecurseNeedsTheCudaFilesThatCallThisFunction();
+}
+#else
+UNRECURSE_INLINE void needsHost() {}
+#endif
 
 // The state of the loop. `kIsSplit` if a file may lack some of the functions.
 // `Key` tells one instantiation of templates from another.

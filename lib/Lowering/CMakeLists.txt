@@ -5,6 +5,7 @@ add_unrecurse_library(Lowering
   BuildExpr.cpp
   CopiedParameters.cpp
   CycleLayout.cpp
+  DeducedResult.cpp
   InstanceFacts.cpp
   KeepOperand.cpp
   Lower.cpp
@@ -19,6 +20,7 @@ add_unrecurse_library(Lowering
   LowerStmt.cpp
   LowerText.cpp
   Mentions.cpp
+  MoveDecl.cpp
   PreprocessorLog.cpp
   SourceText.cpp
   SpecialMembers.cpp

@@ -143,7 +143,7 @@ void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
     return;
   if (const auto *Declaration = dyn_cast<DeclStmt>(S))
     for (const Decl *D : Declaration->decls())
-      if (const auto *Var = dyn_cast<VarDecl>(D); Var && !Var->isImplicit())
+      if (const auto *Var = dyn_cast<VarDecl>(D))
         addVariable(Var, Variables[Var->getLocation()], Tracker);
   if (const auto *Loop = dyn_cast<CXXForRangeStmt>(S)) {
     for (const DeclStmt *End : {Loop->getBeginStmt(), Loop->getEndStmt()})
@@ -168,6 +168,11 @@ void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
       return;
     if (const auto *Lambda = dyn_cast<LambdaExpr>(E))
       return visitLambda(Lambda, Tracker);
+    // The object of an anonymous union has the tokens of its member.
+    if (const auto *Member = dyn_cast<MemberExpr>(E))
+      if (const auto *Object = dyn_cast<DeclRefExpr>(Member->getBase());
+          Object && Object->getDecl()->isImplicit())
+        return;
     // An inner lambda's closure is never made, so it is no operand.
     if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(E);
         Call && Sites.contains(Call) &&
@@ -211,6 +216,13 @@ void InstanceFacts::addUnboundTemporaries(const Expr *Parent) {
   for (const Stmt *Child : Parent->children()) {
     const auto *E = dyn_cast_or_null<Expr>(Child);
     std::optional<TokenRange> Tokens = E ? Source.tokensOf(E) : std::nullopt;
+    if (Tokens && isa<CXXStdInitializerListExpr>(E->IgnoreImplicit()))
+      Operands[*Tokens].IsConsumedList =
+          isa<CallExpr, CXXConstructExpr>(Parent) && !Sites.contains(Parent) &&
+          (Parent->getType()->isArithmeticType() ||
+           Parent->getType()->isVoidType() ||
+           Parent->getType().isDestructedType()) &&
+          Parent->isPRValue();
     if (!Tokens || !E->isPRValue() || !E->getType().isDestructedType())
       continue;
     OperandFacts &Facts = Operands[*Tokens];
@@ -284,6 +296,22 @@ findExtended(const Stmt *S, const VarDecl *Var,
     findExtended(Child, Var, Out);
 }
 
+/// The library's get() has no effects, and gives a reference.
+static bool hasOddParts(const DecompositionDecl *Whole) {
+  const CXXRecordDecl *Class =
+      Whole->getType().getNonReferenceType()->getAsCXXRecordDecl();
+  return Whole->getType()->isArrayType() ||
+         llvm::any_of(Whole->bindings(), [&](const BindingDecl *Binding) {
+           if (!Binding->getHoldingVar())
+             return !Binding->getBinding() ||
+                    Binding->getBinding()->refersToBitField();
+           return !Class->getASTContext().getSourceManager().isInSystemHeader(
+                      Class->getLocation()) ||
+                  !llvm::is_contained({"pair", "tuple", "array"},
+                                      Class->getName());
+         });
+}
+
 void InstanceFacts::addVariable(const VarDecl *Var, ObjectFacts &Facts,
                                 AddressTracker &Tracker) {
   const ASTContext &Context = Var->getASTContext();
@@ -309,6 +337,8 @@ void InstanceFacts::addVariable(const VarDecl *Var, ObjectFacts &Facts,
     }
 
   Declarations[Var->getLocation()] = Var;
+  if (const auto *Whole = dyn_cast<DecompositionDecl>(Var))
+    Facts.HasOddParts |= hasOddParts(Whole);
   Facts.MayBeResult |= Var->isNRVOVariable();
   Facts.IsReference |= Type->isReferenceType();
   Facts.OwnsTemporary |= Owns;

@@ -48,6 +48,8 @@ struct ObjectFacts {
   bool IsEverUsed = false;
   /// Compilers build it in the place of the function's result.
   bool MayBeResult = false;
+  /// Its structured bindings are not plain references to its parts.
+  bool HasOddParts = false;
 };
 
 /// How the context of an expression takes it, over all instantiations.
@@ -59,6 +61,8 @@ struct OperandFacts {
   bool IsConverted = false;
   /// An object with a destructor that is passed by value to an ordinary call.
   bool IsDestroyedByCaller = false;
+  /// An initializer_list that an ordinary call turns into a value.
+  bool IsConsumedList = false;
   bool IsOverloadedArrow = false;
   bool IsOverloadedOperator = false;
   bool HasResultType = true;

@@ -6,47 +6,49 @@
 
 #include "Lowerer.h"
 #include "clang/AST/ASTContext.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
 namespace unrecurse {
 
-/// The text after the object that selects what \p Binding names, if any does.
-static std::optional<std::string> selectorOf(const BindingDecl *Binding,
-                                             unsigned Index) {
-  const Expr *Part = Binding->getBinding();
+/// Text with one hole, for the object, that names one of its parts.
+const ir::Expr *Lowerer::selectPart(const DecompositionDecl *Whole,
+                                    unsigned Index) {
+  const Expr *Part = Whole->bindings()[Index]->getBinding();
   if (isa_and_nonnull<ArraySubscriptExpr>(Part))
-    return "[" + std::to_string(Index) + "]";
-  if (const auto *Member = dyn_cast_or_null<MemberExpr>(Part);
-      Member && !Member->refersToBitField())
-    return "." + Member->getMemberDecl()->getName().str();
-  // The library's pairs are bound through get(), which gives these members.
-  const CXXRecordDecl *Class = Binding->getDecomposedDecl()
-                                   ->getType()
-                                   .getNonReferenceType()
-                                   ->getAsCXXRecordDecl();
-  if (Part && Class && Class->getName() == "pair" &&
-      Class->getASTContext().getSourceManager().isInSystemHeader(
-          Class->getLocation()))
-    return Index == 0 ? ".first" : ".second";
-  return std::nullopt;
+    return F->text({"", "[" + llvm::utostr(Index) + "]"}, NoValue);
+  if (const auto *Member = dyn_cast_or_null<MemberExpr>(Part))
+    return F->text({"", "." + Member->getMemberDecl()->getName().str()},
+                   NoValue);
+
+  // Only another binding can tell what the parts are.
+  StringRef Name = Whole->bindings()[Index]->getName();
+  std::string Getter = freshName(("get_" + Name).str()),
+              Object = freshName("whole");
+  std::string Parts = llvm::join(
+      llvm::map_range(Whole->bindings(), [](auto *B) { return B->getName(); }),
+      ", ");
+  F->Declarations.push_back(
+      {ir::Instruction::Kind::Verbatim,
+       F->text("auto " + Getter + " = [](auto &" + Object + ") {\n  auto &[" +
+               Parts + "] = " + Object + ";\n  return unrecurse::addressOf(" +
+               Name.str() + ");\n};")});
+  return F->text({"*" + Getter + "(", ")"}, NoValue);
 }
 
 void Lowerer::lowerBindings(const DecompositionDecl *Whole,
                             llvm::function_ref<void(Destination)> Initialize,
                             const ir::Expr *Init) {
-  const auto *Seen = cast<DecompositionDecl>(Facts.instanceOf(Whole));
   ObjectFacts Object = Facts.variable(Whole);
   QualType Type = Whole->getType();
   bool IsObject = !Type->isReferenceType() || Object.OwnsTemporary;
   if ((Object.OwnsTemporary && Object.RefersElsewhere) ||
-      Object.ExtendsOtherTemporary || !Init ||
-      (IsObject && Seen->getType()->isArrayType()) ||
-      (Type->isDependentType() && (Layout.isSharedWithOtherFiles() ||
-                                   Input.member().Instances.size() != 1)))
+      Object.ExtendsOtherTemporary || !Init || Object.HasOddParts ||
+      (Type->isDependentType() && Layout.isSharedWithOtherFiles()))
     return Refuse(Whole->getLocation(),
-                  "this structured binding copies an array or depends on "
-                  "template arguments",
+                  "this structured binding is to a copied array, a bit-field, "
+                  "a get() of the program's, or a type that is not known",
                   "name the object, and use its members");
 
   const ir::Expr *Spelling =
@@ -62,28 +64,24 @@ void Lowerer::lowerBindings(const DecompositionDecl *Whole,
   Initialize({Hidden, Type.getNonReferenceType()});
   enterScope(Hidden);
 
-  for (auto [Index, Binding, Instance] :
-       llvm::enumerate(Whole->bindings(), Seen->bindings())) {
-    std::optional<std::string> Selector = selectorOf(Instance, Index);
-    if (!Selector)
-      return Refuse(Binding->getLocation(),
-                    "this name is bound to a bit-field or through get()",
-                    "name the object, and use its members");
-    ir::Variable Made = {
-        .Name = Binding->getName().str(),
-        .Ty = {ir::TypeKind::Reference,
-               typeOf(F->text({"", *Selector}, standIn(Hidden)), "",
-                      /*Parenthesized=*/true),
-               "", sizeof(void *)},
-        .Declarator = F->text("UNRECURSE_MAYBE_UNUSED auto &" +
-                              Binding->getName().str())};
+  for (auto [Index, Binding] : llvm::enumerate(Whole->bindings())) {
+    auto Select = [Selector = *selectPart(Whole, Index),
+                   this](const ir::Expr *From) {
+      return F->text({Selector.Parts.front(), Selector.Parts.back()}, From);
+    };
+    ir::Variable Made = {.Name = Binding->getName().str(),
+                         .Ty = {ir::TypeKind::Reference,
+                                typeOf(Select(standIn(Hidden)), "",
+                                       /*Parenthesized=*/true),
+                                "", sizeof(void *)},
+                         .Declarator = F->text("UNRECURSE_MAYBE_UNUSED auto &" +
+                                               Binding->getName().str())};
     checkSpellable(Made);
     if (auto It = Names.InDecltype.find(Binding); It != Names.InDecltype.end())
       Refuse(It->second, "'decltype' is applied to a structured binding",
              "write the type out here");
     enterScope(Variables[Binding] = F->addVariable(std::move(Made)));
-    add(ir::Instruction::define(Innermost->Var,
-                                F->text({"", *Selector}, F->use(Hidden))));
+    add(ir::Instruction::define(Innermost->Var, Select(F->use(Hidden))));
   }
 }
 

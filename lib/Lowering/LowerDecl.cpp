@@ -169,111 +169,30 @@ ir::Variable *Lowerer::addReference(StringRef Hint, const Expr *E) {
   return Var;
 }
 
-/// Whether \p D does nothing at run time, and so can be declared just once.
-static bool isStatic(const Decl *D, const InstanceFacts &Facts) {
-  const auto *Var = dyn_cast<VarDecl>(D);
-  if (!Var)
-    return !isa<LabelDecl>(D);
-  if (!Var->hasLocalStorage())
-    return true;
-  const Expr *Init = Var->getInit();
-  QualType Type = Var->getType();
-  if (Var->isConstexpr())
-    return true;
-  return Init && Type.isConstQualified() && !Type.isVolatileQualified() &&
-         !Type->isDependentType() && Type->isArithmeticType() &&
-         !Init->isTypeDependent() && !Facts.variable(Var).Escapes &&
-         (Init->isValueDependent()
-              ? Type->isIntegerType() &&
-                    !Init->HasSideEffects(Var->getASTContext())
-              : Init->isCXX11ConstantExpr(Var->getASTContext()));
-}
-
-/// Whether a declaration means the same before the loop, and hides nothing from
-/// there.
-bool Lowerer::canGoBeforeLoop(TokenRange Tokens) {
-  if (Facts.hasCall(Tokens) || CompiledIf)
-    return false;
-  for (unsigned Token = Tokens.First; Token <= Tokens.Last; ++Token) {
-    if (Self &&
-        llvm::is_contained(llvm::map_range(Names.UsesOfThis,
-                                           [](auto &Use) { return Use.Token; }),
-                           Token))
-      return false;
-    auto It = Names.ByToken.find(Token);
-    if (It == Names.ByToken.end())
-      continue;
-    if (const ValueDecl *Named = It->second.Decl) {
-      if (Variables.contains(Named) &&
-          !(isOwnParameter(Named) && Names.InType.contains(Named)))
-        return false;
-      continue;
-    }
-    StringRef Name = Source.unqualifiedName(Token);
-    auto Uses = Names.Unqualified.find(Name);
-    if (Uses == Names.Unqualified.end())
-      continue;
-    if (NamesBeforeLoop.contains(Name) ||
-        Pattern->getNumParams() !=
-            llvm::count_if(Pattern->parameters(),
-                           [&](auto *P) { return P->getName() != Name; }) ||
-        Uses->second.front() < Tokens.First || Uses->second.back() > ScopeEnd)
-      return false;
-  }
-  return true;
-}
-
-/// Separates a type from the variables that are declared with it.
-std::optional<Hole> Lowerer::moveTypeBeforeLoop(const TagDecl *Tag) {
-  TokenRange Tokens = Source.rangeOf(Tag->getSourceRange());
-  if (!canGoBeforeLoop(Tokens) || Source.attributeStartingAt(Tokens.Last + 1))
-    return std::nullopt;
-  std::string Name = Tag->getName().str(), Alias;
-  if (Name.empty()) {
-    unsigned Number = 0;
-    do
-      Name = "ur_Unnamed" + llvm::utostr(++Number);
-    while (Input.Log.isEverMacro(Name) ||
-           !Source.layout().AllWords.insert(Name).second);
-    Alias = "using " + Name + " = ";
-  }
-  NamesBeforeLoop.insert(Name);
-  F->Declarations.push_back(
-      {ir::Instruction::Kind::Verbatim,
-       F->text({Alias, ";"},
-               F->add(withAccesses(Source.render(Tokens, {}, true), true)))});
-  return Hole{Tokens, F->text(Name)};
+/// Its members become those of a named variable.
+void Lowerer::lowerAnonymousUnion(const VarDecl *Var,
+                                  const ir::Expr *TypeName) {
+  ObjectFacts Object = Facts.variable(Var);
+  Object.Escapes = true;
+  Object.Saving = ir::Savable::Never;
+  ir::Variable *Union = addIntermediate("", Var->getType(), TypeName, Object);
+  Union->Kind = Role::Local;
+  Union->Name = freshName("union");
+  Union->AssignablePrefix = nullptr;
+  for (unsigned Token : Names.UsesOf.lookup(Var))
+    Source.substitute(
+        Token, F->text({"", "." + Source.spelling(Token)}, F->use(Union)));
+  enterScope(Union);
+  add(ir::Instruction::define(Union, nullptr, ir::InitStyle::Default));
 }
 
 void Lowerer::lowerDeclaration(const DeclStmt *S) {
   TokenRange Tokens = tokensOf(S);
-  bool IsStatic = llvm::all_of(
-      S->decls(), [&](const Decl *D) { return isStatic(D, Facts); });
-  // A using-directive changes the meaning of all that follows.
-  bool KeepsMeaning =
-      llvm::none_of(S->decls(), llvm::IsaPred<UsingDirectiveDecl, UsingDecl>) ||
-      (Current == F->Entry && Current->hasOnlyComments() &&
-       ScopeEnd == Source.body().Last);
-  if (IsStatic && KeepsMeaning && canGoBeforeLoop(Tokens)) {
-    for (const Decl *D : S->decls())
-      if (const auto *Named = dyn_cast<NamedDecl>(D);
-          Named && Named->getIdentifier())
-        NamesBeforeLoop.insert(Named->getName());
-    // The comments just before it, and after it, go along.
-    ir::Block Moved;
-    if (Current && Current->hasOnlyComments())
-      Moved.Instructions = std::exchange(Current->Instructions, {});
-    ir::Block *Resumed = std::exchange(Current, &Moved);
-    add({ir::Instruction::Kind::Verbatim,
-         F->add(withAccesses(Source.render(Tokens, {}, true), true))});
-    flushTrailingComments(Tokens.Last, /*StayTrailing=*/true);
-    llvm::append_range(F->Declarations, Moved.Instructions);
-    Current = Resumed;
+  if (moveBeforeLoop(S))
     return;
-  }
-
   if (S->isSingleDecl() && isa<StaticAssertDecl>(S->getSingleDecl()))
     return lowerOpaque(S);
+
   const VarDecl *First = nullptr;
   std::optional<Hole> DefinedType;
   for (const Decl *D : S->decls()) {
@@ -281,18 +200,17 @@ void Lowerer::lowerDeclaration(const DeclStmt *S) {
     const auto *Tag = dyn_cast<TagDecl>(D);
     if (Tag && !Tag->isCompleteDefinition())
       continue;
-    if (const auto *Record = dyn_cast<RecordDecl>(D);
-        Record && Record->isAnonymousStructOrUnion())
-      return Refuse(D->getLocation(),
-                    "an anonymous union is in a block that recurses",
-                    "give the union's object a name");
-    if (Tag && !IsStatic && (DefinedType = moveTypeBeforeLoop(Tag)))
+    if (Tag && !S->isSingleDecl() && (DefinedType = moveTypeBeforeLoop(Tag)))
       continue;
     if (!Var || !Var->hasLocalStorage())
       return Refuse(D->getLocation(),
                     "this declaration cannot move before the loop",
                     "give it a name that nothing else in the function has, or "
                     "move it out of the function");
+    if (Var->isImplicit() && DefinedType) {
+      lowerAnonymousUnion(Var, DefinedType->Filling);
+      continue;
+    }
     if (const auto *Whole = dyn_cast<DecompositionDecl>(Var)) {
       const Expr *Init = Whole->getInit();
       bool IsCopied =

@@ -19,6 +19,11 @@ Lowerer::FullExpression::FullExpression(Lowerer &L, const Expr *E) : L(L) {
   for (TokenRange Temporary :
        L.Facts.findOperands(Tokens, std::mem_fn(&OperandFacts::isLongLived)))
     L.Pending[Temporary] = {};
+  // As in `max({f(a), f(b)})`, where the list is gone before any other call.
+  for (TokenRange List :
+       L.Facts.findOperands(Tokens, std::mem_fn(&OperandFacts::IsConsumedList)))
+    if (!L.Facts.operand(List).Object.NeedsDestructor)
+      L.Pending.erase(List);
 
   const auto &Calls = L.Facts.calls();
   for (auto It = Calls.lower_bound({Tokens.First, 0});
@@ -56,21 +61,22 @@ void Lowerer::planArgument(const CallSite &Site, unsigned Index,
 
 /// An object that stays in the text is destroyed at the end of its statement,
 /// which is too soon if more of the full expression comes after that.
-void Lowerer::checkEarlyObjects(TokenRange Tokens) {
-  auto IsEarly = [&](TokenRange Object) {
-    auto Follows = [&](const auto &Entry) {
-      return Tokens.contains(Entry.first) && !Object.contains(Entry.first) &&
-             Entry.first.Last >= Object.Last;
-    };
-    return llvm::any_of(llvm::make_range(
-                            Facts.calls().lower_bound({Tokens.First, 0}),
-                            Facts.calls().upper_bound({Tokens.Last, UINT_MAX})),
-                        Follows) ||
-           llvm::any_of(Pending, Follows);
+bool Lowerer::isEarly(TokenRange Object, TokenRange Full) const {
+  auto Follows = [&](const auto &Entry) {
+    return Full.contains(Entry.first) && !Object.contains(Entry.first) &&
+           Entry.first.Last >= Object.Last;
   };
+  return llvm::any_of(
+             llvm::make_range(Facts.calls().lower_bound({Full.First, 0}),
+                              Facts.calls().upper_bound({Full.Last, UINT_MAX})),
+             Follows) ||
+         llvm::any_of(Pending, Follows);
+}
+
+void Lowerer::checkEarlyObjects(TokenRange Tokens) {
   for (TokenRange Object : Facts.findOperands(
            Tokens, std::mem_fn(&OperandFacts::IsDestroyedByCaller)))
-    if (IsEarly(Object))
+    if (isEarly(Object, Tokens))
       Refuse(Source[Object.First].getLocation(),
              "this argument is passed by value, and destroyed after a "
              "recursive call",
@@ -82,10 +88,9 @@ void Lowerer::checkEarlyObjects(TokenRange Tokens) {
        It != Names.Expressions.end() && It->first.First <= Tokens.Last; ++It)
     if (const auto *Made =
             dyn_cast<CXXUnresolvedConstructExpr>(asWritten(It->second));
-        Made && !Pending.contains(It->first) && IsEarly(It->first))
+        Made && !Pending.contains(It->first) && isEarly(It->first, Tokens))
       F->Assumptions.insert("!unrecurse::HasDestructor<" +
-                            printType(Made->getTypeAsWritten(), Context) +
-                            ">::kValue");
+                            nameOf(Made->getTypeAsWritten()) + ">::kValue");
 }
 
 Lowerer::FullExpression::~FullExpression() {

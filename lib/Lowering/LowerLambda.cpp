@@ -251,29 +251,4 @@ void Lowerer::inlineLambda(const Expr *E, const CallSite &Site,
   continueIn(Join);
 }
 
-/// Null if it returns nothing.
-const ir::Expr *Lowerer::spellLambdaResult(const CallSite &Site) {
-  QualType Type = Site.Callee->getReturnType();
-  if (Site.IsVoid)
-    return nullptr;
-  if (!Type->getContainedDeducedType())
-    return print(Type);
-  if (!Site.Callee->isDependentContext())
-    return print(Type.getDesugaredType(Context));
-
-  const ReturnStmt *First = findFirstReturn(Site.Callee->getBody());
-  const Expr *Value = First ? First->getRetValue() : nullptr;
-  const auto *Auto = dyn_cast<AutoType>(Type.getTypePtr());
-  if (Value && Auto && !Auto->isDecltypeAuto()) {
-    if (asCall(Value))
-      return typeOf(unevaluated(Value), "Auto");
-    if (!Value->isTypeDependent())
-      return F->text({"unrecurse::Auto<", ">"}, print(Value->getType()));
-  }
-  Refuse(Site.Callee->getLocation(),
-         "this lambda recurses in a template, and its return type is deduced",
-         "write the return type out");
-  return F->text("auto");
-}
-
 } // namespace unrecurse

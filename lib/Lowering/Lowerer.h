@@ -148,18 +148,37 @@ private:
                                                   TokenRange Call,
                                                   const VariableMap &Captured);
   void inlineLambda(const clang::Expr *E, const CallSite &Site, Destination To);
+
+  // DeducedResult.cpp
+  const ir::Expr *spellDeducedResult();
   const ir::Expr *spellLambdaResult(const CallSite &Site);
+  const clang::ReturnStmt *findDeducingReturn(const clang::Stmt *Body) const;
+  std::optional<std::string> declarationsFor(const clang::Expr *Value);
 
   // LowerBindings.cpp
+  const ir::Expr *selectPart(const clang::DecompositionDecl *Whole,
+                             unsigned Index);
   /// \p Init is the initialiser for use in a type.
   void lowerBindings(const clang::DecompositionDecl *Whole,
                      llvm::function_ref<void(Destination)> Initialize,
                      const ir::Expr *Init);
 
+  // MoveDecl.cpp
+  bool moveBeforeLoop(const clang::DeclStmt *S);
+  std::optional<Hole> moveTypeBeforeLoop(const clang::TagDecl *Tag);
+  bool canGoBeforeLoop(TokenRange Tokens,
+                       llvm::ArrayRef<const clang::NamedDecl *> Renaming = {});
+  bool canComeEarlier(const clang::Decl *D);
+  bool isNameFree(llvm::StringRef Name, unsigned First) const;
+  bool isInUnparsedText(llvm::StringRef Name);
+  bool canRename(const clang::NamedDecl *D);
+  void rename(const clang::NamedDecl *D);
+  const ir::Expr *guardAlias(const ir::Expr *Name, const ir::Expr *Text);
+  std::string freshName(llvm::StringRef Hint);
+
   // LowerDecl.cpp
   void lowerDeclaration(const clang::DeclStmt *S);
-  bool canGoBeforeLoop(TokenRange Tokens);
-  std::optional<Hole> moveTypeBeforeLoop(const clang::TagDecl *Tag);
+  void lowerAnonymousUnion(const clang::VarDecl *Var, const ir::Expr *TypeName);
   bool isOwnParameter(const clang::ValueDecl *D) const;
   ir::Variable *declare(const clang::VarDecl *Var, const Declarator &Parts,
                         const ir::Expr *Init);
@@ -186,8 +205,8 @@ private:
   void guardType(ir::Variable &Var, clang::QualType Type) const;
   void checkSpellable(ir::Variable &Var) const;
   const ir::Expr *spellResultType();
-  const ir::Expr *spellDeducedResult();
   const ir::Expr *print(clang::QualType Type);
+  std::string nameOf(clang::QualType Type) const;
   /// \p E for use in a type, where recursive calls stand for their result.
   const ir::Expr *unevaluated(const clang::Expr *E);
   const ir::Expr *typeOf(const ir::Expr *E, llvm::StringRef Wrapper,
@@ -216,6 +235,7 @@ private:
   // LowerExpr.cpp: expressions that a recursive call splits.
   class FullExpression;
   void planArgument(const CallSite &Site, unsigned Index, TokenRange Tokens);
+  bool isEarly(TokenRange Object, TokenRange Full) const;
   void checkEarlyObjects(TokenRange Tokens);
   void lowerFull(const clang::Expr *E, Destination To);
   void lowerFullCondition(const clang::Expr *E, ir::Block *True,
@@ -292,6 +312,8 @@ private:
   llvm::StringMap<ir::Variable *> OuterMeanings;
   /// Declared before the loop rather than as variables.
   llvm::StringSet<> NamesBeforeLoop;
+  /// The names that such declarations had to give up.
+  llvm::StringSet<> Renamed;
   /// Stands for `this`, if the recursion moves to other objects.
   ir::Variable *Self = nullptr;
   /// Where to build a result that is not trivially copyable, and its type. The
@@ -340,8 +362,6 @@ public:
 private:
   Lowerer &L;
 };
-
-const clang::ReturnStmt *findFirstReturn(const clang::Stmt *S);
 
 /// The operands of \p E that have text, in the order in which nvcc evaluates
 /// them; absent if \p E is no construct that a call may split.

@@ -74,6 +74,12 @@ public:
     return true;
   }
 
+  bool VisitTypedefTypeLoc(TypedefTypeLoc Type) override {
+    if (std::optional<unsigned> Token = Source.find(Type.getNameLoc()))
+      Found.UsesOf[Type.getDecl()].push_back(*Token);
+    return true;
+  }
+
   bool VisitExpr(Expr *E) override {
     if (std::optional<TokenRange> Tokens = Source.tokensOf(E))
       Found.Expressions.try_emplace(*Tokens, E);
@@ -162,6 +168,7 @@ public:
     if (!Token || !isa<VarDecl, BindingDecl>(D) ||
         !Pattern->Encloses(D->getDeclContext()))
       return true;
+    Found.UsesOf[D].push_back(*Token);
     Mention M = {.Decl = D, .MayWrite = Facts.use(Name->getLocation()).Writes};
     if (!isEvaluated(Name)) {
       Found.InType.try_emplace(D, Name->getLocation());

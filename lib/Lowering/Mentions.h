@@ -29,6 +29,8 @@ public:
   llvm::StringMap<unsigned> LocalNames;
   /// The tokens with each of those names that are not after `.`, `->` or `::`.
   llvm::StringMap<std::vector<unsigned>> Unqualified;
+  /// The tokens that name each local variable and alias.
+  llvm::DenseMap<const clang::Decl *, std::vector<unsigned>> UsesOf;
   /// The first place where a variable is part of a type or a constant.
   llvm::DenseMap<const clang::Decl *, clang::SourceLocation> InType, InDecltype;
   /// Arguments of calls that other instantiations may resolve to anything.

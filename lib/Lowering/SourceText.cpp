@@ -182,6 +182,14 @@ static void fill(SourceText::Rendered &Out, const ir::Expr *Filling) {
   Out.Text.Parts.emplace_back();
 }
 
+/// A new name becomes part of the text, so that it can stand in a type.
+static void replaceToken(SourceText::Rendered &Out, const ir::Expr *Filling) {
+  if (Filling->Is == ir::Expr::Kind::Opaque && Filling->Operands.empty())
+    Out.Text.Parts.back() += Filling->Parts.front();
+  else
+    fill(Out, Filling);
+}
+
 void SourceText::copyLines(std::string &Out, FileID File,
                            CharRange Chars) const {
   StringRef Rest = Build.OriginalText(File).slice(Chars.Begin, Chars.End);
@@ -209,7 +217,7 @@ void SourceText::copy(Rendered &Out, FileID File, CharRange Chars) {
     for (auto It = TextFillings.lower_bound(Chars.Begin);
          It != TextFillings.end() && It->first < End; ++It) {
       copyLines(Out.Text.Parts.back(), File, {Chars.Begin, It->first});
-      fill(Out, It->second.second);
+      replaceToken(Out, It->second.second);
       Chars.Begin = It->second.first;
     }
     copyLines(Out.Text.Parts.back(), File, {Chars.Begin, End});
@@ -312,7 +320,7 @@ std::optional<unsigned> SourceText::copyConstantName(Rendered &Out,
 
 void SourceText::spellToken(Rendered &Out, unsigned Index) {
   if (auto It = TokenFillings.find(Index); It != TokenFillings.end())
-    return fill(Out, It->second);
+    return replaceToken(Out, It->second);
   const Token &Tok = (*this)[Index];
   Out.Text.Parts.back() += Log.preprocessor().getSpelling(Tok);
   if (Tok.isExpandDisabled() && Tok.getIdentifierInfo())

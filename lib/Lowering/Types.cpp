@@ -6,6 +6,7 @@
 
 #include "Lowerer.h"
 #include "clang/AST/ASTContext.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -312,9 +313,24 @@ const ir::Expr *Lowerer::unevaluated(const Expr *E) {
   return F->add(std::move(Text));
 }
 
-const ir::Expr *Lowerer::print(QualType Type) {
-  return F->text(printType(Type, Context));
+std::string Lowerer::nameOf(QualType Type) const {
+  std::string Text = printType(Type, Context);
+  auto HasOldName = [&] {
+    SmallVector<StringRef> Words;
+    llvm::SplitString(Text, Words, " <>()[]*&,:");
+    return llvm::any_of(Words,
+                        [&](StringRef W) { return Renamed.contains(W); });
+  };
+  if (HasOldName() && !Type->isDependentType())
+    Text = printType(Type.getCanonicalType(), Context);
+  if (HasOldName())
+    Refuse(Pattern->getLocation(),
+           "the type '" + Text + "' has a name that means several things",
+           "give each local alias and constant a name of its own");
+  return Text;
 }
+
+const ir::Expr *Lowerer::print(QualType Type) { return F->text(nameOf(Type)); }
 
 /// The type of a variable that holds the value of \p E, as written.
 const ir::Expr *Lowerer::valueTypeOf(const Expr *E) {
@@ -472,37 +488,6 @@ void Lowerer::spellType(ir::Variable &Made, const VarDecl *Var,
                          "outside the function");
   Made.Ty.Prefix = Prefix;
   checkSpellable(Made);
-}
-
-const ReturnStmt *findFirstReturn(const Stmt *S) {
-  if (!S || isa<ReturnStmt, LambdaExpr>(S))
-    return dyn_cast_or_null<ReturnStmt>(S);
-  for (const Stmt *Child : S->children())
-    if (const ReturnStmt *Found = findFirstReturn(Child))
-      return Found;
-  return nullptr;
-}
-
-/// In a template, `auto` takes its type from the first return.
-const ir::Expr *Lowerer::spellDeducedResult() {
-  const ReturnStmt *First = findFirstReturn(Pattern->getBody());
-  const Expr *Value = First ? First->getRetValue() : nullptr;
-  const auto *Auto =
-      dyn_cast<AutoType>(Pattern->getDeclaredReturnType().getTypePtr());
-  bool IsSpellable = Value && Auto && !Auto->isDecltypeAuto() &&
-                     !Facts.hasCall(tokensOf(Value));
-  for (unsigned Token = IsSpellable ? tokensOf(Value).First : 0;
-       IsSpellable && Token <= tokensOf(Value).Last; ++Token)
-    if (StringRef Name = Source.unqualifiedName(Token);
-        Names.LocalNames.contains(Name))
-      IsSpellable = isOwnParameter(Names.ByToken.lookup(Token).Decl);
-  if (IsSpellable)
-    return typeOf(unevaluated(Value), "Auto");
-  Refuse(
-      Pattern->getLocation(),
-      "it is a template whose return type is deduced from its local variables",
-      "write the return type out");
-  return F->text("auto");
 }
 
 const ir::Expr *Lowerer::spellResultType() {

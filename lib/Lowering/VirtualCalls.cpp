@@ -10,6 +10,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/CXXInheritance.h"
+#include "clang/AST/RecordLayout.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -67,6 +68,13 @@ static bool derivesPublicly(const CXXRecordDecl *Class,
   return llvm::count_if(Class->bases(), Leads) == 1 &&
          Path->getAccessSpecifier() == AS_public &&
          derivesPublicly(Path->getType()->getAsCXXRecordDecl(), Base);
+}
+
+static bool sharesVtable(const CXXRecordDecl *Class,
+                         const CXXRecordDecl *Base) {
+  while (Class && !declaresSameEntity(Class, Base))
+    Class = Class->getASTContext().getASTRecordLayout(Class).getPrimaryBase();
+  return Class != nullptr;
 }
 
 static std::string spaceOf(const FunctionDecl *Function) {
@@ -155,11 +163,21 @@ CycleLayout::checkVirtualCall(const CallEdge &Edge) const {
                     Remedy);
   };
   if (!Root || Class->getNumVBases() != 0 ||
-      !derivesPublicly(Class, Root->getParent()) ||
-      Root->getAccess() != AS_public)
-    return Because("which does not override one public function of one public, "
+      !derivesPublicly(Class, Root->getParent()))
+    return Because("which does not override one function of one public, "
                    "non-virtual base",
                    "simplify the hierarchy");
+  // Each side then names the function as its own class has it.
+  const auto *Named =
+      cast<CXXMethodDecl>(cast<CallExpr>(Edge.Site)->getDirectCallee());
+  if (Root->getAccess() != AS_public &&
+      (Target->isTemplateInstantiation() ||
+       Named->getParent() != Root->getParent() ||
+       !declaresSameEntity(dyn_cast<CXXRecordDecl>(Edge.Caller->getParent()),
+                           Root->getParent()) ||
+       !sharesVtable(Class, Root->getParent())))
+    return Because("which overrides a function that is not public",
+                   "make the base's function public");
   if (!Context.hasSameType(Root->getReturnType(), Target->getReturnType()))
     return Because("whose return type is covariant", "return the base's type");
   if (const CXXMethodDecl *Written = findWrittenRoot(Target);
@@ -186,14 +204,18 @@ static std::string printClassOf(const CXXMethodDecl *Method) {
       Method->getASTContext());
 }
 
-std::string CycleLayout::memberPointer(unsigned Index) const {
-  const CXXMethodDecl *Root = rootOf(Index);
+static std::string pointerTo(const CXXMethodDecl *Method) {
   std::string Pointer =
-      "&" + printClassOf(Root) + "::" + Root->getNameAsString();
-  if (Root->getParent()->lookup(Root->getDeclName()).isSingleResult())
+      "&" + printClassOf(Method) + "::" + Method->getNameAsString();
+  if (Method->getParent()->lookup(Method->getDeclName()).isSingleResult())
     return Pointer;
-  return "static_cast<unrecurse::Member<" + printClassOf(Root) + ", " +
-         printType(Root->getType(), Context) + ">>(" + Pointer + ")";
+  return "static_cast<unrecurse::Member<" + printClassOf(Method) + ", " +
+         printType(Method->getType(), Method->getASTContext()) + ">>(" +
+         Pointer + ")";
+}
+
+std::string CycleLayout::memberPointer(unsigned Index) const {
+  return pointerTo(rootOf(Index));
 }
 
 std::pair<std::string, std::string>
@@ -202,7 +224,10 @@ CycleLayout::lookUpTarget(StringRef Function, unsigned Index) const {
   const auto *Target = cast<CXXMethodDecl>(Member.Instances.front());
   std::string Class = printClassOf(cast<CXXMethodDecl>(Member.Definition));
   std::string Start = "unrecurse::" + Function.str() + "<",
-              End = memberPointer(Index) + ")";
+              End = pointerTo(rootOf(Index)->getAccess() == AS_public
+                                  ? rootOf(Index)
+                                  : Target) +
+                    ")";
   if (isOwnPrototype(Target->getParent()))
     return {Start + Class + ">(", End};
   return {"[&] { struct ur_Prototype final : " + Class + " {\n" +

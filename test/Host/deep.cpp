@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <thread>
+#include <vector>
 
 uint64_t chain(uint64_t n, uint64_t salt) {
   if (n == 0)
@@ -36,6 +37,15 @@ long pong(long n);
 long ping(long n) { return n == 0 ? 0 : (pong(n - 1) + 2 * n) / 1 - 2 * n + 1; }
 long pong(long n) { return n == 0 ? 0 : (ping(n - 1) + n) / 1 - n + 1; }
 
+// No program can tell that these statics now start before the loop.
+long remembered(int n) {
+  if (n < 2)
+    return n;
+  static std::vector<long> known(100, -1);
+  static const int kNone = -1;
+  return known[n] != kNone ? known[n] : known[n] = remembered(n - 1) + remembered(n - 2);
+}
+
 // unrecurse: max-depth=1000
 int limited(int n) { return n == 0 ? 0 : (limited(n - 1) + n) / 1 - n + 1; }
 
@@ -50,6 +60,8 @@ int main(int count, char **arguments) {
   // CHECK: 10000000 100001 3000000 1000
   std::printf("%ld %ld %ld %d\n", long(chain(10000000, 3)), linked(nullptr, 100000), ping(3000000),
               limited(1000));
+  // CHECK-NEXT: 1548008755920
+  std::printf("%ld\n", remembered(60));
   other.join();
   // CHECK-NEXT: 1000000
   std::printf("%ld\n", long(elsewhere));

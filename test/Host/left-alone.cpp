@@ -35,5 +35,15 @@ int guarded(int n) {
   }
 }
 
+// Before the loop, the variable would be initialised too soon.
+int ticket();
+// CHECK: warning: 'lazy' is left recursive: this declaration cannot move before the loop
+int lazy(int n) {
+  if (n == 0)
+    return ticket();
+  static int first = ticket();
+  return first - lazy(n - 1);
+}
+
 // CHECK: warning: 'main' is left recursive: C++ does not allow calls of 'main'
 int main(int count, char **arguments) { return count ? main(count - 1, arguments) : 0; }

@@ -30,7 +30,20 @@ struct Chain {
   Chain *next;
 };
 
+// Which return decides the type depends on the instantiation.
+// CHECK: unsafe.cu:[[#@LINE+2]]:{{[0-9]+}}: warning: 'either' is left recursive: {{.*}}deduced return type
+// CHECK: note: write the return type out
+template <bool kWhole> __device__ auto either(int n) {
+  if constexpr (kWhole) {
+    if (n == 0)
+      return 1;
+  } else if (n == 0) {
+    return 0.5;
+  }
+  return either<kWhole>(n - 1) * 3;
+}
+
 __global__ void kernel(int *p) {
   Chain chain(*p);
-  *p = grows(*p) + dispatch(*p);
+  *p = grows(*p) + dispatch(*p) + either<false>(*p);
 }

@@ -1,9 +1,10 @@
 // Structured bindings, braced ranges, packs, alignment, and functions from macros.
-// RUN: %differential %s
+// RUN: %differential %s -- --expt-relaxed-constexpr
 // RUN: FileCheck %s < %t.cu
 
 #include "Inputs/trace.cuh"
 #include <initializer_list>
+#include <utility>
 
 struct Halves {
   int low, high;
@@ -23,6 +24,25 @@ __device__ Halves bindings(int n, Halves *table) {
   for (auto [x, y] : both)
     low += bindings(x % 2, table).low + y;
   return {low + seen, mix(a, b)};
+}
+
+// CHECK-LABEL: __device__ int anyParts(
+// CHECK:       auto ur_get_first1 = [](auto &ur_whole1) {
+template <class Whole> __device__ int anyParts(Whole &whole, int n) {
+  auto [first, second] = whole;
+  auto &[shared, other] = whole;
+  shared += n;
+  return n == 0 ? 1 : mix(anyParts(whole, n - 1), int(first - second + shared * other));
+}
+
+__device__ int largest(std::initializer_list<int> values) {
+  int best = 0;
+  for (const int *at = values.begin(); at != values.end(); ++at)
+    best = trace('v', *at) > best ? *at : best;
+  return best;
+}
+__device__ int inList(int n) {
+  return n <= 0 ? 1 : mix(largest({inList(n - 1), n, inList(n - 2)}), inList(n - 3));
 }
 
 __device__ int bracedRange(int n) {
@@ -76,6 +96,9 @@ DEFINE_FOLD(foldXor, ^)
 __device__ void test() {
   Halves table[12] = {};
   SHOW(bindings(11, table).low);
+  std::pair<long, short> pair = {2, 3};
+  SHOW(anyParts(table[3], 4) + anyParts(pair, 3));
+  SHOW(inList(4));
   SHOW(bracedRange(5));
   SHOW(passesPack(4, 1, 2, 3) + passesPack(2));
   SHOW(aligned("a", 20));

@@ -142,6 +142,32 @@ __device__ void run() {
 }
 } // namespace awkward
 
+namespace hidden {
+class Shape {
+  __device__ virtual int measure(int x) const { return x; }
+
+public:
+  __device__ int size(int x) const { return measure(x + 1) * 2; }
+};
+// The base's function is private, so each class names its own.
+// CHECK-LABEL: class Frame : public Shape {
+// CHECK:       unrecurse::targetIn<::hidden::Frame>(&::hidden::Frame::measure)
+class Frame : public Shape {
+  __device__ int measure(int x) const override { return mix(x, inner->size(x)); }
+
+public:
+  const Shape *inner;
+};
+__device__ void run() {
+  Shape leaf;
+  Frame *frames = new Frame[200];
+  for (int i = 0; i < 200; ++i)
+    frames[i].inner = i == 0 ? &leaf : &frames[i - 1];
+  SHOW(frames[199].size(1));
+  delete[] frames;
+}
+} // namespace hidden
+
 namespace generic {
 template <class T> struct Shape {
   __device__ virtual T area(T scale) const { return scale; }
@@ -187,6 +213,7 @@ __device__ void run() {
 
 __device__ void test() {
   awkward::run();
+  hidden::run();
   generic::run();
   single::run();
   several::run();

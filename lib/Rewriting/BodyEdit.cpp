@@ -15,24 +15,6 @@ using namespace clang;
 
 namespace unrecurse {
 
-static StringRef indentAt(StringRef Text, unsigned Offset) {
-  return Text.substr(Text.rfind('\n', Offset) + 1).take_while([](char C) {
-    return C == ' ' || C == '\t';
-  });
-}
-
-/// What the first indented line of code in \p Text adds to \p Outer.
-static std::optional<StringRef> findIndentUnit(StringRef Text,
-                                               StringRef Outer) {
-  for (StringRef Line : llvm::drop_begin(llvm::split(Text, '\n'))) {
-    StringRef Indent = indentAt(Line, 0), Rest = Line.ltrim();
-    if (!Rest.empty() && !StringRef("#*").contains(Rest.front()) &&
-        Indent.consume_front(Outer) && !Indent.empty())
-      return Indent;
-  }
-  return std::nullopt;
-}
-
 /// g++ orders arguments differently, so host code keeps its own body unless
 /// asked.
 static std::string guardFor(const FunctionDecl *Function, const StackPlan &Plan,
@@ -92,7 +74,7 @@ static std::string besideConstantBody(const FunctionDecl *Function,
 std::variant<std::vector<tooling::Replacement>, ir::Obstacle>
 replaceBody(const FunctionDecl *Function, const LoweredFunction &Lowered,
             const StackPlan &Plan, const PreprocessorLog &Log,
-            const BuildFacts &Build) {
+            UserFiles &Files) {
   Preprocessor &PP = Log.preprocessor();
   const SourceManager &SM = PP.getSourceManager();
   SourceLocation Brace = Function->getBody()->getBeginLoc();
@@ -100,17 +82,17 @@ replaceBody(const FunctionDecl *Function, const LoweredFunction &Lowered,
   unsigned Close =
       SM.getFileOffset(SM.getExpansionLoc(Function->getBody()->getEndLoc()));
   const std::optional<MacroExpansion> &Expansion = Lowered.Expansion;
-  StringRef Text = Build.OriginalText(File),
-            Inside = Expansion ? StringRef(Expansion->Body)
-                               : Text.slice(Open + 1, Close);
+  const UserFile &Source = Files[File];
+  StringRef Text = Source.Text, Inside = Expansion
+                                             ? StringRef(Expansion->Body)
+                                             : Text.slice(Open + 1, Close);
 
   bool ClosesOwnLine = Inside.rtrim(" \t").ends_with("\n");
   StringRef Outer =
       indentAt(Text, ClosesOwnLine ? Close
                                    : SM.getFileOffset(SM.getExpansionLoc(
                                          Function->getBeginLoc())));
-  StringRef Unit = findIndentUnit(Inside, Outer)
-                       .value_or(findIndentUnit(Text, "").value_or("  "));
+  StringRef Unit = findIndentUnit(Inside, Outer).value_or(Source.IndentUnit);
   auto IsTaken = [&](StringRef Name) {
     return Lowered.Words.contains(Name) || Log.isEverMacro(Name);
   };
@@ -149,12 +131,11 @@ replaceBody(const FunctionDecl *Function, const LoweredFunction &Lowered,
              : choose(Guard, Loop, Original);
   Loop = "\n" + Loop + Outer.str();
   std::vector<tooling::Replacement> Edits = {
-      Expansion
-          ? replaceIn(SM, Build, File, Expansion->Offset, Expansion->Length,
-                      Expansion->Before + Loop + Expansion->After)
-          : replaceIn(SM, Build, File, Open + 1, Inside.size(), Loop)};
+      Expansion ? Source.replace(Expansion->Offset, Expansion->Length,
+                                 Expansion->Before + Loop + Expansion->After)
+                : Source.replace(Open + 1, Inside.size(), Loop)};
   if (Body.UsesRuntime)
-    if (auto Include = includeRuntime(Function, PP, Build))
+    if (auto Include = includeRuntime(Function, PP, Files))
       Edits.push_back(std::move(*Include));
   return Edits;
 }

@@ -6,6 +6,7 @@
 #ifndef UNRECURSE_LIB_REWRITING_BODYEDIT_H
 #define UNRECURSE_LIB_REWRITING_BODYEDIT_H
 
+#include "UserFiles.h"
 #include "unrecurse/Emission/Emit.h"
 #include "unrecurse/Lowering/Lower.h"
 #include "clang/Tooling/Core/Replacement.h"
@@ -16,7 +17,7 @@ namespace unrecurse {
 std::variant<std::vector<clang::tooling::Replacement>, ir::Obstacle>
 replaceBody(const clang::FunctionDecl *Function, const LoweredFunction &Lowered,
             const StackPlan &Plan, const PreprocessorLog &Log,
-            const BuildFacts &Build);
+            UserFiles &Files);
 
 } // namespace unrecurse
 

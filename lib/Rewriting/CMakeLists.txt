@@ -18,6 +18,7 @@ add_unrecurse_library(Rewriting
   BodyEdit.cpp
   RuntimeInclude.cpp
   UnitRewriter.cpp
+  UserFiles.cpp
 
   CLANG DEPENDS Analysis Emission Lowering Passes Planning)
 target_include_directories(unrecurseRewriting PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -15,8 +15,6 @@ using namespace clang;
 
 namespace unrecurse {
 
-static constexpr StringRef Include = "#include <unrecurse/stack.cuh>";
-
 static constexpr StringRef RuntimeWords[] = {
 #include "RuntimeWords.inc"
 };
@@ -45,21 +43,6 @@ std::string shield(StringRef Lines, ArrayRef<StringRef> Macros) {
     After += ("#pragma pop_macro(\"" + Macro + "\")\n").str();
   }
   return Before + Lines.str() + After;
-}
-
-tooling::Replacement replaceIn(const SourceManager &SM, const BuildFacts &Build,
-                               FileID File, unsigned Offset, unsigned Length,
-                               StringRef Text) {
-  StringRef Original = Build.OriginalText(File);
-  bool HasReturns = 2 * Original.count("\r\n") > Original.count('\n');
-  std::string Converted;
-  for (char C : Text) {
-    if (C == '\n' && HasReturns && !StringRef(Converted).ends_with("\r"))
-      Converted += '\r';
-    Converted += C;
-  }
-  return {SM.getFileManager().getCanonicalName(*SM.getFileEntryRefForID(File)),
-          Offset, Length, Converted};
 }
 
 namespace {
@@ -129,7 +112,7 @@ private:
 
 std::optional<tooling::Replacement> includeRuntime(const FunctionDecl *Function,
                                                    Preprocessor &PP,
-                                                   const BuildFacts &Build) {
+                                                   UserFiles &Files) {
   // The function's file may be included inside a namespace or a class.
   const Decl *Outermost = Function;
   while (!Outermost->getLexicalDeclContext()->isTranslationUnit())
@@ -138,9 +121,9 @@ std::optional<tooling::Replacement> includeRuntime(const FunctionDecl *Function,
   SourceLocation Begin = SM.getExpansionLoc(Outermost->getLocation());
   auto [File, Offset] = SM.getDecomposedLoc(Begin);
 
-  StringRef Text = Build.OriginalText(File);
-  if (Text.take_front(Offset).contains(("\n" + Include).str()) ||
-      Text.ltrim("\xEF\xBB\xBF").starts_with(Include))
+  const UserFile &Source = Files[File];
+  StringRef Text = Source.Text;
+  if (Source.IncludesRuntimeAt < Offset)
     return std::nullopt;
 
   unsigned Place = Preamble(PP, File).findPlace();
@@ -150,9 +133,9 @@ std::optional<tooling::Replacement> includeRuntime(const FunctionDecl *Function,
       Text.take_front(Place).contains("#ifndef"))
     Place = Text.take_front(Place).rfind("#ifndef");
   SourceLocation Loc = SM.getComposedLoc(File, Place);
-  return replaceIn(
-      SM, Build, File, Place, 0,
-      shield(Include.str() + "\n", macrosNamedLikeRuntime(PP, Loc)));
+  return Source.replace(
+      Place, 0,
+      shield(RuntimeInclude.str() + "\n", macrosNamedLikeRuntime(PP, Loc)));
 }
 
 } // namespace unrecurse

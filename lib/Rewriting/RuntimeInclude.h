@@ -6,8 +6,7 @@
 #ifndef UNRECURSE_LIB_REWRITING_RUNTIMEINCLUDE_H
 #define UNRECURSE_LIB_REWRITING_RUNTIMEINCLUDE_H
 
-#include "unrecurse/Support/BuildFacts.h"
-#include "clang/Tooling/Core/Replacement.h"
+#include "UserFiles.h"
 #include <optional>
 
 namespace clang {
@@ -25,16 +24,10 @@ std::vector<llvm::StringRef> macrosNamedLikeRuntime(clang::Preprocessor &PP,
 std::string shield(llvm::StringRef Lines,
                    llvm::ArrayRef<llvm::StringRef> Macros);
 
-/// Replaces characters of \p File by \p Text, given the file's line endings.
-clang::tooling::Replacement replaceIn(const clang::SourceManager &SM,
-                                      const BuildFacts &Build,
-                                      clang::FileID File, unsigned Offset,
-                                      unsigned Length, llvm::StringRef Text);
-
 /// Absent if the include is there already.
 std::optional<clang::tooling::Replacement>
 includeRuntime(const clang::FunctionDecl *Function, clang::Preprocessor &PP,
-               const BuildFacts &Build);
+               UserFiles &Files);
 
 } // namespace unrecurse
 

@@ -137,11 +137,11 @@ findOverlap(const Cycle &C, ArrayRef<Cycle> All, ArrayRef<Loops> Lowered) {
 /// All of a cycle's functions are rewritten, or none.
 static void emitCycle(const Cycle &C, const Loops &Lowered,
                       const StackPlan &Plan, const PreprocessorLog &Log,
-                      const BuildFacts &Build, CycleResult &Result) {
+                      UserFiles &Files, CycleResult &Result) {
   std::vector<tooling::Replacement> All;
   std::vector<const ir::Function *> Functions;
   for (auto [Member, Loop] : llvm::zip(C.Members, Lowered)) {
-    auto Edits = replaceBody(Member.Definition, Loop, Plan, Log, Build);
+    auto Edits = replaceBody(Member.Definition, Loop, Plan, Log, Files);
     if (const auto *Why = std::get_if<ir::Obstacle>(&Edits))
       return refuse(Result, *Why);
     llvm::append_range(All, std::get<0>(Edits));
@@ -162,6 +162,7 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
   const SourceManager &SM = Context.getSourceManager();
   CycleAnalysis Found = analyzeCycles(Context, Build, Opts);
   UnitResult Unit;
+  UserFiles Files(SM, Build);
   for (const auto &[Loc, Text] : Found.DirectiveErrors)
     Unit.Errors.push_back({Loc, Text});
   for (const FunctionDecl *Template : Found.UninstantiatedTemplates)
@@ -208,7 +209,7 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
   for (auto [C, Functions, Plan, Result] :
        llvm::zip(Found.Cycles, Lowered, Plans, Results)) {
     if (!Functions.empty())
-      emitCycle(C, Functions, Plan, *Log, Build, Result);
+      emitCycle(C, Functions, Plan, *Log, Files, Result);
     if (C.Options.Stack == StackKind::Shared && Plan.ServesDevice &&
         Result.Report.Stack == StackKind::Local)
       Unit.Warnings.push_back(

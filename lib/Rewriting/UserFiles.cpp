@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Reads a file's conventions.
+
+#include "UserFiles.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+StringRef indentAt(StringRef Text, unsigned Offset) {
+  return Text.substr(Text.rfind('\n', Offset) + 1).take_while([](char C) {
+    return C == ' ' || C == '\t';
+  });
+}
+
+std::optional<StringRef> findIndentUnit(StringRef Text, StringRef Outer) {
+  for (StringRef Line : llvm::drop_begin(llvm::split(Text, '\n'))) {
+    StringRef Indent = indentAt(Line, 0), Rest = Line.ltrim();
+    if (!Rest.empty() && !StringRef("#*").contains(Rest.front()) &&
+        Indent.consume_front(Outer) && !Indent.empty())
+      return Indent;
+  }
+  return std::nullopt;
+}
+
+tooling::Replacement UserFile::replace(unsigned Offset, unsigned Length,
+                                       StringRef New) const {
+  std::string Converted;
+  for (char C : New) {
+    if (C == '\n' && HasReturns && !StringRef(Converted).ends_with("\r"))
+      Converted += '\r';
+    Converted += C;
+  }
+  return {RealPath, Offset, Length, Converted};
+}
+
+const UserFile &UserFiles::operator[](FileID File) {
+  auto [Known, IsNew] = Files.try_emplace(File);
+  if (IsNew) {
+    StringRef Text = Build.OriginalText(File);
+    Known->second = {Sources.getFileManager().getCanonicalName(
+                         *Sources.getFileEntryRefForID(File)),
+                     Text, findIndentUnit(Text, "").value_or("  "),
+                     2 * Text.count("\r\n") > Text.count('\n'),
+                     Text.ltrim("\xEF\xBB\xBF").starts_with(RuntimeInclude)
+                         ? 0
+                         : Text.find(("\n" + RuntimeInclude).str())};
+  }
+  return Known->second;
+}
+
+} // namespace unrecurse

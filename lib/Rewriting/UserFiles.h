@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// What the edits need to know of each file, read once however many functions
+/// it has.
+
+#ifndef UNRECURSE_LIB_REWRITING_USERFILES_H
+#define UNRECURSE_LIB_REWRITING_USERFILES_H
+
+#include "unrecurse/Support/BuildFacts.h"
+#include "clang/Tooling/Core/Replacement.h"
+#include <map>
+
+namespace unrecurse {
+
+constexpr llvm::StringLiteral RuntimeInclude = "#include <unrecurse/stack.cuh>";
+
+/// The blanks that start the line of \p Offset.
+llvm::StringRef indentAt(llvm::StringRef Text, unsigned Offset);
+
+/// What the first indented line of code in \p Text adds to \p Outer.
+std::optional<llvm::StringRef> findIndentUnit(llvm::StringRef Text,
+                                              llvm::StringRef Outer);
+
+struct UserFile {
+  llvm::StringRef RealPath, Text, IndentUnit;
+  bool HasReturns = false;
+  /// The offset of its include of the runtime, or npos.
+  size_t IncludesRuntimeAt = llvm::StringRef::npos;
+
+  /// Replaces characters by \p New, given the file's line endings.
+  clang::tooling::Replacement replace(unsigned Offset, unsigned Length,
+                                      llvm::StringRef New) const;
+};
+
+class UserFiles {
+public:
+  UserFiles(const clang::SourceManager &Sources, const BuildFacts &Build)
+      : Sources(Sources), Build(Build) {}
+
+  const UserFile &operator[](clang::FileID File);
+
+private:
+  const clang::SourceManager &Sources;
+  const BuildFacts &Build;
+  std::map<clang::FileID, UserFile> Files;
+};
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_LIB_REWRITING_USERFILES_H

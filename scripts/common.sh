@@ -12,7 +12,8 @@ deps=$root/.deps
 debian_llvm=(clang-22 libclang-22-dev libclang-cpp22-dev llvm-22-dev llvm-22-tools
   clang-tidy-22 clang-format-22 libclang-rt-22-dev)
 # COMMAND:PACKAGE
-debian_tools=(cmake:cmake ninja:ninja-build python3:python3 g++:g++ patch:patch)
+debian_tools=(cmake:cmake ninja:ninja-build python3:python3 g++:g++ patch:patch
+  ccache:ccache make:make)
 conda_llvm=(clangxx=22.1.0 clangdev=22.1.0 llvmdev=22.1.0 clang-tools=22.1.0
   compiler-rt=22.1.0 lit=22.1 cmake ninja patch)
 conda_cuda=(cuda-version=13.0 cuda-nvcc gxx=14)

@@ -34,7 +34,7 @@ import lit.formats
 config: Any = globals()["config"]
 lit_config: Any = globals()["lit_config"]
 
-OPTIONAL_PROGRAMS = ("g++", "git", "patch")
+OPTIONAL_PROGRAMS = ("ccache", "dpkg-deb", "g++", "git", "make", "patch")
 INHERITED_VARIABLES = (
     "CLANG_RESOURCE_DIR",
     "CUDA_HOME",

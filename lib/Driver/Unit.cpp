@@ -245,11 +245,13 @@ static UnitFindings parseAndRewrite(const Unit &Input, const Request &Command,
                      "file, or put '// unrecurse: skip' before the function";
       return true;
     };
-    Found =
-        Describer(Parsed, Command)
-            .describe(Parsed.hasFatalError()
-                          ? UnitResult()
-                          : Rewriter->run(Parsed.Context, Parsed.Facts, Veto));
+    BuildFacts Facts = Parsed.Facts;
+    if (Observer.BeforeRewriting)
+      Observer.BeforeRewriting(Facts);
+    Found = Describer(Parsed, Command)
+                .describe(Parsed.hasFatalError()
+                              ? UnitResult()
+                              : Rewriter->run(Parsed.Context, Facts, Veto));
     if (!Found.IsUnfit)
       Observer.AfterParsing(Parsed, Found);
   };

@@ -159,15 +159,21 @@ void Launcher::stageSource(const CompileCommand::Source &Source,
              .Rewriting = Rewriting};
   std::optional<IncludeRecorder> Recorder;
   IncludeGraph Graph;
-  auto Watch = [&](clang::Preprocessor &PP) { Recorder.emplace(PP); };
+  LineTags Tags;
+  auto Watch = [&](clang::Preprocessor &PP) {
+    Recorder.emplace(PP);
+    tagLineMacros(PP, Tags);
+  };
+  auto AddTags = [&](BuildFacts &Facts) { Facts.Tags = Tags; };
   auto Trace = [&](const ParsedUnit &Parsed, const UnitFindings &Found) {
     if (any_of(Found.Cycles, [](const auto &C) { return !C.Edits.empty(); }))
       Graph = Recorder->graph(Parsed, Input.Flags);
   };
   Error Failure =
       findToolchain(Input.Flags, Input.File, Executable).moveInto(Input.Tools);
-  UnitFindings Found = Failure ? unfitUnit(std::move(Failure), Command)
-                               : examineUnit(Input, Command, {Watch, Trace});
+  UnitFindings Found =
+      Failure ? unfitUnit(std::move(Failure), Command)
+              : examineUnit(Input, Command, {Watch, Trace, AddTags});
 
   if (!Found.IsUnfit && !Graph.empty()) {
     // Several sources would each need their own copy.

@@ -6,6 +6,7 @@
 
 #include "LineMarkers.h"
 #include "unrecurse/Frontend/RawLexer.h"
+#include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/STLExtras.h"
@@ -14,6 +15,8 @@
 using namespace llvm;
 
 namespace unrecurse {
+
+static constexpr StringLiteral TagStart = "/*unrecurse-line ";
 
 /// A line's pairs of neighbouring tokens, as hashes.
 using Pairs = std::set<size_t>;
@@ -26,7 +29,82 @@ struct LineTokens {
   bool Continues = false;
 };
 
+/// A text in which some lines have a known origin.
+struct PinnedText {
+  std::string Text;
+  /// From the index of a line to that of its original in the file.
+  std::map<unsigned, unsigned> Origins;
+};
+
+struct TracedText {
+  std::string Text;
+  /// For each line, the index of its original line.
+  std::vector<unsigned> Origins = {0};
+};
+
+class LineMacroWatcher : public clang::PPCallbacks {
+public:
+  LineMacroWatcher(const clang::SourceManager &Sources, LineTags &Tags)
+      : Sources(Sources), Tags(Tags) {}
+
+  void MacroExpands(const clang::Token &Name, const clang::MacroDefinition &,
+                    clang::SourceRange Range,
+                    const clang::MacroArgs *) override {
+    if (Sources.isInSystemHeader(Name.getLocation()))
+      return;
+    // Arguments are expanded as if they stood outside the invocation.
+    clang::SourceRange Written = Sources.getExpansionRange(Range).getAsRange();
+    if (Written.getBegin() < Outermost.getBegin() ||
+        Outermost.getEnd() < Written.getBegin())
+      Outermost = Written;
+    Outermost.setEnd(std::max(Outermost.getEnd(), Written.getEnd()));
+    if (!Name.getIdentifierInfo()->isStr("__LINE__"))
+      return;
+    // A rewrite may move the outermost invocation, or only an argument of it.
+    for (clang::SourceLocation Loc :
+         {Outermost.getBegin(), Sources.getFileLoc(Name.getLocation())})
+      Tags[Loc] =
+          (TagStart + Twine(Sources.getSpellingLineNumber(Loc)) + "*/").str();
+  }
+
+private:
+  const clang::SourceManager &Sources;
+  LineTags &Tags;
+  clang::SourceRange Outermost;
+};
+
 } // namespace
+
+void tagLineMacros(clang::Preprocessor &PP, LineTags &Tags) {
+  PP.addPPCallbacks(
+      std::make_unique<LineMacroWatcher>(PP.getSourceManager(), Tags));
+}
+
+/// A tag that does not follow from the one before it starts a new line, so that
+/// a marker can go there.
+static PinnedText withoutTags(StringRef Text) {
+  PinnedText Result;
+  unsigned Line = 0;
+  std::optional<unsigned> Shift;
+  for (size_t At; (At = Text.find(TagStart)) != StringRef::npos;) {
+    Result.Text += Text.take_front(At);
+    Line += Text.take_front(At).count('\n');
+    Text = Text.drop_front(At + TagStart.size());
+    unsigned Number = 1;
+    Text.consumeInteger(10, Number);
+    Text.consume_front("*/");
+    bool IsInDirective =
+        StringRef(Result.Text).rsplit('\n').second.ltrim().starts_with("#");
+    if (Shift != Number - Line && !IsInDirective) {
+      Result.Text += '\n';
+      ++Line;
+    }
+    Shift = Number - Line;
+    Result.Origins[Line] = Number - 1;
+  }
+  Result.Text += Text;
+  return Result;
+}
 
 static std::vector<LineTokens> tokensByLine(const std::string &Text) {
   std::vector<LineTokens> Lines(StringRef(Text).count('\n') + 1);
@@ -48,9 +126,11 @@ static std::vector<LineTokens> tokensByLine(const std::string &Text) {
   return Lines;
 }
 
-/// For each line of \p New, the index of the line of \p Old that it stands for.
-/// A line that the tool made goes with the one before it.
-static std::vector<unsigned> traceLines(StringRef Old, const std::string &New) {
+/// For each line of \p New, the index of the line that it stands for. \p Old
+/// starts at the index \p First. A line that the tool made goes with the one
+/// before it.
+static std::vector<unsigned> traceLines(StringRef Old, unsigned First,
+                                        const PinnedText &New) {
   std::vector<LineTokens> OldLines = tokensByLine(Old.str());
   std::map<size_t, SmallVector<unsigned>> LinesWith;
   for (const auto &[Index, Line] : enumerate(OldLines))
@@ -59,9 +139,11 @@ static std::vector<unsigned> traceLines(StringRef Old, const std::string &New) {
 
   std::vector<unsigned> Origins, Uses(OldLines.size());
   unsigned Last = 0;
-  for (const LineTokens &Line : tokensByLine(New)) {
-    if (Line.Continues) {
-      Origins.push_back(++Last);
+  for (const LineTokens &Line : tokensByLine(New.Text)) {
+    auto Pin = New.Origins.find(Origins.size());
+    if (Pin != New.Origins.end() || Line.Continues) {
+      Last = Pin != New.Origins.end() ? Pin->second - First : Last + 1;
+      Origins.push_back(First + Last);
       continue;
     }
     DenseMap<unsigned, unsigned> Shared;
@@ -86,34 +168,34 @@ static std::vector<unsigned> traceLines(StringRef Old, const std::string &New) {
         Last = Index;
       Uses[Index] += IsSame;
     }
-    Origins.push_back(Last);
+    Origins.push_back(First + Last);
   }
   return Origins;
 }
 
-/// For each line of the rewritten text, the index of its original line.
-static std::vector<unsigned> originsOf(const SourceFile &File) {
+static TracedText rewriteAndTrace(const SourceFile &File) {
   StringRef Text = File.original();
-  std::vector<unsigned> Origins = {0};
+  TracedText Result;
   size_t Done = 0;
   unsigned Line = 0;
   auto KeepUpTo = [&](size_t Offset) {
+    Result.Text += Text.slice(Done, Offset);
     for (size_t Breaks = Text.slice(Done, Offset).count('\n'); Breaks--;)
-      Origins.push_back(++Line);
+      Result.Origins.push_back(++Line);
   };
   for (const TextEdit &Edit : File.edits()) {
     KeepUpTo(Edit.Offset);
     StringRef Old = Text.substr(Edit.Offset, Edit.Length);
-    std::vector<unsigned> Within = traceLines(Old, Edit.Text);
+    PinnedText New = withoutTags(Edit.Text);
+    std::vector<unsigned> Within = traceLines(Old, Line, New);
     // The last line goes on with the text after the edit.
-    Within.back() = Old.count('\n');
-    for (unsigned Index : drop_begin(Within))
-      Origins.push_back(Line + Index);
-    Line += Within.back();
+    Within.back() = Line += Old.count('\n');
+    append_range(Result.Origins, drop_begin(Within));
+    Result.Text += New.Text;
     Done = Edit.end();
   }
   KeepUpTo(Text.size());
-  return Origins;
+  return Result;
 }
 
 std::string escapedForLiteral(StringRef Path) {
@@ -128,13 +210,12 @@ std::string escapedForLiteral(StringRef Path) {
 
 std::string withLineMarkers(const SourceFile &File, StringRef Name) {
   constexpr StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
-  const std::string Rewritten = File.rewritten();
+  const auto [Rewritten, Origins] = rewriteAndTrace(File);
   StringRef Text = Rewritten;
   std::string Result =
       Text.consume_front(ByteOrderMark) ? ByteOrderMark.str() : "";
   Result += "#line 1 \"" + escapedForLiteral(Name) + "\"\n";
 
-  std::vector<unsigned> Origins = originsOf(File);
   size_t Done = 0;
   // What the compiler adds to a line's index, and what the user's own `#line`
   // adds to an original's.

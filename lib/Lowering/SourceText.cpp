@@ -192,6 +192,14 @@ static void replaceToken(SourceText::Rendered &Out, const ir::Expr *Filling) {
 
 void SourceText::copyLines(std::string &Out, FileID File,
                            CharRange Chars) const {
+  if (auto Tag = Build.Tags.lower_bound(SM.getComposedLoc(File, Chars.Begin));
+      Tag != Build.Tags.end() &&
+      Tag->first < SM.getComposedLoc(File, Chars.End)) {
+    unsigned At = SM.getFileOffset(Tag->first);
+    copyLines(Out, File, {Chars.Begin, At});
+    Out += Tag->second + Build.OriginalText(File)[At];
+    return copyLines(Out, File, {At + 1, Chars.End});
+  }
   StringRef Rest = Build.OriginalText(File).slice(Chars.Begin, Chars.End);
   for (size_t Break; (Break = Rest.find('\n')) != StringRef::npos;) {
     StringRef Line = Rest.take_front(Break).rtrim('\r');
@@ -294,6 +302,8 @@ static SmallVector<FileID> origins(const SourceManager &SM,
 /// Keeps the name of a constant that an expanded macro uses.
 std::optional<unsigned> SourceText::copyConstantName(Rendered &Out,
                                                      TokenRange Limit) {
+  if (Build.Tags.contains(SM.getFileLoc((*this)[Limit.First].getLocation())))
+    return std::nullopt;
   auto Origins = [&](unsigned Index) {
     return origins(SM, (*this)[Index].getLocation());
   };

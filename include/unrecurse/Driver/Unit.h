@@ -17,6 +17,7 @@ class Preprocessor;
 
 namespace unrecurse {
 
+struct BuildFacts;
 struct ParsedUnit;
 
 struct Unit {
@@ -70,6 +71,8 @@ struct UnitObserver {
   /// Not called for a unit that is unfit.
   llvm::function_ref<void(const ParsedUnit &, const UnitFindings &)>
       AfterParsing;
+  /// May add to what the rewriter is told.
+  llvm::function_ref<void(BuildFacts &)> BeforeRewriting;
 };
 
 /// Prints nothing, and may run on several threads at once.

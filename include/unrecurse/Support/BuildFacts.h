@@ -9,6 +9,7 @@
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/StringRef.h"
 #include <functional>
+#include <map>
 #include <vector>
 
 namespace unrecurse {
@@ -25,6 +26,9 @@ struct BuildFacts {
   /// A file as it is on disk. Clang may have been given a copy of the same
   /// length in which spellings that only nvcc takes were replaced.
   std::function<llvm::StringRef(clang::FileID)> OriginalText;
+  /// Comments to put before macros whose value depends on where they stand,
+  /// wherever a rewrite moves them.
+  std::map<clang::SourceLocation, std::string> Tags;
 };
 
 } // namespace unrecurse

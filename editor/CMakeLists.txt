@@ -52,9 +52,7 @@ function(add_drop_in name source)
     target_link_options(${name} PRIVATE LINKER:--wrap=${CMAKE_MATCH_2})
   endforeach()
   set_target_properties(${name} PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
-    INSTALL_RPATH "$ORIGIN/../lib"
-    INSTALL_RPATH_USE_LINK_PATH ON)
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   install(TARGETS ${name} RUNTIME DESTINATION bin COMPONENT editors)
 endfunction()
 

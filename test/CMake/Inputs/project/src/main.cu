@@ -1,0 +1,2 @@
+#include <walk.cuh>
+__global__ void kernel(int *out) { *out = walk(*out); }

@@ -6,6 +6,7 @@
 #ifndef UNRECURSE_LIB_ANALYSIS_DECLARATIONS_H
 #define UNRECURSE_LIB_ANALYSIS_DECLARATIONS_H
 
+#include "unrecurse/Analysis/Cycles.h"
 #include "clang/AST/DeclCXX.h"
 #include <vector>
 
@@ -24,9 +25,6 @@ struct UserDeclarations {
 UserDeclarations findUserDeclarations(clang::ASTContext &Context);
 
 bool isInSystemHeader(const clang::Decl &D);
-
-/// The declaration whose text \p Function was instantiated from, or itself.
-const clang::FunctionDecl &writtenForm(const clang::FunctionDecl &Function);
 
 /// The call operator that a lambda's conversion to a pointer leads to.
 const clang::FunctionDecl *operatorBehind(const clang::CXXMethodDecl &Invoker);

@@ -43,8 +43,8 @@ std::string printType(QualType Type, const ASTContext &Context) {
 }
 
 const FunctionDecl *patternOf(const FunctionDecl *Function) {
-  if (const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern())
-    return Pattern;
+  if (Function->getTemplateInstantiationPattern())
+    return &writtenForm(*Function);
   return Function->getDefinition() ? Function->getDefinition() : Function;
 }
 

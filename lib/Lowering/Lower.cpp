@@ -122,7 +122,8 @@ ir::Block *Lowerer::newBlock(StringRef Hint) {
 }
 
 void Lowerer::add(ir::Instruction I) {
-  if (I.Is == ir::Instruction::Kind::Define && !I.Var->Rank)
+  // Of several arms that build a variable, each has its temporaries first.
+  if (I.Is == ir::Instruction::Kind::Define)
     I.Var->Rank = ++Definitions;
   if (Current)
     Current->Instructions.push_back(std::move(I));

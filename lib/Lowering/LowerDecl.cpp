@@ -99,6 +99,7 @@ ir::Variable *Lowerer::declare(const VarDecl *Var, const Declarator &Parts,
     Made.CannotHoist.reset();
   }
   noteObstacles(Made, Var, Object);
+  keepConstantUses(Made, Var);
   guardType(Made, Type);
 
   if (!Parameter) {
@@ -143,6 +144,28 @@ void Lowerer::noteObstacles(ir::Variable &Made, const VarDecl *Var,
         "the lambda " + Quoted +
             " is declared under 'if constexpr', and outlives a recursive call",
         "declare it before the 'if constexpr'");
+}
+
+/// A constant expression may use an object for its type, as in `array.size()`,
+/// but not the reference that a step binds to its name.
+void Lowerer::keepConstantUses(ir::Variable &Made, const VarDecl *Var) {
+  const VarDecl *Seen = Facts.instanceOf(Var);
+  QualType Type = Seen->getType();
+  if (Type->isReferenceType() && !Facts.variable(Var).OwnsTemporary)
+    return;
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  for (unsigned Token : Names.InConstant.lookup(Var))
+    if (Class && Class->isAggregate() && Class->isTrivial() &&
+        !Seen->mightBeUsableInConstantExpressions(Context) &&
+        Source[Token + 1].is(tok::period))
+      Source.substitute(
+          Token, F->text("unrecurse::Auto<decltype(" + Made.Name + ")>()"));
+    else
+      Made.CannotBind =
+          obstacle(Source[Token].getLocation(),
+                   "a constant expression uses '" + Made.Name +
+                       "', which the loop must reach by reference",
+                   "use its type here instead");
 }
 
 ir::Variable *Lowerer::addIntermediate(StringRef Hint, QualType Type,

@@ -185,6 +185,25 @@ bool Lowerer::isResultType(QualType Type, const Expr *E) const {
           !Facts.operand(tokensOf(E)).IsConverted);
 }
 
+/// Whether \p E has the form `T(x)`.
+static bool isFunctionalCast(const Expr *E) {
+  if (const auto *Cast = dyn_cast<CXXFunctionalCastExpr>(E))
+    return !Cast->isListInitialization();
+  if (const auto *Made = dyn_cast<CXXTemporaryObjectExpr>(E))
+    return !Made->isListInitialization();
+  const auto *Unresolved = dyn_cast<CXXUnresolvedConstructExpr>(E);
+  return Unresolved && !Unresolved->isListInitialization();
+}
+
+/// Whether \p S, on a line of its own, might be read as a declaration.
+static bool startsWithCast(const Stmt *S) {
+  return (isa<Expr>(S) && isFunctionalCast(cast<Expr>(S))) ||
+         llvm::any_of(S->children(), [&](const Stmt *Child) {
+           return Child && Child->getBeginLoc() == S->getBeginLoc() &&
+                  startsWithCast(Child);
+         });
+}
+
 void Lowerer::lowerInto(const Expr *E, Destination To) {
   if (needsSplit(E) && !isPendingTemporary(E) && lowerChoiceInto(E, To))
     return;
@@ -205,8 +224,9 @@ void Lowerer::lowerInto(const Expr *E, Destination To) {
              !(IsSplit && ir::asVariable(Value))) {
     // Dropping the value of what was an operand or a call draws no warning.
     bool LooksUnused = (IsSplit || InChoice) && !Value->HasSideEffects;
-    add({ir::Instruction::Kind::Evaluate,
-         LooksUnused ? F->text({"(void)(", ")"}, Value) : Value});
+    add({ir::Instruction::Kind::Evaluate, LooksUnused || startsWithCast(E)
+                                              ? F->text({"(void)(", ")"}, Value)
+                                              : Value});
   }
 }
 
@@ -431,7 +451,14 @@ const ir::Expr *Lowerer::lowerOperands(const Expr *E) {
         Operand == Operands->back() ? lowerValue(Operand) : keep(Operand, E);
     Children[Operand] = isa<ParenExpr>(E) ? Lowered : asOperandOf(E, Lowered);
   }
-  return build(E, Children);
+  const ir::Expr *Value = build(E, Children);
+  if (!isFunctionalCast(E))
+    return Value;
+  // With a name in place of the call, `T(x)` could declare that name.
+  ir::Expr Enclosed = *Value;
+  Enclosed.Parts.front().insert(0, "(");
+  Enclosed.Parts.back() += ')';
+  return F->add(std::move(Enclosed));
 }
 
 } // namespace unrecurse

@@ -168,6 +168,8 @@ void Lowerer::lowerCallInto(const Expr *E, Destination To) {
   To.Var->NeedsDestructor = To.Var->Escapes = true;
   add(ir::Instruction::define(To.Var, nullptr, ir::InitStyle::ByCallee));
   lowerCall(asWritten(E), Site, To.Var);
+  // It is built after its arguments.
+  To.Var->Rank = ++Definitions;
   add({ir::Instruction::Kind::Evaluate,
        F->text({"", ".constructed(nullptr)"},
                F->add({.Is = ir::Expr::Kind::Holder, .Var = To.Var}))});

@@ -184,6 +184,7 @@ private:
                         const ir::Expr *Init);
   void noteObstacles(ir::Variable &Made, const clang::VarDecl *Var,
                      const ObjectFacts &Object) const;
+  void keepConstantUses(ir::Variable &Made, const clang::VarDecl *Var);
   void lowerVariable(const clang::VarDecl *Var, const Declarator &Parts);
   ir::Variable *addIntermediate(llvm::StringRef Hint, clang::QualType Type,
                                 const ir::Expr *Spelling,

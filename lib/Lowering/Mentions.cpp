@@ -68,6 +68,22 @@ public:
     return true;
   }
 
+  bool TraverseDecltypeTypeLoc(DecltypeTypeLoc Type, bool Qualifier) override {
+    llvm::SaveAndRestore Inside(InUnevaluated, true);
+    return DynamicRecursiveASTVisitor::TraverseDecltypeTypeLoc(Type, Qualifier);
+  }
+  bool TraverseStmt(Stmt *S) override {
+    llvm::SaveAndRestore Inside(
+        InUnevaluated,
+        InUnevaluated || isa_and_nonnull<UnaryExprOrTypeTraitExpr,
+                                         CXXNoexceptExpr, RequiresExpr>(S));
+    return DynamicRecursiveASTVisitor::TraverseStmt(S);
+  }
+  bool TraverseVarDecl(VarDecl *Var) override {
+    llvm::SaveAndRestore Inside(InConstexpr, Var->isConstexpr());
+    return DynamicRecursiveASTVisitor::TraverseVarDecl(Var);
+  }
+
   bool VisitDecltypeTypeLoc(DecltypeTypeLoc Type) override {
     if (const auto *Name = dyn_cast<DeclRefExpr>(Type.getUnderlyingExpr()))
       Found.InDecltype.try_emplace(Name->getDecl(), Name->getLocation());
@@ -170,7 +186,9 @@ public:
       return true;
     Found.UsesOf[D].push_back(*Token);
     Mention M = {.Decl = D, .MayWrite = Facts.use(Name->getLocation()).Writes};
-    if (!isEvaluated(Name)) {
+    if ((InConstexpr && !InLambda) || !isEvaluated(Name)) {
+      if (!InUnevaluated && !InLambda && !InLocalClass)
+        Found.InConstant[D].push_back(*Token);
       Found.InType.try_emplace(D, Name->getLocation());
       M.MayWrite = false;
     } else if (!InLambda) {
@@ -288,6 +306,7 @@ private:
   const InstanceFacts &Facts;
   ParentMap Parents;
   bool InLambda = false, InLocalClass = false;
+  bool InUnevaluated = false, InConstexpr = false;
 };
 
 } // namespace

@@ -33,6 +33,9 @@ public:
   llvm::DenseMap<const clang::Decl *, std::vector<unsigned>> UsesOf;
   /// The first place where a variable is part of a type or a constant.
   llvm::DenseMap<const clang::Decl *, clang::SourceLocation> InType, InDecltype;
+  /// Where a constant expression names a variable, outside `sizeof` and the
+  /// like.
+  llvm::DenseMap<const clang::Decl *, std::vector<unsigned>> InConstant;
   /// Arguments of calls that other instantiations may resolve to anything.
   llvm::DenseSet<const clang::Decl *> GivenToUnknownCode;
 

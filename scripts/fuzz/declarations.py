@@ -111,23 +111,39 @@ def _static(scope: Scope, name: str) -> Declared:
 
 def _local_type(choose: Chooser, scope: Scope, name: str) -> Declared:
     local = choose.fresh("Local")
+    if choose.chance(0.3):
+        return _reused_names(choose, scope, name)
     form, use = choose.pick(
         [
             (f"struct {local} {{ U field; }};\n{local} {name} = {{$}};", f"{name}.field"),
             (f"using {local} = U;\n{local} {name} = $;", name),
             (f"enum {{ {local} = 5 }};\nU {name} = {local} + $;", name),
             (f"union {{ U field; Byte low; }} {name} = {{$}};", f"{name}.field"),
+            (f"union {{ U {name}; Byte low{local}; }};\n{name} = $;", name),
         ]
     )
     text = statement(form, FullExpression(choose, scope).of(UNSIGNED))
-    return text, scope.declaring([Place(name, use, UNSIGNED)])
+    # No lambda can capture a member of an anonymous union.
+    return text, scope.declaring([Place(name, use, UNSIGNED, is_binding="};\n" in form)])
+
+
+def _reused_names(choose: Chooser, scope: Scope, name: str) -> Declared:
+    """Declare an alias and a constant whose names other blocks use too."""
+    type_, size = choose.pick(["U", "Byte", "Wide"]), choose.rng.randint(1, 3)
+    form = (
+        f"U {name} = 0;\n{{\nusing Cell = {type_};\nconstexpr U kCells = {size};\n"
+        f"Cell cells[kCells] = {{Cell(n * 77)}};\nU {name}Value = $;\n"
+        f"{name} = {name}Value + U(cells[0] + sizeof cells);\n}}"
+    )
+    text = statement(form, FullExpression(choose, scope).of(UNSIGNED))
+    return text, scope.declaring([Place(name, name, UNSIGNED)])
 
 
 def _odd_object(choose: Chooser, scope: Scope, name: str) -> Declared:
     other = choose.fresh("v")
     form, use = choose.pick(
         [
-            (f"Owner {other}($);\nOwner {name}(static_cast<Owner &&>({other}));", ".held.get()"),
+            (f"Owner {other}(($));\nOwner {name}(static_cast<Owner &&>({other}));", ".held.get()"),
             (f"Aligned {name} = {{$}};", ".get()"),
             (f"Fields {name} = {{1u, 2u}};\n{name}.high += $;", ".high"),
         ]

@@ -86,7 +86,23 @@ template <class T> __device__ auto halves(T n) {
   return sum / 2 + halves(T(n - 1)) * unrelated;
 }
 
+// The loop reaches `row` by a reference, which no constant expression may use.
+template <int kSize> struct Row {
+  __host__ __device__ constexpr int size() const { return kSize; }
+  int cells[kSize];
+};
+template <int kSize> __device__ int bySize(Row<kSize> row, int n) {
+  static_assert(row.size() > 1 && sizeof row.cells > 4, "");
+  if (n == 0)
+    return row.cells[0];
+  constexpr int kLast = row.size() - 1;
+  Row<row.size()> next = {{row.cells[n % kSize] + n, kLast}};
+  int inner = bySize(next, n - 1);
+  return mix(inner, row.cells[1] + next.cells[n % 2]);
+}
+
 __device__ void test() {
+  SHOW(bySize(Row<3>{{1, 2, 3}}, 4));
   SHOW(twice(7));
   SHOW(lateUsing(5));
   SHOW(inBranch<Wrapped>(7) + inBranch<int>(4));

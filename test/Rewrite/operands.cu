@@ -116,7 +116,22 @@ __device__ float floats(float x, int n) {
          1e4f;
 }
 
+// With a name for the call's result, none of these may become a declaration.
+struct Loud {
+  __device__ explicit Loud(int x) : value(trace('l', x)) {}
+  int value;
+};
+__device__ int vexing(int n) {
+  if (n <= 0)
+    return 3;
+  (void)long(vexing(n - 1));
+  (void)Loud(n), (void)vexing(n - 2);
+  Loud loud(int(vexing(n - 3)));
+  return n + loud.value;
+}
+
 __device__ void test() {
+  SHOW(vexing(4));
   SHOW(binary(4));
   SHOW(unary(3));
   SHOW(precedence(3));

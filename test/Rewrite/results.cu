@@ -84,7 +84,15 @@ __device__ int unnamedTypes(int n) {
   return mix(both.whole + second->x, step) + (level == High);
 }
 
+// The outermost return destroys the inner result before the argument it came from.
+__device__ Noisy afterArgument(int n, Noisy own) {
+  if (n == 0)
+    return Noisy(7);
+  return Noisy(afterArgument(n - 1, own).get() + own.get());
+}
+
 __device__ void test() {
+  SHOW(afterArgument(2, Noisy(1)).get());
   SHOW(guarded(Sized(), 4) + guarded(5, 4));
   SHOW(unnamedTypes(4));
   SHOW(sum(2).get());

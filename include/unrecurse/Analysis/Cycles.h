@@ -83,6 +83,9 @@ struct CycleAnalysis {
 CycleAnalysis analyzeCycles(clang::ASTContext &Context, const BuildFacts &Build,
                             const Options &Opts);
 
+/// The declaration whose text \p Function was instantiated from, or itself.
+const clang::FunctionDecl &writtenForm(const clang::FunctionDecl &Function);
+
 } // namespace unrecurse
 
 #endif // UNRECURSE_ANALYSIS_CYCLES_H

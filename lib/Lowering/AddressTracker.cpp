@@ -12,6 +12,16 @@ using namespace clang;
 
 namespace unrecurse {
 
+/// What runs of a lambda for which no closure is made.
+static SmallVector<Stmt *> inlinedParts(LambdaExpr *Lambda) {
+  SmallVector<Stmt *> Parts = {Lambda->getBody()};
+  for (auto [Capture, Init] :
+       llvm::zip(Lambda->captures(), Lambda->capture_inits()))
+    if (Lambda->isInitCapture(&Capture))
+      Parts.push_back(Init);
+  return Parts;
+}
+
 AddressTracker::Body &AddressTracker::bodyOf(const FunctionDecl *Function) {
   auto [It, IsNew] = Bodies.try_emplace(Function);
   Body &Found = It->second;
@@ -41,7 +51,7 @@ AddressTracker::Body &AddressTracker::bodyOf(const FunctionDecl *Function) {
     else if (auto *Default = dyn_cast<CXXDefaultInitExpr>(S))
       Found.Parents->addStmt(Pending.emplace_back(Default->getExpr()));
     else if (auto *Lambda = dyn_cast<LambdaExpr>(S); Lambda && IsInner(Lambda))
-      Pending.push_back(Lambda->getBody());
+      llvm::append_range(Pending, inlinedParts(Lambda));
     else if (Lambda)
       llvm::append_range(Pending, Lambda->capture_inits());
     else if (auto *Copy = dyn_cast<ArrayInitLoopExpr>(S))

@@ -203,6 +203,12 @@ void InstanceFacts::visitLambda(const LambdaExpr *Lambda,
       visit(Capture, Tracker);
     return;
   }
+  for (const LambdaCapture &Capture : Lambda->explicit_captures())
+    if (Lambda->isInitCapture(&Capture)) {
+      const auto *Var = cast<VarDecl>(Capture.getCapturedVar());
+      addVariable(Var, Variables[Var->getLocation()], Tracker);
+      visit(Var->getInit(), Tracker);
+    }
   for (const ParmVarDecl *Parameter : Lambda->getCallOperator()->parameters())
     addVariable(Parameter, Variables[Parameter->getLocation()], Tracker);
   visit(Lambda->getBody(), Tracker);

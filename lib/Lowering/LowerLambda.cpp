@@ -69,17 +69,51 @@ ir::Variable *Lowerer::captureCopy(const LambdaExpr *Lambda,
   return Copy;
 }
 
+/// For `[name = value]` and `[&name = object]`.
+ir::Variable *Lowerer::captureNew(const LambdaExpr *Lambda,
+                                  const VarDecl *Var) {
+  const Expr *Init = Var->getInit();
+  ObjectFacts Object = Facts.variable(Var);
+  QualType Type = Facts.instanceOf(Var)->getType();
+  if (Var->getInitStyle() != VarDecl::CInit || Object.IsNonTrivial ||
+      Object.OwnsTemporary || Object.ExtendsOtherTemporary ||
+      needsSplit(Init) ||
+      !Facts
+           .findOperands(tokensOf(Init),
+                         std::mem_fn(&OperandFacts::isLongLived))
+           .empty() ||
+      (Var->getType()->isDependentType() && Layout.isSharedWithOtherFiles())) {
+    Refuse(Var->getLocation(),
+           "this lambda recurses, and captures more than a plain value",
+           "declare a variable before the lambda, and capture that");
+    return nullptr;
+  }
+  ir::Variable *Made =
+      Type->isReferenceType()
+          ? addReference("", Init)
+          : addIntermediate("", Var->getType().withConst(),
+                            F->text({"", Lambda->isMutable() ? "" : " const"},
+                                    typeOf(unevaluated(Init), "Auto")),
+                            Object);
+  Made->Kind = ir::Variable::Role::Local;
+  Made->Name = Var->getName();
+  Made->IsHoisted = true;
+  noteObstacles(*Made, Var, {});
+  add(ir::Instruction::define(Made, plain(Init)));
+  return Made;
+}
+
 /// Does what making the closure would.
 void Lowerer::captureVariables(const LambdaExpr *Lambda) {
   bool HasCopies = Lambda->getCaptureDefault() == LCD_ByCopy;
   for (const LambdaCapture &Capture : Lambda->explicit_captures()) {
     HasCopies |= Capture.getCaptureKind() == LCK_ByCopy;
-    if (Lambda->isInitCapture(&Capture) || Capture.isPackExpansion() ||
-        Capture.getCaptureKind() == LCK_StarThis)
-      Refuse(
-          Capture.getLocation(),
-          "this lambda recurses, and captures more than a variable or 'this'",
-          "declare a variable before the lambda, and capture that");
+    if (Capture.isPackExpansion() || Capture.getCaptureKind() == LCK_StarThis ||
+        (Capture.capturesVariable() &&
+         Capture.getCapturedVar()->isParameterPack()))
+      Refuse(Capture.getLocation(),
+             "this lambda recurses, and captures a pack or a copy of '*this'",
+             "declare a variable before the lambda, and capture that");
   }
   TokenRange Body = tokensOf(Lambda->getBody());
   CharRange Chars = {Source.invocationOf(Body.First).Begin,
@@ -105,6 +139,11 @@ void Lowerer::captureVariables(const LambdaExpr *Lambda) {
     else if (Variables.contains(Var) && Made.Variables[Var] == Variables[Var])
       Made.Variables[Var] = captureCopy(Lambda, Var);
   }
+  for (const LambdaCapture &Capture : Lambda->explicit_captures())
+    if (Lambda->isInitCapture(&Capture))
+      if (ir::Variable *Var =
+              captureNew(Lambda, cast<VarDecl>(Capture.getCapturedVar())))
+        enterScope(Made.Variables[Capture.getCapturedVar()] = Var);
   Made.InScope = Innermost;
   Closures[Lambda->getCallOperator()] = std::move(Made);
   // Its comments and the like go with each copy of the body.

@@ -140,6 +140,8 @@ private:
   const clang::LambdaExpr *asInnerLambda(const clang::Expr *E) const;
   ir::Variable *captureCopy(const clang::LambdaExpr *Lambda,
                             const clang::ValueDecl *Captured);
+  ir::Variable *captureNew(const clang::LambdaExpr *Lambda,
+                           const clang::VarDecl *Var);
   void captureVariables(const clang::LambdaExpr *Lambda);
   void declareClosure(const clang::VarDecl *Var,
                       const clang::LambdaExpr *Lambda);

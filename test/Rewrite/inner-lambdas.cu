@@ -70,7 +70,19 @@ template <class T> __device__ T generic(T x, int n) {
   return step(T(x * 3));
 }
 
+__device__ int newCaptures(int n, int *above) {
+  int total = n, own = ++*above;
+  auto step = [n = n - 1, &sum = total, at = &own, calls = trace('c', 0)]() mutable {
+    sum += newCaptures(n--, at) + ++calls;
+  };
+  if (n > 0)
+    step(), step();
+  return mix(total, n + own);
+}
+
 __device__ void test() {
+  int top = 0;
+  SHOW(newCaptures(3, &top));
   SHOW(twice(5));
   SHOW(copies(3, 1));
   SHOW(objects(2).get());

@@ -2,6 +2,7 @@ add_unrecurse_library(Lowering
   AddressTracker.cpp
   AsWritten.cpp
   BodyLayout.cpp
+  BodySet.cpp
   BuildExpr.cpp
   CopiedParameters.cpp
   CycleLayout.cpp

@@ -6,6 +6,7 @@
 
 #include "unrecurse/Lowering/CycleLayout.h"
 #include "Refusal.h"
+#include "unrecurse/Lowering/BodySet.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
@@ -67,6 +68,10 @@ CycleLayout::CycleLayout(const Cycle &C, const CycleFacts &Facts,
     IsSplit |= needsMachine() &&
                (File != Start(C.Members.front()).first || Text.contains("#if"));
   }
+  EdgesFrom.resize(C.Members.size());
+  for (const CallEdge &Edge : C.Edges)
+    if (std::optional<unsigned> Index = indexOf(Edge.Caller))
+      EdgesFrom[*Index].push_back(&Edge);
   findRoots();
 }
 
@@ -97,28 +102,6 @@ const FunctionDecl *CycleLayout::ownerOf(const FunctionDecl *Function) const {
   return ownerOf(cast<FunctionDecl>(Function->getParentFunctionOrMethod()));
 }
 
-std::optional<ir::Obstacle> findOverlap(const Cycle &C, const Cycle &Other) {
-  const SourceManager &SM =
-      C.Members.front().Definition->getASTContext().getSourceManager();
-  auto StartsIn = [&](const CycleMember &Inner, const CycleMember &Outer) {
-    CharSourceRange Range =
-        SM.getExpansionRange(Outer.Definition->getBody()->getSourceRange());
-    return &Inner != &Outer &&
-           SM.isPointWithin(
-               SM.getExpansionLoc(Inner.Definition->getBody()->getBeginLoc()),
-               Range.getBegin(), Range.getEnd());
-  };
-  for (const CycleMember &Own : C.Members)
-    for (const CycleMember &Member : Other.Members)
-      if (Own.Definition->getBody() && Member.Definition->getBody() &&
-          (StartsIn(Own, Member) || StartsIn(Member, Own)))
-        return obstacle(Own.Definition->getLocation(),
-                        "it shares its text with the recursive function '" +
-                            Member.Definition->getQualifiedNameAsString() + "'",
-                        "define each on its own, outside the other");
-  return std::nullopt;
-}
-
 std::optional<ir::Obstacle> CycleLayout::findObstacle() const {
   for (const CallEdge &Edge : C.Edges) {
     if (Edge.Kind == CallKind::Pointer)
@@ -139,8 +122,12 @@ std::optional<ir::Obstacle> CycleLayout::findObstacle() const {
                       "another function calls",
                       "make the lambda a named function");
   }
-  if (std::optional<ir::Obstacle> Why = findOverlap(C, C))
-    return Why;
+  BodySet Bodies(Context.getSourceManager());
+  for (const CycleMember &Member : C.Members) {
+    if (std::optional<ir::Obstacle> Why = Bodies.findOverlap(Member))
+      return Why;
+    Bodies.add(Member);
+  }
   for (const CallEdge &Edge : C.Edges)
     if (Edge.Kind == CallKind::Virtual)
       if (std::optional<ir::Obstacle> Why = checkVirtualCall(Edge))
@@ -216,9 +203,9 @@ std::optional<ir::Obstacle> CycleLayout::checkTemplates() const {
       return obstacle(Member.Definition->getLocation(),
                       "it is a template whose return type is deduced",
                       "write the return type out");
+  if (llvm::none_of(C.Members, IsTemplate))
+    return std::nullopt;
   for (const CallEdge &Edge : C.Edges) {
-    if (!llvm::any_of(C.Members, IsTemplate))
-      break;
     if (isInnerLambda(Edge.Callee))
       continue;
     if (!haveSameTemplateArguments(ownerOf(Edge.Caller), Edge.Callee))

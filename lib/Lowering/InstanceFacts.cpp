@@ -19,9 +19,8 @@ namespace unrecurse {
 InstanceFacts::InstanceFacts(const LoweringInput &Input,
                              const SourceText &Source, Refusal &Refuse)
     : Input(Input), Source(Source), Refuse(Refuse) {
-  for (const CallEdge &Edge : Input.Layout.cycle().Edges)
-    if (Input.Layout.indexOf(Edge.Caller) == Input.Index)
-      addCall(Edge);
+  for (const CallEdge *Edge : Input.Layout.edgesFrom(Input.Index))
+    addCall(*Edge);
   for (const FunctionDecl *Lambda : Input.member().InnerLambdas)
     LambdaBodies.push_back(Source.rangeOf(Lambda->getBody()->getSourceRange()));
 

@@ -5,6 +5,7 @@
 
 #include "unrecurse/Rewriting/UnitRewriter.h"
 #include "BodyEdit.h"
+#include "unrecurse/Lowering/BodySet.h"
 #include "unrecurse/Passes/Passes.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
@@ -126,14 +127,6 @@ static std::variant<Loops, ir::Obstacle> lowerCycle(const CycleLayout &Layout,
   return Lowered;
 }
 
-static std::optional<ir::Obstacle>
-findOverlap(const Cycle &C, ArrayRef<Cycle> All, ArrayRef<Loops> Lowered) {
-  for (auto [Other, Functions] : llvm::zip(All, Lowered))
-    if (auto Why = Functions.empty() ? std::nullopt : findOverlap(C, Other))
-      return Why;
-  return std::nullopt;
-}
-
 /// All of a cycle's functions are rewritten, or none.
 static void emitCycle(const Cycle &C, const Loops &Lowered,
                       const StackPlan &Plan, const PreprocessorLog &Log,
@@ -172,6 +165,7 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
                             "to rewrite it, give a file that uses it"});
 
   std::vector<Loops> Lowered(Found.Cycles.size());
+  BodySet Bodies(SM);
   std::vector<CycleResult> Results;
   std::vector<PlanRequest> Requests;
   for (auto [C, Facts, Functions] :
@@ -189,13 +183,14 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
       Unit.Errors.push_back({*Error, "cannot rewrite '" +
                                          Result.Functions.front() +
                                          "', because it has an error"});
-    } else if (auto Overlap = findOverlap(C, Found.Cycles, Lowered)) {
+    } else if (auto Overlap = Bodies.findOverlap(C.Members)) {
       refuse(Result, *Overlap);
     } else if (auto Outcome = lowerCycle({C, Facts, Build}, *Log, Build);
                auto *Why = std::get_if<ir::Obstacle>(&Outcome)) {
       refuse(Result, *Why);
     } else {
       Functions = std::get<Loops>(std::move(Outcome));
+      Bodies.add(C.Members);
       FrameShape &Shape = Requests.back().Shape.emplace();
       for (const LoweredFunction &Function : Functions) {
         Shape.include(measureFrames(*Function.IR));

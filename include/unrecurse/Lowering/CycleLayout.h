@@ -28,10 +28,6 @@ const clang::FunctionDecl *patternOf(const clang::FunctionDecl *Function);
 bool haveSameTemplateArguments(const clang::FunctionDecl *A,
                                const clang::FunctionDecl *B);
 
-/// Why \p C cannot be rewritten as well as \p Other: each would replace the
-/// same text.
-std::optional<ir::Obstacle> findOverlap(const Cycle &C, const Cycle &Other);
-
 class CycleLayout {
 public:
   CycleLayout(const Cycle &C, const CycleFacts &Facts, const BuildFacts &Build);
@@ -51,6 +47,10 @@ public:
 
   /// \p Function is a member's definition, or one of its instances.
   std::optional<unsigned> indexOf(const clang::FunctionDecl *Function) const;
+  /// The calls that a member makes, in the order of the cycle's.
+  llvm::ArrayRef<const CallEdge *> edgesFrom(unsigned Index) const {
+    return EdgesFrom[Index];
+  }
   /// Whether \p Function is a lambda that is rewritten with the member around
   /// it.
   bool isInnerLambda(const clang::FunctionDecl *Function) const;
@@ -85,6 +85,7 @@ private:
   const clang::ASTContext &Context;
   llvm::DenseMap<const clang::FunctionDecl *, unsigned> Indices;
   llvm::DenseMap<unsigned, const clang::CXXMethodDecl *> Roots;
+  std::vector<std::vector<const CallEdge *>> EdgesFrom;
   bool IsSplit = false;
 };
 

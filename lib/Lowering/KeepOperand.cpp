@@ -142,6 +142,8 @@ const ir::Expr *Lowerer::keepValue(const Expr *E, const OperandFacts &Operand) {
            "this argument is passed by value before a recursive call, and "
            "would take one more move, with effects",
            "give the call's result a variable of its own first");
+  if (isLongArithmetic(E) && !Operand.IsConverted)
+    return keepLongArithmetic(E, Operand);
   ir::Variable *Var = addHolder("operand", E, Operand);
   const ir::Expr *Value = lowerValue(E);
   // An intermediate is never assigned again, so it needs no copy.
@@ -149,6 +151,24 @@ const ir::Expr *Lowerer::keepValue(const Expr *E, const OperandFacts &Operand) {
       Held && Held->Kind == ir::Variable::Role::Intermediate &&
       Held->Ty.Kind != ir::TypeKind::Reference && !Operand.IsConverted)
     return Value;
+  return store(Var, asInitializer(Value, E, Var), E);
+}
+
+bool Lowerer::isLongArithmetic(const Expr *E) const {
+  constexpr unsigned MaxShortTokens = 100;
+  const auto *Binary = dyn_cast<BinaryOperator>(asWritten(E)->IgnoreParens());
+  return Binary && Binary->isPRValue() && !Binary->isInstantiationDependent() &&
+         Binary->getType()->isBuiltinType() && needsSplit(E) &&
+         tokensOf(E).Last - tokensOf(E).First > MaxShortTokens;
+}
+
+/// In `f(a) + f(b) + ...`, each partial sum's type is spelt by that of the one
+/// before it. To repeat all of its text would be quadratic.
+const ir::Expr *Lowerer::keepLongArithmetic(const Expr *E,
+                                            const OperandFacts &Operand) {
+  const ir::Expr *Value = lowerValue(E);
+  ir::Variable *Var = addHolder("operand", E, Operand);
+  LongOperand = {E, tokensOf(E), Var};
   return store(Var, asInitializer(Value, E, Var), E);
 }
 

@@ -103,6 +103,7 @@ Lowerer::FullExpression::~FullExpression() {
   L.Temporaries.clear();
   L.Pending.clear();
   L.WrittenHere.clear();
+  L.LongOperand = {};
 }
 
 void Lowerer::lowerFull(const Expr *E, Destination To) {

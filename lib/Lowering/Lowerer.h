@@ -264,6 +264,9 @@ private:
   const ir::Expr *keepEach(const clang::Expr *E);
   const ir::Expr *keepPlace(const clang::Expr *E);
   const ir::Expr *keepValue(const clang::Expr *E, const OperandFacts &Operand);
+  bool isLongArithmetic(const clang::Expr *E) const;
+  const ir::Expr *keepLongArithmetic(const clang::Expr *E,
+                                     const OperandFacts &Operand);
   const ir::Expr *keepEither(const clang::Expr *E, const OperandFacts &Operand);
   const ir::Expr *materialize(const clang::Expr *E);
   const ir::Expr *store(ir::Variable *Var, const ir::Expr *Value,
@@ -350,6 +353,12 @@ private:
   std::map<TokenRange, std::pair<const CallSite *, unsigned>> Pending;
   std::vector<ir::Variable *> Temporaries;
   llvm::SmallPtrSet<const ir::Variable *, 4> WrittenHere;
+  /// The last long operand that was kept, and the variable that has its type.
+  struct {
+    const clang::Expr *Source = nullptr;
+    TokenRange Tokens = {};
+    ir::Variable *Holder = nullptr;
+  } LongOperand;
   /// An operand is being lowered as a statement of its own.
   bool InChoice = false;
 };

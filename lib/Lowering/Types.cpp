@@ -264,13 +264,16 @@ const ir::Expr *Lowerer::referentOf(const ir::Expr *Reference) {
   return F->add(std::move(Object));
 }
 
-static const Stmt *findLambda(const Stmt *S, const CycleLayout &Layout) {
+static const Stmt *findLambda(const Stmt *S, const CycleLayout &Layout,
+                              const Stmt *Except) {
+  if (S == Except)
+    return nullptr;
   if (const auto *Lambda = dyn_cast_or_null<LambdaExpr>(S))
     return Layout.isInnerLambda(Lambda->getCallOperator()) ? nullptr : S;
   if (!S || isa<StmtExpr>(S))
     return S;
   for (const Stmt *Child : S->children())
-    if (const Stmt *Found = findLambda(Child, Layout))
+    if (const Stmt *Found = findLambda(Child, Layout, Except))
       return Found;
   return nullptr;
 }
@@ -278,11 +281,11 @@ static const Stmt *findLambda(const Stmt *S, const CycleLayout &Layout) {
 const ir::Expr *Lowerer::unevaluated(const Expr *E) {
   // Clang warns of `decltype(i++)`, and no lambda may stand in a `decltype`.
   const Expr *Written = asWritten(E);
+  const Stmt *Lambda = findLambda(E, Layout, LongOperand.Source);
   if (QualType Type = Written->getType();
       (!Written->isInstantiationDependent() && !Type->isRecordType() &&
        Written->HasSideEffects(Context, /*IncludePossibleEffects=*/false)) ||
-      (findLambda(E, Layout) && !Type->isDependentType() &&
-       !Written->isXValue() &&
+      (Lambda && !Type->isDependentType() && !Written->isXValue() &&
        !Type.getCanonicalType()->hasUnnamedOrLocalType()))
     return F->text({"unrecurse::resultOf<", ">()"},
                    print(Written->isLValue()
@@ -296,6 +299,13 @@ const ir::Expr *Lowerer::unevaluated(const Expr *E) {
     if (!Tokens.contains(It->first) ||
         (!Holes.empty() && Holes.back().Tokens.contains(It->first)))
       continue;
+    if (auto [Operand, Kept, Holder] = LongOperand;
+        Operand && Kept.contains(It->first) && Tokens.contains(Kept)) {
+      Holes.push_back(
+          {Kept, F->text({"unrecurse::resultOf<", ">()"}, F->typeOf(Holder))});
+      It = std::prev(Calls.lower_bound({Kept.Last + 1, 0}));
+      continue;
+    }
     if (!Holes.empty() && It->first.contains(Holes.back().Tokens))
       Holes.pop_back();
     const ir::Expr *Type = resultTypeOf(It->second);
@@ -304,7 +314,7 @@ const ir::Expr *Lowerer::unevaluated(const Expr *E) {
          Type ? F->text({"unrecurse::resultOf<", ">()"}, Type) : NoValue});
   }
   ir::Expr Text = withAccesses(Source.render(Tokens, Holes));
-  if (const Stmt *Lambda = findLambda(E, Layout))
+  if (Lambda)
     Text.NoType = obstacle(Lambda->getBeginLoc(),
                            "a value whose type only this lambda can name is "
                            "needed after a recursive call",
@@ -397,7 +407,11 @@ static std::optional<ir::Obstacle> whyUnspellable(const ir::Expr *Type) {
   if (Type->NoType)
     return Type->NoType;
   if (Type->Is == ir::Expr::Kind::TypeOfVariable)
-    return whyUnspellable(Type->Var->Ty.Prefix);
+    // An intermediate's type was checked when it was added.
+    return Type->Var->Kind == ir::Variable::Role::Intermediate &&
+                   !Type->Var->CannotHoist
+               ? std::nullopt
+               : whyUnspellable(Type->Var->Ty.Prefix);
   for (const ir::Access &A : Type->Accesses)
     if (A.Where.Var->Ty.Prefix)
       if (auto Why = whyUnspellable(A.Where.Var->Ty.Prefix))

@@ -31,10 +31,20 @@ static std::string clangArchitecture(GpuArchitecture Arch) {
   return "sm_" + utostr(Arch.Number);
 }
 
+/// Clang's texture functions take a third of a small file's parse. All that
+/// matters about them here is that they are assembly.
+static constexpr StringLiteral TextureStandIn = R"(
+#define __CLANG_CUDA_TEXTURE_INTRINSICS_H__
+template <class... __Args>
+__attribute__((device)) void __nv_tex_surf_handler(const char *, __Args...) {
+  __asm__ volatile("" ::: "memory");
+}
+)";
+
 /// Clang's CUDA wrapper must not see nvcc's macros, so they come after it.
 static std::string prelude(const CompilerFlags &Flags, const CudaToolkit &Cuda,
                            ArrayRef<GpuArchitecture> Architectures) {
-  std::string Text = "#pragma clang system_header\n"
+  std::string Text = "#pragma clang system_header" + TextureStandIn.str() +
                      "#include <__clang_cuda_runtime_wrapper.h>\n";
   auto Define = [&](const Twine &Name, const Twine &Value) {
     Text += ("#undef " + Name + "\n#define " + Name + " " + Value + "\n").str();

@@ -16,8 +16,9 @@ file(COPY "${headers}/" DESTINATION "${bundle}/${resources}/include")
 
 # The C and C++ libraries must be the machine's own.
 set(CMAKE_GET_RUNTIME_DEPENDENCIES_PLATFORM linux+elf)
+file(GLOB programs "${prefix}/bin/*")
 file(GET_RUNTIME_DEPENDENCIES
-  EXECUTABLES "${prefix}/bin/unrecurse"
+  EXECUTABLES ${programs}
   RESOLVED_DEPENDENCIES_VAR libraries
   CONFLICTING_DEPENDENCIES_PREFIX twice
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so")

@@ -15,8 +15,9 @@ Substitutions:
   %exits N COMMAND    passes if COMMAND exits with status N
   %differential FILE  see Support/differential.py
 
-Features: gpu, sanitize, clang, clang-cuda (it finds the toolkit), build-tree, non-root,
-tidy-plugin, unrecurse-tidy, unrecurse-clangd, and the names in OPTIONAL_PROGRAMS.
+Features: gpu, sanitize, clang, clang-cuda (it finds the toolkit), cuda-13 (or later), nvrtc,
+build-tree, non-root, tidy-plugin, unrecurse-tidy, unrecurse-clangd, and the names in
+OPTIONAL_PROGRAMS.
 """
 
 import os
@@ -88,12 +89,15 @@ if not succeeds(str(tool), "--include-dir"):
 require("FileCheck")
 nvcc = require("nvcc")
 cxx = require("clang++", "g++")
+nvrtc = next(Path(nvcc).resolve().parent.parent.glob("lib*/libnvrtc.so"), None)
 
 features = {
     "gpu": is_on("gpu", bool(find("nvidia-smi")) and succeeds("nvidia-smi", "-L")),
     "sanitize": is_on("sanitize", False),
     "clang": bool(find("clang++")),
     "clang-cuda": bool(find("clang++")) and succeeds("clang++", "-###", "-xcuda", os.devnull),
+    "cuda-13": succeeds("sh", "-c", '"$0" --version | grep "release 1[3-9]"', nvcc),
+    "nvrtc": bool(nvrtc),
     "build-tree": in_build_tree,
     "non-root": os.getuid() != 0,
     "tidy-plugin": (build / "lib/unrecurse-tidy.so").exists() and bool(find("clang-tidy")),
@@ -120,6 +124,7 @@ config.substitutions += [
     ("%exits", shlex.join(["sh", str(support / "exits.sh")])),
     ("%unrecurse", shlex.quote(str(tool))),
     ("%nvcc", shlex.quote(nvcc)),
+    ("%nvrtc", shlex.quote(str(nvrtc))),
     ("%cxx", shlex.quote(cxx)),
     ("%python", shlex.quote(sys.executable)),
     ("%bin", shlex.quote(str(tool.parent))),

@@ -79,6 +79,9 @@ public:
   }
 
   void VisitStmt(const Stmt *S) {
+    if (const auto *E = dyn_cast<Expr>(S); E && !E->getType().isNull())
+      Facts.HasAsmOrVolatile |=
+          isa<AtomicExpr>(E) || E->getType().isVolatileQualified();
     for (const Stmt *Child : S->children())
       enqueue(Child);
   }
@@ -159,6 +162,7 @@ public:
 
   void VisitGCCAsmStmt(const GCCAsmStmt *Asm) {
     Facts.DeclaresSharedInAsm |= declaresSharedMemory(Asm->getAsmString());
+    Facts.HasAsmOrVolatile = true;
     VisitStmt(Asm);
   }
 

@@ -50,6 +50,7 @@ struct BodyFacts {
   /// The sizes of the arrays and class objects that it declares, added up.
   uint64_t LocalBytes = 0;
   bool DeclaresSharedInAsm = false;
+  bool HasAsmOrVolatile = false;
   /// Clang did not understand all of it, so these lists may be short.
   bool HasErrors = false;
 };

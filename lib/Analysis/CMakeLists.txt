@@ -4,6 +4,7 @@ add_unrecurse_library(Analysis
   Cycles.cpp
   Declarations.cpp
   Directives.cpp
+  FixedValue.cpp
   Reach.cpp
   RuntimeCalls.cpp
   SkippedCode.cpp

@@ -172,7 +172,8 @@ CycleAnalysis analyzeCycles(ASTContext &Context, const BuildFacts &Build,
   CycleAnalysis Result;
   Result.Cycles = groupCycles(Graph, Instances);
   sortBySource(Result.Cycles, Sources);
-  Result.Facts = describeSurroundings(Context, Graph, Result.Cycles, Build);
+  Result.Facts =
+      describeSurroundings(Context, Graph, Result.Cycles, Build, Opts);
 
   Directives Comments(Context, User, Build, Result.DirectiveErrors);
   for (Cycle &Found : Result.Cycles) {

@@ -7,6 +7,7 @@
 #include "RuntimeCalls.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "clang/Basic/Builtins.h"
 
 using namespace clang;
 
@@ -20,6 +21,23 @@ void Reach::merge(const Reach &Other) {
     Hazard = Other.Hazard;
   CallsIndirectly |= Other.CallsIndirectly;
   CallsOtherFile |= Other.CallsOtherFile;
+  MayWait |= Other.MayWait;
+}
+
+/// Whether it is a call of anything that has no body, but for mathematics and
+/// the reading of `threadIdx` and its like.
+static bool callsPrimitive(const CallSite &Site) {
+  const FunctionDecl *Callee = Site.Callee;
+  if (!Callee || Site.Kind == CallKind::Virtual || Callee->hasBody() ||
+      Callee->isTrivial())
+    return false;
+  StringRef Name = Callee->getIdentifier() ? Callee->getName() : "";
+  if (Name.starts_with("__nvvm_"))
+    return !Name.starts_with("__nvvm_read_ptx_sreg") &&
+           !Name.starts_with("__nvvm_ldg");
+  unsigned Builtin = Callee->getBuiltinID();
+  return !Name.starts_with("__nv_") &&
+         !(Builtin && Callee->getASTContext().BuiltinInfo.isConst(Builtin));
 }
 
 ReachTable::ReachTable(const CallGraph &Graph, const CycleIndex &CycleOf,
@@ -50,6 +68,9 @@ Reach ReachTable::ownEffects(const CallNode &Node, const SkippedCode &Skipped) {
   Own.CallsIndirectly = !Node.Function;
   if (!Node.Function)
     return Own;
+  Own.MayWait = Node.Body.HasErrors || Node.Body.HasAsmOrVolatile ||
+                Skipped.hasAnyIn(*Node.Function) ||
+                llvm::any_of(Node.Body.Calls, callsPrimitive);
   if (Node.Body.HasErrors)
     Own.Hazard = "reaches code that Clang could not parse";
   if (Skipped.hasSharedMemoryIn(*Node.Function))

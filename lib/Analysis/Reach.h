@@ -27,6 +27,8 @@ struct Reach {
   llvm::StringRef Hazard;
   bool CallsIndirectly = false;
   bool CallsOtherFile = false;
+  /// See CycleFacts::MayWait.
+  bool MayWait = false;
 
   void merge(const Reach &Other);
 };

@@ -93,6 +93,24 @@ std::optional<unsigned> launchBound(const FunctionDecl &Kernel) {
   return Threads == 0U ? std::nullopt : Threads;
 }
 
+std::optional<unsigned> registerBound(const FunctionDecl &Kernel) {
+  // Each quarter of a multiprocessor has whole warps.
+  constexpr unsigned Registers = 1 << 16, WarpSize = 32, Quarters = 4,
+                     Granule = 8, Fewest = 32, Most = 255;
+  std::optional<unsigned> Threads = launchBound(Kernel), Blocks;
+  if (!Threads)
+    return std::nullopt;
+  if (const Expr *Wanted =
+          Kernel.getAttr<CUDALaunchBoundsAttr>()->getMinBlocks())
+    Blocks = evaluateUnsigned(*Wanted, Kernel.getASTContext());
+  uint64_t Warps =
+      llvm::alignTo(uint64_t(llvm::divideCeil(*Threads, WarpSize)) *
+                        std::max(Blocks.value_or(1), 1U),
+                    Quarters);
+  unsigned Each = llvm::alignDown(Registers / WarpSize / Warps, Granule);
+  return Each < Most ? std::optional(std::max(Each, Fewest)) : std::nullopt;
+}
+
 bool maySetStackLimit(const CallExpr &Call, const ASTContext &Context) {
   constexpr unsigned StackSize = 0;
   return llvm::is_contained(

@@ -28,6 +28,8 @@ LaunchShape readLaunch(const clang::CallExpr &Configuration,
                        const clang::ASTContext &Context);
 
 std::optional<unsigned> launchBound(const clang::FunctionDecl &Kernel);
+/// The registers that its `__launch_bounds__` leave to a thread, if not all.
+std::optional<unsigned> registerBound(const clang::FunctionDecl &Kernel);
 
 /// Whether \p Call sets `cudaLimitStackSize`, or may.
 bool maySetStackLimit(const clang::CallExpr &Call,

@@ -6,8 +6,10 @@
 
 #include "Surroundings.h"
 #include "RuntimeCalls.h"
+#include "unrecurse/Analysis/FixedValue.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include <limits>
 
@@ -52,9 +54,11 @@ struct Opening {
 class Describer {
 public:
   Describer(const ASTContext &Context, const CallGraph &Graph,
-            const CycleIndex &CycleOf, const BuildFacts &Build)
+            const CycleIndex &CycleOf, const BuildFacts &Build,
+            const Options &Opts)
       : Context(Context), Graph(Graph), CycleOf(CycleOf), Build(Build),
-        Skipped(Context, Build), Below(Graph, CycleOf, Skipped, Build) {
+        Opts(Opts), Skipped(Context, Build),
+        Below(Graph, CycleOf, Skipped, Build) {
     for (const CallNode &Node : Graph.nodes()) {
       for (const KernelUse &Use : Node.Body.KernelUses)
         Uses[Use.Kernel->getCanonicalDecl()].push_back(Use);
@@ -69,7 +73,7 @@ public:
 
   Surroundings describe(ArrayRef<Cycle> Cycles) {
     Surroundings Facts;
-    Facts.StackLimit = stackLimit();
+    Facts.StackLimit = Opts.StackLimit ? Opts.StackLimit : stackLimit();
     Facts.StackLimitCalls = findStackLimitCalls(Graph, Context);
     Facts.Cycles.resize(Cycles.size());
     std::vector<llvm::SparseBitVector<>> Reached(Cycles.size());
@@ -82,8 +86,10 @@ public:
         // nvcc assumes that an indirect call may go to any of its kind.
         if (Below.of(Node).CallsIndirectly)
           Charged |= BelowIndirectTargets.Cycles;
-        for (unsigned Index : Charged)
+        for (unsigned Index : Charged) {
           Facts.Cycles[Index].Kernels.push_back(Facts.Kernels.size());
+          Facts.Cycles[Index].IsInOptiX |= isOptiXProgram(*Node.Function);
+        }
         Facts.Kernels.push_back(describeKernel(Node));
       } else if (auto It = CycleOf.find(Node.Function); It != CycleOf.end()) {
         Reached[It->second] |= cyclesIn(Below.of(Node));
@@ -106,14 +112,75 @@ public:
           Cycle.Reaches.push_back(Other);
       if (Cycle.UnseenCallers.empty() && Cycle.Kernels.empty())
         Cycle.UnseenCallers = "is reached by no kernel in this file";
+      Cycle.IsInOptiX |= Build.OptiX;
     }
+    findFirstArguments(Cycles, Facts);
     return Facts;
   }
 
 private:
   bool isExported(const CallNode &Node) const {
     return Build.RelocatableDeviceCode && Node.Function &&
-           !isKernel(*Node.Function) && Node.Function->isExternallyVisible();
+           !isKernel(*Node.Function) && Node.Function->isExternallyVisible() &&
+           !isClosed(*Node.Function);
+  }
+
+  /// Whether `--whole-program` shows that no other file calls \p Function.
+  bool isClosed(const FunctionDecl &Function) const {
+    if (!Opts.WholeProgram || Opts.ProgramFiles.size() <= 1)
+      return Opts.WholeProgram;
+    if (!Function.getIdentifier() ||
+        llvm::any_of(Function.redecls(), [](const FunctionDecl *Declared) {
+          return isDefinedInHeader(*Declared);
+        }))
+      return false;
+    return llvm::count_if(Opts.ProgramFiles, [&](StringRef Path) {
+             auto Text = llvm::MemoryBuffer::getFile(Path);
+             return !Text || (*Text)->getBuffer().contains(Function.getName());
+           }) == 1;
+  }
+
+  void findFirstArguments(ArrayRef<Cycle> Cycles, Surroundings &Facts) const {
+    llvm::DenseMap<unsigned, std::vector<const CallSite *>> Entries;
+    llvm::DenseSet<unsigned> Open;
+    for (const CallNode &Node : Graph.nodes())
+      if (auto It = CycleOf.find(Node.Function);
+          It != CycleOf.end() && !whyOpen(Node).empty())
+        Open.insert(It->second);
+    for (const CallNode &Node : Graph.nodes())
+      for (const CallSite &Site : Node.Body.Calls)
+        if (auto It = CycleOf.find(Site.Callee ? Site.Callee->getDefinition()
+                                               : nullptr);
+            It != CycleOf.end())
+          if (auto From = CycleOf.find(Node.Function);
+              From == CycleOf.end() || From->second != It->second)
+            Entries[It->second].push_back(&Site);
+    for (const auto &[Index, Sites] : Entries) {
+      CycleFacts &Cycle = Facts.Cycles[Index];
+      const CycleMember &First = Cycles[Index].Members.front();
+      if (Cycles[Index].Members.size() == 1 && !Cycle.SharedWithOtherFiles &&
+          !Open.contains(Index) && !Cycle.MayBeReentered && !Cycle.OnHost)
+        for (unsigned Parameter : llvm::seq(First.Definition->getNumParams()))
+          Cycle.FirstArguments.push_back(fixedArguments(Sites, Parameter));
+    }
+  }
+
+  std::vector<int> fixedArguments(ArrayRef<const CallSite *> Sites,
+                                  unsigned Parameter) const {
+    std::vector<int> Values;
+    for (const CallSite *Site : Sites) {
+      const auto *Call = dyn_cast_or_null<CallExpr>(Site->Site);
+      std::optional<int> Value;
+      if (Call && Site->Kind == CallKind::Direct &&
+          !isa<CXXOperatorCallExpr>(Call) &&
+          !Site->Callee->hasCXXExplicitFunctionObjectParameter() &&
+          Parameter < Call->getNumArgs())
+        Value = fixedValue(Call->getArg(Parameter), Context, Build);
+      if (!Value)
+        return {};
+      Values.push_back(*Value);
+    }
+    return Values;
   }
 
   /// Includes the cycles that another file can call back.
@@ -154,11 +221,13 @@ private:
   void describeInstance(const CallNode &Node, const Opening &Above,
                         CycleFacts &Facts) const {
     const FunctionDecl &Written = writtenForm(*Node.Function);
-    bool InHeader = isDefinedInHeader(Written);
+    bool InHeader = isDefinedInHeader(Written) && !isClosed(Written);
     Facts.SharedWithOtherFiles |=
         InHeader ||
         (isExported(Node) && (Written.isInlined() || Written.isTemplated()));
     Facts.OnHost |= (Node.RunsOn & HostSide) != 0;
+    Facts.MayWait |= Facts.SharedWithOtherFiles || Below.of(Node).MayWait ||
+                     Below.of(Node).CallsOtherFile;
     Facts.MayBeReentered |= mayReenter(Node);
     if (InHeader)
       Facts.UnseenCallers = "is defined in a header";
@@ -200,6 +269,12 @@ private:
       if (Use.Configuration)
         Facts.BlockSize = std::max(
             Facts.BlockSize, readLaunch(*Use.Configuration, Context).BlockSize);
+    // Up to here a thread may have 80 registers, which loops seldom need.
+    constexpr unsigned RoomyBlock = 768;
+    Facts.LacksLaunchBounds =
+        Facts.BlockSize > RoomyBlock && !launchBound(Kernel);
+    if (Build.RelocatableDeviceCode)
+      Facts.MaxRegisters = registerBound(Kernel);
     if (!Facts.BlockSize)
       Facts.BlockSize = launchBound(Kernel);
     return Facts;
@@ -250,6 +325,7 @@ private:
   const CallGraph &Graph;
   const CycleIndex &CycleOf;
   const BuildFacts &Build;
+  const Options &Opts;
   SkippedCode Skipped;
   ReachTable Below;
   Reach BelowIndirectTargets;
@@ -263,13 +339,14 @@ private:
 Surroundings describeSurroundings(const ASTContext &Context,
                                   const CallGraph &Graph,
                                   ArrayRef<Cycle> Cycles,
-                                  const BuildFacts &Build) {
+                                  const BuildFacts &Build,
+                                  const Options &Opts) {
   CycleIndex CycleOf;
   for (auto [Index, Cycle] : llvm::enumerate(Cycles))
     for (const CycleMember &Member : Cycle.Members)
       for (const FunctionDecl *Instance : Member.Instances)
         CycleOf[Instance] = Index;
-  return Describer(Context, Graph, CycleOf, Build).describe(Cycles);
+  return Describer(Context, Graph, CycleOf, Build, Opts).describe(Cycles);
 }
 
 } // namespace unrecurse

@@ -13,7 +13,7 @@ namespace unrecurse {
 Surroundings describeSurroundings(const clang::ASTContext &Context,
                                   const CallGraph &Graph,
                                   llvm::ArrayRef<Cycle> Cycles,
-                                  const BuildFacts &Build);
+                                  const BuildFacts &Build, const Options &Opts);
 
 } // namespace unrecurse
 

@@ -40,7 +40,7 @@ public:
 
 private:
   void emitLoop() {
-    std::string LoopText = Printer.printLoop();
+    std::string LoopText = Printer.printLoop(isGated());
     for (const Instruction &I : F.Declarations)
       if (I.Is == Instruction::Kind::TrailingComment)
         Out.trailingComment(I.Text);
@@ -52,7 +52,23 @@ private:
     declarePinnedStack();
     declareSteps();
     declareStack();
+    startResult();
     Out.line(LoopText);
+  }
+
+  bool isGated() const {
+    return Plan.SharesInWarp || Plan.Kind == StackKind::Warp ||
+           Plan.Kind == StackKind::Pool;
+  }
+
+  void startResult() {
+    if (!Printer.usesResult())
+      return;
+    if (!F.Reduction.empty())
+      Out.line("unrecurse::" + F.Reduction + "::reset(" +
+               Variables.lvalue(F.Result) + ");");
+    else if (F.DecidingResult == false)
+      Out.line(Variables.assign(F.Result, "true"));
   }
 
   /// The loop goes into a local class, which the cycle's machine runs.
@@ -126,9 +142,10 @@ private:
       Steps.front() +=
           " = unrecurse::firstStepOf(" + utostr(F.Machine->Index) + ")";
     }
+    std::string Enum = F.HasNarrowTag ? "enum : unsigned char" : "enum";
     if (Steps.size() <= 4 && !F.Machine)
-      return Out.line("enum { " + join(Steps, ", ") + " }" + Variable);
-    Out.open("enum");
+      return Out.line(Enum + " { " + join(Steps, ", ") + " }" + Variable);
+    Out.open(Enum);
     for (const std::string &Step : Steps)
       Out.line(Step + ",");
     Out.close(Variable);
@@ -155,18 +172,64 @@ private:
     }
 
     declareStorage(framesType(Frame), "frames", Loop.Stack);
+    if (Plan.Kind == StackKind::Pool)
+      for (const Variable *Parameter : F.Parameters)
+        if (!is_contained(
+                {TypeKind::Bool, TypeKind::Integer, TypeKind::Floating},
+                Parameter->Ty.Kind))
+          Out.line(Loop.Stack + ".keepIfLocal(" + Variables.holder(Parameter) +
+                   ");");
   }
 
   std::string framesType(const std::string &Frame) {
-    if (Plan.Kind == StackKind::Local)
-      return storageType("Local<" + Frame, Plan.LocalBytes);
-    const auto &[Id, Bytes, Begin, End] = Plan.Area;
+    std::string Id = formatv(", {0:x8}", Plan.Id);
+    switch (Plan.Kind) {
+    case StackKind::Auto:
+    case StackKind::Local:
+      return withSharing(storageType("Local<" + Frame, Plan.LocalBytes));
+    case StackKind::Shared:
+      return withSharing(storageType("Shared<" + Frame + ", " + declareArea(),
+                                     Plan.LocalBytes));
+    case StackKind::Global:
+      return storageType("Global<" + Frame);
+    case StackKind::Warp:
+      return storageType("Warp<" + Frame, Plan.LocalBytes);
+    case StackKind::Block:
+      return storageType("Block<" + Frame + Id + ", /*kSharedFrames=*/" +
+                         utostr(Plan.SharedFrames));
+    case StackKind::Pool:
+      return storageType("Pool<" + Frame + reduction() + Id +
+                             ", /*kPoolBytes=*/" + utostr(Plan.PoolBytes),
+                         Plan.LocalBytes);
+    }
+    llvm_unreachable("unknown kind of stack");
+  }
+
+  /// The template arguments that say how threads put their results together.
+  std::string reduction() const {
+    if (!F.Result)
+      return ", void, void";
+    return ", unrecurse::" + F.Reduction + ", decltype(" +
+           Variables.holder(F.Result) + ")";
+  }
+
+  std::string withSharing(const std::string &Storage) {
+    if (!Plan.SharesInWarp)
+      return Storage;
+    std::string Own = Names.fresh("Own");
+    Out.line("using " + Own + " = " + Storage + ";");
+    return "unrecurse::WarpSharing<" + Own + reduction() + ">";
+  }
+
+  std::string declareArea() {
+    const auto &[Id, Bytes, Begin, End, CellWords] = Plan.Area;
     std::string Area = Names.fresh("Area"), Part;
     if (End - Begin != Bytes)
       Part = formatv(", /*kBegin=*/{0}, /*kEnd=*/{1}", Begin, End);
-    Out.line(formatv("using {0} = unrecurse::Area<{1:x8}, /*kBytes=*/{2}{3}>;",
-                     Area, Id, Bytes, Part));
-    return storageType("Shared<" + Frame + ", " + Area, Plan.LocalBytes);
+    Out.line(formatv("using {0} = unrecurse::Area<{1:x8}, /*kBytes=*/{2}, "
+                     "/*kCellWords=*/{3}{4}>;",
+                     Area, Id, Bytes, CellWords, Part));
+    return Area;
   }
 
   void declarePinnedStack() {
@@ -185,11 +248,15 @@ private:
     Variables.declareFlexible(Out, Record);
   }
 
-  std::string storageType(const std::string &Start, unsigned LocalBytes) const {
-    std::string Limit =
-        Plan.MaxDepth ? ", /*kMaxDepth=*/" + utostr(Plan.MaxDepth) : "";
-    std::string Type = "unrecurse::" + Start + ", /*kLocalBytes=*/" +
-                       utostr(LocalBytes) + Limit + ">";
+  std::string
+  storageType(const std::string &Start,
+              std::optional<unsigned> LocalBytes = std::nullopt) const {
+    std::string Type = "unrecurse::" + Start;
+    if (LocalBytes)
+      Type += ", /*kLocalBytes=*/" + utostr(*LocalBytes);
+    if (Plan.MaxDepth)
+      Type += ", /*kMaxDepth=*/" + utostr(Plan.MaxDepth);
+    Type += ">";
     return Plan.ServesHost ? "unrecurse::WithHeap<" + Type + ">" : Type;
   }
 

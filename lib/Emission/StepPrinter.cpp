@@ -17,7 +17,7 @@ using namespace ir;
 LoopNames::LoopNames(const Function &F, NameTable &Names)
     : Step(Names.fresh("step")), Stack(Names.fresh("stack")) {
   // A lone resume point is part of the step that returns.
-  bool HasOneResume = !F.tagsFrames();
+  bool HasOneResume = !F.IsTagged;
   unsigned Calls = 0;
   for (const Block *B : F.Steps)
     if (!B->Resumes)
@@ -33,17 +33,18 @@ StepPrinter::StepPrinter(const Function &F, NameTable &Table,
                          const LoopNames &Loop, Storage &Variables,
                          StringRef IndentUnit)
     : F(F), Table(Table), Loop(Loop), Variables(Variables),
-      IndentUnit(IndentUnit), Out(IndentUnit), Resumes(F.resumePoints()),
-      TagsFrames(F.tagsFrames()) {}
+      IndentUnit(IndentUnit), Out(IndentUnit), Resumes(F.resumePoints()) {}
 
-std::string StepPrinter::printLoop() {
+std::string StepPrinter::printLoop(bool IsGated) {
   // The machine may lead to any step, but to this one only with a new call.
   if (F.Machine)
     printEntry();
+  if (F.Start)
+    printStart();
   Out.open("for (;;)");
   for (const Block *Step : F.Steps)
     if (Loop.Steps.contains(Step))
-      printStep(Step);
+      printStep(Step, IsGated);
   Out.close();
   if (!F.Exit->IsStep)
     for (const Instruction &I : F.Exit->Instructions)
@@ -66,14 +67,41 @@ void StepPrinter::printEntry() {
     Out.close();
 }
 
-void StepPrinter::printStep(const Block *Step) {
+void StepPrinter::printStart() {
+  Running = F.Entry;
+  bool NeedsScope = false;
+  for (const Block *B : F.reachableFrom(F.Start))
+    if (B == F.Start || !Loop.Steps.contains(B))
+      B->forEachExpr(
+          [&](const Expr *E) { NeedsScope |= needsBindings(E, {}); });
+  if (NeedsScope)
+    Out.open("");
+  printBlock(F.Start, {});
+  if (NeedsScope)
+    Out.close();
+}
+
+/// The condition of the step that returns, where lanes wait for each other.
+std::string StepPrinter::gate() const {
+  std::string Arguments = Loop.Step + " == " + Loop.Steps.at(F.Exit);
+  if (F.SharesCalls && F.Result)
+    Arguments += ", " + Variables.holder(F.Result);
+  for (const Variable *Parameter : F.Parameters)
+    if (Parameter->IsHandedOver)
+      Arguments += ", " + Variables.holder(Parameter);
+  return Loop.Stack + ".mayReturn(" + Arguments + ")";
+}
+
+void StepPrinter::printStep(const Block *Step, bool IsGated) {
   Running = Step;
   bool HasOthers = Loop.Steps.size() > 1;
-  if (HasOthers)
+  if (IsGated && Step == F.Exit)
+    Out.open("if (" + gate() + ")");
+  else if (HasOthers)
     Out.open("if (" + Loop.Step + " == " + Loop.Steps.at(Step) + ")");
   if (Step == F.Exit) {
     printReturnStep();
-    Step = TagsFrames ? nullptr : Resumes.front();
+    Step = F.IsTagged ? nullptr : Resumes.front();
   }
   if (Step) {
     if (Step->CompiledIf)
@@ -93,17 +121,21 @@ void StepPrinter::printStep(const Block *Step) {
 void StepPrinter::printReturnStep() {
   for (const Instruction &I : F.Exit->Instructions)
     Out.line(I.Text);
-  Out.open("if (!" + Loop.Stack + ".popFrame())");
+  std::string Decided;
+  if (F.DecidingResult)
+    Decided =
+        (*F.DecidingResult ? "" : "!") + Variables.lvalue(F.Result) + " || ";
+  Out.open("if (" + Decided + "!" + Loop.Stack + ".popFrame())");
   printReturn();
   Out.close();
-  if (TagsFrames)
+  if (F.IsTagged)
     Out.line(Loop.Stack + ".readFrame(" + Loop.Step + ");");
 }
 
 std::string StepPrinter::frameContents(const Block *Resume,
                                        StringRef Tag) const {
   std::vector<std::string> Values;
-  if (TagsFrames)
+  if (F.IsTagged)
     Values.push_back(Tag.str());
   for (const Place &P : Resume->Resumes->Saved)
     Values.push_back(Variables.saved(P));
@@ -176,6 +208,11 @@ void StepPrinter::printInstruction(const Instruction &I, Bound &Names) {
     return Out.line(Variables.print(I.Value));
   case Instruction::Kind::End:
     return Out.line(Variables.destroy(I.Var));
+  case Instruction::Kind::Accumulate:
+    UsesResult = true;
+    return Out.line("unrecurse::" + F.Reduction + "::foldIn(" +
+                    Variables.lvalue(F.Result) + ", " +
+                    Variables.print(I.Value) + ");");
   case Instruction::Kind::Define:
     UsesResult |= I.Var == F.Result;
     if (Variables.form(I.Var) == Storage::Form::InStep)
@@ -209,7 +246,8 @@ void StepPrinter::printTerminator(const Block *B, Bound &Names) {
   case Terminator::Kind::Jump:
     return printEdge(T.Targets.front(), Names);
   case Terminator::Kind::Branch:
-    return printBranch(T, Names);
+    printBranch(T, Names);
+    return B->Join ? printBlock(B->Join, Names) : void();
   case Terminator::Kind::Switch:
     return printSwitch(T, Names);
   case Terminator::Kind::Escape:
@@ -221,6 +259,9 @@ void StepPrinter::printTerminator(const Block *B, Bound &Names) {
     return printEdge(T.Targets.front(), Names);
   case Terminator::Kind::Call:
     return F.Machine ? printPartCall(T) : printCall(T);
+  case Terminator::Kind::Defer:
+    printPush(T);
+    return printEdge(T.Targets.back(), Names);
   case Terminator::Kind::Return:
     return printReturn();
   }
@@ -228,34 +269,49 @@ void StepPrinter::printTerminator(const Block *B, Bound &Names) {
 
 /// Whether control can reach the end of the text printed for \p B.
 static bool canFinish(const Block *B) {
-  if (B->IsStep || B->Last.isCall())
-    return B->IsStep || !B->Last.Callee;
+  if (B->Last.isCall())
+    return !B->Last.Callee;
+  auto Finishes = [](const Block *Target) {
+    return Target->IsStep || Target->IsJoin || canFinish(Target);
+  };
+  if (B->Join)
+    return canFinish(B->Join);
   if (B->Last.Is == Terminator::Kind::Escape)
-    return canFinish(B->Last.Targets.front());
-  return any_of(B->Last.Targets, canFinish);
+    return Finishes(B->Last.Targets.front());
+  return any_of(B->Last.Targets, Finishes);
+}
+
+bool StepPrinter::printsNothing(const Block *Target) const {
+  return Target == Running || Target->IsJoin;
 }
 
 void StepPrinter::printEdge(const Block *Target, const Bound &Names) {
-  if (Target == F.Exit && !Target->IsStep)
-    printReturn();
-  else if (!Target->IsStep)
-    printBlock(Target, Names);
-  else if (Target != Running)
+  if (printsNothing(Target))
+    return;
+  if (Target->IsStep)
     Out.line(Loop.Step + " = " + Loop.Steps.at(Target) + ";");
+  else if (Target == F.Exit)
+    printReturn();
+  else
+    printBlock(Target, Names);
 }
 
 void StepPrinter::printBranch(const Terminator &T, const Bound &Names) {
-  auto Head = [&](const Terminator &Branch) {
-    return (Branch.IsConstant ? "if constexpr (" : "if (") +
-           Variables.print(Branch.Value) + ")";
-  };
-  Out.open(Head(T));
   for (const Terminator *Link = &T;;) {
-    printEdge(Link->Targets.front(), Names);
-    const Block *Else = Link->Targets.back();
-    if (Else == Running)
+    const Block *Then = Link->Targets.front(), *Else = Link->Targets.back();
+    std::string Condition = Variables.print(Link->Value);
+    if (printsNothing(Then) && !printsNothing(Else)) {
+      std::swap(Then, Else);
+      Condition =
+          asVariable(Link->Value) ? "!" + Condition : "!(" + Condition + ")";
+    }
+    std::string Head =
+        (Link->IsConstant ? "if constexpr (" : "if (") + Condition + ")";
+    Link == &T ? Out.open(Head) : Out.reopen("else " + Head);
+    printEdge(Then, Names);
+    if (printsNothing(Else))
       break;
-    if (Else->IsStep || !Else->Instructions.empty() ||
+    if (Else->IsStep || Else->Join || !Else->Instructions.empty() ||
         Else->Last.Is != Terminator::Kind::Branch ||
         needsBindings(Else->Last.Value, Names)) {
       Out.reopen("else");
@@ -265,7 +321,6 @@ void StepPrinter::printBranch(const Terminator &T, const Bound &Names) {
     Link = &Else->Last;
     Bound Same = Names;
     bind(Link->Value, Same);
-    Out.reopen("else " + Head(*Link));
   }
   Out.close();
 }
@@ -275,7 +330,7 @@ void StepPrinter::printSwitch(const Terminator &T, const Bound &Names) {
   for (auto [Label, Target] : zip(T.Cases, T.Targets)) {
     Out.open(Label);
     printEdge(Target, Names);
-    if (canFinish(Target))
+    if (Target->IsStep || Target->IsJoin || canFinish(Target))
       Out.line("break;");
     Out.close();
   }
@@ -296,7 +351,7 @@ std::string StepPrinter::printExit(const Block *Inside, const Bound &Names) {
 }
 
 void StepPrinter::printPush(const Terminator &T) {
-  if (!T.suspends())
+  if (!T.pushes())
     return;
   const Block *Resume = T.Targets.front();
   Out.line(Loop.Stack + ".pushFrame(" +

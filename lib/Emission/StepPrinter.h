@@ -26,7 +26,8 @@ public:
   StepPrinter(const ir::Function &F, NameTable &Table, const LoopNames &Loop,
               Storage &Variables, llvm::StringRef IndentUnit);
 
-  std::string printLoop();
+  /// \p IsGated if the stack has a say in when a lane returns.
+  std::string printLoop(bool IsGated);
 
   /// What a call that resumes at \p Resume pushes, after \p Tag if the function
   /// has other resume points.
@@ -42,7 +43,9 @@ private:
   /// The variables whose names are bound at some point of a step.
   using Bound = llvm::SmallPtrSet<const ir::Variable *, 8>;
 
-  void printStep(const ir::Block *Step);
+  void printStart();
+  std::string gate() const;
+  void printStep(const ir::Block *Step, bool IsGated);
   void printReturnStep();
   void printRestore(const ir::Block *Resume);
   void printBlock(const ir::Block *B, Bound Names);
@@ -54,6 +57,7 @@ private:
   void printCall(const ir::Terminator &T);
   void printPartCall(const ir::Terminator &T);
   void printPush(const ir::Terminator &T);
+  bool printsNothing(const ir::Block *Target) const;
   void printEntry();
   void printReturn();
   std::string printExit(const ir::Block *Inside, const Bound &Names);
@@ -67,7 +71,6 @@ private:
   llvm::StringRef IndentUnit;
   CodeWriter Out;
   std::vector<ir::Block *> Resumes;
-  bool TagsFrames;
 
   /// The value that the step variable has in the step being printed.
   const ir::Block *Running = nullptr;

@@ -47,7 +47,7 @@ Storage::Storage(const Function &F, NameTable &Names, StringRef Stack)
 Storage::Form Storage::chooseForm(const Variable &Var,
                                   bool IsNameUnique) const {
   if (Var.Kind == Variable::Role::Outer ||
-      (Var.Lives == Home::Invariant && !Var.Name.empty()))
+      (Var.Lives == Home::Invariant && !Var.Name.empty() && !Var.IsHandedOver))
     return Form::OwnName;
   if (Var.Lives == Home::Pinned)
     return Form::Pinned;

@@ -35,6 +35,33 @@ bool hasSideEffects(const Expr *E) {
   return E->HasSideEffects || any_of(E->Operands, hasSideEffects);
 }
 
+bool Expr::isAssignment() const {
+  if (Is == Kind::Unary)
+    return Op == "++" || Op == "--";
+  return Is == Kind::Binary && StringRef(Op).ends_with("=") &&
+         !is_contained({"==", "!=", "<=", ">="}, StringRef(Op));
+}
+
+Effects effectsOf(const Expr *E) {
+  if (E->Summary)
+    return *E->Summary;
+  bool IsOwnAssignment = E->isAssignment() && asVariable(E->Operands.front()) &&
+                         !E->Operands.front()->ReadsMemory;
+  Effects All = {Effect::None, 1};
+  if (E->Is > Expr::Kind::Extremum || (E->HasSideEffects && !IsOwnAssignment))
+    All.Kinds =
+        E->isAssignment() ? Effect::Writes | Effect::Unknown : Effect::Unknown;
+  else if (E->ReadsMemory && !IsOwnAssignment)
+    All.Kinds = Effect::Reads | Effect::FollowsPointers;
+  if (StringRef(E->Op).find_first_of("/%") == 0)
+    All.Kinds |= Effect::MayFail;
+  if (E->Ty == TypeKind::Floating)
+    All.Kinds |= Effect::Rounds;
+  for (const Expr *Operand : E->Operands)
+    All += effectsOf(Operand);
+  return All;
+}
+
 bool isPure(const Expr *E) {
   return !E->HasSideEffects && !E->ReadsMemory && all_of(E->Operands, isPure);
 }

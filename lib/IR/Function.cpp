@@ -6,6 +6,7 @@
 #include "unrecurse/IR/Function.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
 
@@ -25,6 +26,22 @@ void Block::forEachExpr(function_ref<void(const Expr *)> Fn) const {
 bool Block::hasOnlyComments() const {
   return all_of(Instructions,
                 [](const Instruction &I) { return I.isComment(); });
+}
+
+bool Block::onlyJumps() const {
+  return Last.Is == Terminator::Kind::Jump && hasOnlyComments();
+}
+
+void Block::forEachWrite(function_ref<void(const Variable *)> Fn) const {
+  forEachExpr([&](const Expr *E) {
+    forEachAccess(E, [&](const Access &A) {
+      if (A.MayWrite)
+        Fn(A.Where.Var);
+    });
+  });
+  for (const Instruction &I : Instructions)
+    if (I.Is == Instruction::Kind::Define)
+      Fn(I.Var);
 }
 
 Function::Function() {
@@ -70,12 +87,14 @@ const Expr *Function::typeOf(Variable *Var) {
   return add({.Is = Expr::Kind::TypeOfVariable, .Var = Var});
 }
 
-void Function::reorder() {
-  Blocks.clear();
-  DenseSet<Block *> Seen = {Entry};
+/// Adds the blocks that \p Root leads to, and that are not yet \p Seen.
+static void appendInOrder(Block *Root, DenseSet<Block *> &Seen,
+                          std::vector<Block *> &Blocks) {
+  ptrdiff_t First = std::ssize(Blocks);
+  Seen.insert(Root);
   // Later targets are visited first, so that the result follows the source.
   std::vector<std::pair<Block *, size_t>> Path = {
-      {Entry, Entry->Last.Targets.size()}};
+      {Root, Root->Last.Targets.size()}};
   while (!Path.empty()) {
     auto &[Current, Remaining] = Path.back();
     if (Remaining == 0) {
@@ -86,7 +105,54 @@ void Function::reorder() {
       Path.emplace_back(Next, Next->Last.Targets.size());
     }
   }
-  std::ranges::reverse(Blocks);
+  std::reverse(Blocks.begin() + First, Blocks.end());
+}
+
+void Function::reorder() {
+  Blocks.clear();
+  DenseSet<Block *> Seen;
+  appendInOrder(Entry, Seen, Blocks);
+  if (Start)
+    appendInOrder(Start, Seen, Blocks);
+}
+
+DenseSet<const Block *>
+Function::reachableFrom(ArrayRef<const Block *> Roots) const {
+  DenseSet<const Block *> Reached(Roots.begin(), Roots.end());
+  SmallVector<const Block *> Pending(Roots);
+  while (!Pending.empty())
+    for (const Block *Target : Pending.pop_back_val()->Last.Targets)
+      if (Reached.insert(Target).second)
+        Pending.push_back(Target);
+  return Reached;
+}
+
+void Function::countCalls() {
+  Calls = count_if(Blocks, [](const Block *B) { return B->Last.isCall(); });
+  TailCalls =
+      count_if(Blocks, [](const Block *B) { return B->Last.isTailCall(); });
+}
+
+unsigned Function::frameBytes(const Frame &Kept) const {
+  constexpr unsigned WordBytes = 4;
+  unsigned End = !IsTagged ? 0 : HasNarrowTag ? 1 : WordBytes;
+  for (const Place &P : Kept.Saved) {
+    if (P.Var->Lives == Home::Flexible && P.Var->IsSeenPinned)
+      continue;
+    unsigned Bytes = P.Var->IsBuiltByCaller && P.Var->IsSeenPinned
+                         ? sizeof(void *)
+                         : P.Bytes;
+    End = alignTo(End, Bytes == 1 || Bytes == 2 ? Bytes : WordBytes) + Bytes;
+  }
+  return std::max<unsigned>(alignTo(End, WordBytes), WordBytes);
+}
+
+bool Function::isPlainLoop() const {
+  return !Machine && !ReturnsDirectly &&
+         none_of(Blocks, [](const Block *B) { return B->CompiledIf; }) &&
+         none_of(Variables, [](const Variable &Var) {
+           return Var.CannotHoist || Var.CannotBind;
+         });
 }
 
 DenseMap<const Block *, SmallVector<Block *, 2>>

@@ -21,7 +21,12 @@ public:
   }
 
   void print() {
-    OS << "function " << F.Name << '\n';
+    OS << "function " << F.Name;
+    if (F.DecidingResult)
+      OS << (*F.DecidingResult ? " until true" : " until false");
+    if (F.ProvenDepth)
+      OS << " depth " << *F.ProvenDepth;
+    OS << (F.SharesCalls ? " shared\n" : "\n");
     for (const Block *B : F.Blocks) {
       OS << (B->IsStep ? "step " : "block ") << name(B);
       if (B->Resumes)
@@ -72,13 +77,15 @@ private:
       OS << "  " << name(I.Var) << " = " << text(I.Value) << '\n';
     else if (I.Is == Instruction::Kind::End)
       OS << "  end " << name(I.Var) << '\n';
+    else if (I.Is == Instruction::Kind::Accumulate)
+      OS << "  " << F.Reduction << ' ' << text(I.Value) << '\n';
     else if (!I.isComment())
       OS << "  do " << text(I.Value) << '\n';
   }
 
   void print(const Terminator &T) {
-    static constexpr StringRef Verbs[] = {"jump",   "branch", "switch",
-                                          "escape", "call",   "return"};
+    static constexpr StringRef Verbs[] = {"jump", "branch", "switch", "escape",
+                                          "call", "defer",  "return"};
     OS << "  " << (T.isTailCall() ? "tail " : "")
        << Verbs[static_cast<unsigned>(T.Is)];
     if (T.Value)

@@ -193,6 +193,14 @@ AddressUse AddressTracker::follow(const FunctionDecl *Function, const Expr *E) {
     bool IsWrite = Parent && writesOperand(Parent, E);
     bool Selects = Parent && selectsWithin(Parent, E);
     bool Passes = Parent && !Selects && passesOn(Parent, E);
+    // A choice between scalars is made after any call in its condition.
+    if (const auto *Load = dyn_cast_or_null<ImplicitCastExpr>(
+            isa<ConditionalOperator>(Above)
+                ? Parents.getParentIgnoreParens(Above)
+                : nullptr);
+        Load && Load->getCastKind() == CK_LValueToRValue &&
+        Load->getType()->isScalarType())
+      return Use;
     if (Parent && Function == Root && (IsComputed || Passes) && IsSplit(Parent))
       return AddressUse::unknown();
     if (IsCall) {

@@ -5,7 +5,9 @@
 /// everything else text with holes.
 
 #include "Lowerer.h"
+#include "unrecurse/Analysis/FixedValue.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
@@ -140,6 +142,30 @@ bool Lowerer::isConstant(const Expr *E) const {
              CXXBoolLiteralExpr>(E);
 }
 
+unsigned numberOf(QualType Type) {
+  const auto *Builtin = Type->getAs<BuiltinType>();
+  return Builtin && !Type->isDependentType() ? Builtin->getKind() + 1 : 0;
+}
+
+/// The name of the library's `min` or `max`, if \p E calls it for its own type.
+static StringRef extremumOf(const Expr *E) {
+  const auto *Call = dyn_cast<CallExpr>(E);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (!Callee || !Callee->getIdentifier() || isa<CXXMethodDecl>(Callee) ||
+      Call->getNumArgs() != 2 || !E->getType()->isIntegerType() ||
+      !llvm::is_contained({"min", "max"}, Callee->getName()) ||
+      !Callee->getASTContext().getSourceManager().isInSystemHeader(
+          Callee->getLocation()))
+    return "";
+  return llvm::all_of(Call->arguments(),
+                      [&](const Expr *Argument) {
+                        return numberOf(asWritten(Argument)->getType()) ==
+                               numberOf(E->getType());
+                      })
+             ? Callee->getName()
+             : "";
+}
+
 /// The kind and operator of a built-in operation on scalars.
 static std::pair<Kind, StringRef> operationOf(const Expr *E) {
   if (isa<ParenExpr>(E))
@@ -154,6 +180,8 @@ static std::pair<Kind, StringRef> operationOf(const Expr *E) {
     return {Kind::Binary, Binary->getOpcodeStr()};
   if (isa<ConditionalOperator>(E))
     return {Kind::Conditional, "?:"};
+  if (StringRef Name = extremumOf(E); !Name.empty())
+    return {Kind::Extremum, Name};
   return {Kind::Opaque, ""};
 }
 
@@ -185,6 +213,11 @@ const ir::Expr *Lowerer::build(const Expr *E, const Replaced &Children) {
   ir::Expr Node = withAccesses(Source.render(Tokens, Holes));
   Node.Is = Is;
   Node.Ty = kindOf(Written->getType());
+  Node.Number = numberOf(Written->getType());
+  if (Children.empty()) {
+    Node.Summary = Scanner.of(E);
+    Node.Value = fixedValue(Written, Context, Input.Build);
+  }
   if (Node.Ty == ir::TypeKind::Integer)
     Node.Bytes = Context.getTypeSizeInChars(Written->getType()).getQuantity();
   if (Is != Kind::Opaque) {

@@ -7,6 +7,7 @@ add_unrecurse_library(Lowering
   CopiedParameters.cpp
   CycleLayout.cpp
   DeducedResult.cpp
+  EffectScanner.cpp
   InstanceFacts.cpp
   KeepOperand.cpp
   Lower.cpp
@@ -15,6 +16,7 @@ add_unrecurse_library(Lowering
   LowerControl.cpp
   LowerDecl.cpp
   LowerExpr.cpp
+  LowerFacts.cpp
   LowerLambda.cpp
   LowerResult.cpp
   LowerSignature.cpp

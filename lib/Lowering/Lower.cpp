@@ -76,6 +76,7 @@ std::variant<LoweredFunction, ir::Obstacle> Lowerer::run() {
   Returning = {{Out ? Out : F->Result, Pattern->getReturnType()},
                {F->Exit, nullptr},
                Out != nullptr};
+  describeFunction();
   lowerBroken(Pattern->getBody());
   jumpTo({F->Exit, nullptr});
   resolveGotos();

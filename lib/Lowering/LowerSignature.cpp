@@ -127,7 +127,9 @@ void Lowerer::lowerSelf() {
     return Call.second.Object || Call.second.IsVirtual;
   };
   if (!Method || !Method->isImplicitObjectMemberFunction() ||
-      !(F->Machine || llvm::any_of(Facts.calls(), LeavesThis)))
+      !(F->Machine || llvm::any_of(Facts.calls(), LeavesThis) ||
+        (Layout.cycle().Options.Stack == StackKind::Pool &&
+         !isLambdaCallOperator(Pattern))))
     return;
   if (Names.AwkwardCapture.isValid())
     Refuse(Names.AwkwardCapture,

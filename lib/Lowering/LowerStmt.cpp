@@ -198,8 +198,10 @@ void Lowerer::lowerOpaque(ArrayRef<const Stmt *> Run) {
     add({ir::Instruction::Kind::Evaluate, plain(E)});
     return flushTrailingComments(Tokens.Last, /*StayTrailing=*/true);
   }
-  const ir::Expr *Text =
-      F->add(withAccesses(Source.render(Tokens, Holes, true), true));
+  ir::Expr Statements = withAccesses(Source.render(Tokens, Holes, true), true);
+  if (Run.size() == 1)
+    Statements.Summary = Scanner.of(Run.front());
+  const ir::Expr *Text = F->add(std::move(Statements));
   if (LeadIn)
     Text = F->text({"", "", ""}, {LeadIn, Text});
   if (Jumps.empty()) {

@@ -8,6 +8,7 @@
 #define UNRECURSE_LIB_LOWERING_LOWERER_H
 
 #include "AsWritten.h"
+#include "EffectScanner.h"
 #include "Mentions.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -120,6 +121,9 @@ private:
   void lowerParameters();
   ir::Variable *declareUnnamed(const clang::ParmVarDecl *Parameter);
   void copyToLocal(const clang::ParmVarDecl *Parameter, ir::Variable *Var);
+
+  // LowerFacts.cpp
+  void describeFunction();
 
   // LowerResult.cpp
   ir::Variable *addResult(clang::QualType Type, const ir::Expr *Spelled,
@@ -306,6 +310,7 @@ private:
   SourceText Source;
   InstanceFacts Facts;
   Mentions Names;
+  EffectScanner Scanner{Input};
 
   std::unique_ptr<ir::Function> F = std::make_unique<ir::Function>();
   VariableMap Variables;
@@ -374,6 +379,9 @@ public:
 private:
   Lowerer &L;
 };
+
+/// For ir::Type::Number.
+unsigned numberOf(clang::QualType Type);
 
 /// The operands of \p E that have text, in the order in which nvcc evaluates
 /// them; absent if \p E is no construct that a call may split.

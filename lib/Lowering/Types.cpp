@@ -97,6 +97,7 @@ void Lowerer::apply(const ObjectFacts &Object, ir::Variable &To) const {
 /// home that suits them all. An assertion stops a later one that it would not.
 void Lowerer::settle(ir::Variable &Var, const ObjectFacts &Object,
                      QualType Type, bool CanAssign) {
+  Var.Ty.Number = numberOf(Type);
   if (Var.Ty.Kind != ir::TypeKind::Dependent ||
       Input.Layout.isSharedWithOtherFiles() || Object.IsReference ||
       Object.Bytes == 0)

@@ -1,9 +1,19 @@
 add_unrecurse_library(Passes
+  Accumulator.cpp
+  BaseCases.cpp
+  Cooperation.cpp
+  DepthBound.cpp
   Homes.cpp
+  Joins.cpp
+  LastCalls.cpp
   Liveness.cpp
   Parameters.cpp
   Passes.cpp
+  PendingCalls.cpp
+  Rewrites.cpp
   SimplifyGraph.cpp
+  SmallFrames.cpp
+  SmallestFirst.cpp
   Steps.cpp
 
-  DEPENDS IR)
+  DEPENDS IR Support)

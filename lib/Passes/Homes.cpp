@@ -85,6 +85,7 @@ void layOutFrames(Function &F) {
              I.Var->Ty.Kind != TypeKind::Dependent;
     });
   simplifyGraph(F);
+  F.IsTagged = F.Machine || F.resumePoints().size() > 1;
 }
 
 } // namespace unrecurse

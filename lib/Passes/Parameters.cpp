@@ -3,6 +3,7 @@
 /// \file
 /// Finds the parameters that need not be saved.
 
+#include "Rewrites.h"
 #include "unrecurse/Passes/Passes.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -13,28 +14,13 @@ namespace unrecurse {
 
 using namespace ir;
 
-static DenseSet<const Variable *> findWritten(const Function &F) {
-  DenseSet<const Variable *> Written;
-  for (const Block *B : F.Blocks) {
-    B->forEachExpr([&](const Expr *E) {
-      forEachAccess(E, [&](const Access &A) {
-        if (A.MayWrite)
-          Written.insert(A.Where.Var);
-      });
-    });
-    for (const Instruction &I : B->Instructions)
-      if (I.Is == Instruction::Kind::Define)
-        Written.insert(I.Var);
-  }
-  return Written;
+static bool hasParameter(const Function &F, Home Lives) {
+  return any_of(F.Parameters, [&](const Variable *Parameter) {
+    return Parameter->Lives == Lives;
+  });
 }
 
-static auto callers(const Function &F) {
-  return make_filter_range(F.Blocks,
-                           [](const Block *B) { return B->Last.isCall(); });
-}
-
-void findInvariants(Function &F) {
+bool findInvariants(Function &F) {
   DenseSet<const Variable *> Written = findWritten(F);
   for (auto [Index, Parameter] : enumerate(F.Parameters)) {
     bool IsChanged = Written.contains(Parameter);
@@ -52,6 +38,24 @@ void findInvariants(Function &F) {
     if (!IsChanged)
       Parameter->Lives = Home::Invariant;
   }
+  return hasParameter(F, Home::Invariant);
+}
+
+/// What a variable that holds \p Argument was given in \p F, or else \p
+/// Argument.
+static const Expr *sourceOf(const Expr *Argument, const Function &F) {
+  const Variable *Holder = asVariable(Argument);
+  if (!Holder || !Holder->Holds)
+    return Argument;
+  const Expr *Source = nullptr;
+  unsigned Writes = 0;
+  for (const Block *B : F.Blocks) {
+    B->forEachWrite([&](const Variable *Var) { Writes += Var == Holder; });
+    for (const Instruction &I : B->Instructions)
+      if (I.Var == Holder)
+        Source = I.Value;
+  }
+  return Writes == 1 ? Source : Argument;
 }
 
 /// Whether \p Argument is `Parameter + constant` or `Parameter - constant`.
@@ -66,15 +70,15 @@ static bool isOffset(const Expr *Argument, const Variable *Parameter) {
          Amount->Is == Expr::Kind::Constant && Amount->Accesses.empty();
 }
 
-void recomputeCounters(Function &F) {
+bool recomputeCounters(Function &F) {
   DenseSet<const Variable *> Written = findWritten(F);
   for (auto [Index, Parameter] : enumerate(F.Parameters)) {
     if (Parameter->Lives == Home::Invariant || Written.contains(Parameter) ||
         Parameter->Ty.Kind != TypeKind::Integer ||
         !all_of(callers(F), [&](const Block *B) {
           const Expr *Argument = B->Last.Arguments[Index];
-          return !Argument ||
-                 (B->Last.suspends() && isOffset(Argument, Parameter));
+          return !Argument || (B->Last.suspends() &&
+                               isOffset(sourceOf(Argument, F), Parameter));
         }))
       continue;
 
@@ -82,7 +86,7 @@ void recomputeCounters(Function &F) {
     for (Block *B : callers(F)) {
       if (!B->Last.Arguments[Index])
         continue;
-      Expr Undo = *withoutParentheses(B->Last.Arguments[Index]);
+      Expr Undo = *withoutParentheses(sourceOf(B->Last.Arguments[Index], F));
       Undo.Op = Undo.Op == "+" ? "-" : "+";
       Undo.Parts = {"", " " + Undo.Op + " ", ""};
       auto &Resumed = B->Last.Targets.front()->Instructions;
@@ -90,6 +94,7 @@ void recomputeCounters(Function &F) {
                      Instruction::define(Parameter, F.add(std::move(Undo))));
     }
   }
+  return hasParameter(F, Home::Recomputed);
 }
 
 } // namespace unrecurse

@@ -4,30 +4,104 @@
 /// The order of the passes.
 
 #include "unrecurse/Passes/Passes.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
 
 namespace unrecurse {
 
 using namespace ir;
 
-std::optional<Obstacle> runPasses(Function &F) {
-  simplifyGraph(F);
-  // Another function's parameters take the place of these while it runs.
-  if (!F.Machine)
-    findInvariants(F);
-  pinVariables(F);
-  simplifyGraph(F);
-  findTailCalls(F);
-  if (!F.Machine)
-    recomputeCounters(F);
-  mergeResumePoints(F);
-  simplifyGraph(F);
-  layOutFrames(F);
-  formSteps(F);
+namespace {
 
-  for (const Variable &Var : F.variables())
-    if (Var.IsHoisted && Var.CannotHoist)
-      return Var.CannotHoist;
-  return std::nullopt;
+class Pipeline {
+public:
+  Pipeline(Function &F, const PassOptions &Options)
+      : F(F), Options(Options), Stack(Options.Cycle.Stack) {}
+
+  std::optional<Obstacle> run() {
+    simplifyGraph(F);
+    // Another function's parameters take the place of these while it runs.
+    if (!F.Machine)
+      optional(Pass::Invariants, findInvariants);
+    pinVariables(F);
+    simplifyGraph(F);
+    if (F.isPlainLoop())
+      simplifyResults();
+    if (!Options.Cycle.SmallestFirst.empty() && (Options.Size || F.Machine))
+      if (std::optional<Obstacle> Why = runSmallestFirst(F, Options.Size))
+        return Why;
+    simplifyGraph(F);
+    optional(Pass::TailCalls, findTailCalls);
+    F.countCalls();
+
+    if (Stack == StackKind::Pool) {
+      if (std::optional<Obstacle> Why = shareCallsInPool(F))
+        return Why;
+    } else if (Stack == StackKind::Auto && Options.MayUseWarp &&
+               !Options.Cycle.MaxDepth) {
+      optional(Pass::WorkSharing, shareCallsInWarp);
+    }
+    if (F.isPlainLoop())
+      moveCode();
+    formFrames();
+
+    for (const Variable &Var : F.variables())
+      if (Var.IsHoisted && Var.CannotHoist)
+        return Var.CannotHoist;
+    return Stack == StackKind::Block ? checkFramesForBlock(F) : std::nullopt;
+  }
+
+private:
+  bool isOn(Pass Which) const { return !Options.Disabled.contains(Which); }
+
+  void optional(Pass Which, function_ref<bool(Function &)> Run) {
+    if (!isOn(Which) || !Run(F))
+      return;
+    F.Optimizations.insert(passNames()[unsigned(Which)].str());
+    simplifyGraph(F);
+  }
+
+  void simplifyResults() {
+    optional(Pass::DepthBound, boundDepth);
+    // Lanes that share a stack or a depth must leave the loop together.
+    bool MayLeaveAlone = Stack != StackKind::Warp && Stack != StackKind::Block;
+    optional(Pass::Accumulator, [&](Function &F) {
+      return accumulateResults(F, Options.Cycle.ReorderFloats) ||
+             (MayLeaveAlone && endSearchesEarly(F));
+    });
+  }
+
+  void moveCode() {
+    optional(Pass::LastCalls, dropLastFrames);
+    optional(Pass::PendingCalls, [&](Function &F) {
+      return pushPendingCalls(F, isOn(Pass::MergeResumes));
+    });
+    optional(Pass::BaseCases, testBaseCasesInCallers);
+  }
+
+  void formFrames() {
+    // A frame that moves to another thread must hold all that it needs.
+    if (!F.Machine && !F.SharesCalls)
+      optional(Pass::Counters, recomputeCounters);
+    if (F.isPlainLoop())
+      optional(Pass::Recompute, recomputeValues);
+    optional(Pass::MergeResumes, mergeResumePoints);
+    layOutFrames(F);
+    formSteps(F);
+    if (isOn(Pass::Pack) && packFrames(F))
+      F.Optimizations.insert(passNames()[unsigned(Pass::Pack)].str());
+  }
+
+  Function &F;
+  const PassOptions &Options;
+  const StackKind Stack;
+};
+
+} // namespace
+
+std::optional<Obstacle> runPasses(Function &F, const PassOptions &Options) {
+  return Pipeline(F, Options).run();
 }
 
 } // namespace unrecurse

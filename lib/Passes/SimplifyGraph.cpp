@@ -3,6 +3,7 @@
 /// \file
 /// Clean-ups of the control-flow graph, tail calls, and shared resume points.
 
+#include "Rewrites.h"
 #include "unrecurse/Passes/Passes.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -15,26 +16,12 @@ namespace unrecurse {
 
 using namespace ir;
 
-/// Moves the comments of \p From, which is going away, to the end of \p To.
-static void moveComments(Block &From, Block &To) {
-  for (Instruction &I : From.Instructions)
-    if (I.isComment() && !I.Text.empty())
-      To.Instructions.push_back(
-          {.Is = Instruction::Kind::Comment, .Text = std::move(I.Text)});
-  erase_if(From.Instructions,
-           [](const Instruction &I) { return I.isComment(); });
-}
-
-static bool onlyJumps(const Block &B) {
-  return B.Last.Is == Terminator::Kind::Jump && B.hasOnlyComments();
-}
-
 static void skipEmptyBlocks(Function &F) {
   auto Predecessors = F.predecessors();
   for (Block *B : F.Blocks) {
     for (Block *&Target : B->Last.Targets) {
       SmallPtrSet<Block *, 4> Passed;
-      while (onlyJumps(*Target) && !Target->Resumes &&
+      while (Target->onlyJumps() && !Target->Resumes &&
              !Target->IsInsideStatement && Passed.insert(Target).second) {
         Block *Next = Target->Last.Targets.front();
         // As an arm of its branch, a block of comments costs nothing.
@@ -78,21 +65,23 @@ void simplifyGraph(Function &F) {
   F.reorder();
 }
 
-void findTailCalls(Function &F) {
+bool findTailCalls(Function &F) {
+  bool Changed = false;
   for (Block *B : F.Blocks) {
     if (!B->Last.suspends())
       continue;
     SmallVector<Block *> Path;
     Block *Next = B->Last.Targets.front();
-    for (; onlyJumps(*Next) && !is_contained(Path, Next);
+    for (; Next->onlyJumps() && !is_contained(Path, Next);
          Next = Next->Last.Targets.front())
       Path.push_back(Next);
     if (Next != F.Exit)
       continue;
     moveComments(*Path.front(), *B);
     B->Last.Targets.clear();
+    Changed = true;
   }
-  F.reorder();
+  return Changed;
 }
 
 /// A key that is equal for resume points that do the same, if \p B only changes
@@ -112,13 +101,14 @@ static std::optional<std::string> undoneChanges(const Block &B) {
   return Key;
 }
 
-void mergeResumePoints(Function &F) {
+bool mergeResumePoints(Function &F) {
+  bool Changed = false;
   std::map<
       std::tuple<const Block *, const Expr *, const Variable *, std::string>,
       Block *>
       First;
   for (Block *B : F.Blocks) {
-    if (!B->Last.suspends())
+    if (!B->Last.pushes())
       continue;
     Block *&Resume = B->Last.Targets.front();
     std::optional<std::string> Changes = undoneChanges(*Resume);
@@ -128,11 +118,13 @@ void mergeResumePoints(Function &F) {
         First.try_emplace({Resume->Last.Targets.front(), Resume->CompiledIf,
                            Resume->Resumes->Result, *Changes},
                           Resume);
-    if (It->second != Resume)
-      moveComments(*Resume, *It->second);
+    if (It->second == Resume)
+      continue;
+    moveComments(*Resume, *It->second);
     Resume = It->second;
+    Changed = true;
   }
-  F.reorder();
+  return Changed;
 }
 
 } // namespace unrecurse

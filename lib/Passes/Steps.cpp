@@ -29,7 +29,7 @@ public:
 
   void run() {
     copy_if(F.Blocks, std::back_inserter(Pending),
-            [](const Block *B) { return B->IsStep; });
+            [&](const Block *B) { return B->IsStep || B == F.Start; });
     while (!Pending.empty())
       visit(Pending.pop_back_val(), {}, 0);
     F.reorder();
@@ -134,8 +134,10 @@ public:
     for (const Expr *Argument : B->Last.Arguments)
       use(Argument);
     for (const Block *Target : B->Last.Targets)
-      if (!Target->IsStep && !Target->Resumes)
+      if (!Target->IsStep && !Target->Resumes && !Target->IsJoin)
         visit(Target);
+    if (B->Join)
+      visit(B->Join);
     InScope.resize(Outer);
   }
 
@@ -159,8 +161,9 @@ static void markSteps(Function &F) {
   F.Entry->IsStep = true;
   for (Block *B : drop_begin(F.Blocks)) {
     const auto &From = Predecessors[B];
-    B->IsStep = B != F.Exit && (B->Resumes || From.size() > 1 ||
-                                From.front()->IsInsideStatement);
+    B->IsStep =
+        B != F.Exit && B != F.Start &&
+        (B->Resumes || From.size() > 1 || From.front()->IsInsideStatement);
   }
 }
 
@@ -168,16 +171,8 @@ static void markSteps(Function &F) {
 /// that can follow a return after it. So each time round the loop, every lane
 /// can enter a call, return from it, and get on with its caller.
 static void orderSteps(Function &F) {
-  std::vector<Block *> Pending = F.resumePoints();
-  DenseSet<const Block *> FollowsReturn(Pending.begin(), Pending.end());
-  std::vector<Block *> Resumes = Pending;
-  while (!Pending.empty()) {
-    const Block *B = Pending.back();
-    Pending.pop_back();
-    for (Block *Target : B->Last.Targets)
-      if (FollowsReturn.insert(Target).second)
-        Pending.push_back(Target);
-  }
+  std::vector<Block *> Resumes = F.resumePoints();
+  DenseSet<const Block *> FollowsReturn = F.reachableFrom(Resumes);
 
   F.Steps = {F.Entry};
   for (Block *B : drop_begin(F.Blocks))
@@ -216,11 +211,14 @@ static void orderSteps(Function &F) {
 void formSteps(Function &F) {
   markSteps(F);
   NameSeparator(F).run();
+  findJoins(F);
   orderSteps(F);
 
   Hoister Hoist;
   for (const Block *Step : F.Steps)
     Hoist.visit(Step);
+  if (F.Start)
+    Hoist.visit(F.Start);
   for (Variable &Var : F.variables())
     Var.IsHoisted |= Var.Lives != Home::Temporary ||
                      Var.Kind == Variable::Role::Parameter ||

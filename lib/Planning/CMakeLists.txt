@@ -1,1 +1,1 @@
-add_unrecurse_library(Planning FrameShape.cpp StackPlan.cpp DEPENDS IR Support)
+add_unrecurse_library(Planning FrameShape.cpp KindChoice.cpp StackPlan.cpp DEPENDS IR Support)

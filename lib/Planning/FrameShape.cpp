@@ -14,23 +14,27 @@ namespace unrecurse {
 using namespace ir;
 
 static constexpr unsigned WordBytes = 4;
-/// The runtime's default for UNRECURSE_ARENA_BYTES.
-static constexpr unsigned DefaultArenaBytes = 32 << 20;
+/// The runtime's defaults.
+static constexpr unsigned DefaultArenaBytes = 32 << 20,
+                          GlobalArenaBytes = 256 << 20;
 
 static unsigned inWords(unsigned Bytes) { return alignTo(Bytes, WordBytes); }
 
+static bool callsInLoop(const Function &F) {
+  DenseMap<const Block *, size_t> Order;
+  for (auto [Index, B] : enumerate(F.Blocks))
+    Order[B] = Index;
+  return any_of(F.reachableFrom(F.resumePoints()), [&](const Block *B) {
+    return any_of(B->Last.Targets, [&](const Block *Target) {
+      return Order.at(Target) <= Order.at(B);
+    });
+  });
+}
+
 FrameShape measureFrames(const Function &F) {
   FrameShape Shape;
-  std::vector<Block *> Resumes = F.resumePoints();
-  for (const Block *B : Resumes) {
-    unsigned Bytes = F.tagsFrames() ? WordBytes : 0;
-    for (const Place &P : B->Resumes->Saved)
-      if (P.Var->Lives != Home::Flexible || !P.Var->IsSeenPinned)
-        Bytes += inWords(P.Var->IsBuiltByCaller && P.Var->IsSeenPinned
-                             ? sizeof(void *)
-                             : P.Bytes);
-    Shape.FrameBytes = std::max({Shape.FrameBytes, Bytes, WordBytes});
-  }
+  for (const Block *B : F.resumePoints())
+    Shape.FrameBytes = std::max(Shape.FrameBytes, F.frameBytes(*B->Resumes));
   for (const Variable &Var : F.variables())
     if (Var.Lives == Home::Pinned ||
         (Var.Lives == Home::Flexible && Var.IsSeenPinned)) {
@@ -49,6 +53,18 @@ FrameShape measureFrames(const Function &F) {
   Shape.MayPin = any_of(F.variables(), [](const Variable &Var) {
     return Var.Lives == Home::Flexible;
   });
+
+  Shape.Body = F.Body;
+  Shape.EndsEarly = F.ReturnsDirectly || F.DecidingResult;
+  Shape.CallsInLoop = callsInLoop(F);
+  Shape.SharesCalls = F.SharesCalls;
+  for (const Variable *Parameter : F.Parameters)
+    if (Parameter->IsHandedOver)
+      Shape.HandedOverBytes += inWords(Parameter->Ty.Kind == TypeKind::Reference
+                                           ? sizeof(void *)
+                                           : Parameter->Ty.Bytes);
+  Shape.ResultBytes = F.Result ? inWords(F.Result->Ty.Bytes) : 0;
+  Shape.ProvenDepth = F.ProvenDepth;
   return Shape;
 }
 
@@ -59,6 +75,14 @@ void FrameShape::include(const FrameShape &Other) {
       alignTo(std::max(PinnedBytes, Other.PinnedBytes), PinnedAlignment);
   IoBytes = std::max(IoBytes, Other.IoBytes);
   MayPin |= Other.MayPin;
+  Body += Other.Body;
+  EndsEarly |= Other.EndsEarly;
+  CallsInLoop |= Other.CallsInLoop;
+  // Only a lone function has these.
+  SharesCalls = Other.SharesCalls;
+  HandedOverBytes = Other.HandedOverBytes;
+  ResultBytes = Other.ResultBytes;
+  ProvenDepth = Other.ProvenDepth;
 }
 
 static StringRef toString(const Variable &Var) {
@@ -66,7 +90,7 @@ static StringRef toString(const Variable &Var) {
   case Home::Invariant:
     return "invariant";
   case Home::Temporary:
-    return "temporary";
+    return Var.IsRecomputed ? "recomputed" : "temporary";
   case Home::Recomputed:
     return "recomputed";
   case Home::Saved:
@@ -86,10 +110,11 @@ static void addFunction(CycleReport &Report, const Function &F) {
       Report.Variables.push_back(
           {IsUsers ? Var.Name : "(" + Var.Hint + ")", toString(Var).str()});
   }
-  for (const Block *B : F.Blocks) {
-    Report.Calls += B->Last.isCall();
-    Report.TailCalls += B->Last.isTailCall();
-  }
+  Report.Calls += F.Calls;
+  Report.TailCalls += F.TailCalls;
+  for (const std::string &Name : F.Optimizations)
+    if (!is_contained(Report.Optimizations, Name))
+      Report.Optimizations.push_back(Name);
 }
 
 CycleReport describe(ArrayRef<const Function *> Functions,
@@ -107,6 +132,7 @@ CycleReport describe(ArrayRef<const Function *> Functions,
     return Report;
 
   Report.Stack = Plan.Kind;
+  Report.ProvenDepth = Shape.ProvenDepth;
   if (Plan.MaxDepth)
     Report.MaxDepth = Plan.MaxDepth;
   Report.SharedBytesPerBlock = Plan.Area.Bytes;
@@ -115,9 +141,12 @@ CycleReport describe(ArrayRef<const Function *> Functions,
   if (!Plan.ServesDevice)
     return Report;
   uint64_t Depth = Plan.MaxDepth;
-  if (!Depth || Depth * Shape.FrameBytes > Plan.LocalBytes ||
+  uint64_t AtHand = Plan.LocalBytes / Shape.FrameBytes + Plan.SharedFrames;
+  if (!Depth || Depth > AtHand ||
       (Depth + 1) * Shape.PinnedBytes > Plan.PinnedLocalBytes)
     Report.ArenaBytes = DefaultArenaBytes;
+  if (Plan.Kind == StackKind::Global)
+    Report.ArenaBytes = GlobalArenaBytes;
   return Report;
 }
 

@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Picks each stack's kind, then divides shared and local memory among them.
+/// Divides shared and local memory among the stacks.
 
 #include "unrecurse/Planning/StackPlan.h"
+#include "KindChoice.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/DJB.h"
-
 #include "llvm/Support/MathExtras.h"
+#include <numeric>
 
 using namespace llvm;
 
@@ -20,15 +21,17 @@ namespace {
 
 /// What every architecture allows a kernel to declare.
 constexpr unsigned StaticSharedLimit = 48 << 10;
-constexpr unsigned WarpSize = 32, RowBytes = WarpSize * 4;
+constexpr unsigned WarpSize = 32, WordBytes = 4, LargestBlock = 1024;
 constexpr unsigned UsualBlockSize = 128;
 /// More shared memory than this for each thread costs too many resident warps.
 constexpr unsigned MaxSharedPerThread = 192;
 /// Deeper frames are seldom touched, so spilling them costs little.
 constexpr unsigned WantedSharedFrames = 24;
 constexpr unsigned MinSharedFrames = 2;
+/// For the stacks that a block has one of.
+constexpr unsigned WantedBlockFrames = 64, WantedPoolBytes = 4 << 10;
 
-constexpr unsigned DefaultStackLimit = 1 << 10, MaxStackLimit = 64 << 10;
+constexpr unsigned DefaultStackLimit = 1 << 10, MaxStackLimit = 511 << 10;
 /// For register spills and the call that reports an overflow.
 constexpr unsigned LocalMargin = 96;
 /// Assumed of the kernels that other files may call a header's function from.
@@ -37,8 +40,9 @@ constexpr unsigned MinLocalBytes = 64;
 
 class Planner {
 public:
-  Planner(ArrayRef<PlanRequest> Requests, const Surroundings &Facts)
-      : Requests(Requests), Facts(Facts), Plans(Requests.size()),
+  Planner(ArrayRef<PlanRequest> Requests, const Surroundings &Facts,
+          const Options &Opts)
+      : Requests(Requests), Facts(Facts), Opts(Opts), Plans(Requests.size()),
         Heights(Requests.size()) {
     for (const KernelFacts &Kernel : Facts.Kernels)
       SharedInUse.push_back(Kernel.StaticSharedBytes);
@@ -46,7 +50,10 @@ public:
 
   std::vector<StackPlan> run() {
     for (unsigned C : cycles())
-      chooseKind(C);
+      startPlan(C);
+    for (unsigned C : cycles())
+      if (Plans[C].Kind == StackKind::Block || Plans[C].Kind == StackKind::Pool)
+        reserveForBlock(C);
     for (ArrayRef<unsigned> Group : groupByKernel())
       shareArea(Group);
     measureNesting();
@@ -63,42 +70,71 @@ private:
     return Requests[C].Shape && Requests[C].Shape->FrameBytes != 0;
   }
 
-  void choose(unsigned C, StackKind Kind, const Twine &Reason) {
-    Plans[C].Kind = Kind;
-    Plans[C].Reason = Reason.str();
+  void choose(unsigned C, KindChoice Choice) {
+    Plans[C].Kind = Choice.Kind;
+    Plans[C].Reason = std::move(Choice.Reason);
     Plans[C].Area = {};
   }
 
-  void chooseKind(unsigned C) {
+  void giveUpSharedMemory(unsigned C) {
+    choose(C,
+           chooseUnshared(
+               Requests[C], Facts.Cycles[C],
+               "too few of its frames fit in the shared memory that is left"));
+  }
+
+  void startPlan(unsigned C) {
     const PlanRequest &Request = Requests[C];
     const CycleFacts &Cycle = Facts.Cycles[C];
-    Plans[C].MaxDepth = Request.Options.MaxDepth.value_or(0);
-    Plans[C].Shape = Request.Shape.value_or(FrameShape());
-    Plans[C].Id = djbHash(Request.Name);
-    Plans[C].ServesHost = Cycle.OnHost;
-    Plans[C].ServesDevice = Cycle.OnDevice;
-    if (!hasStack(C))
-      return choose(C, StackKind::Local, "all its calls are tail calls");
-    if (!Cycle.OnDevice)
-      return choose(C, StackKind::Local, "it runs on the host");
-    if (Request.Options.Stack == StackKind::Local)
-      return choose(C, StackKind::Local, "as asked");
-    if (Cycle.MayBeReentered)
-      return choose(C, StackKind::Local,
-                    "it may be entered again while it runs");
-    if (Request.Options.Stack == StackKind::Shared)
-      return choose(C, StackKind::Shared, "as asked");
-    if (!Cycle.UnseenCallers.empty())
-      return choose(C, StackKind::Local, "it " + Cycle.UnseenCallers);
+    StackPlan &Plan = Plans[C];
+    Plan.Shape = Request.Shape.value_or(FrameShape());
+    Plan.MaxDepth =
+        Request.Options.MaxDepth.value_or(Plan.Shape.ProvenDepth.value_or(0));
+    Plan.Id = djbHash(Request.Name);
+    Plan.ServesHost = Cycle.OnHost;
+    Plan.ServesDevice = Cycle.OnDevice;
+    Plan.SharesInWarp =
+        Plan.Shape.SharesCalls && Request.Options.Stack == StackKind::Auto;
     for (unsigned K : Cycle.Kernels)
-      if (const KernelFacts &Kernel = Facts.Kernels[K];
-          !Kernel.SharedMemoryHazard.empty())
-        return choose(C, StackKind::Local,
-                      "kernel '" + Kernel.Name + "' " +
-                          Kernel.SharedMemoryHazard);
-    choose(C, StackKind::Shared,
-           "every kernel that reaches it has room, and lanes at different "
-           "depths do not coalesce in local memory");
+      if (std::optional<unsigned> Bound = Facts.Kernels[K].MaxRegisters)
+        Plan.MaxRegisters =
+            std::min(*Bound, Plan.MaxRegisters.value_or(*Bound));
+    choose(C, chooseKind(Request, Cycle, Facts.Kernels, Opts));
+  }
+
+  unsigned sharedRoom(unsigned C) const {
+    unsigned Taken = 0;
+    for (unsigned K : Facts.Cycles[C].Kernels)
+      Taken = std::max(Taken, SharedInUse[K]);
+    return StaticSharedLimit - std::min(Taken, StaticSharedLimit);
+  }
+
+  /// Follows the layouts of the runtime's Block and Pool.
+  void reserveForBlock(unsigned C) {
+    StackPlan &Plan = Plans[C];
+    const FrameShape &Shape = Plan.Shape;
+    constexpr unsigned Alignment = 16, PoolCounters = 32;
+    unsigned Room = alignDown(sharedRoom(C), Alignment), Bytes = 0;
+    if (Plan.Kind == StackKind::Block) {
+      unsigned Wanted = Plan.MaxDepth ? Plan.MaxDepth : WantedBlockFrames;
+      unsigned Slots = std::min(Wanted, Room / Shape.FrameBytes -
+                                            (Room >= Shape.FrameBytes));
+      if (Slots == 0)
+        return giveUpSharedMemory(C);
+      Plan.SharedFrames = Slots;
+      Bytes = (Slots + 1) * Shape.FrameBytes;
+    } else {
+      unsigned Fixed = PoolCounters + LargestBlock * Shape.ResultBytes;
+      unsigned Entry = Shape.FrameBytes + WordBytes + Shape.HandedOverBytes;
+      unsigned Wanted = std::max(WantedPoolBytes, WarpSize * Entry);
+      if (Room < Fixed + Entry + Alignment)
+        return giveUpSharedMemory(C);
+      Plan.PoolBytes = alignDown(std::min(Wanted, Room - Fixed), Alignment);
+      Bytes = Fixed + Plan.PoolBytes;
+    }
+    Plan.Area = {Plan.Id, unsigned(alignTo(Bytes, Alignment))};
+    for (unsigned K : Facts.Cycles[C].Kernels)
+      SharedInUse[K] += Plan.Area.Bytes;
   }
 
   /// Cycles that meet in a kernel share an area. One that other files compile
@@ -141,10 +177,20 @@ private:
   }
 
   unsigned wantedBytesPerThread(unsigned C) const {
+    if (Requests[C].Options.SharedBytes)
+      return *Requests[C].Options.SharedBytes;
     unsigned Frames = WantedSharedFrames;
     if (Plans[C].MaxDepth)
       Frames = std::min(Plans[C].MaxDepth, MaxSharedPerThread);
-    return std::min(Frames * Requests[C].Shape->FrameBytes, MaxSharedPerThread);
+    return std::min(Frames * Plans[C].Shape.FrameBytes, MaxSharedPerThread);
+  }
+
+  /// The widest access that divides every frame of \p Group.
+  unsigned cellWords(ArrayRef<unsigned> Group) const {
+    unsigned Words = 4;
+    for (unsigned C : Group)
+      Words = std::gcd(Words, Plans[C].Shape.FrameBytes / WordBytes);
+    return Words;
   }
 
   /// Cycles on one level of nesting overlay each other, as a thread is in only
@@ -152,7 +198,8 @@ private:
   void shareArea(ArrayRef<unsigned> Group) {
     DenseMap<unsigned, unsigned> Level;
     std::vector<unsigned> Wanted;
-    unsigned Threads = 0, Room = StaticSharedLimit;
+    unsigned Threads = 0, Room = StaticSharedLimit,
+             MostPerThread = MaxSharedPerThread;
     std::string Names;
     for (unsigned C : calleesFirst(Group)) {
       unsigned Own = 0;
@@ -165,31 +212,31 @@ private:
       Wanted[Own] =
           std::max(Wanted[Own], wantedBytesPerThread(C) / (Own ? 4 : 1));
       Threads = std::max(Threads, blockSize(C));
-      for (unsigned K : Facts.Cycles[C].Kernels)
-        Room = std::min(Room, StaticSharedLimit -
-                                  std::min(SharedInUse[K], StaticSharedLimit));
+      Room = std::min(Room, sharedRoom(C));
+      MostPerThread = std::max(MostPerThread, wantedBytesPerThread(C));
       Names += Requests[C].Name + ";";
     }
 
     std::vector<uint64_t> Starts = {0};
     for (unsigned Bytes : Wanted)
       Starts.push_back(Starts.back() + Bytes);
-    unsigned PerThread = std::min<uint64_t>(Starts.back(), MaxSharedPerThread);
-    unsigned Bytes = alignDown(
-        std::min<uint64_t>(uint64_t(PerThread) * Threads, Room), RowBytes);
+    unsigned PerThread = std::min<uint64_t>(Starts.back(), MostPerThread);
+    unsigned CellWords = cellWords(Group);
+    unsigned Bytes =
+        alignDown(std::min<uint64_t>(uint64_t(PerThread) * Threads, Room),
+                  WarpSize * CellWords * WordBytes);
 
     DenseSet<unsigned> Charged;
     for (unsigned C : Group) {
-      SharedArea Area = {
-          djbHash(Names), Bytes,
-          unsigned(Starts[Level[C]] * Bytes / Starts.back()),
-          unsigned(Starts[Level[C] + 1] * Bytes / Starts.back())};
+      SharedArea Area = {djbHash(Names), Bytes,
+                         unsigned(Starts[Level[C]] * Bytes / Starts.back()),
+                         unsigned(Starts[Level[C] + 1] * Bytes / Starts.back()),
+                         CellWords};
       unsigned Frames =
           (Area.End - Area.Begin) / Threads / Requests[C].Shape->FrameBytes;
       bool IsAsked = Requests[C].Options.Stack == StackKind::Shared;
       if (IsAsked ? Bytes == 0 : Frames < MinSharedFrames) {
-        choose(C, StackKind::Local,
-               "too few of its frames fit in the shared memory that is left");
+        giveUpSharedMemory(C);
         continue;
       }
       Plans[C].Area = Area;
@@ -227,15 +274,15 @@ private:
     const CycleFacts &Cycle = Facts.Cycles[C];
     if (Cycle.MayBeReentered || sharesNativeStack(C))
       return MinLocalBytes;
-    unsigned Taken = UnseenKernelLocalBytes;
-    if (!Cycle.SharedWithOtherFiles && !Cycle.Kernels.empty()) {
-      Taken = 0;
-      for (unsigned K : Cycle.Kernels)
-        Taken = std::max(Taken, Facts.Kernels[K].LocalBytes +
-                                    (Facts.Kernels[K].HasUnknownCalls
-                                         ? UnseenKernelLocalBytes
-                                         : 0));
-    }
+    unsigned Taken = Cycle.SharedWithOtherFiles || Cycle.Kernels.empty()
+                         ? UnseenKernelLocalBytes
+                         : 0;
+    // This may differ from file to file: the array belongs to one call.
+    for (unsigned K : Cycle.Kernels)
+      Taken = std::max(
+          Taken,
+          Facts.Kernels[K].LocalBytes +
+              (Facts.Kernels[K].HasUnknownCalls ? UnseenKernelLocalBytes : 0));
     unsigned Limit =
         std::min(Facts.StackLimit.value_or(DefaultStackLimit), MaxStackLimit);
     unsigned Free = Limit - std::min(Limit, Taken + LocalMargin);
@@ -263,7 +310,8 @@ private:
       Depth = Plan.MaxDepth + 1;
       Spilled = Plan.MaxDepth;
     }
-    Plan.LocalBytes = std::max(Spilled, 1U) * Shape.FrameBytes;
+    if (Plan.Kind != StackKind::Global && Plan.Kind != StackKind::Block)
+      Plan.LocalBytes = std::max(Spilled, 1U) * Shape.FrameBytes;
     // Where nothing is pinned, an instantiation that was not seen may differ.
     Plan.PinnedLocalBytes = Shape.PinnedBytes
                                 ? std::max(Depth, 1U) * Shape.PinnedBytes
@@ -273,6 +321,7 @@ private:
 
   ArrayRef<PlanRequest> Requests;
   const Surroundings &Facts;
+  const Options &Opts;
   std::vector<StackPlan> Plans;
   std::vector<unsigned> Heights;
   std::vector<unsigned> SharedInUse;
@@ -281,8 +330,9 @@ private:
 } // namespace
 
 std::vector<StackPlan> planStacks(ArrayRef<PlanRequest> Requests,
-                                  const Surroundings &Facts) {
-  return Planner(Requests, Facts).run();
+                                  const Surroundings &Facts,
+                                  const Options &Opts) {
+  return Planner(Requests, Facts, Opts).run();
 }
 
 } // namespace unrecurse

@@ -7,6 +7,7 @@
 #include "BodyEdit.h"
 #include "RuntimeInclude.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
@@ -134,6 +135,16 @@ replaceBody(const FunctionDecl *Function, const LoweredFunction &Lowered,
       Expansion ? Source.replace(Expansion->Offset, Expansion->Length,
                                  Expansion->Before + Loop + Expansion->After)
                 : Source.replace(Open + 1, Inside.size(), Loop)};
+  // This replaces a character, as the include may be inserted at the same
+  // place.
+  if (auto [In, Offset] =
+          SM.getDecomposedExpansionLoc(Function->getInnerLocStart());
+      Plan.MaxRegisters && Body.UsesRuntime && !Expansion && In == File &&
+      !isLambdaCallOperator(Function))
+    Edits.push_back(Source.replace(Offset, 1,
+                                   "UNRECURSE_MAX_REGISTERS(" +
+                                       llvm::utostr(*Plan.MaxRegisters) + ") " +
+                                       Text[Offset]));
   if (Body.UsesRuntime)
     if (auto Include = includeRuntime(Function, PP, Files))
       Edits.push_back(std::move(*Include));

@@ -11,6 +11,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
@@ -105,9 +106,27 @@ findErrorIn(const Cycle &C, const BuildFacts &Build, const SourceManager &SM) {
 
 using Loops = std::vector<LoweredFunction>;
 
-static std::variant<Loops, ir::Obstacle> lowerCycle(const CycleLayout &Layout,
-                                                    const PreprocessorLog &Log,
-                                                    const BuildFacts &Build) {
+/// A directive that cannot be read is an error of \p Unit.
+static std::optional<ir::Obstacle> optimize(ir::Function &F,
+                                            const CycleLayout &Layout,
+                                            const Options &Opts,
+                                            UnitResult &Unit) {
+  const CycleFacts &Facts = Layout.facts();
+  PassOptions Passes = {Layout.cycle().Options, Opts.DisabledPasses,
+                        !Facts.OnHost && !Facts.IsInOptiX};
+  if (StringRef Text = Passes.Cycle.SmallestFirst;
+      !Text.empty() && !F.Machine) {
+    if (llvm::Error Bad = readSize(F, Text).moveInto(Passes.Size))
+      Unit.Errors.push_back({SourceLocation::getFromRawEncoding(F.Loc),
+                             "cannot use 'smallest-first=" + Text.str() +
+                                 "': " + toString(std::move(Bad))});
+  }
+  return runPasses(F, Passes);
+}
+
+static std::variant<Loops, ir::Obstacle>
+lowerCycle(const CycleLayout &Layout, const PreprocessorLog &Log,
+           const BuildFacts &Build, const Options &Opts, UnitResult &Unit) {
   for (const CycleMember &Member : Layout.cycle().Members)
     if (Member.Definition->isMain())
       return ir::Obstacle{Member.Definition->getLocation().getRawEncoding(),
@@ -121,7 +140,8 @@ static std::variant<Loops, ir::Obstacle> lowerCycle(const CycleLayout &Layout,
     if (const auto *Why = std::get_if<ir::Obstacle>(&Outcome))
       return *Why;
     Lowered.push_back(std::get<LoweredFunction>(std::move(Outcome)));
-    if (std::optional<ir::Obstacle> Why = runPasses(*Lowered.back().IR))
+    if (std::optional<ir::Obstacle> Why =
+            optimize(*Lowered.back().IR, Layout, Opts, Unit))
       return *Why;
   }
   return Lowered;
@@ -143,6 +163,24 @@ static void emitCycle(const Cycle &C, const Loops &Lowered,
   Result.Outcome = Status::Rewritten;
   Result.Edits = std::move(All);
   Result.Report = describe(Functions, Plan);
+}
+
+static void adviseOnStack(const Cycle &C, const StackPlan &Plan,
+                          const Surroundings &Facts, const CycleResult &Result,
+                          UnitResult &Unit) {
+  std::string Name = "'" + Result.Functions.front() + "'";
+  if (C.Options.Stack != StackKind::Auto && Plan.Kind != C.Options.Stack)
+    Unit.Warnings.push_back(
+        {Result.Loc, Name + " gets a local stack, because " + Plan.Reason});
+  for (unsigned K : Facts.Cycles[Result.Index].Kernels)
+    if (const KernelFacts &Kernel = Facts.Kernels[K]; Kernel.LacksLaunchBounds)
+      Unit.Remarks.push_back(
+          {Result.Loc,
+           llvm::formatv(
+               "the loop of {0} takes more registers than its recursion, and "
+               "kernel '{1}' has few to spare in blocks of {2}; give the "
+               "kernel __launch_bounds__({2}), so that it is sure to launch",
+               Name, Kernel.Name, Kernel.BlockSize.value_or(0))});
 }
 
 UnitRewriter::UnitRewriter(Preprocessor &PP, const Options &Opts)
@@ -185,7 +223,8 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
                                          "', because it has an error"});
     } else if (auto Overlap = Bodies.findOverlap(C.Members)) {
       refuse(Result, *Overlap);
-    } else if (auto Outcome = lowerCycle({C, Facts, Build}, *Log, Build);
+    } else if (auto Outcome =
+                   lowerCycle({C, Facts, Build}, *Log, Build, Opts, Unit);
                auto *Why = std::get_if<ir::Obstacle>(&Outcome)) {
       refuse(Result, *Why);
     } else {
@@ -200,16 +239,13 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
     }
   }
 
-  std::vector<StackPlan> Plans = planStacks(Requests, Found.Facts);
+  std::vector<StackPlan> Plans = planStacks(Requests, Found.Facts, Opts);
   for (auto [C, Functions, Plan, Result] :
        llvm::zip(Found.Cycles, Lowered, Plans, Results)) {
     if (!Functions.empty())
       emitCycle(C, Functions, Plan, *Log, Files, Result);
-    if (C.Options.Stack == StackKind::Shared && Plan.ServesDevice &&
-        Result.Report.Stack == StackKind::Local)
-      Unit.Warnings.push_back(
-          {Result.Loc, "'" + Result.Functions.front() +
-                           "' gets a local stack, because " + Plan.Reason});
+    if (Result.Report.Stack && Plan.ServesDevice)
+      adviseOnStack(C, Plan, Found.Facts, Result, Unit);
     if (!isRewrittenAlready(C, SM))
       Unit.Cycles.push_back(std::move(Result));
   }

@@ -1,29 +1,38 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The static device memory that stacks overflow into. Taking from it never
-// waits for another thread, so it cannot deadlock. It works in 32 bits,
-// because the registers that it needs count against every kernel that might
-// call it.
+// The device memory that stacks overflow into. Taking from it never waits for
+// another thread, so it cannot deadlock. It works in 32 bits, because the
+// registers that it needs count against every kernel that might call it.
 
 #ifndef UNRECURSE_ARENA_CUH
 #define UNRECURSE_ARENA_CUH
 
-#include "config.cuh"
-
-#ifndef UNRECURSE_ARENA_BYTES
-#define UNRECURSE_ARENA_BYTES (32 << 20)
-#endif
+#include "lanes.cuh"
 
 namespace unrecurse {
 namespace detail {
 
-// A bitmap hands out runs of granules. A run is a power of two within one page,
-// which is one word of the bitmap, or it is whole pages.
-class Arena {
-public:
+// A `global` stack has nowhere else for the first frames of every resident
+// thread, so its arena is larger.
+#ifdef UNRECURSE_ARENA_BYTES
+constexpr Size kArenaBytes = UNRECURSE_ARENA_BYTES;
+constexpr Size kGlobalArenaBytes = UNRECURSE_ARENA_BYTES;
+#else
+constexpr Size kArenaBytes = 32 << 20;
+constexpr Size kGlobalArenaBytes = 256 << 20;
+#endif
+
+// Pages, and after them a bitmap that hands out runs of granules. A run is a
+// power of two within one page, which is one word of the bitmap, or whole
+// pages.
+struct Arena {
   static constexpr unsigned kGranuleBytes = 256;
   static constexpr unsigned kPageGranules = 32;
+  static constexpr Size kPageBytes = Size(kPageGranules) * kGranuleBytes;
   static constexpr unsigned kNone = ~0U;
+
+  char *memory;
+  unsigned pages;
 
   // The length of the run that holds `bytes`.
   static UNRECURSE_INLINE constexpr unsigned granulesFor(Size bytes) {
@@ -37,63 +46,65 @@ public:
                      kPageGranules;
   }
 
-  UNRECURSE_INLINE char *at(unsigned granule) {
+  UNRECURSE_INLINE char *at(unsigned granule) const {
     return memory + Size(granule) * kGranuleBytes;
   }
 
-  // The first granule of a free run, or kNone.
+  // The first granule of a free run, or kNone. The search starts `near` a
+  // granule, unless that is kNone.
   template <bool kSpansPages>
-  UNRECURSE_INLINE unsigned take(unsigned granules) {
-    unsigned page = firstPageToTry();
+  UNRECURSE_INLINE unsigned take(unsigned granules, unsigned near) const {
+    unsigned page = near == kNone ? firstPageToTry() : near / kPageGranules;
     UNRECURSE_NO_UNROLL
-    for (unsigned left = kPages; left != 0; left--) {
+    for (unsigned left = pages; left != 0; left--) {
       unsigned run = kSpansPages ? takePages(page, granules / kPageGranules)
                                  : takeWithin(page, granules);
       if (run != kNone) {
         fence();
         return run;
       }
-      page = page + 1 == kPages ? 0 : page + 1;
+      page = page + 1 == pages ? 0 : page + 1;
     }
     return kNone;
   }
 
-  UNRECURSE_INLINE void giveBack(unsigned run, unsigned granules) {
+  UNRECURSE_INLINE void giveBack(unsigned run, unsigned granules) const {
     fence(); // Our writes must land before the next owner's.
     UNRECURSE_NO_UNROLL
     for (unsigned done = 0; done < granules; done += kPageGranules)
-      clear(taken[(run + done) / kPageGranules], lowBits(granules)
+      clear(taken((run + done) / kPageGranules), lowBits(granules)
                                                      << run % kPageGranules);
   }
 
-private:
-  static constexpr Size kPageBytes = Size(kPageGranules) * kGranuleBytes;
-  static constexpr unsigned kPages =
-      (Size(UNRECURSE_ARENA_BYTES) + kPageBytes - 1) / kPageBytes;
+  UNRECURSE_INLINE Word &taken(unsigned page) const {
+    return static_cast<Word *>(
+        static_cast<void *>(memory + pages * kPageBytes))[page];
+  }
 
+private:
   static UNRECURSE_INLINE Word lowBits(unsigned count) {
     return count >= kPageGranules ? ~Word(0) : (Word(1) << count) - 1;
   }
 
-  UNRECURSE_INLINE unsigned takeWithin(unsigned page, unsigned granules) {
-    Word seen = load(taken[page]);
+  UNRECURSE_INLINE unsigned takeWithin(unsigned page, unsigned granules) const {
+    Word seen = load(taken(page));
     UNRECURSE_NO_UNROLL
     for (unsigned first = 0; first < kPageGranules && ~seen;) {
-      Word bits = lowBits(granules) << first;
+      Word bits = lowBits(granules) << first, hoped = seen;
       if (seen & bits)
         first += granules;
-      else if (exchange(taken[page], seen, seen | bits))
+      else if ((seen = compareAndSwap(taken(page), hoped, hoped | bits)) ==
+               hoped)
         return page * kPageGranules + first;
     }
     return kNone;
   }
 
-  UNRECURSE_INLINE unsigned takePages(unsigned first, unsigned pages) {
+  UNRECURSE_INLINE unsigned takePages(unsigned first, unsigned count) const {
     unsigned next = first;
-    Word none = 0;
     UNRECURSE_NO_UNROLL
-    while (next != kPages && exchange(taken[next], none, ~Word(0)))
-      if (++next - first == pages)
+    while (next != pages && compareAndSwap(taken(next), 0U, ~0U) == 0)
+      if (++next - first == count)
         return first * kPageGranules;
     giveBack(first * kPageGranules, (next - first) * kPageGranules);
     return kNone;
@@ -101,50 +112,48 @@ private:
 
 #ifdef __CUDA_ARCH__
   // Threads start far apart, so that they rarely contend for a word.
-  static __device__ unsigned firstPageToTry() {
+  __device__ unsigned firstPageToTry() const {
     unsigned block = blockIdx.x + 31 * (blockIdx.y + 31 * blockIdx.z);
     unsigned thread = threadIdx.x + 37 * (threadIdx.y + 37 * threadIdx.z);
-    return __umulhi((block * 1031 + thread) * 0x9e3779b9U, kPages);
+    return __umulhi((block * 1031 + thread) * 0x9e3779b9U, pages);
   }
-  static __device__ void fence() { __threadfence(); }
   static __device__ Word load(const volatile Word &word) { return word; }
   static __device__ void clear(Word &word, Word bits) {
     atomicAnd(&word, ~bits);
   }
-  static __device__ bool exchange(Word &word, Word &expected, Word desired) {
-    Word hoped = expected;
-    expected = atomicCAS(&word, hoped, desired);
-    return expected == hoped;
-  }
 #else
   static UNRECURSE_INLINE unsigned firstPageToTry() { return 0; }
-  static UNRECURSE_INLINE void fence() {}
   static UNRECURSE_INLINE Word load(const Word &word) {
     return __atomic_load_n(&word, __ATOMIC_RELAXED);
   }
   static UNRECURSE_INLINE void clear(Word &word, Word bits) {
     __atomic_fetch_and(&word, ~bits, __ATOMIC_RELEASE);
   }
-  static UNRECURSE_INLINE bool exchange(Word &word, Word &expected,
-                                        Word desired) {
-    return __atomic_compare_exchange_n(&word, &expected, desired, false,
-                                       __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
-  }
 #endif
-
-  alignas(kGranuleBytes) char memory[kPages * kPageBytes];
-  Word taken[kPages];
 };
 
-// A module has an arena only if it calls this.
 #ifdef __CUDA_ARCH__
-__device__ __forceinline__ Arena &arena() {
+#define UNRECURSE_WITH_STATICS __device__ __forceinline__
 #else
-UNRECURSE_INLINE Arena &arena() {
+#define UNRECURSE_WITH_STATICS UNRECURSE_INLINE
 #endif
-  static Arena instance;
-  return instance;
+
+// What setArena() gave this module, if anything.
+UNRECURSE_WITH_STATICS Arena &suppliedArena() {
+  static Arena supplied;
+  return supplied;
 }
+
+// A module has an arena only if it calls this.
+template <Size kBytes> UNRECURSE_WITH_STATICS Arena arena() {
+  constexpr unsigned kPages =
+      (kBytes + Arena::kPageBytes - 1) / Arena::kPageBytes;
+  alignas(Arena::kGranuleBytes) static char
+      own[kPages * (Arena::kPageBytes + sizeof(Word))];
+  return suppliedArena().memory ? suppliedArena() : Arena{own, kPages};
+}
+
+#undef UNRECURSE_WITH_STATICS
 
 } // namespace detail
 } // namespace unrecurse

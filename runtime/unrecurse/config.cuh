@@ -6,11 +6,22 @@
 #ifndef UNRECURSE_CONFIG_CUH
 #define UNRECURSE_CONFIG_CUH
 
+// Under -rdc a function is compiled without regard to its callers, and linking
+// fails if it has more registers than their __launch_bounds__ allow.
+#if defined(__CUDA_ARCH__) && defined(__CUDACC_RDC__) && defined(__NVCC__) &&  \
+    defined(__local_maxnreg__)
+#define UNRECURSE_MAX_REGISTERS(count) __local_maxnreg__(count)
+#else
+#define UNRECURSE_MAX_REGISTERS(count)
+#endif
+
 #ifdef __CUDACC__
 #define UNRECURSE_DECLARED __host__ __device__
 #define UNRECURSE_DEVICE_INLINE __device__ __forceinline__
 #define UNRECURSE_INLINE __host__ __device__ __forceinline__
-#define UNRECURSE_COLD __host__ __device__ inline __attribute__((noinline))
+#define UNRECURSE_COLD                                                         \
+  __host__ __device__ inline                                                   \
+      __attribute__((noinline)) UNRECURSE_MAX_REGISTERS(32)
 #else
 #define UNRECURSE_DECLARED
 #define UNRECURSE_DEVICE_INLINE inline
@@ -31,6 +42,12 @@
 #define UNRECURSE_ANY_SPACE _Pragma("nv_exec_check_disable")
 #else
 #define UNRECURSE_ANY_SPACE
+#endif
+
+#ifdef __CUDACC_RTC__
+#define UNRECURSE_MEMCPY memcpy
+#else
+#define UNRECURSE_MEMCPY __builtin_memcpy
 #endif
 
 #define UNRECURSE_UNLIKELY(condition) __builtin_expect(!!(condition), 0)

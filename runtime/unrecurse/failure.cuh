@@ -29,20 +29,27 @@ __device__ inline bool isFirstToFail() {
 }
 #endif
 
-[[noreturn]] UNRECURSE_COLD void fail(const char *function, unsigned depth,
-                                      const char *remedy) {
-  const char *format = "unrecurse: stack overflow in '%s' at depth %u: %s\n";
+// Not marked noreturn, which nvcc cannot combine with a limit on registers.
+UNRECURSE_COLD void reportAndStop(const char *function, unsigned depth,
+                                  const char *remedy, const char *fault) {
+  const char *format = "unrecurse: %s in '%s' at depth %u: %s\n";
 #ifdef __CUDA_ARCH__
   if (isFirstToFail())
-    printf(format, function, depth, remedy);
+    printf(format, fault, function, depth, remedy);
   __threadfence_system();
   __trap();
-  __builtin_unreachable();
 #else
   fflush(stdout);
-  fprintf(stderr, format, function, depth, remedy);
+  fprintf(stderr, format, fault, function, depth, remedy);
   abort();
 #endif
+}
+
+[[noreturn]] UNRECURSE_INLINE void fail(const char *function, unsigned depth,
+                                        const char *remedy,
+                                        const char *fault = "stack overflow") {
+  reportAndStop(function, depth, remedy, fault);
+  __builtin_unreachable();
 }
 
 [[noreturn]] UNRECURSE_INLINE void failMaxDepth(const char *function,
@@ -53,7 +60,8 @@ __device__ inline bool isFirstToFail() {
 [[noreturn]] UNRECURSE_INLINE void failArena(const char *function,
                                              unsigned depth) {
   fail(function, depth,
-       "the arena is full; compile with a larger -DUNRECURSE_ARENA_BYTES");
+       "the arena is full; compile with a larger -DUNRECURSE_ARENA_BYTES, "
+       "or call unrecurse::setArena()");
 }
 
 [[noreturn]] UNRECURSE_INLINE void failHeap(const char *function,

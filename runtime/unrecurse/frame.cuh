@@ -20,62 +20,81 @@ template <> struct Words<0> {};
 
 namespace detail {
 
-// An empty class has nothing to save.
-template <class... Values> struct WordsIn {
-  static constexpr unsigned kValue = 0;
+// Where a value goes in a frame of which `kUsed` bytes are taken. Values of one
+// or two bytes share words, and an empty class has nothing to save.
+template <unsigned kUsed, class Value> struct Field {
+  static constexpr unsigned kBytes = __is_empty(Value) ? 0 : sizeof(Value);
+  static constexpr unsigned kAlignment = kBytes < 2 ? 1 : kBytes == 2 ? 2 : 4;
+  static constexpr unsigned kBegin =
+      (kUsed + kAlignment - 1) / kAlignment * kAlignment;
+  static constexpr unsigned kEnd = kBegin + kBytes;
+
+  static constexpr unsigned kWord = kBegin / sizeof(Word);
+  static constexpr unsigned kShift = kBegin % sizeof(Word) * 8;
+  using Part = Words<(kBytes + sizeof(Word) - 1) / sizeof(Word)>;
 };
-template <class First, class... Rest> struct WordsIn<First, Rest...> {
+
+template <unsigned kUsed, class... Values> struct EndOf {
+  static constexpr unsigned kValue = kUsed;
+};
+template <unsigned kUsed, class First, class... Rest>
+struct EndOf<kUsed, First, Rest...>
+    : EndOf<Field<kUsed, First>::kEnd, Rest...> {};
+
+template <class... Values> struct WordsIn {
   static constexpr unsigned kValue =
-      (__is_empty(First) ? 0
-                         : (sizeof(First) + sizeof(Word) - 1) / sizeof(Word)) +
-      WordsIn<Rest...>::kValue;
+      (EndOf<0, Values...>::kValue + sizeof(Word) - 1) / sizeof(Word);
 };
 
 // These copy through a whole number of words, which compilers then dissolve
 // into registers.
-template <unsigned kAt, unsigned kCount, class Value, unsigned kSize>
+template <class At, unsigned kCount, class Value, unsigned kSize>
 UNRECURSE_INLINE void put(Words<kCount> &frame, const Value &value,
                           Words<kSize> part) {
-  __builtin_memcpy(part.words, &reinterpret_cast<const char &>(value),
+  static_assert(At::kWord + kSize <= kCount, "frame is too small");
+  UNRECURSE_MEMCPY(part.words, &reinterpret_cast<const char &>(value),
                    sizeof(Value));
+  if (At::kShift != 0)
+    part.words[0] = frame.words[At::kWord] | part.words[0] << At::kShift;
   UNRECURSE_UNROLL
   for (unsigned word = 0; word < kSize; word++)
-    frame.words[kAt + word] = part.words[word];
+    frame.words[At::kWord + word] = part.words[word];
 }
-template <unsigned kAt, unsigned kCount, class Value>
+template <class At, unsigned kCount, class Value>
 UNRECURSE_INLINE void put(Words<kCount> &, const Value &, Words<0>) {}
 
 // A variable that the user declared const lives in storage that is not.
-template <unsigned kAt, unsigned kCount, class Value, unsigned kSize>
+template <class At, unsigned kCount, class Value, unsigned kSize>
 UNRECURSE_INLINE void get(const Words<kCount> &frame, const Value &value,
                           Words<kSize> part) {
+  static_assert(At::kWord + kSize <= kCount, "frame is too small");
   UNRECURSE_UNROLL
   for (unsigned word = 0; word < kSize; word++)
-    part.words[word] = frame.words[kAt + word];
-  __builtin_memcpy(&const_cast<char &>(reinterpret_cast<const char &>(value)),
+    part.words[word] = frame.words[At::kWord + word] >> At::kShift;
+  UNRECURSE_MEMCPY(&const_cast<char &>(reinterpret_cast<const char &>(value)),
                    part.words, sizeof(Value));
 }
-template <unsigned kAt, unsigned kCount, class Value>
+template <class At, unsigned kCount, class Value>
 UNRECURSE_INLINE void get(const Words<kCount> &, const Value &, Words<0>) {}
 
-template <unsigned kAt, unsigned kCount>
+template <unsigned kUsed, unsigned kCount>
 UNRECURSE_INLINE void pack(Words<kCount> &) {}
-template <unsigned kAt, unsigned kCount, class First, class... Rest>
+template <unsigned kUsed, unsigned kCount, class First, class... Rest>
 UNRECURSE_INLINE void pack(Words<kCount> &frame, const First &first,
                            const Rest &...rest) {
-  static_assert(kAt + WordsIn<First>::kValue <= kCount, "frame is too small");
-  detail::put<kAt>(frame, first, Words<WordsIn<First>::kValue>());
-  detail::pack<kAt + WordsIn<First>::kValue>(frame, rest...);
+  using At = Field<kUsed, First>;
+  detail::put<At>(frame, first, typename At::Part());
+  detail::pack<At::kEnd>(frame, rest...);
 }
 
-template <unsigned kAt, unsigned kCount>
+template <unsigned kUsed, unsigned kCount>
 UNRECURSE_INLINE void unpack(const Words<kCount> &) {}
-template <unsigned kAt, unsigned kCount, class First, class... Rest>
+template <unsigned kUsed, unsigned kCount, class First, class... Rest>
 UNRECURSE_INLINE void unpack(const Words<kCount> &frame, First &first,
                              Rest &...rest) {
-  static_assert(kAt + WordsIn<First>::kValue <= kCount, "frame is too small");
-  detail::get<kAt>(frame, first, Words<WordsIn<First>::kValue>());
-  detail::unpack<kAt + WordsIn<First>::kValue>(frame, rest...);
+  using At = Field<kUsed, First>;
+  detail::get<At>(frame, first, typename At::Part());
+  detail::unpack<At::kEnd>(frame, rest...);
 }
 
 // A stack's slot holds the largest frame, and at least a word.

@@ -46,6 +46,10 @@ public:
       detail::unpack<0>(*top, values...);
     }
 
+    UNRECURSE_INLINE unsigned frames() const {
+      return unsigned(top.itemsBelow());
+    }
+
   private:
     typename HeapItems<Slot, kLocalBytes>::Cursor top;
   };

@@ -27,6 +27,14 @@ template <Size kFrameBytes, unsigned kBytes, unsigned kLimit> struct Capacity {
   static constexpr unsigned kValue = kCanOverflow ? kRoom : kLimit;
 };
 
+// Word by word, as speed matters less here than registers.
+template <unsigned kCount>
+UNRECURSE_INLINE void copySlowly(const Words<kCount> &from, Words<kCount> &to) {
+  UNRECURSE_NO_UNROLL
+  for (unsigned word = 0; word < kCount; word++)
+    to.words[word] = from.words[word];
+}
+
 } // namespace detail
 
 // Storage for frames no larger than `Frame`. A `kMaxDepth` of 0 is no limit.
@@ -37,6 +45,9 @@ public:
 
 private:
   using Capacity = detail::Capacity<sizeof(Slot), kLocalBytes, kMaxDepth>;
+  // Frames on their way to and from the arena pass through this slot, so the
+  // loop itself only ever touches local memory.
+  static constexpr unsigned kLast = Capacity::kValue - 1;
   Slot slots[Capacity::kValue];
 
 public:
@@ -47,68 +58,68 @@ public:
 
     template <class... Values>
     UNRECURSE_INLINE void pushFrame(const Values &...values) {
-      Words<detail::WordsIn<Values...>::kValue> frame;
-      detail::pack<0>(frame, values...);
-      pushWords(frame, 0);
-    }
-
-    // Takes off the newest frame, if there is one, for readFrame().
-    UNRECURSE_INLINE bool popFrame() { return popWords(popped); }
-
-    template <class... Values>
-    UNRECURSE_INLINE void readFrame(Values &...values) const {
-      detail::unpack<0>(popped, values...);
+      pushOver(0, values...);
     }
 
     // `framesElsewhere` counts those that a faster stack holds on top of these.
-    template <unsigned kCount>
-    UNRECURSE_INLINE void pushWords(const Words<kCount> &frame,
-                                    unsigned framesElsewhere) {
+    template <class... Values>
+    UNRECURSE_INLINE void pushOver(unsigned framesElsewhere,
+                                   const Values &...values) {
       if (kMaxDepth != 0 &&
           UNRECURSE_UNLIKELY(depth + framesElsewhere == kMaxDepth))
         detail::failMaxDepth(overflow.function, kMaxDepth + 1);
+      detail::pack<0>(top(), values...);
       if (UNRECURSE_UNLIKELY(isOverflowing()))
-        copy(frame, *overflow.at(depth, framesElsewhere));
-      else
-        copy(frame, slots[depth]);
+        detail::copySlowly(slots[kLast], *overflow.at(depth, framesElsewhere));
       depth++;
     }
 
-    UNRECURSE_INLINE bool popWords(Slot &frame) {
-      if (depth == 0)
+    // Takes off the newest frame, if there is one, for readFrame().
+    UNRECURSE_INLINE bool popFrame() {
+      if (isEmpty())
         return false;
       depth--;
       if (UNRECURSE_UNLIKELY(isOverflowing()))
-        copy(*overflow.at(depth), frame);
-      else
-        copy(slots[depth], frame);
+        detail::copySlowly(*overflow.at(depth), slots[kLast]);
       return true;
     }
 
-  private:
-    UNRECURSE_INLINE bool isOverflowing() const {
-      return Capacity::kCanOverflow && depth >= Capacity::kValue;
+    template <class... Values>
+    UNRECURSE_INLINE void readFrame(Values &...values) const {
+      detail::unpack<0>(top(), values...);
     }
 
-    template <unsigned kCount>
-    static UNRECURSE_INLINE void copy(const Words<kCount> &from, Slot &to) {
-      UNRECURSE_UNROLL
-      for (unsigned word = 0; word < kCount; word++)
-        to.words[word] = from.words[word];
-      // Keeps the compiler from merging a local and a global access into one
-      // through a generic pointer.
-#ifdef __CUDA_ARCH__
-      asm volatile("");
-#endif
+    UNRECURSE_INLINE unsigned frames() const { return depth - given; }
+    UNRECURSE_INLINE bool isEmpty() const { return depth == given; }
+
+    // Takes off a frame for another thread: the oldest that is at hand.
+    UNRECURSE_INLINE Slot giveFrame() {
+      if (given + 1 < Capacity::kValue)
+        return slots[given++];
+      popFrame();
+      return top();
     }
-    static UNRECURSE_INLINE void copy(const Words<0> &, Slot &) {}
+
+    // Puts another thread's frame on an empty stack.
+    UNRECURSE_INLINE void takeFrame(const Slot &frame) {
+      rewind();
+      pushFrame(frame);
+    }
+    UNRECURSE_INLINE void rewind() { depth = given = 0; }
+
+  private:
+    UNRECURSE_INLINE bool isOverflowing() const {
+      return Capacity::kCanOverflow && depth + 1 > kLast;
+    }
+    UNRECURSE_INLINE Slot &top() const {
+      return slots[isOverflowing() ? kLast : depth];
+    }
 
     Slot *const slots;
     Choose<Capacity::kCanOverflow, detail::Overflow<Slot>,
            detail::NoOverflow<Slot>>
         overflow;
-    unsigned depth = 0;
-    Slot popped = {};
+    unsigned depth = 0, given = 0;
   };
 };
 

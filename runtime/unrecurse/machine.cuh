@@ -8,10 +8,26 @@
 #ifndef UNRECURSE_MACHINE_CUH
 #define UNRECURSE_MACHINE_CUH
 
+#include "depth_record.cuh"
 #include "pinned_stack.cuh"
 #include "virtual_call.cuh"
 
 namespace unrecurse {
+
+namespace detail {
+
+// Only a warp's stack makes a lane wait.
+template <class Frames>
+UNRECURSE_INLINE auto mayReturn(Frames &stack, bool isReturning, int)
+    -> decltype(stack.mayReturn(isReturning)) {
+  return stack.mayReturn(isReturning);
+}
+template <class Frames>
+UNRECURSE_INLINE bool mayReturn(Frames &, bool isReturning, long) {
+  return isReturning;
+}
+
+} // namespace detail
 
 // Room for the pinned record of any one function.
 template <Size kBytes, Size kAlignment> struct Bytes {
@@ -116,7 +132,7 @@ public:
 
   // False once the outermost call has returned.
   UNRECURSE_INLINE bool resume() {
-    if (nextStep != kReturning)
+    if (!detail::mayReturn(stack, nextStep == kReturning, 0))
       return true;
     if (!stack.popFrame())
       return false;
@@ -140,7 +156,7 @@ private:
       to[word] = from[word];
   }
 
-  typename Frames::Stack stack;
+  detail::StackOf<Frames> stack;
 };
 
 // One function's view of the machine's pinned stack.

@@ -17,19 +17,19 @@ namespace detail {
 struct Chunk {
   unsigned older, newer, begin, end, granules;
 
-  static UNRECURSE_INLINE Chunk &at(unsigned granule) {
-    return *reinterpret_cast<Chunk *>(arena().at(granule));
+  static UNRECURSE_INLINE Chunk &at(Arena arena, unsigned granule) {
+    return *reinterpret_cast<Chunk *>(arena.at(granule));
   }
 };
 
 // Finds the chunk for `depth`, which is in `chunk` or beside it. Chunks double
 // in size up to a page, so a thread that overflows a little takes little.
 template <unsigned kHeaderBytes, unsigned kFrameBytes>
-UNRECURSE_COLD unsigned seek(unsigned chunk, unsigned depth) {
+UNRECURSE_INLINE unsigned seek(Arena memory, unsigned chunk, unsigned depth) {
   constexpr unsigned kLeast = Arena::granulesFor(kHeaderBytes + kFrameBytes);
   unsigned granules = kLeast;
   if (chunk != Arena::kNone) {
-    const Chunk &current = Chunk::at(chunk);
+    const Chunk &current = Chunk::at(memory, chunk);
     if (depth < current.end)
       return depth < current.begin ? current.older : chunk;
     if (current.newer != Arena::kNone)
@@ -40,36 +40,54 @@ UNRECURSE_COLD unsigned seek(unsigned chunk, unsigned depth) {
   unsigned added;
   // Small runs may be left where large ones are not.
   UNRECURSE_NO_UNROLL
-  while ((added = arena().take<(kLeast > Arena::kPageGranules)>(granules)) ==
-         Arena::kNone) {
+  while ((added = memory.take<(kLeast > Arena::kPageGranules)>(
+              granules, chunk)) == Arena::kNone) {
     if (granules == kLeast)
       return Arena::kNone;
     granules /= 2;
   }
   unsigned frames =
       (granules * Arena::kGranuleBytes - kHeaderBytes) / kFrameBytes;
-  Chunk::at(added) = {chunk, Arena::kNone, depth, depth + frames, granules};
+  Chunk::at(memory, added) = {chunk, Arena::kNone, depth, depth + frames,
+                              granules};
   if (chunk != Arena::kNone)
-    Chunk::at(chunk).newer = added;
+    Chunk::at(memory, chunk).newer = added;
   return added;
 }
 
-// A template, so that a module that never calls it has no arena.
-template <class = void> UNRECURSE_COLD void giveBackAll(unsigned chunk) {
+struct Located {
+  void *frame;
+  unsigned chunk;
+};
+
+// The frame is null if the arena is full.
+template <Size kBytes, unsigned kHeaderBytes, unsigned kFrameBytes>
+UNRECURSE_COLD Located locate(unsigned chunk, unsigned depth) {
+  chunk = seek<kHeaderBytes, kFrameBytes>(arena<kBytes>(), chunk, depth);
+  if (chunk == Arena::kNone)
+    return {nullptr, chunk};
+  Chunk &found = Chunk::at(arena<kBytes>(), chunk);
+  return {reinterpret_cast<char *>(&found) +
+              (kHeaderBytes + (depth - found.begin) * kFrameBytes),
+          chunk};
+}
+
+template <Size kBytes> UNRECURSE_COLD void giveBackAll(unsigned chunk) {
+  const Arena memory = arena<kBytes>();
   UNRECURSE_NO_UNROLL
-  while (Chunk::at(chunk).older != Arena::kNone)
-    chunk = Chunk::at(chunk).older;
+  while (Chunk::at(memory, chunk).older != Arena::kNone)
+    chunk = Chunk::at(memory, chunk).older;
   UNRECURSE_NO_UNROLL
   while (chunk != Arena::kNone) {
-    unsigned newer = Chunk::at(chunk).newer;
-    arena().giveBack(chunk, Chunk::at(chunk).granules);
+    unsigned newer = Chunk::at(memory, chunk).newer;
+    memory.giveBack(chunk, Chunk::at(memory, chunk).granules);
     chunk = newer;
   }
 }
 
 // Chunks are kept until the outermost call returns, so a stack that hovers at
 // the edge of one does not take and give it back at every call.
-template <class Frame> class Overflow {
+template <class Frame, Size kBytes = kArenaBytes> class Overflow {
   static_assert(alignof(Frame) <= Arena::kGranuleBytes,
                 "an object is aligned more strictly than the arena");
   static constexpr unsigned kHeaderBytes =
@@ -81,16 +99,16 @@ public:
   Overflow &operator=(const Overflow &) = delete;
   UNRECURSE_INLINE ~Overflow() {
     if (UNRECURSE_UNLIKELY(chunk != Arena::kNone))
-      giveBackAll<>(chunk);
+      giveBackAll<kBytes>(chunk);
   }
 
   // `depth` differs by at most one from the last that was asked for.
   UNRECURSE_INLINE Frame *at(unsigned depth, unsigned framesElsewhere = 0) {
-    chunk = seek<kHeaderBytes, sizeof(Frame)>(chunk, depth);
+    Located found = locate<kBytes, kHeaderBytes, sizeof(Frame)>(chunk, depth);
+    chunk = found.chunk;
     if (chunk == Arena::kNone)
       failArena(function, depth + framesElsewhere + 1);
-    return reinterpret_cast<Frame *>(arena().at(chunk) + kHeaderBytes) +
-           (depth - Chunk::at(chunk).begin);
+    return static_cast<Frame *>(found.frame);
   }
 
   const char *const function;

@@ -7,70 +7,21 @@
 #define UNRECURSE_SHARED_STACK_CUH
 
 #include "local_stack.cuh"
+#include "shared_area.cuh"
 
 namespace unrecurse {
-namespace detail {
-
-// Each warp has whole rows of the area, and each lane one word of every row.
-// So a thread's next word is a constant distance away at any block size.
-constexpr unsigned kLanes = 32;
-constexpr unsigned kRowBytes = kLanes * sizeof(Word);
-
-#ifdef __CUDA_ARCH__
-template <unsigned kId, unsigned kBytes> __device__ inline char *sharedArea() {
-  __shared__ Word words[kBytes / sizeof(Word)];
-  return reinterpret_cast<char *>(words);
-}
-__device__ inline unsigned threadInBlock() {
-  return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
-}
-__device__ inline unsigned warpsInBlock() {
-  return (blockDim.x * blockDim.y * blockDim.z + kLanes - 1) / kLanes;
-}
-#else
-// A CPU thread acts as the first of a block of 128.
-template <unsigned kId, unsigned kBytes> inline char *hostArea() {
-  static thread_local Word words[kBytes / sizeof(Word)];
-  return reinterpret_cast<char *>(words);
-}
-UNRECURSE_ANY_SPACE
-template <unsigned kId, unsigned kBytes> UNRECURSE_INLINE char *sharedArea() {
-  return hostArea<kId, kBytes>();
-}
-UNRECURSE_INLINE unsigned threadInBlock() { return 0; }
-UNRECURSE_INLINE unsigned warpsInBlock() { return 4; }
-#endif
-
-} // namespace detail
-
-// `kBytes` of shared memory for each block, common to all stacks with this
-// `kId`. Stacks that can be in use together take different parts of it.
-template <unsigned kId, unsigned kBytes, unsigned kBegin = 0,
-          unsigned kEnd = kBytes>
-struct Area {
-  static UNRECURSE_INLINE Word &at(unsigned offset) {
-    return *reinterpret_cast<Word *>(detail::sharedArea<kId, kBytes>() +
-                                     offset);
-  }
-
-  // Gives the offset of this thread's first word, and how many it has.
-  static UNRECURSE_INLINE unsigned column(unsigned &words) {
-    unsigned rows = kBytes / detail::kRowBytes / detail::warpsInBlock();
-    unsigned first = rows * kBegin / kBytes;
-    words = (kEnd == kBytes ? rows : rows * kEnd / kBytes) - first;
-    unsigned thread = detail::threadInBlock();
-    return (thread / detail::kLanes * rows + first) * detail::kRowBytes +
-           thread % detail::kLanes * unsigned(sizeof(Word));
-  }
-};
 
 // Storage for frames no larger than `Frame`. A `kMaxDepth` of 0 is no limit.
 template <class Frame, class Memory, unsigned kLocalBytes,
           unsigned kMaxDepth = 0>
 class Shared {
   using Spill = Local<Frame, kLocalBytes, kMaxDepth>;
+  using Cell = typename Memory::Cell;
   static constexpr unsigned kWords = detail::SlotWords<Frame>::kValue;
-  static constexpr unsigned kSlotBytes = kWords * detail::kRowBytes;
+  static constexpr unsigned kCellWords = sizeof(Cell) / sizeof(Word);
+  static constexpr unsigned kCells = (kWords + kCellWords - 1) / kCellWords;
+  static constexpr unsigned kSlotBytes = kCells * Memory::kRowBytes;
+  static constexpr bool kAlwaysFits = Memory::alwaysHas(kCells);
   Spill spill;
 
 public:
@@ -83,11 +34,10 @@ public:
   public:
     UNRECURSE_INLINE Stack(Shared &storage, const char *function)
         : spilled(storage.spill, function) {
-      unsigned words = 0;
-      top = floor = begin = Memory::column(words);
-      unsigned slots = words / kWords;
+      unsigned warps = Memory::warps(), slots = Memory::cells(warps) / kCells;
       if (kMaxDepth != 0 && slots >= kMaxDepth + 1)
         slots = kMaxDepth;
+      top = floor = begin = Memory::column(warps);
       limit = end = begin + slots * kSlotBytes;
     }
 
@@ -95,25 +45,28 @@ public:
     UNRECURSE_INLINE void pushFrame(const Values &...values) {
       Slot frame = {};
       detail::pack<0>(frame, values...);
-      if (UNRECURSE_UNLIKELY(top == limit) && !makeRoom(frame))
-        return;
-      UNRECURSE_UNROLL
-      for (unsigned word = 0; word != detail::WordsIn<Values...>::kValue;
-           word++)
-        Memory::at(top + word * detail::kRowBytes) = frame.words[word];
+      if (UNRECURSE_UNLIKELY(top == limit)) {
+        if (!hasSlots())
+          return spilled.pushFrame(frame);
+        makeRoom();
+      }
+      store<detail::WordsIn<Values...>::kValue>(top, frame);
       top += kSlotBytes;
     }
 
     // Takes off the newest frame, if there is one, for readFrame().
     UNRECURSE_INLINE bool popFrame() {
       if (UNRECURSE_UNLIKELY(top == floor)) {
-        if (limit == end)
-          return spilled.popWords(popped);
-        floor = limit;
-        top = limit = end;
+        if (isEmpty())
+          return false;
+        if (!hasSlots()) {
+          popped = unspill();
+          return true;
+        }
+        refill();
       }
       top -= kSlotBytes;
-      loadTop(popped);
+      popped = load(top);
       return true;
     }
 
@@ -122,29 +75,97 @@ public:
       detail::unpack<0>(popped, values...);
     }
 
-  private:
-    UNRECURSE_INLINE void loadTop(Slot &frame) const {
-      UNRECURSE_UNROLL
-      for (unsigned word = 0; word < kWords; word++)
-        frame.words[word] = Memory::at(top + word * detail::kRowBytes);
+    UNRECURSE_INLINE unsigned frames() const {
+      return (top - floor + end - limit) / kSlotBytes + spilled.frames();
+    }
+    UNRECURSE_INLINE bool isEmpty() const {
+      return top == floor && limit == end && spilled.isEmpty();
     }
 
-    // Frees the slot at `top`. In a block so large that the ring has no slots,
-    // spills `frame` itself and returns false.
-    UNRECURSE_INLINE bool makeRoom(Slot frame) {
+    // Takes off a frame for another thread: the oldest that is at hand.
+    UNRECURSE_INLINE Slot giveFrame() {
+      if (!spilled.isEmpty())
+        return spilled.giveFrame();
+      unsigned oldest = limit == end ? floor : limit;
+      if (limit == end)
+        floor += kSlotBytes;
+      else
+        limit += kSlotBytes;
+      return load(oldest);
+    }
+
+    // Puts another thread's frame on an empty stack.
+    UNRECURSE_INLINE void takeFrame(const Slot &frame) {
+      spilled.rewind();
+      if (hasSlots())
+        restartWith(frame);
+      else
+        spilled.pushFrame(frame);
+    }
+
+  private:
+    // A block can be so large that the ring has none.
+    UNRECURSE_INLINE bool hasSlots() const {
+      return kAlwaysFits || begin != end;
+    }
+
+    template <unsigned kUsed>
+    static UNRECURSE_INLINE void store(unsigned address, const Slot &frame) {
+      UNRECURSE_UNROLL
+      for (unsigned first = 0; first + 1 <= kUsed; first += kCellWords) {
+        Cell cell = {};
+        UNRECURSE_UNROLL
+        for (unsigned word = 0; word < kCellWords; word++)
+          if (first + word < kWords)
+            cell.words[word] = frame.words[first + word];
+        Memory::store(address + first / kCellWords * Memory::kRowBytes, cell);
+      }
+    }
+
+    static UNRECURSE_INLINE Slot load(unsigned address) {
+      Slot frame;
+      UNRECURSE_UNROLL
+      for (unsigned first = 0; first < kWords; first += kCellWords) {
+        Cell cell;
+        Memory::load(address + first / kCellWords * Memory::kRowBytes, cell);
+        UNRECURSE_UNROLL
+        for (unsigned word = 0; word < kCellWords; word++)
+          if (first + word < kWords)
+            frame.words[first + word] = cell.words[word];
+      }
+      return frame;
+    }
+
+    UNRECURSE_INLINE Slot unspill() {
+      Slot frame = {};
+      spilled.popFrame();
+      spilled.readFrame(frame);
+      return frame;
+    }
+
+    // Frees the slot at `top`.
+    UNRECURSE_INLINE void makeRoom() {
       if (limit == end) {
         limit = floor;
         top = floor = begin;
-        if (top != limit)
-          return true;
       }
-      bool hasSlots = begin != end;
-      if (hasSlots) {
-        loadTop(frame);
+      if (top == limit) {
+        spilled.pushOver((end - begin) / kSlotBytes, load(top));
         limit += kSlotBytes;
       }
-      spilled.pushWords(frame, (end - begin) / kSlotBytes);
-      return hasSlots;
+    }
+
+    // Puts a frame below `top`.
+    UNRECURSE_INLINE void refill() {
+      if (limit == end)
+        return restartWith(unspill());
+      floor = limit;
+      top = limit = end;
+    }
+
+    UNRECURSE_INLINE void restartWith(const Slot &frame) {
+      store<kWords>(floor = begin, frame);
+      top = begin + kSlotBytes;
     }
 
     typename Spill::Stack spilled;

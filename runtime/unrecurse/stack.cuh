@@ -6,21 +6,28 @@
 #ifndef UNRECURSE_STACK_CUH
 #define UNRECURSE_STACK_CUH
 
+#include "block_stack.cuh"
+#include "depth_record.cuh"
 #include "flexible.cuh"
+#include "global_stack.cuh"
 #include "heap_stack.cuh"
 #include "local_stack.cuh"
 #include "operators.cuh"
 #include "part.cuh"
 #include "pinned_stack.cuh"
+#include "pool_stack.cuh"
+#include "set_arena.cuh"
 #include "shared_stack.cuh"
 #include "variable.cuh"
+#include "warp_sharing.cuh"
+#include "warp_stack.cuh"
 
 namespace unrecurse {
 
-// The stack that runs on a Local, Shared or Pinned storage. The two are
+// The stack that runs on a storage, such as a Local. The two are
 // separate objects because a counter beside an indexed array would be kept in
 // local memory rather than in a register.
-template <class Storage> using Stack = typename Storage::Stack;
+template <class Storage> using Stack = detail::StackOf<Storage>;
 
 } // namespace unrecurse
 

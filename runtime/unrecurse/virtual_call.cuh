@@ -36,7 +36,7 @@ UNRECURSE_INLINE const void *targetOf(const Object *object,
     return nullptr;
   // The member pointer starts with the slot's offset, plus one on some targets.
   Size offset = 0;
-  __builtin_memcpy(&offset, &member, sizeof offset);
+  UNRECURSE_MEMCPY(&offset, &member, sizeof offset);
   const void *start = static_cast<const Base *>(object);
   return (*static_cast<const detail::AliasingVtable *>(
       start))[offset / sizeof(void *)];

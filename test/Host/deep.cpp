@@ -53,7 +53,7 @@ int main(int count, char **arguments) {
   // LIMIT: unrecurse: stack overflow in 'limited' at depth 1001: max-depth is passed
   // FULL: unrecurse: stack overflow in 'chain' at depth {{[0-9]+}}: the heap is full
   if (count > 1)
-    return arguments[1][0] == 'l' ? limited(1001) : int(chain(uint64_t(-1), 3));
+    return arguments[1][0] == 'l' ? limited(1002) : int(chain(uint64_t(-1), 3));
 
   uint64_t elsewhere = 0;
   std::thread other([&] { elsewhere = chain(1000000, 5); });

@@ -1,5 +1,5 @@
 // An integer that each call moves by a constant is moved back, not saved.
-// RUN: %unrecurse --strict --print-ir %s -o %t.cu 2>&1 | FileCheck %s
+// RUN: %unrecurse --strict --print-ir --disable-pass=pending-calls %s -o %t.cu 2>&1 | FileCheck %s
 
 __device__ bool use(double);
 

@@ -7,9 +7,9 @@
 // RUN:   | FileCheck %s --check-prefixes=CHECK,DEEP
 // RUN: %nvcc -I%runtime -DDEEP -ptx %t.cu -o - | FileCheck %s --check-prefix=ARENA
 
-// NO-ARENA-NOT: arena{{.*}}instance
+// NO-ARENA-NOT: arena{{.*}}own
 // NO-ARENA:     .entry
-// ARENA:        .global {{.*}}arena{{.*}}instance
+// ARENA:        .global {{.*}}arena{{.*}}own
 
 #define BODY(f) n < 2 ? n : f(n - 1) / 2 - f(n / 2) * n
 

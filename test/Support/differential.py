@@ -125,14 +125,14 @@ class Comparison:
             return run(program).splitlines()
 
     def compare_on_gpu(self) -> None:
-        program = self.build_for_gpu(self.rewritten, "-lineinfo")
+        program = self.build_for_gpu(self.rewritten)
         expected, actual = self.expected_on_gpu(), run(program).splitlines()
         if re.search(rb"TEST_(THREADS|BLOCKS)", self.options.file.read_bytes()):
             # Threads print in any order.
             expected, actual = sorted(expected), sorted(actual)
         expect_same("the output on the GPU", expected, actual)
         if self.options.sanitize:
-            for tool in ("memcheck", "racecheck"):
+            for tool in ("memcheck", "racecheck", "synccheck"):
                 run("compute-sanitizer", f"--tool={tool}", "--error-exitcode=1", program)
 
 

@@ -6,11 +6,13 @@
 #ifndef UNRECURSE_IR_EXPR_H
 #define UNRECURSE_IR_EXPR_H
 
+#include "unrecurse/IR/Effects.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace unrecurse::ir {
 
@@ -44,6 +46,8 @@ struct Type {
   /// In the configuration that was parsed. Only guides choices of speed.
   unsigned Bytes = 0;
   unsigned Alignment = sizeof(void *);
+  /// Equal for built-in types that are the same; zero for others.
+  unsigned Number = 0;
 };
 
 /// Why a function must be left as it is.
@@ -127,10 +131,19 @@ struct Variable {
   /// What stops it from leaving its step, or from being bound by reference.
   std::optional<Obstacle> CannotHoist, CannotBind;
 
+  /// All the values that a parameter has in outermost calls, if they are known.
+  std::vector<int> FirstValues;
+  /// The parameter that it holds an argument for.
+  const Variable *Holds = nullptr;
+
   // Decided by the passes.
   Home Lives = Home::Temporary;
   /// Declared before the loop, because more than one step uses it.
   bool IsHoisted = false;
+  /// Some resume point works it out again.
+  bool IsRecomputed = false;
+  /// An invariant that changes when a thread takes over another's frame.
+  bool IsHandedOver = false;
 
   llvm::StringRef displayName() const { return Name.empty() ? Hint : Name; }
 };
@@ -166,6 +179,8 @@ struct Expr {
     Binary,
     Conditional,
     Parenthesized,
+    /// `min` or `max` of its last two operands, which are integers.
+    Extremum,
     /// The user's text, known only by its effects.
     Opaque,
     /// `decltype` of its operand.
@@ -183,6 +198,10 @@ struct Expr {
   TypeKind Ty = TypeKind::Void;
   /// Of an integer value.
   unsigned Bytes = 0;
+  /// As in Type.
+  unsigned Number = 0;
+  /// Of a small constant that is the same in every configuration.
+  std::optional<int> Value;
   std::string Op;
   Variable *Var = nullptr;
   /// A stored value that stands where the user's text had a prvalue.
@@ -200,12 +219,19 @@ struct Expr {
   bool HasSideEffects = false;
   /// Why it cannot be part of a type that is spelled before the loop.
   std::optional<Obstacle> NoType;
+  /// Of all of it, and of what it calls. See effectsOf().
+  std::optional<Effects> Summary;
+
+  /// Built in, and counting `++` and `--`.
+  bool isAssignment() const;
 };
 
 /// Visits the accesses of \p E and of its operands, but not of types.
 void forEachAccess(const Expr *E, llvm::function_ref<void(const Access &)> Fn);
 bool mentions(const Expr *E, const Variable *Var);
 bool hasSideEffects(const Expr *E);
+/// Text that Lowering could not look into may do anything.
+Effects effectsOf(const Expr *E);
 /// Whether only the variables that \p E reads decide its value.
 bool isPure(const Expr *E);
 const Expr *withoutParentheses(const Expr *E);

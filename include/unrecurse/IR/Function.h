@@ -10,6 +10,7 @@
 #include "unrecurse/IR/Expr.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include <deque>
 #include <map>
 #include <set>
@@ -50,6 +51,8 @@ struct Instruction {
     Define,
     /// Ends the life of a Var that escapes or has a destructor.
     End,
+    /// Folds Value into the result, by the function's Reduction.
+    Accumulate,
   };
   Kind Is;
   const Expr *Value = nullptr;
@@ -79,6 +82,10 @@ struct Terminator {
     Escape,
     /// A recursive call, which resumes at the target; a tail call has none.
     Call,
+    /// Pushes a frame that resumes at the first target, and goes on at the
+    /// second,
+    /// which leads to a tail call.
+    Defer,
     /// Ends the running call. Only the function's Exit block has it.
     Return,
   };
@@ -100,6 +107,11 @@ struct Terminator {
   bool isTailCall() const { return isCall() && Targets.empty(); }
   bool suspends() const { return isCall() && !Targets.empty(); }
 
+  bool pushes() const { return suspends() || Is == Kind::Defer; }
+
+  static Terminator defer(Block *Resume, Block *Next) {
+    return {Kind::Defer, nullptr, {Resume, Next}};
+  }
   static Terminator jump(Block *Target) {
     return {Kind::Jump, nullptr, {Target}};
   }
@@ -127,10 +139,16 @@ struct Block {
   const Expr *CompiledIf = nullptr;
   /// Starts a step. Other blocks are nested in their one predecessor.
   bool IsStep = false;
+  /// Where all arms of its branch meet, if that is no step.
+  Block *Join = nullptr;
+  bool IsJoin = false;
 
   /// Visits every expression that the block evaluates, in order.
   void forEachExpr(llvm::function_ref<void(const Expr *)> Fn) const;
+  /// Visits the variable of each definition, and of each use that may write.
+  void forEachWrite(llvm::function_ref<void(const Variable *)> Fn) const;
   bool hasOnlyComments() const;
+  bool onlyJumps() const;
 };
 
 /// A function of a machine, as the others see it.
@@ -173,7 +191,30 @@ public:
   std::set<std::string> Assumptions;
   /// Absent for a loop in place.
   std::optional<Part> Machine;
+  /// An encoded clang::SourceLocation.
+  unsigned Loc = 0;
+  /// Of one call, not counting the recursive calls that it makes.
+  Effects Body;
+  /// It uses a `this`, captures or a pack that are not among its Parameters.
+  bool HasHiddenArguments = false;
+
+  // Decided by the passes.
+  /// The runtime's name for the operation by which the result accumulates.
+  std::string Reduction;
+  /// A result that ends the whole search.
+  std::optional<bool> DecidingResult;
+  /// Other threads may take over its frames.
+  bool SharesCalls = false;
+  /// Frames say where they resume, perhaps in one byte.
+  bool IsTagged = false, HasNarrowTag = false;
+  std::optional<unsigned> ProvenDepth;
+  /// In the source, as of countCalls().
+  unsigned Calls = 0, TailCalls = 0;
+  std::set<std::string> Optimizations;
+
   Block *Entry, *Exit;
+  /// What only the outermost call runs before the Entry, if anything.
+  Block *Start = nullptr;
   /// The reachable blocks in reverse post-order, as of the last reorder().
   std::vector<Block *> Blocks;
   /// In the order in which the loop tries them.
@@ -199,8 +240,14 @@ public:
   /// The blocks where calls resume.
   std::vector<Block *> resumePoints() const;
 
-  /// Whether frames must say where they resume.
-  bool tagsFrames() const { return Machine || resumePoints().size() > 1; }
+  llvm::DenseSet<const Block *>
+  reachableFrom(llvm::ArrayRef<const Block *> Roots) const;
+  void countCalls();
+  /// As the runtime lays it out, in the configuration that was parsed.
+  unsigned frameBytes(const Frame &Kept) const;
+
+  /// Whether it is a loop in place whose code may move from step to step.
+  bool isPlainLoop() const;
 
   void print(llvm::raw_ostream &OS) const;
 

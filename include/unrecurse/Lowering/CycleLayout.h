@@ -36,6 +36,7 @@ public:
   std::optional<ir::Obstacle> findObstacle() const;
 
   const Cycle &cycle() const { return C; }
+  const CycleFacts &facts() const { return Facts; }
   /// Other files may instantiate it with types that were not seen.
   bool isSharedWithOtherFiles() const;
   /// Several functions share a machine; a single one is a loop in place.

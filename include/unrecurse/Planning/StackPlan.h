@@ -25,6 +25,16 @@ struct FrameShape {
   /// The larger of its arguments and its result.
   unsigned IoBytes = 0;
 
+  ir::Effects Body;
+  /// A thread can leave the loop while frames are on its stack.
+  bool EndsEarly = false;
+  /// A call in a loop, so that how many a call makes differs from lane to lane.
+  bool CallsInLoop = false;
+  bool SharesCalls = false;
+  /// What goes with a frame that another thread takes, and what comes back.
+  unsigned HandedOverBytes = 0, ResultBytes = 0;
+  std::optional<unsigned> ProvenDepth;
+
   /// Makes room for the frames of another function of the same machine.
   void include(const FrameShape &Other);
 };
@@ -41,17 +51,24 @@ struct PlanRequest {
 /// A part of a block's shared memory. Stacks with one Id have the same Bytes.
 struct SharedArea {
   unsigned Id = 0, Bytes = 0, Begin = 0, End = 0;
+  /// How many words one instruction moves.
+  unsigned CellWords = 1;
 };
 
 struct StackPlan {
-  /// Local or Shared.
+  /// Never Auto.
   StackKind Kind = StackKind::Local;
   std::string Reason;
   SharedArea Area;
+  /// The frames that a block's stack keeps in shared memory, or a pool's bytes.
+  unsigned SharedFrames = 0, PoolBytes = 0;
+  /// Idle lanes take pending calls from the others' stacks.
+  bool SharesInWarp = false;
   /// Local memory for the stack of words and for the pinned stack.
   unsigned LocalBytes = 0, PinnedLocalBytes = 0;
   /// Zero is no limit.
   unsigned MaxDepth = 0;
+  std::optional<unsigned> MaxRegisters;
   FrameShape Shape;
   /// Tells its machine from other cycles'.
   unsigned Id = 0;
@@ -62,7 +79,8 @@ struct StackPlan {
 
 /// \p Requests and the result are parallel to the cycles of \p Facts.
 std::vector<StackPlan> planStacks(llvm::ArrayRef<PlanRequest> Requests,
-                                  const Surroundings &Facts);
+                                  const Surroundings &Facts,
+                                  const Options &Opts);
 
 CycleReport describe(llvm::ArrayRef<const ir::Function *> Functions,
                      const StackPlan &Plan);

@@ -65,6 +65,8 @@ struct Options {
   bool Host = false;
   /// No device code calls into the files given from elsewhere.
   bool WholeProgram = false;
+  /// The files given, which is where such a program has its callers.
+  std::vector<std::string> ProgramFiles;
   /// `auto` may not use shared memory.
   bool NoSharedMemory = false;
   /// A `cudaLimitStackSize` that is set where the tool cannot see it.

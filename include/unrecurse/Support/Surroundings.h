@@ -25,6 +25,11 @@ struct KernelFacts {
   unsigned LocalBytes = 0;
   /// Threads per block: the largest constant launch, else `__launch_bounds__`.
   std::optional<unsigned> BlockSize;
+  /// What its `__launch_bounds__` allow a function that is compiled apart.
+  std::optional<unsigned> MaxRegisters;
+  /// Its blocks are so large that more registers could stop its launch, and the
+  /// compiler is not told.
+  bool LacksLaunchBounds = false;
   /// Why more shared memory could break it, as in "kernel 'k' <uses dynamic
   /// shared memory>". Empty if nothing speaks against it.
   std::string SharedMemoryHazard;
@@ -51,6 +56,14 @@ struct CycleFacts {
   /// Where its loop is to run. Both hold for `__host__ __device__` functions,
   /// if host code is rewritten.
   bool OnDevice = true, OnHost = false;
+  /// Something that it reaches, by any kind of call, is what a barrier or a
+  /// lock is made of, or was not seen.
+  bool MayWait = false;
+  /// OptiX may run it, so the lanes of a warp are not ours to use.
+  bool IsInOptiX = false;
+  /// For each parameter of a lone function, all that outermost calls give it;
+  /// empty if that is not known.
+  std::vector<std::vector<int>> FirstArguments;
 };
 
 /// A call that sets `cudaLimitStackSize`.

@@ -1,0 +1,320 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Walks code for its effects. Whatever it does not know may do anything.
+
+#include "EffectScanner.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Basic/Builtins.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+using ir::Effect;
+using ir::Effects;
+
+static constexpr unsigned LoadCost = 4, LibraryCost = 8, UnknownCost = 40,
+                          UsualTurns = 8, MaxCallDepth = 64;
+static constexpr Effects Anything = {Effect::Unknown, UnknownCost};
+static constexpr Effects Load = {Effect::Reads | Effect::FollowsPointers,
+                                 LoadCost};
+
+EffectScanner::EffectScanner(const LoweringInput &Input)
+    : Input(Input),
+      BodyVaries(variesByConfiguration(Input.member().Definition)) {
+  for (const CallEdge &Edge : Input.Layout.cycle().Edges) {
+    Callees[Edge.Callee] = Anything;
+    if (Edge.Kind == CallKind::Direct)
+      OwnCalls.insert(Edge.Site);
+  }
+}
+
+Effects EffectScanner::ofBody() {
+  const CycleMember &Member = Input.member();
+  Effects All;
+  for (const FunctionDecl *Instance : Member.Instances)
+    All += scan(Instance->getBody());
+  if (BodyVaries || (Member.Definition->isTemplated() &&
+                     Input.Layout.isSharedWithOtherFiles()))
+    All += Anything;
+  return All;
+}
+
+std::optional<Effects> EffectScanner::of(const Stmt *S) {
+  return BodyVaries ? std::nullopt : std::optional(scan(S));
+}
+
+/// Whether it has an `#if`, or a macro that is code elsewhere.
+bool EffectScanner::variesByConfiguration(
+    const FunctionDecl *Definition) const {
+  Preprocessor &PP = Input.Log.preprocessor();
+  const SourceManager &SM = PP.getSourceManager();
+  if (SM.isInSystemHeader(Definition->getLocation()) ||
+      Definition->isDefaulted())
+    return false;
+  CharSourceRange Range =
+      SM.getExpansionRange(Definition->getBody()->getSourceRange());
+  std::string Text = Lexer::getSourceText(Range, SM, PP.getLangOpts()).str();
+  Lexer Raw(Range.getBegin(), PP.getLangOpts(), Text.data(), Text.data(),
+            Text.data() + Text.size());
+  SmallVector<StringRef> Words;
+  bool FollowsHash = false;
+  for (Token Next; Raw.LexFromRawLexer(Next), Next.isNot(tok::eof);) {
+    StringRef Word =
+        Next.is(tok::raw_identifier) ? Next.getRawIdentifier() : "";
+    if (std::exchange(FollowsHash, Next.is(tok::hash)) && Word != "pragma")
+      return true;
+    if (!Word.empty())
+      Words.push_back(Word);
+  }
+
+  llvm::StringSet<> Seen;
+  while (!Words.empty()) {
+    StringRef Word = Words.pop_back_val();
+    if (!Input.Log.isEverMacro(Word) || !Seen.insert(Word).second)
+      continue;
+    const PreprocessorLog::SkippedMacro *Other =
+        Input.Log.otherDefinitions(Word);
+    if (Word == "assert" || (Other && !Other->Words.empty()))
+      return true;
+    if (const MacroInfo *Macro =
+            PP.getMacroDefinitionAtLoc(PP.getIdentifierInfo(Word),
+                                       Range.getBegin())
+                .getMacroInfo())
+      for (const Token &Part : Macro->tokens())
+        if (const IdentifierInfo *Name = Part.getIdentifierInfo())
+          Words.push_back(Name->getName());
+  }
+  return Text.empty();
+}
+
+/// A function in a header must get the same text in every file.
+bool EffectScanner::isSameEverywhere(const FunctionDecl *Definition) const {
+  return !Definition->isWeak() &&
+         (!Input.Layout.isSharedWithOtherFiles() || Definition->isInlined() ||
+          !Definition->isExternallyVisible() ||
+          Definition->isTemplateInstantiation());
+}
+
+/// For a function that has no body.
+static Effects ofPrimitive(const FunctionDecl *Callee) {
+  StringRef Name = Callee->getIdentifier() ? Callee->getName() : "";
+  Effect Known =
+      llvm::StringSwitch<Effect>(Name)
+          .StartsWith("__syncthreads", Effect::Synchronizes)
+          .StartsWith("__nvvm_bar", Effect::Synchronizes)
+          .StartsWith("__nvvm_shfl", Effect::Synchronizes)
+          .StartsWith("__nvvm_vote", Effect::Synchronizes)
+          .StartsWith("__nvvm_match", Effect::Synchronizes)
+          .StartsWith("__nvvm_redux", Effect::Synchronizes)
+          .StartsWith("__nvvm_atom",
+                      Name.contains("_cas_") || Name.contains("_xchg_")
+                          ? Effect::Spins
+                          : Effect::WritesAtomically)
+          .StartsWith("__nvvm_ldg", Load.Kinds)
+          .Cases({"printf", "vprintf"}, Load.Kinds | Effect::WritesAtomically)
+          .Cases({"__builtin_memcpy", "__builtin_memset"},
+                 Load.Kinds | Effect::Writes)
+          .Default(Effect::None);
+  if (Known != Effect::None)
+    return {Known, LibraryCost};
+
+  // libdevice is mathematics, some of which gives results through pointers.
+  auto IsNumber = [](const ParmVarDecl *Parameter) {
+    return Parameter->getType()->isArithmeticType();
+  };
+  if (Name.starts_with("__nv_") && Callee->getNumParams() != 0 &&
+      IsNumber(Callee->getParamDecl(0)) &&
+      !Callee->getReturnType()->isPointerType())
+    return {llvm::all_of(Callee->parameters(), IsNumber) ? Effect::None
+                                                         : Effect::Writes,
+            LibraryCost};
+  unsigned Builtin = Callee->getBuiltinID();
+  if (Builtin && !Name.starts_with("__nvvm_") &&
+      Callee->getASTContext().BuiltinInfo.isConst(Builtin))
+    return {Effect::MayFail, 1};
+  return Anything;
+}
+
+Effects EffectScanner::scanCallee(const FunctionDecl *Callee) {
+  const FunctionDecl *Definition = nullptr;
+  if (Callee->isTrivial())
+    return {};
+  if (!Callee->hasBody(Definition) || !Definition->getBody())
+    return ofPrimitive(Callee);
+  // It stays unknown if it is met again on the way down.
+  if (auto [It, IsNew] = Callees.try_emplace(Definition, Anything); !IsNew)
+    return It->second;
+  if (CallDepth == MaxCallDepth)
+    return Anything;
+  llvm::SaveAndRestore Deeper(CallDepth, CallDepth + 1);
+
+  Effects All = scan(Definition->getBody());
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition))
+    for (const CXXCtorInitializer *Member : Constructor->inits())
+      All += scan(Member->getInit());
+  if (!isSameEverywhere(Definition))
+    All = Anything;
+  else if (variesByConfiguration(Definition))
+    All += Anything;
+  return Callees[Definition] = All;
+}
+
+/// Whether \p E is a variable of its function, or a part of one.
+static bool isOwnObject(const Expr *E) {
+  E = E->IgnoreParenImpCasts();
+  if (const auto *Member = dyn_cast<MemberExpr>(E))
+    return !Member->isArrow() && isa<FieldDecl>(Member->getMemberDecl()) &&
+           !Member->getMemberDecl()->getType()->isReferenceType() &&
+           isOwnObject(Member->getBase());
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
+    return Element->getBase()
+               ->IgnoreParenImpCasts()
+               ->getType()
+               ->isArrayType() &&
+           isOwnObject(Element->getBase());
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  const auto *Var = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  return Var && Var->hasLocalStorage() && !Var->getType()->isReferenceType() &&
+         !Name->refersToEnclosingVariableOrCapture();
+}
+
+static Effects ofStoreTo(const Expr *Target) {
+  return isOwnObject(Target) ? Effects{Effect::None, 1}
+                             : Effects{Effect::Writes, LoadCost};
+}
+
+Effects EffectScanner::scanCall(const CallExpr *Call) {
+  if (OwnCalls.contains(Call))
+    return {};
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  if (!Callee || isa<CUDAKernelCallExpr>(Call) ||
+      isa<CXXDestructorDecl>(Callee) || (Method && Method->isVirtual()))
+    return Anything;
+  if (Method && Method->isTrivial())
+    return isa<CXXOperatorCallExpr>(Call) ? ofStoreTo(Call->getArg(0))
+                                          : Anything;
+  return scanCallee(Callee);
+}
+
+static Effects ofName(const DeclRefExpr *Name) {
+  const ValueDecl *D = Name->getDecl();
+  if (isOwnObject(Name) ||
+      isa<EnumConstantDecl, FunctionDecl, NonTypeTemplateParmDecl>(D))
+    return {};
+  const auto *Var = dyn_cast<VarDecl>(D);
+  if (!Var || Var->hasLocalStorage() || Var->getType()->isReferenceType())
+    return Load;
+  if (Var->isUsableInConstantExpressions(Var->getASTContext()))
+    return {};
+  if (const CXXRecordDecl *Class = Var->getType()->getAsCXXRecordDecl();
+      Class && Class->getName().starts_with("__cuda_builtin_"))
+    return {Var->getName() == "threadIdx" ? Effect::KnowsThread : Effect::None,
+            1};
+  return {Effect::Reads, LoadCost};
+}
+
+static Effects ofDeclaration(const DeclStmt *S) {
+  for (const Decl *D : S->decls())
+    if (const auto *Var = dyn_cast<VarDecl>(D);
+        Var && (Var->needsDestruction(Var->getASTContext()) ||
+                Var->getType()->isDependentType() ||
+                Var->hasAttr<CleanupAttr>() || isa<DecompositionDecl>(Var) ||
+                (Var->isStaticLocal() && !Var->hasAttr<CUDASharedAttr>() &&
+                 !Var->hasConstantInitialization())))
+      return Anything;
+  return {};
+}
+
+/// The effects of \p S alone, without those of its children.
+Effects EffectScanner::scanNode(const Stmt *S) {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+    return ofName(Name);
+  if (const auto *Call = dyn_cast<CallExpr>(S))
+    return scanCall(Call);
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
+    return scanCallee(Construct->getConstructor());
+  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(S))
+    return scan(Default->getExpr());
+  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(S))
+    return scan(Default->getExpr());
+  if (const auto *List = dyn_cast<InitListExpr>(S))
+    return scan(List->getArrayFiller());
+  if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+    return ofDeclaration(Declaration);
+  if (const auto *Unary = dyn_cast<UnaryOperator>(S))
+    return Unary->isIncrementDecrementOp()  ? ofStoreTo(Unary->getSubExpr())
+           : Unary->getOpcode() == UO_Deref ? Load
+                                            : Effects{Effect::None, 1};
+  if (const auto *Binary = dyn_cast<BinaryOperator>(S)) {
+    Effects Own = Binary->isPtrMemOp() ? Load : Effects{Effect::None, 1};
+    if (llvm::is_contained({BO_Div, BO_Rem, BO_DivAssign, BO_RemAssign},
+                           Binary->getOpcode()))
+      Own += {Effect::MayFail, 2};
+    if (Binary->isAssignmentOp())
+      Own += ofStoreTo(Binary->getLHS());
+    return Own;
+  }
+  if (const auto *Member = dyn_cast<MemberExpr>(S))
+    return Member->isArrow() || isa<VarDecl>(Member->getMemberDecl()) ||
+                   Member->getMemberDecl()->getType()->isReferenceType()
+               ? Load
+               : Effects();
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(S))
+    return Element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType()
+               ? Effects{Effect::MayFail, 1}
+               : Load;
+  if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt, GotoStmt>(S))
+    return {Effect::MayFail, 1};
+  if (const auto *Assembly = dyn_cast<GCCAsmStmt>(S))
+    return {llvm::any_of(std::array{"sync", "bar."},
+                         [Text = Assembly->getAsmString()](StringRef Word) {
+                           return StringRef(Text).contains(Word);
+                         })
+                ? Effect::Unknown | Effect::Synchronizes
+                : Effect::Unknown,
+            1};
+  bool IsInert =
+      isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, StringLiteral,
+          CXXBoolLiteralExpr, CXXNullPtrLiteralExpr, GNUNullExpr, ParenExpr,
+          CastExpr, ConditionalOperator, ConstantExpr, ExprWithCleanups,
+          MaterializeTemporaryExpr, ImplicitValueInitExpr,
+          CXXScalarValueInitExpr, SubstNonTypeTemplateParmExpr, CXXThisExpr,
+          CompoundStmt, NullStmt, IfStmt, SwitchStmt, SwitchCase, BreakStmt,
+          ContinueStmt, ReturnStmt, LabelStmt, AttributedStmt>(S);
+  return IsInert && !isa<CXXDynamicCastExpr>(S) ? Effects() : Anything;
+}
+
+Effects EffectScanner::scan(const Stmt *S) {
+  if (!S || isa<UnaryExprOrTypeTraitExpr, SizeOfPackExpr>(S))
+    return {};
+  if (auto It = Scanned.find(S); It != Scanned.end())
+    return It->second;
+  // Such as `threadIdx.x`.
+  if (const auto *Property = dyn_cast<PseudoObjectExpr>(S))
+    if (const auto *Member =
+            dyn_cast<MSPropertyRefExpr>(Property->getSyntacticForm()))
+      if (const auto *Base = dyn_cast<OpaqueValueExpr>(Member->getBaseExpr()))
+        return scan(Base->getSourceExpr());
+
+  const auto *E = dyn_cast<Expr>(S);
+  Effects All = E && E->isTypeDependent() ? Anything : scanNode(S);
+  if (E && !E->getType().isNull() && E->getType().isVolatileQualified())
+    All.Kinds |= Effect::Spins;
+  if (E && !E->getType().isNull() && E->getType()->isFloatingType())
+    All.Kinds |= Effect::Rounds;
+  for (const Stmt *Child : S->children())
+    All += scan(Child);
+  if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S))
+    All += {Effect::None, All.Cost * (UsualTurns - 1)};
+  return Scanned[S] = All;
+}
+
+} // namespace unrecurse

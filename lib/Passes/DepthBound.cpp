@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Proves how deep a function goes from a parameter that counts to a limit.
+
+#include "Rewrites.h"
+#include "unrecurse/Passes/Passes.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace unrecurse {
+
+using namespace ir;
+
+/// Whether \p E has the truth value \p Wanted when \p Counter is \p Now,
+/// whatever else holds.
+static bool isKnownToBe(const Expr *E, bool Wanted, const Variable *Counter,
+                        int Now) {
+  E = withoutParentheses(E);
+  if (asVariable(E) == Counter)
+    return (Now != 0) == Wanted;
+  if (E->Is == Expr::Kind::Unary && E->Op == "!")
+    return isKnownToBe(E->Operands.front(), !Wanted, Counter, Now);
+  if (E->Is != Expr::Kind::Binary)
+    return false;
+  auto IsKnown = [&](const Expr *Operand) {
+    return isKnownToBe(Operand, Wanted, Counter, Now);
+  };
+  if (E->Op == "&&" || E->Op == "||")
+    return (E->Op == "||") == Wanted ? any_of(E->Operands, IsKnown)
+                                     : all_of(E->Operands, IsKnown);
+
+  auto ValueOf = [&](const Expr *Operand) {
+    return asVariable(Operand) == Counter ? Now : Operand->Value;
+  };
+  std::optional<int> Left = ValueOf(E->Operands.front()),
+                     Right = ValueOf(E->Operands.back());
+  StringRef Op = E->Op;
+  if (!Left || !Right || !is_contained({"==", "!=", "<", "<=", ">", ">="}, Op))
+    return false;
+  bool Holds = *Left == *Right  ? Op.ends_with("=") && Op != "!="
+               : *Left < *Right ? Op.starts_with("<") || Op == "!="
+                                : Op.starts_with(">") || Op == "!=";
+  return Holds == Wanted;
+}
+
+/// The calls that may be made when \p Counter is \p Now.
+static std::vector<const Block *> callsAt(const Function &F,
+                                          const Variable *Counter, int Now) {
+  std::vector<const Block *> Calls, Pending = {F.Entry};
+  DenseSet<const Block *> Seen = {F.Entry};
+  while (!Pending.empty()) {
+    const Block *B = Pending.back();
+    Pending.pop_back();
+    if (B->Last.isCall())
+      Calls.push_back(B);
+    for (auto [Index, Target] : enumerate(B->Last.Targets))
+      if (!(B->Last.Is == Terminator::Kind::Branch &&
+            isKnownToBe(B->Last.Value, Index != 0, Counter, Now)) &&
+          Seen.insert(Target).second)
+        Pending.push_back(Target);
+  }
+  return Calls;
+}
+
+namespace {
+
+/// Follows the counter through every value that it can take.
+class Counter {
+public:
+  Counter(const Function &F, unsigned Index) : F(F), Index(Index) {}
+
+  std::optional<unsigned> depthFrom(int Now) {
+    // Beyond these it might wrap, or compare as unsigned.
+    constexpr int Largest = 127;
+    if (Now < 0 || Now > Largest)
+      return std::nullopt;
+    // It stays unbounded if it is met again on the way down.
+    if (auto [It, IsNew] = Depths.try_emplace(Now); !IsNew)
+      return It->second;
+    unsigned Depth = 0;
+    for (const Block *Call : callsAt(F, F.Parameters[Index], Now)) {
+      std::optional<int> Step = stepOf(Call->Last.Arguments[Index]);
+      std::optional<unsigned> Below =
+          Step ? depthFrom(Now + *Step) : std::nullopt;
+      if (!Below)
+        return std::nullopt;
+      Depth = std::max(Depth, *Below + 1);
+    }
+    return Depths[Now] = Depth;
+  }
+
+private:
+  std::optional<int> stepOf(const Expr *Argument) const {
+    const Expr *E = Argument ? withoutParentheses(Argument) : nullptr;
+    if (!E || E->Is != Expr::Kind::Binary || (E->Op != "+" && E->Op != "-") ||
+        asVariable(E->Operands.front()) != F.Parameters[Index])
+      return std::nullopt;
+    std::optional<int> Amount = E->Operands.back()->Value;
+    return Amount && E->Op == "-" ? -*Amount : Amount;
+  }
+
+  const Function &F;
+  const unsigned Index;
+  DenseMap<int, std::optional<unsigned>> Depths;
+};
+
+} // namespace
+
+bool boundDepth(Function &F) {
+  DenseSet<const Variable *> Written = findWritten(F);
+  for (auto [Index, Parameter] : enumerate(F.Parameters)) {
+    if (Parameter->FirstValues.empty() || Written.contains(Parameter) ||
+        Parameter->Ty.Kind != TypeKind::Integer)
+      continue;
+    Counter Counting(F, Index);
+    std::optional<unsigned> Deepest = 1;
+    for (int First : Parameter->FirstValues) {
+      std::optional<unsigned> Depth = Counting.depthFrom(First);
+      Deepest = Depth && Deepest ? std::max(Depth, Deepest) : std::nullopt;
+    }
+    if (Deepest)
+      F.ProvenDepth = std::min(*Deepest, F.ProvenDepth.value_or(*Deepest));
+  }
+  return F.ProvenDepth.has_value();
+}
+
+} // namespace unrecurse

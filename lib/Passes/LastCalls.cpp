@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Runs the start of what follows a call before it, to learn whether the caller
+/// needs a frame at all.
+
+#include "Rewrites.h"
+#include "unrecurse/Passes/Passes.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace unrecurse {
+
+using namespace ir;
+
+/// Bounds how much code is copied.
+static constexpr unsigned MaxMovedBlocks = 4, MaxMovedInstructions = 8;
+
+static bool canMove(const Instruction &I, const Function &F) {
+  if (I.isComment())
+    return true;
+  if (I.Is == Instruction::Kind::Define &&
+      (I.Var == F.Result || I.Var->Escapes || !I.Var->AssignablePrefix ||
+       I.Style != InitStyle::Copy))
+    return false;
+  return I.Value && I.Is != Instruction::Kind::Verbatim &&
+         commutesWithCalls(I.Value, F);
+}
+
+namespace {
+
+/// The straight line after a call, as far as it can go before the call.
+struct Prefix {
+  SmallVector<Block *> Blocks;
+  /// Where the caller goes on if the last block's test does not end it. Null if
+  /// it always ends.
+  Block *GoesOn = nullptr;
+};
+
+} // namespace
+
+static std::optional<Prefix> findPrefix(Block *Resume, const Function &F) {
+  Prefix Found;
+  unsigned Instructions = 0;
+  for (Block *B = Resume; B != F.Exit; B = B->Last.Targets.front()) {
+    Found.Blocks.push_back(B);
+    Instructions += count_if(
+        B->Instructions, [](const Instruction &I) { return !I.isComment(); });
+    if (Found.Blocks.size() > MaxMovedBlocks ||
+        Instructions > MaxMovedInstructions ||
+        !all_of(B->Instructions,
+                [&](const Instruction &I) { return canMove(I, F); }))
+      return std::nullopt;
+    if (B->Last.Is == Terminator::Kind::Jump)
+      continue;
+    if (B->Last.Is != Terminator::Kind::Branch ||
+        !commutesWithCalls(B->Last.Value, F) ||
+        count_if(B->Last.Targets,
+                 [&](Block *Arm) { return skipJumps(Arm) == F.Exit; }) != 1)
+      return std::nullopt;
+    Found.GoesOn =
+        B->Last.Targets[skipJumps(B->Last.Targets.front()) == F.Exit];
+    break;
+  }
+  return Found;
+}
+
+static DenseSet<const Variable *> findChanged(const Prefix &Moved) {
+  DenseSet<const Variable *> Changed;
+  for (const Block *B : Moved.Blocks)
+    B->forEachWrite([&](const Variable *Var) { Changed.insert(Var); });
+  return Changed;
+}
+
+static bool dropLastFrame(Function &F, Block &B, DenseSet<Block *> &Copied) {
+  std::optional<Prefix> Moved = findPrefix(B.Last.Targets.front(), F);
+  if (!Moved)
+    return false;
+  DenseSet<const Variable *> Changed = findChanged(*Moved);
+  auto IsChanged = [&](const Variable *Parameter, const Expr *Argument) {
+    bool Is = !Argument && Changed.contains(Parameter);
+    forEachAccess(Argument, [&](const Access &A) {
+      Is |= Changed.contains(A.Where.Var);
+    });
+    return Is;
+  };
+  if (!canHoldArguments(F, B, IsChanged))
+    return false;
+  holdArguments(F, B, IsChanged);
+
+  for (Block *From : Moved->Blocks) {
+    moveComments(*From, B);
+    append_range(B.Instructions, From->Instructions);
+  }
+  Block *Call = splitOffTailCall(F, B);
+  if (!Moved->GoesOn)
+    return true;
+  Block *Push = F.addBlock("Push"), *Test = Moved->Blocks.back();
+  Push->Last = Terminator::defer(
+      addResumePoint(F, Terminator::jump(Moved->GoesOn)), Call);
+  B.Last = Test->Last;
+  for (Block *&Arm : B.Last.Targets)
+    Arm = Arm == Moved->GoesOn ? Push : Call;
+  Copied.insert(Test);
+  return true;
+}
+
+bool dropLastFrames(Function &F) {
+  bool Changed = false;
+  DenseSet<Block *> Copied;
+  for (Block *B : callers(F))
+    if (B->Last.suspends())
+      Changed |= dropLastFrame(F, *B, Copied);
+
+  // With a loop's test copied to all that lead to it, its body is its one step.
+  for (Block *B : F.Blocks)
+    if (B->Last.Is == Terminator::Kind::Jump && !B->IsInsideStatement)
+      if (Block *Test = B->Last.Targets.front();
+          Copied.contains(Test) && Test->Instructions.empty() &&
+          Test->Last.Is == Terminator::Kind::Branch)
+        B->Last = Test->Last;
+  return Changed;
+}
+
+} // namespace unrecurse

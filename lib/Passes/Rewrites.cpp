@@ -1,0 +1,240 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Legality tests and small edits of the graph.
+
+#include "Rewrites.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+using namespace llvm;
+
+namespace unrecurse {
+
+using namespace ir;
+
+DenseSet<const Variable *> findWritten(const Function &F) {
+  DenseSet<const Variable *> Written;
+  for (const Block *B : F.Blocks)
+    B->forEachWrite([&](const Variable *Var) { Written.insert(Var); });
+  return Written;
+}
+
+std::vector<Block *> callers(const Function &F) {
+  std::vector<Block *> Found;
+  copy_if(F.Blocks, std::back_inserter(Found),
+          [](const Block *B) { return B->Last.isCall(); });
+  return Found;
+}
+
+Block *skipJumps(Block *B) {
+  SmallPtrSet<Block *, 4> Passed;
+  while (B->onlyJumps() && Passed.insert(B).second)
+    B = B->Last.Targets.front();
+  return B;
+}
+
+bool writesVariables(const Expr *E) {
+  bool Writes = false;
+  forEachAccess(E, [&](const Access &A) { Writes |= A.MayWrite; });
+  return Writes;
+}
+
+bool commutesWithCalls(const Expr *E, const Function &F) {
+  Effects Own = effectsOf(E);
+  bool IsPrivate = true;
+  forEachAccess(E, [&](const Access &A) {
+    const Variable *Var = A.Where.Var;
+    IsPrivate &= !A.IsUnparsed && Var->Kind != Variable::Role::Result &&
+                 !(Var->Escapes && A.MayWrite);
+    if (Var->Escapes)
+      Own.Kinds |= Effect::Reads;
+  });
+  return IsPrivate && !Own.has(Effect::Observable) &&
+         !(Own.has(Effect::Reads) && F.Body.has(Effect::Observable)) &&
+         !(Own.has(Effect::MayFail) && F.Body.has(Effect::Unknown));
+}
+
+/// Whether \p Var has a value wherever it is in scope.
+static bool isInitialized(const Variable *Var, const Function &F) {
+  return none_of(F.Blocks, [&](const Block *B) {
+    return any_of(B->Instructions, [&](const Instruction &I) {
+      return I.Is == Instruction::Kind::Define && I.Var == Var && !I.Value;
+    });
+  });
+}
+
+const Expr *speculate(const Expr *E, Function &F) {
+  if (E->Is == Expr::Kind::Constant)
+    return E;
+  if (E->Is == Expr::Kind::Variable)
+    return !E->ReadsMemory && isInitialized(E->Var, F) ? E : nullptr;
+  if (E->Is < Expr::Kind::Unary || E->Is > Expr::Kind::Parenthesized ||
+      E->HasSideEffects ||
+      is_contained({"/", "%", "<<", ">>"}, StringRef(E->Op)))
+    return nullptr;
+
+  Expr Safe = *E;
+  for (const Expr *&Operand : Safe.Operands)
+    if (!(Operand = speculate(Operand, F)))
+      return nullptr;
+  if (!is_contained({"+", "-", "*"}, StringRef(E->Op)) ||
+      E->Ty == TypeKind::Floating)
+    return F.add(std::move(Safe));
+  if (E->Ty != TypeKind::Integer || E->Is != Expr::Kind::Binary ||
+      E->Op == "*" || any_of(E->Operands, [](const Expr *Operand) {
+        return Operand->Ty != TypeKind::Integer;
+      }))
+    return nullptr;
+  Safe.Parts = {E->Op == "+" ? "unrecurse::wrappingAdd("
+                             : "unrecurse::wrappingSubtract(",
+                ", ", ")"};
+  return F.add(std::move(Safe));
+}
+
+bool areSame(const Expr *A, const Expr *B) {
+  if (!A || !B)
+    return A == B;
+  return A->Is == B->Is && A->Var == B->Var && A->Parts == B->Parts &&
+         equal(A->Operands, B->Operands, areSame) &&
+         equal(A->Accesses, B->Accesses, [](const Access &X, const Access &Y) {
+           return X.Where.Var == Y.Where.Var;
+         });
+}
+
+bool canHoldArgument(const Variable *Parameter) {
+  return Parameter->AssignablePrefix && !Parameter->IsBuiltByCaller &&
+         !Parameter->Assumed;
+}
+
+Variable *addArgumentHolder(Function &F, const Variable *Parameter,
+                            StringRef Prefix) {
+  Type Ty = Parameter->Ty;
+  Ty.Prefix = Parameter->AssignablePrefix;
+  return F.addVariable({.Kind = Variable::Role::Intermediate,
+                        .Hint = (Prefix + Parameter->displayName()).str(),
+                        .Ty = Ty,
+                        .AssignablePrefix = Ty.Prefix,
+                        .Holds = Parameter});
+}
+
+static SmallVector<unsigned>
+findArgumentsToHold(const Function &F, const Block &B, ArgumentFilter Wanted) {
+  bool HasEffects = any_of(B.Last.Arguments, [](const Expr *E) {
+    return E && (effectsOf(E).has(Effect::Observable) || writesVariables(E));
+  });
+  SmallVector<unsigned> Held;
+  for (auto [Index, Parameter, Argument] :
+       enumerate(F.Parameters, B.Last.Arguments)) {
+    const Variable *Already = asVariable(Argument);
+    if (Parameter->Lives != Home::Invariant &&
+        !(Already && Already->Holds == Parameter) &&
+        (HasEffects || Wanted(Parameter, Argument)))
+      Held.push_back(Index);
+  }
+  return Held;
+}
+
+bool canHoldArguments(const Function &F, const Block &B,
+                      ArgumentFilter Wanted) {
+  return all_of(findArgumentsToHold(F, B, Wanted), [&](unsigned Index) {
+    return canHoldArgument(F.Parameters[Index]);
+  });
+}
+
+void holdArguments(Function &F, Block &B, ArgumentFilter Wanted) {
+  for (unsigned Index : findArgumentsToHold(F, B, Wanted)) {
+    Variable *Parameter = F.Parameters[Index];
+    Variable *Holder = addArgumentHolder(F, Parameter, "next_");
+    const Expr *&Argument = B.Last.Arguments[Index];
+    B.Instructions.push_back(
+        Instruction::define(Holder, Argument ? Argument : F.use(Parameter)));
+    Argument = F.use(Holder);
+  }
+}
+
+Block *splitOffTailCall(Function &F, Block &B) {
+  Block *Call = F.addBlock("Call");
+  Call->Last = std::exchange(B.Last, Terminator::jump(Call));
+  Call->Last.Targets.clear();
+  return Call;
+}
+
+Block *addResumePoint(Function &F, Terminator Then) {
+  Block *Resume = F.addBlock("Resume");
+  Resume->Resumes = Frame{.Result = F.Result};
+  Resume->Last = std::move(Then);
+  return Resume;
+}
+
+void moveComments(Block &From, Block &To) {
+  for (Instruction &I : From.Instructions)
+    if (I.isComment() && !I.Text.empty())
+      To.Instructions.push_back(
+          {.Is = Instruction::Kind::Comment, .Text = std::move(I.Text)});
+  erase_if(From.Instructions,
+           [](const Instruction &I) { return I.isComment(); });
+}
+
+std::optional<PendingCall> findPendingCall(Block *Resume, const Function &F) {
+  PendingCall Found = {nullptr, skipJumps(Resume)};
+  if (Block *Test = Found.Call; Test->Last.Is == Terminator::Kind::Branch) {
+    if (!Test->hasOnlyComments() || writesVariables(Test->Last.Value))
+      return std::nullopt;
+    Block *Then = skipJumps(Test->Last.Targets.front()),
+          *Else = skipJumps(Test->Last.Targets.back());
+    if (Then != F.Exit && Else != F.Exit)
+      return std::nullopt;
+    Found = {Test, Then == F.Exit ? Else : Then};
+  }
+  if (!Found.Call->hasOnlyComments() || !Found.Call->Last.isTailCall())
+    return std::nullopt;
+  return Found;
+}
+
+const Expr *substitute(const Expr *E, Function &F,
+                       ArrayRef<const Expr *> Arguments) {
+  auto ArgumentFor = [&](const Variable *Var) -> const Expr * {
+    auto It = find(F.Parameters, Var);
+    return It == F.Parameters.end() ? nullptr
+                                    : Arguments[It - F.Parameters.begin()];
+  };
+  if (E->Is == Expr::Kind::Variable)
+    return ArgumentFor(E->Var) ? ArgumentFor(E->Var) : E;
+
+  Expr Copy = *E;
+  for (const Expr *&Operand : Copy.Operands)
+    if (!(Operand = substitute(Operand, F, Arguments)))
+      return nullptr;
+  SmallVector<Variable *> Named;
+  erase_if(Copy.Accesses, [&](const Access &A) {
+    if (ArgumentFor(A.Where.Var) && !is_contained(Named, A.Where.Var))
+      Named.push_back(A.Where.Var);
+    return ArgumentFor(A.Where.Var);
+  });
+  if (Named.empty())
+    return F.add(std::move(Copy));
+  if (!is_contained({TypeKind::Bool, TypeKind::Integer, TypeKind::Floating,
+                     TypeKind::Pointer},
+                    E->Ty))
+    return nullptr;
+
+  // The text stays as it is, in a lambda that gives its names their new values.
+  Expr Lambda = {.Ty = E->Ty,
+                 .Bytes = E->Bytes,
+                 .Parts = {"[&]("},
+                 .Summary = effectsOf(E)};
+  auto Append = [&](const Expr *Operand, const Twine &After) {
+    Lambda.Operands.push_back(Operand);
+    Lambda.Parts.push_back(After.str());
+  };
+  for (Variable *Var : Named)
+    Append(F.typeOf(Var),
+           " " + Var->Name + (Var == Named.back() ? ") { return " : ", "));
+  Append(F.add(std::move(Copy)), "; }(");
+  for (const Variable *Var : Named)
+    Append(ArgumentFor(Var), Var == Named.back() ? ")" : ", ");
+  return F.add(std::move(Lambda));
+}
+
+} // namespace unrecurse

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// What the passes that move and copy code have in common.
+
+#ifndef UNRECURSE_LIB_PASSES_REWRITES_H
+#define UNRECURSE_LIB_PASSES_REWRITES_H
+
+#include "unrecurse/IR/Function.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace unrecurse {
+
+/// The variables that anything but a call's arguments may change.
+llvm::DenseSet<const ir::Variable *> findWritten(const ir::Function &F);
+
+/// The blocks that end in a call.
+std::vector<ir::Block *> callers(const ir::Function &F);
+
+/// The first block from \p B on that does more than jump.
+ir::Block *skipJumps(ir::Block *B);
+
+bool writesVariables(const ir::Expr *E);
+
+/// Whether \p E does nothing that can be seen, and gives the same before a
+/// recursive call as after it.
+bool commutesWithCalls(const ir::Expr *E, const ir::Function &F);
+
+/// \p E in a form that is safe to evaluate whatever its variables hold, or
+/// null.
+const ir::Expr *speculate(const ir::Expr *E, ir::Function &F);
+
+bool areSame(const ir::Expr *A, const ir::Expr *B);
+
+/// Whether a variable can hold an argument for \p Parameter.
+bool canHoldArgument(const ir::Variable *Parameter);
+ir::Variable *addArgumentHolder(ir::Function &F, const ir::Variable *Parameter,
+                                llvm::StringRef Prefix);
+
+/// Evaluates arguments of the call that ends \p B into variables, so that code
+/// can go between them and the call: those with effects, and those that are
+/// \p Wanted.
+using ArgumentFilter =
+    llvm::function_ref<bool(const ir::Variable *Parameter, const ir::Expr *)>;
+bool canHoldArguments(const ir::Function &F, const ir::Block &B,
+                      ArgumentFilter Wanted);
+void holdArguments(ir::Function &F, ir::Block &B, ArgumentFilter Wanted);
+
+/// Moves the call that ends \p B to a new block, as a tail call.
+ir::Block *splitOffTailCall(ir::Function &F, ir::Block &B);
+ir::Block *addResumePoint(ir::Function &F, ir::Terminator Then);
+
+/// Moves the comments of \p From, which is going away, to the end of \p To.
+void moveComments(ir::Block &From, ir::Block &To);
+
+/// A tail call that is all that is left to do, perhaps under a Test.
+struct PendingCall {
+  ir::Block *Test, *Call;
+};
+std::optional<PendingCall> findPendingCall(ir::Block *Resume,
+                                           const ir::Function &F);
+
+/// \p E as the callee would see it, given a variable for each parameter that
+/// \p Arguments change. Null if its text cannot be taken out of its scope.
+const ir::Expr *substitute(const ir::Expr *E, ir::Function &F,
+                           llvm::ArrayRef<const ir::Expr *> Arguments);
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_LIB_PASSES_REWRITES_H

@@ -89,6 +89,22 @@ static bool isExcluded(const Cycle &C, const Options &Opts,
   });
 }
 
+/// Compilers end a line there, and the stages that copy text do not.
+static std::optional<ir::Obstacle>
+findLoneReturn(const Cycle &C, UserFiles &Files, const SourceManager &SM) {
+  for (const CycleMember &Member : C.Members) {
+    FileID File =
+        SM.getFileID(SM.getExpansionLoc(Member.Definition->getEndLoc()));
+    if (SM.getFileEntryRefForID(File) &&
+        Files[File].LoneReturnAt != StringRef::npos)
+      return ir::Obstacle{
+          SM.getComposedLoc(File, Files[File].LoneReturnAt).getRawEncoding(),
+          "a line of its file ends in a carriage return alone",
+          "save the file with LF or CRLF line endings"};
+  }
+  return std::nullopt;
+}
+
 static std::optional<SourceLocation>
 findErrorIn(const Cycle &C, const BuildFacts &Build, const SourceManager &SM) {
   for (const CycleMember &Member : C.Members) {
@@ -221,6 +237,8 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
       Unit.Errors.push_back({*Error, "cannot rewrite '" +
                                          Result.Functions.front() +
                                          "', because it has an error"});
+    } else if (auto Return = findLoneReturn(C, Files, SM)) {
+      refuse(Result, *Return);
     } else if (auto Overlap = Bodies.findOverlap(C.Members)) {
       refuse(Result, *Overlap);
     } else if (auto Outcome =

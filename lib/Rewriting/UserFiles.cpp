@@ -38,17 +38,26 @@ tooling::Replacement UserFile::replace(unsigned Offset, unsigned Length,
   return {RealPath, Offset, Length, Converted};
 }
 
+static size_t findLoneReturn(StringRef Text) {
+  size_t At = Text.find('\r');
+  while (Text.substr(At).starts_with("\r\n"))
+    At = Text.find('\r', At + 1);
+  return At;
+}
+
 const UserFile &UserFiles::operator[](FileID File) {
   auto [Known, IsNew] = Files.try_emplace(File);
   if (IsNew) {
     StringRef Text = Build.OriginalText(File);
     Known->second = {Sources.getFileManager().getCanonicalName(
                          *Sources.getFileEntryRefForID(File)),
-                     Text, findIndentUnit(Text, "").value_or("  "),
+                     Text,
+                     findIndentUnit(Text, "").value_or("  "),
                      2 * Text.count("\r\n") > Text.count('\n'),
                      Text.ltrim("\xEF\xBB\xBF").starts_with(RuntimeInclude)
                          ? 0
-                         : Text.find(("\n" + RuntimeInclude).str())};
+                         : Text.find(("\n" + RuntimeInclude).str()),
+                     findLoneReturn(Text)};
   }
   return Known->second;
 }

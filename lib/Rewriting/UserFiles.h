@@ -27,6 +27,8 @@ struct UserFile {
   bool HasReturns = false;
   /// The offset of its include of the runtime, or npos.
   size_t IncludesRuntimeAt = llvm::StringRef::npos;
+  /// The offset of a carriage return that ends a line by itself, or npos.
+  size_t LoneReturnAt = llvm::StringRef::npos;
 
   /// Replaces characters by \p New, given the file's line endings.
   clang::tooling::Replacement replace(unsigned Offset, unsigned Length,

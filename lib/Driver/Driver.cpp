@@ -18,10 +18,6 @@ static Expected<ExitStatus> rewriteFiles(const Request &Command,
   Expected<std::vector<Unit>> Units = findUnits(Command, Executable);
   if (!Units)
     return Units.takeError();
-  if (Command.Rewriting.WholeProgram)
-    for (Unit &Input : *Units)
-      for (const Unit &Other : *Units)
-        Input.Rewriting.ProgramFiles.push_back(Other.File);
   ProjectFindings Found = examineProject(*Units, Command);
 
   // Before the output, which may replace the originals.

@@ -16,14 +16,19 @@ namespace tooling = clang::tooling;
 
 namespace unrecurse {
 
-static Expected<std::vector<Unit>> unitsFromFlags(const Request &Command) {
+using Paths = std::set<std::string>;
+
+static Expected<std::vector<Unit>> unitsFromFlags(const Request &Command,
+                                                  Paths &Program) {
   Expected<CompilerFlags> Flags = parseCompilerFlags(Command.CompilerArgs);
   if (!Flags)
     return Flags.takeError();
   Flags->ReadsHostCode = Command.Rewriting.Host;
   std::vector<Unit> Units;
-  for (const std::string &File : Command.Files)
+  for (const std::string &File : Command.Files) {
     Units.push_back({File, *Flags});
+    Program.insert(realPath(File));
+  }
   return Units;
 }
 
@@ -72,7 +77,8 @@ static std::string readingOf(StringRef File, const CompilerFlags &Flags) {
   return Reading + join(Flags.ClangArgs, "\n");
 }
 
-static Expected<std::vector<Unit>> unitsFromDatabase(const Request &Command) {
+static Expected<std::vector<Unit>> unitsFromDatabase(const Request &Command,
+                                                     Paths &Program) {
   std::string Path =
       sys::fs::is_regular_file(Command.BuildDir)
           ? Command.BuildDir
@@ -88,6 +94,8 @@ static Expected<std::vector<Unit>> unitsFromDatabase(const Request &Command) {
   for (const tooling::CompileCommand &Entry : *Entries) {
     std::string File = resolvePath(Entry.Directory, Entry.Filename);
     std::string Real = realPath(File);
+    // A file that is left out may still call into the others.
+    Program.insert(Real);
     if (Wanted.empty() ? Command.Rewriting.excludes(Real)
                        : !Wanted.contains(Real))
       continue;
@@ -114,13 +122,16 @@ static Expected<std::vector<Unit>> unitsFromDatabase(const Request &Command) {
 
 Expected<std::vector<Unit>> findUnits(const Request &Command,
                                       StringRef Executable) {
+  Paths Program;
   Expected<std::vector<Unit>> Units = Command.BuildDir.empty()
-                                          ? unitsFromFlags(Command)
-                                          : unitsFromDatabase(Command);
+                                          ? unitsFromFlags(Command, Program)
+                                          : unitsFromDatabase(Command, Program);
   if (!Units)
     return Units;
   for (Unit &Next : *Units) {
     Next.Rewriting = Command.Rewriting;
+    if (Next.Rewriting.WholeProgram)
+      Next.Rewriting.ProgramFiles.assign(Program.begin(), Program.end());
     if (Error Failure = findToolchain(Next.Flags, Next.File, Executable)
                             .moveInto(Next.Tools))
       return Failure;

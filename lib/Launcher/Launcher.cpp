@@ -289,6 +289,8 @@ static bool lacksSharedMemory(const Staged &Rewritten, const Outcome &Result) {
 
 int Launcher::run(TrialCompilation &Record) const {
   Options Rewriting = Command.Rewriting;
+  for (const CompileCommand::Source &Source : Compile.Sources)
+    Rewriting.ProgramFiles.push_back(Source.Path);
   for (;;) {
     Staged Rewritten = stage(Rewriting);
     if (Command.Strict && Rewritten.Status != ExitDone) {

@@ -93,7 +93,8 @@ private:
         std::max(Shape.IoBytes / 2, 1U), Frames, Records, Own.TemplateKey));
     for (const auto &[Index, Callee] : Own.Callees)
       Out.line(formatv("using {0} = unrecurse::Part<{1}, {2}, {3}>;",
-                       Loop.Parts.at(Index), Machine, Index, Callee.Signature));
+                       Loop.Parts.at(Index), Machine, Callee.Number,
+                       Callee.Signature));
 
     std::string Body = Names.fresh("Body");
     StringRef Static = !Plan.ServesDevice ? "static "
@@ -139,8 +140,8 @@ private:
     if (F.Machine) {
       Variable = " " + Loop.Step + " = decltype(" + Loop.Step + ")(" +
                  Loop.Stack + ".nextStep);";
-      Steps.front() +=
-          " = unrecurse::firstStepOf(" + utostr(F.Machine->Index) + ")";
+      Steps.front() += " = unrecurse::firstStepOf(" +
+                       F.Machine->Callees.at(F.Machine->Index).Number + ")";
     }
     std::string Enum = F.HasNarrowTag ? "enum : unsigned char" : "enum";
     if (Steps.size() <= 4 && !F.Machine)

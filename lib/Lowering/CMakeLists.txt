@@ -28,6 +28,7 @@ add_unrecurse_library(Lowering
   SourceText.cpp
   SpecialMembers.cpp
   Types.cpp
+  Variants.cpp
   VirtualCalls.cpp
 
   CLANG DEPENDS Analysis IR)

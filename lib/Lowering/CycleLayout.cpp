@@ -52,7 +52,8 @@ const FunctionDecl *patternOf(const FunctionDecl *Function) {
 CycleLayout::CycleLayout(const Cycle &C, const CycleFacts &Facts,
                          const BuildFacts &Build)
     : C(C), Facts(Facts), Build(Build),
-      Context(C.Members.front().Definition->getASTContext()) {
+      Context(C.Members.front().Definition->getASTContext()),
+      Varying(Variants::find(C)) {
   const SourceManager &SM = Context.getSourceManager();
   auto Start = [&](const CycleMember &Member) {
     return SM.getDecomposedExpansionLoc(Member.Definition->getBeginLoc());
@@ -175,13 +176,17 @@ bool haveSameTemplateArguments(const FunctionDecl *A, const FunctionDecl *B) {
 }
 
 /// Empty if a parameter cannot be an argument of the machine.
-std::string CycleLayout::keyOf(const FunctionDecl *Function) {
+std::string CycleLayout::keyOf(const FunctionDecl *Function,
+                               ArrayRef<unsigned> Omitted) {
   std::string Key;
-  for (const NamedDecl *Parameter : templateParameters(Function)) {
+  for (auto [Position, Parameter] :
+       llvm::enumerate(templateParameters(Function))) {
     std::string Name = Parameter->getName().str();
     if (Name.empty() || Parameter->isParameterPack() ||
         isa<TemplateTemplateParmDecl>(Parameter))
       return "";
+    if (llvm::is_contained(Omitted, Position))
+      continue;
     Key += isa<TemplateTypeParmDecl>(Parameter)
                ? ", " + Name
                : ", unrecurse::Value<decltype(" + Name + "), " + Name + ">";
@@ -190,7 +195,8 @@ std::string CycleLayout::keyOf(const FunctionDecl *Function) {
 }
 
 std::string CycleLayout::templateKey() const {
-  return keyOf(C.Members.front().Definition);
+  return keyOf(C.Members.front().Definition,
+               Varying ? Varying->positions() : ArrayRef<unsigned>());
 }
 
 std::optional<ir::Obstacle> CycleLayout::checkTemplates() const {
@@ -208,11 +214,14 @@ std::optional<ir::Obstacle> CycleLayout::checkTemplates() const {
   for (const CallEdge &Edge : C.Edges) {
     if (isInnerLambda(Edge.Callee))
       continue;
-    if (!haveSameTemplateArguments(ownerOf(Edge.Caller), Edge.Callee))
+    if (!Varying &&
+        !haveSameTemplateArguments(ownerOf(Edge.Caller), Edge.Callee))
       return obstacle(Edge.Loc, "it goes through different template arguments",
-                      "give all its functions the same template arguments");
-    if (needsMachine() && (IsSplit || templateKey().empty() ||
-                           keyOf(patternOf(Edge.Callee)) != templateKey()))
+                      "let only integer arguments change, and none that the "
+                      "signature uses");
+    std::string Key = keyOf(C.Members.front().Definition);
+    if (needsMachine() &&
+        (IsSplit || Key.empty() || keyOf(patternOf(Edge.Callee)) != Key))
       return obstacle(Edge.Loc,
                       "its templates are in several files, or their parameters "
                       "differ or are packs",
@@ -270,7 +279,8 @@ ir::Callee CycleLayout::describe(unsigned Index) const {
   return {Index,
           Definition->getIdentifier() ? Definition->getName().str()
                                       : "operator",
-          Returned + "(" + llvm::join(Parameters, ", ") + ")"};
+          Returned + "(" + llvm::join(Parameters, ", ") + ")",
+          Varying ? Varying->ownNumber(Definition) : llvm::utostr(Index)};
 }
 
 } // namespace unrecurse

@@ -71,6 +71,15 @@ static bool isPassedOn(const Expr *Argument, const ParmVarDecl *Parameter) {
   return Name && Name->getDecl() == Parameter;
 }
 
+static ArrayRef<TemplateArgumentLoc> templateArgumentsOf(const CallExpr *Call) {
+  const Expr *Callee = Call->getCallee()->IgnoreParenImpCasts();
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Callee))
+    return Name->template_arguments();
+  const auto *Member = dyn_cast<MemberExpr>(Callee);
+  return Member ? Member->template_arguments()
+                : ArrayRef<TemplateArgumentLoc>();
+}
+
 void InstanceFacts::addCall(const CallEdge &Edge) {
   const auto *Call = cast<CallExpr>(Edge.Site);
   Sites.insert(Call);
@@ -91,6 +100,11 @@ void InstanceFacts::addCall(const CallEdge &Edge) {
            "give the functions different names");
   if (!IsNew)
     return;
+  Site.Loc = Edge.Loc;
+  if (Input.Layout.variants())
+    for (const TemplateArgumentLoc &Argument : templateArgumentsOf(Call))
+      Site.TemplateArguments.push_back(
+          Source.rangeOf(Argument.getSourceRange()));
   const FunctionDecl *Caller = Input.Layout.ownerOf(Edge.Caller);
   Site.Callee = Site.IsVirtual ? Call->getDirectCallee() : Edge.Callee;
   if (!Site.IsVirtual || (Site.Callee->isTemplateInstantiation() &&

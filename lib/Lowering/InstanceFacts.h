@@ -83,6 +83,9 @@ struct CallSite {
   /// run.
   const clang::FunctionDecl *Callee = nullptr;
   std::vector<unsigned> Targets;
+  clang::SourceLocation Loc;
+  /// Those that are written out.
+  std::vector<TokenRange> TemplateArguments;
   bool IsVirtual = false;
   /// It calls an inner lambda, and has no targets.
   bool IsLambda = false;

@@ -177,7 +177,8 @@ const ir::Expr *Lowerer::staysInLoop(const CallSite &Site,
 /// A function that only the loop calls would be unused, or never instantiated.
 void Lowerer::keepReferenced(const CallSite &Site, const Expr *Call) {
   unsigned Target = Site.Targets.front();
-  if (Site.Callee == Pattern || !Referenced.insert(Target).second ||
+  if ((!Layout.variants() &&
+       (Site.Callee == Pattern || !Referenced.insert(Target).second)) ||
       (Site.Callee->isExternallyVisible() &&
        !Site.Callee->isDependentContext()))
     return;
@@ -292,15 +293,41 @@ const ir::Expr *Lowerer::lowerCall(const Expr *E, const CallSite &Site,
                             Result->MayBeReference);
 }
 
+/// Gives the key of the machine's function that \p Site calls.
+unsigned Lowerer::addCallee(const CallSite &Site) {
+  auto &Callees = F->Machine->Callees;
+  ir::Callee Called = Layout.describe(Site.Targets.front());
+  const std::optional<Variants> &Varying = Layout.variants();
+  if (!Varying)
+    return Callees.try_emplace(Called.Index, Called).first->first;
+
+  // Another configuration may compute other arguments.
+  for (auto [Index, Position] : llvm::enumerate(Varying->positions())) {
+    if (Position >= Site.TemplateArguments.size()) {
+      Refuse(Site.Loc, "a template argument changes, and is not written here",
+             "write it out");
+      break;
+    }
+    add({ir::Instruction::Kind::Verbatim,
+         F->text({"static_assert(int(",
+                  ") == " + Varying->calleeValue(Pattern, Site.Loc, Index) +
+                      ", \"rewrite the original again\");"},
+                 text(Site.TemplateArguments[Position]))});
+  }
+  Called.Number = Varying->calleeNumber(Pattern, Site.Loc);
+  for (const auto &[Key, Known] : Callees)
+    if (Known.Number == Called.Number && Known.Index == Called.Index)
+      return Key;
+  return Callees.try_emplace(Callees.rbegin()->first + 1, Called).first->first;
+}
+
 void Lowerer::suspend(const CallSite &Site, const ir::Expr *Object,
                       ArrayRef<const ir::Expr *> Values, ir::Variable *Into) {
   ir::Terminator Call = {ir::Terminator::Kind::Call};
   const auto *Method = dyn_cast<CXXMethodDecl>(Site.Callee);
   if (Layout.needsMachine()) {
-    Call.Callee = Site.Targets.front();
+    Call.Callee = addCallee(Site);
     Call.GoesToTarget = Site.IsVirtual;
-    F->Machine->Callees.try_emplace(*Call.Callee,
-                                    Layout.describe(*Call.Callee));
     if (Method && Method->isImplicitObjectMemberFunction())
       Call.Arguments.push_back(Object ? Object : F->use(Self));
   } else if (Self) {

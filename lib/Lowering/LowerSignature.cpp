@@ -110,11 +110,15 @@ void Lowerer::checkPack(const ParmVarDecl *Pack) {
 
 void Lowerer::joinMachine() {
   F->Machine = {.Index = Input.Index,
-                .Parts = unsigned(Layout.cycle().Members.size()),
+                .Parts = Layout.variants()
+                             ? Layout.variants()->count()
+                             : unsigned(Layout.cycle().Members.size()),
                 .IsSplit = Layout.isSplit(),
                 .RunsOnHost = runsOnHost(Pattern),
                 .TemplateKey = Layout.templateKey()};
   F->Machine->Callees[Input.Index] = Layout.describe(Input.Index);
+  if (Layout.variants())
+    F->Assumptions.insert(Layout.variants()->isKnown(Pattern));
   if (Layout.rootOf(Input.Index)) {
     auto [Before, After] = Layout.lookUpTarget("targetIn", Input.Index);
     F->Machine->VirtualTarget = Before + After;

@@ -291,6 +291,7 @@ private:
                     std::vector<Hole> &Holes);
   const ir::Expr *staysInLoop(const CallSite &Site, const ir::Expr *Object);
   void keepReferenced(const CallSite &Site, const clang::Expr *Call);
+  unsigned addCallee(const CallSite &Site);
   void suspend(const CallSite &Site, const ir::Expr *Object,
                llvm::ArrayRef<const ir::Expr *> Values, ir::Variable *Into);
   void callOutsideLoop(const CallSite &Site, ir::Expr Call, ir::Variable *Into);

@@ -155,6 +155,8 @@ struct Block {
 struct Callee {
   unsigned Index = 0;
   std::string Hint, Signature;
+  /// A constant expression for its place in the machine.
+  std::string Number;
 };
 
 /// A function's place in the one loop that a cycle of several shares.

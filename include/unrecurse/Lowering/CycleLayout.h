@@ -9,6 +9,7 @@
 
 #include "unrecurse/Analysis/Cycles.h"
 #include "unrecurse/IR/Function.h"
+#include "unrecurse/Lowering/Variants.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace clang {
@@ -40,7 +41,9 @@ public:
   /// Other files may instantiate it with types that were not seen.
   bool isSharedWithOtherFiles() const;
   /// Several functions share a machine; a single one is a loop in place.
-  bool needsMachine() const { return C.Members.size() > 1; }
+  bool needsMachine() const { return C.Members.size() > 1 || Varying; }
+  /// Set if it goes through several instantiations of its templates.
+  const std::optional<Variants> &variants() const { return Varying; }
   /// Another file or configuration may have some of its functions only.
   bool isSplit() const { return IsSplit; }
   /// The template parameters that tell one machine from another.
@@ -75,7 +78,8 @@ public:
                                                    unsigned Index) const;
 
 private:
-  static std::string keyOf(const clang::FunctionDecl *Function);
+  static std::string keyOf(const clang::FunctionDecl *Function,
+                           llvm::ArrayRef<unsigned> Omitted = {});
   void findRoots();
   std::optional<ir::Obstacle> checkVirtualCall(const CallEdge &Edge) const;
   std::optional<ir::Obstacle> checkTemplates() const;
@@ -87,6 +91,7 @@ private:
   llvm::DenseMap<const clang::FunctionDecl *, unsigned> Indices;
   llvm::DenseMap<unsigned, const clang::CXXMethodDecl *> Roots;
   std::vector<std::vector<const CallEdge *>> EdgesFrom;
+  std::optional<Variants> Varying;
   bool IsSplit = false;
 };
 

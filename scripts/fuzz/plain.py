@@ -25,6 +25,8 @@ class PlainFunction:
         self.result = pick(["void"] * 6 + ["bool"] * 3 + ["int", "U"] * 2 + INTEGERS + ["U &"])
         self.writes = self.result in ("void", "U &") or choose.chance(0.35)
         self.traces = choose.has(Feature.EFFECTS, 0.4)
+        # Other lanes can take the calls of a function that follows no pointer.
+        self.takes_memory = self.writes or choose.chance(0.5)
         self.has_pack = choose.has(Feature.PACKS)
         types = [*INTEGERS, "int", "U", "bool", "bool", "float"]
         self.extras = [Extra(pick(types), name) for name in "abc"[: pick([0, 1, 1, 2, 3])]]
@@ -38,17 +40,18 @@ class PlainFunction:
     def definition(self) -> Node:
         const = "" if self.writes else self.choose.pick(["const ", ""])
         declared = [self.descent.parameters, *(f"{e.type} {e.name}" for e in self.extras)]
-        declared += [f"{const}U *memory", *["Rest... rest"] * self.has_pack]
+        declared += [f"{const}U *memory"] * self.takes_memory + ["Rest... rest"] * self.has_pack
+        table = "__device__ U memory[4] = {5u, 9u, 7u, 1u};\n" * (not self.takes_memory)
         template = "template <class... Rest>\n" * self.has_pack
         head = f"{template}__device__ {self.result} {self.name}({', '.join(declared)})"
-        return fill(f"{head} {{\n$}}\n", self._body())
+        return fill(f"{table}{head} {{\n$}}\n", self._body())
 
     def entry(self) -> Node:
         calls = []
         for _ in range(self.choose.pick([1, 1, 2])):
             arguments = [self.choose.pick(self.descent.starts)]
             arguments += [e.start(self.choose) for e in self.extras]
-            arguments += ["memory", *["seed", "Byte(3)"] * self.has_pack]
+            arguments += ["memory"] * self.takes_memory + ["seed", "Byte(3)"] * self.has_pack
             call = f"{self.name}({', '.join(arguments)})"
             use = "$;" if self.result == "void" else "out = mix(out, fold($));"
             calls.append(statement(use, call))
@@ -108,7 +111,8 @@ class PlainFunction:
             return fill(choose.pick(["($ % 7u == 1u)", "($ % 7u != 1u)"]), number)
         if self.operator == "*" and self.result not in WRAPPING:
             return fill("(int($ & 2u) - 1)" if self.result in WIDE_SIGNED else "($ | 1u)", number)
-        forms = ["1", "(int($ % 200u) - 100)", "($ % 9u)", "Byte($)", "(short($ % 99u) - 9LL)"]
+        forms = ["1", "(int($ % 200u) - 100)", "($ % 9u)", "Byte($)"]
+        forms += ["(short($ % 99u) - 9LL)"] * (self.operator != "*")
         forms += ["$", "widen($)"] * (self.result not in WIDE_SIGNED)
         form = choose.pick(forms)
         return fill(form, number) if "$" in form else fill(form)
@@ -124,7 +128,7 @@ class PlainFunction:
         choose = self.choose
         arguments = [choose.pick(self.descent.children)]
         arguments += [e.next(choose, self.extras) for e in self.extras]
-        arguments += ["memory", *["rest..."] * self.has_pack]
+        arguments += ["memory"] * self.takes_memory + ["rest..."] * self.has_pack
         return fill(f"{self.name}({', '.join(arguments)})")
 
     def _combine(self, left: Text, right: Text) -> Node:
@@ -241,4 +245,5 @@ class PlainFunction:
         body += [self._update(), self._effect(0.15)]
         if not is_void and choose.chance(0.15):
             body.append(statement(choose.pick(["if (total % 4 == 1) break;", "total ^= 1;"])))
+        self.numbers.pop()
         return fill(f"${head} {{\n$}}\n$return $;\n", start, join(body), after, end)

@@ -6,6 +6,7 @@
 #include "unrecurse/Emission/Emit.h"
 #include "StepPrinter.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -165,10 +166,17 @@ private:
     if (Resumes.size() == 1) {
       Out.line("using " + Frame + " = " + frameType(Resumes.front()) + ";");
     } else {
+      auto Types = map_to_vector(
+          Resumes, [&](const Block *Resume) { return frameType(Resume); });
+      // Clang crashes on a generic lambda's class that names a parameter.
+      if (F.IsLambda)
+        for (std::string &Type : Types) {
+          std::string Alias = Names.fresh("Call");
+          Out.line("using " + Alias + " = " + std::exchange(Type, Alias) + ";");
+        }
       Out.open("union " + Frame);
-      for (auto [Index, Resume] : enumerate(Resumes))
-        Out.line(frameType(Resume) + " " +
-                 Names.fresh("call" + Twine(Index + 1)) + ";");
+      for (auto [Index, Type] : enumerate(Types))
+        Out.line(Type + " " + Names.fresh("call" + Twine(Index + 1)) + ";");
       Out.close(";");
     }
 

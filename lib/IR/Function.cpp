@@ -148,7 +148,7 @@ unsigned Function::frameBytes(const Frame &Kept) const {
 }
 
 bool Function::isPlainLoop() const {
-  return !Machine && !ReturnsDirectly &&
+  return !Machine && !ReturnsDirectly && !HasChangingPack &&
          none_of(Blocks, [](const Block *B) { return B->CompiledIf; }) &&
          none_of(Variables, [](const Variable &Var) {
            return Var.CannotHoist || Var.CannotBind;

@@ -170,7 +170,8 @@ static StringRef extremumOf(const Expr *E) {
 static std::pair<Kind, StringRef> operationOf(const Expr *E) {
   if (isa<ParenExpr>(E))
     return {Kind::Parenthesized, ""};
-  if (E->isTypeDependent() || !E->getType()->isScalarType())
+  if (isa<ParenListExpr>(E) || E->isTypeDependent() ||
+      !E->getType()->isScalarType())
     return {Kind::Opaque, ""};
   if (const auto *Unary = dyn_cast<UnaryOperator>(E);
       Unary && (Unary->isArithmeticOp() || Unary->isIncrementDecrementOp()))
@@ -190,6 +191,9 @@ const ir::Expr *Lowerer::plain(const Expr *E) { return build(E, Replaced()); }
 const ir::Expr *Lowerer::build(const Expr *E, const Replaced &Children) {
   const Expr *Written = asWritten(E);
   TokenRange Tokens = tokensOf(Written);
+  // The brackets of `T x(...)` in a template have no type.
+  QualType Type =
+      isa<ParenListExpr>(Written) ? Context.DependentTy : Written->getType();
   auto [Is, Op] = operationOf(Written);
   SmallVector<const Expr *> Operands =
       operandsInOrder(Written).value_or(SmallVector<const Expr *>());
@@ -212,14 +216,14 @@ const ir::Expr *Lowerer::build(const Expr *E, const Replaced &Children) {
 
   ir::Expr Node = withAccesses(Source.render(Tokens, Holes));
   Node.Is = Is;
-  Node.Ty = kindOf(Written->getType());
-  Node.Number = numberOf(Written->getType());
+  Node.Ty = kindOf(Type);
+  Node.Number = numberOf(Type);
   if (Children.empty()) {
     Node.Summary = Scanner.of(E);
     Node.Value = fixedValue(Written, Context, Input.Build);
   }
   if (Node.Ty == ir::TypeKind::Integer)
-    Node.Bytes = Context.getTypeSizeInChars(Written->getType()).getQuantity();
+    Node.Bytes = Context.getTypeSizeInChars(Type).getQuantity();
   if (Is != Kind::Opaque) {
     Node.Op = Op;
     // An operand of class type gets here through a conversion function.

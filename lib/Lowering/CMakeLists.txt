@@ -18,6 +18,7 @@ add_unrecurse_library(Lowering
   LowerExpr.cpp
   LowerFacts.cpp
   LowerLambda.cpp
+  LowerPack.cpp
   LowerResult.cpp
   LowerSignature.cpp
   LowerStmt.cpp

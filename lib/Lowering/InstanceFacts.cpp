@@ -71,6 +71,11 @@ static bool isPassedOn(const Expr *Argument, const ParmVarDecl *Parameter) {
   return Name && Name->getDecl() == Parameter;
 }
 
+static bool endsInPack(const FunctionDecl *Function) {
+  return !Function->param_empty() &&
+         Function->parameters().back()->isParameterPack();
+}
+
 static ArrayRef<TemplateArgumentLoc> templateArgumentsOf(const CallExpr *Call) {
   const Expr *Callee = Call->getCallee()->IgnoreParenImpCasts();
   if (const auto *Name = dyn_cast<DeclRefExpr>(Callee))
@@ -98,6 +103,15 @@ void InstanceFacts::addCall(const CallEdge &Edge) {
   if (Site.Targets.size() > 1 && !Site.IsVirtual)
     Refuse(Edge.Loc, "this call goes to another function in each instantiation",
            "give the functions different names");
+  if (!Site.IsLambda && endsInPack(Input.member().Definition)) {
+    const FunctionDecl *Caller = Input.Layout.ownerOf(Edge.Caller);
+    size_t Count =
+        Caller->getNumParams() + 1 - Input.member().Definition->getNumParams();
+    ArrayRef<const Expr *> Arguments(Call->getArgs(), Call->getNumArgs());
+    Site.PassesPackOn &=
+        llvm::equal(Arguments.take_back(Count),
+                    Caller->parameters().take_back(Count), isPassedOn);
+  }
   if (!IsNew)
     return;
   Site.Loc = Edge.Loc;
@@ -137,16 +151,8 @@ void InstanceFacts::addCall(const CallEdge &Edge) {
                          : Named->isPointerType() ? Named.getUnqualifiedType()
                                                   : Object->getType();
   }
-  if (size_t Fixed = Site.Callee->getNumParams() - 1;
-      Site.Callee->getNumParams() != 0 && !Site.IsLambda &&
-      Site.Callee->parameters().back()->isParameterPack()) {
-    Site.PassesPackOn =
-        llvm::equal(Arguments.drop_front(Fixed),
-                    Caller->parameters().drop_front(
-                        std::min<size_t>(Fixed, Caller->getNumParams())),
-                    isPassedOn);
-    Arguments = Arguments.take_front(Fixed);
-  }
+  if (!Site.IsLambda && endsInPack(Site.Callee))
+    Arguments = Arguments.take_front(Site.Callee->getNumParams() - 1);
   for (const Expr *Argument : Arguments)
     Site.Arguments.push_back(Source.tokensOf(Argument));
 }

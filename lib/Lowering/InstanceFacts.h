@@ -89,7 +89,8 @@ struct CallSite {
   bool IsVirtual = false;
   /// It calls an inner lambda, and has no targets.
   bool IsLambda = false;
-  bool PassesPackOn = false;
+  /// In every instantiation, if there is a pack.
+  bool PassesPackOn = true;
   bool IsVoid = true;
   ObjectFacts Result;
   clang::QualType ObjectPointer;

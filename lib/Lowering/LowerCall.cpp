@@ -285,7 +285,8 @@ const ir::Expr *Lowerer::lowerCall(const Expr *E, const CallSite &Site,
   for (auto [Index, Value] : llvm::enumerate(Values))
     if (!Value)
       Value = lowerDefault(Site, Index, E->getExprLoc());
-  suspend(Site, Object, Values, Into);
+  suspend(E, Site, Object, Values, Into);
+  restorePack();
   continueIn(Join);
   if (!Result)
     return NoValue;
@@ -321,8 +322,9 @@ unsigned Lowerer::addCallee(const CallSite &Site) {
   return Callees.try_emplace(Callees.rbegin()->first + 1, Called).first->first;
 }
 
-void Lowerer::suspend(const CallSite &Site, const ir::Expr *Object,
-                      ArrayRef<const ir::Expr *> Values, ir::Variable *Into) {
+void Lowerer::suspend(const Expr *E, const CallSite &Site,
+                      const ir::Expr *Object, ArrayRef<const ir::Expr *> Values,
+                      ir::Variable *Into) {
   ir::Terminator Call = {ir::Terminator::Kind::Call};
   const auto *Method = dyn_cast<CXXMethodDecl>(Site.Callee);
   if (Layout.needsMachine()) {
@@ -347,6 +349,8 @@ void Lowerer::suspend(const CallSite &Site, const ir::Expr *Object,
             ? F->use(Value->Var)
             : Value);
   }
+  if (PackValues)
+    Call.Arguments.push_back(lowerPackArguments(E, Site));
   if (Into)
     Call.Arguments.push_back(
         Into == Out

@@ -14,13 +14,13 @@ void Lowerer::describeFunction() {
   F->Loc = Pattern->getLocation().getRawEncoding();
   F->Body = Scanner.ofBody();
   const auto *Method = dyn_cast<CXXMethodDecl>(Pattern);
+  F->IsLambda = isLambdaCallOperator(Pattern);
   F->HasHiddenArguments =
-      isLambdaCallOperator(Pattern) ||
+      F->IsLambda ||
       (Method && Method->isImplicitObjectMemberFunction() && !Self) ||
       llvm::any_of(Pattern->parameters(),
                    std::mem_fn(&ParmVarDecl::isParameterPack));
-  if (isLambdaCallOperator(Pattern) ||
-      ParameterVariables.size() != Pattern->getNumParams())
+  if (F->IsLambda || ParameterVariables.size() != Pattern->getNumParams())
     return;
   for (auto [Var, Values] :
        llvm::zip(ParameterVariables, Input.Layout.facts().FirstArguments))

@@ -82,32 +82,6 @@ void Lowerer::checkLambda() {
   }
 }
 
-/// A pack stays as it is, so each call must pass it on and nothing may change
-/// it.
-void Lowerer::checkPack(const ParmVarDecl *Pack) {
-  ObjectFacts Object = Facts.variable(Pack);
-  bool IsByValue =
-      !Pack->getType().getNonPackExpansionType()->isReferenceType();
-  bool IsWritten = llvm::any_of(Names.ByToken, [&](const auto &Entry) {
-    return Entry.second.Decl == Pack && Entry.second.MayWrite;
-  });
-  if (F->Machine || Pack != Pattern->parameters().back() ||
-      (IsByValue && (IsWritten || Object.Escapes || Object.IsNonTrivial)) ||
-      llvm::any_of(Facts.calls(), [](const auto &Call) {
-        return !Call.second.PassesPackOn && !Call.second.IsLambda;
-      }))
-    Refuse(Pack->getLocation(),
-           "the pack '" + Pack->getName() +
-               "' is not just passed on from call to call",
-           "put its elements in a struct");
-  if (IsByValue)
-    F->Assumptions.insert("unrecurse::AreTrivial<decltype(" +
-                          Pack->getName().str() + ")...>::kValue");
-  F->Declarations.push_back(
-      {ir::Instruction::Kind::Verbatim,
-       F->text("(void)sizeof...(" + Pack->getName().str() + ");")});
-}
-
 void Lowerer::joinMachine() {
   F->Machine = {.Index = Input.Index,
                 .Parts = Layout.variants()
@@ -204,7 +178,7 @@ ir::Variable *Lowerer::declareUnnamed(const ParmVarDecl *Parameter) {
 void Lowerer::lowerParameters() {
   for (auto [Index, Parameter] : llvm::enumerate(Pattern->parameters())) {
     if (Parameter->isParameterPack())
-      return checkPack(Parameter);
+      return lowerPack(Parameter);
     StringRef Name = Parameter->getName();
     bool IsBuiltByCaller = Layout.isBuiltByCaller(Input.Index, Index);
     if (Name.empty() && IsBuiltByCaller && F->Machine)

@@ -117,13 +117,18 @@ private:
   void lowerSelf();
   void substituteSelf(const clang::CXXRecordDecl *Class);
   void checkLambda();
-  void checkPack(const clang::ParmVarDecl *Pack);
   void lowerParameters();
   ir::Variable *declareUnnamed(const clang::ParmVarDecl *Parameter);
   void copyToLocal(const clang::ParmVarDecl *Parameter, ir::Variable *Var);
 
   // LowerFacts.cpp
   void describeFunction();
+
+  // LowerPack.cpp
+  void lowerPack(const clang::ParmVarDecl *Pack);
+  void restorePack();
+  const ir::Expr *lowerPackArguments(const clang::Expr *Call,
+                                     const CallSite &Site);
 
   // LowerResult.cpp
   ir::Variable *addResult(clang::QualType Type, const ir::Expr *Spelled,
@@ -292,8 +297,9 @@ private:
   const ir::Expr *staysInLoop(const CallSite &Site, const ir::Expr *Object);
   void keepReferenced(const CallSite &Site, const clang::Expr *Call);
   unsigned addCallee(const CallSite &Site);
-  void suspend(const CallSite &Site, const ir::Expr *Object,
-               llvm::ArrayRef<const ir::Expr *> Values, ir::Variable *Into);
+  void suspend(const clang::Expr *E, const CallSite &Site,
+               const ir::Expr *Object, llvm::ArrayRef<const ir::Expr *> Values,
+               ir::Variable *Into);
   void callOutsideLoop(const CallSite &Site, ir::Expr Call, ir::Variable *Into);
   ir::Variable *temporaryFor(const CallSite &Site, unsigned Index,
                              ObjectFacts Object);
@@ -328,6 +334,8 @@ private:
   llvm::StringSet<> Renamed;
   /// Stands for `this`, if the recursion moves to other objects.
   ir::Variable *Self = nullptr;
+  /// The values of a pack that changes from call to call.
+  ir::Variable *PackValues = nullptr;
   /// Where to build a result that is not trivially copyable, and its type. The
   /// pointer is null for the outermost call's.
   ir::Variable *Out = nullptr;

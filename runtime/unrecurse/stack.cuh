@@ -13,6 +13,7 @@
 #include "heap_stack.cuh"
 #include "local_stack.cuh"
 #include "operators.cuh"
+#include "pack.cuh"
 #include "part.cuh"
 #include "pinned_stack.cuh"
 #include "pool_stack.cuh"

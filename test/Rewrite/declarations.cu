@@ -63,6 +63,15 @@ template <class... Extra> __device__ int passesPack(int n, const Extra &...extra
   return n == 0 ? total(extra...) : passesPack(n - 1, extra...) - (n + ... + extra);
 }
 
+// CHECK-LABEL: __device__ int changesPack(int n, Values... values) {
+// CHECK:       ur_values.copyTo(values...);
+template <class... Values> __device__ int changesPack(int n, Values... values) {
+  if (n <= 0)
+    return total(int(values)...);
+  Noisy own(changesPack(n - 1, Values(values * 2 + n)...));
+  return mix(total(int(values)...) + own.value, changesPack(n - 2, values...)) - (0 + ... + int(values));
+}
+
 // CHECK-LABEL: __device__ int aligned(const char *above, int n) {
 // CHECK:       alignas(32) unrecurse::Slot<
 __device__ int aligned(const char *above, int n) {
@@ -99,6 +108,7 @@ __device__ void test() {
   std::pair<long, short> pair = {2, 3};
   SHOW(anyParts(table[3], 4) + anyParts(pair, 3));
   SHOW(inList(4));
+  SHOW(changesPack(4, char(1), 2.5, 3L) + changesPack(2));
   SHOW(bracedRange(5));
   SHOW(passesPack(4, 1, 2, 3) + passesPack(2));
   SHOW(aligned("a", 20));

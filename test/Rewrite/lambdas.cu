@@ -38,7 +38,16 @@ template <class Function> __device__ int apply(Function function, int n) {
   return n == 0 ? function(0) : mix(function(apply(function, n - 1)), 1) + function(n);
 }
 
+template <class T> __device__ T inTemplate(T step) {
+  auto walk = [&](auto &self, int n, const T *at) -> T {
+    return n <= 0 ? *at : self(self, n - 1, at) / 2 - self(self, n - 2, &step) + *at;
+  };
+  T start = 40;
+  return walk(walk, 6, &start);
+}
+
 __device__ void test() {
+  SHOW(inTemplate(3) + inTemplate(2.5));
   SHOW(passesItself(7));
   SHOW(outlives(5));
   int calls = 3;

@@ -199,6 +199,9 @@ public:
   Effects Body;
   /// It uses a `this`, captures or a pack that are not among its Parameters.
   bool HasHiddenArguments = false;
+  bool IsLambda = false;
+  /// Its text reads a pack that changes unseen at each entry and resume point.
+  bool HasChangingPack = false;
 
   // Decided by the passes.
   /// The runtime's name for the operation by which the result accumulates.

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Lowers a parameter pack. Its elements stay the function's own parameters,
+/// since no other variables can be expanded under its name.
+
+#include "Lowerer.h"
+#include "clang/AST/ASTContext.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+void Lowerer::lowerPack(const ParmVarDecl *Pack) {
+  ObjectFacts Object = Facts.variable(Pack);
+  QualType Element = Pack->getType().getNonPackExpansionType();
+  bool IsByValue = !Element->isReferenceType();
+  bool IsWritten = llvm::any_of(Names.ByToken, [&](const auto &Entry) {
+    return Entry.second.Decl == Pack && Entry.second.MayWrite;
+  });
+  bool Changes = llvm::any_of(Facts.calls(), [](const auto &Call) {
+    return !Call.second.PassesPackOn && !Call.second.IsLambda;
+  });
+  bool AreAssignable =
+      llvm::all_of(Input.member().Instances, [&](auto *Instance) {
+        return llvm::all_of(
+            Instance->parameters().drop_front(std::min(
+                Instance->getNumParams(), Pattern->getNumParams() - 1)),
+            [&](auto *P) { return isAssignable(P->getType()); });
+      });
+  std::string Name = Pack->getName().str();
+  if (F->Machine || Pack != Pattern->parameters().back() ||
+      (IsByValue && (IsWritten || Object.Escapes || Object.IsNonTrivial)) ||
+      (Changes && (!IsByValue || !AreAssignable || Element.hasQualifiers() ||
+                   Name.empty() || !Names.Lambdas.empty())))
+    return Refuse(Pack->getLocation(),
+                  "the pack '" + Name +
+                      "' is not just passed on, and is not of plain values "
+                      "that are only read",
+                  "put its elements in a struct");
+  // Empty packs do not show what a call does with the elements.
+  if (Layout.isSharedWithOtherFiles() &&
+      llvm::all_of(Input.member().Instances, [&](auto *Instance) {
+        return Instance->getNumParams() < Pattern->getNumParams();
+      }))
+    return Refuse(Pack->getLocation(),
+                  "the pack '" + Name + "' is always empty in this file",
+                  "give a file that passes something in it");
+  if (IsByValue)
+    F->Assumptions.insert("unrecurse::AreTrivial<decltype(" + Name +
+                          ")...>::kValue");
+  if (!Changes)
+    return F->Declarations.push_back(
+        {ir::Instruction::Kind::Verbatim,
+         F->text("(void)sizeof...(" + Name + ");")});
+
+  // One object carries the values, and the pack is set from it.
+  unsigned Bytes = 0;
+  for (const FunctionDecl *Instance : Input.member().Instances)
+    Bytes = std::max(Bytes, Object.Bytes * (Instance->getNumParams() + 1 -
+                                            Pattern->getNumParams()));
+  std::string Type = "unrecurse::Pack<decltype(" + Name + ")...>";
+  PackValues =
+      F->addVariable({.Kind = ir::Variable::Role::Parameter,
+                      .Hint = Name,
+                      .Ty = {ir::TypeKind::Class, F->text(Type), "", Bytes},
+                      .Incoming = Type + "::make(" + Name + "...)",
+                      .AssignablePrefix = F->text(Type)});
+  F->Parameters.push_back(PackValues);
+  F->HasChangingPack = true;
+  restorePack();
+}
+
+void Lowerer::restorePack() {
+  if (!PackValues)
+    return;
+  ir::Expr Text = *F->text(
+      {"",
+       (".copyTo(" + Pattern->parameters().back()->getName() + "...)").str()},
+      F->use(PackValues));
+  Text.ReadsMemory = Text.HasSideEffects = true;
+  add({ir::Instruction::Kind::Evaluate, F->add(std::move(Text))});
+}
+
+/// The arguments that \p Call has for the pack; null if it passes the pack on.
+const ir::Expr *Lowerer::lowerPackArguments(const Expr *Call,
+                                            const CallSite &Site) {
+  if (Site.PassesPackOn)
+    return nullptr;
+  unsigned Close = tokensOf(Call).Last;
+  std::optional<TokenRange> Before =
+      Site.Arguments.empty() ? TokenRange{0, Source.openerOf(Close) - 1}
+                             : Site.Arguments.back();
+  TokenRange Tokens = {Before.value_or(TokenRange()).Last + 2, Close - 1};
+  if (!Before || Source[Close].isNot(tok::r_paren) ||
+      Tokens.First > Tokens.Last || Facts.hasCall(Tokens)) {
+    Refuse(Call->getExprLoc(),
+           "a recursive call or a default is among the arguments for a pack",
+           "give each of them a variable first");
+    return nullptr;
+  }
+  ir::Expr Text =
+      *F->text({"", "::make(", ")"}, {F->typeOf(PackValues), text(Tokens)});
+  Text.ReadsMemory = Text.HasSideEffects = true;
+  return F->add(std::move(Text));
+}
+
+} // namespace unrecurse

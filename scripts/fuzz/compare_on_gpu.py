@@ -64,13 +64,14 @@ def build_and_run(source: Path, options: argparse.Namespace) -> list[Run] | None
         return run_cases(program, len(seeds_of(source.parent)))
 
 
-def compare(batch: Path, runs: dict[str, list[Run]]) -> int:
-    """Count the cases of a batch that agree with every kind of stack."""
-    agreeing = 0
+def compare(batch: Path, runs: dict[str, list[Run]]) -> list[int]:
+    """Give the number of functions in each case that agrees with every kind of stack."""
+    functions = (batch / "functions").read_text().split()
+    agreeing = []
     for index, seed in enumerate(seeds_of(batch)):
         expected = runs["original"][index]
         if expected.finished and all(each[index] == expected for each in runs.values()):
-            agreeing += 1
+            agreeing.append(int(functions[index]))
         else:
             texts = "; ".join(f"{name}: {each[index].text}" for name, each in runs.items())
             print(f"{batch.name}: seed {seed} differs: {texts}", flush=True)
@@ -84,7 +85,8 @@ def main() -> int:
         print("needs nvcc on the PATH, and must be the copy that --export writes", file=sys.stderr)
         return 2
     options.arch = options.arch or find_arch()
-    agreeing = total = broken = 0
+    agreeing: list[int] = []
+    total = broken = 0
     with ThreadPoolExecutor(options.jobs) as pool:
         started = [
             {s.stem: pool.submit(build_and_run, s, options) for s in sorted(batch.glob("*.cu"))}
@@ -96,12 +98,12 @@ def main() -> int:
             broken += len(programs) - len(runs)
             if len(runs) == len(programs) and not options.build_only:
                 agreeing += compare(batch, runs)
-                print(f"{batch.name}: {agreeing} of {total} so far", flush=True)
+                print(f"{batch.name}: {len(agreeing)} of {total} so far", flush=True)
     print(f"{broken} programs do not compile")
     if options.build_only:
         return int(broken != 0)
-    print(f"{agreeing} of {total} cases agree")
-    return int(agreeing != total)
+    print(f"{len(agreeing)} of {total} cases agree, with {sum(agreeing)} functions")
+    return int(len(agreeing) != total)
 
 
 if __name__ == "__main__":

@@ -36,5 +36,6 @@ def export_batch(
     batch.mkdir(exist_ok=True)
     source = render(kept)
     (batch / "original.cu").write_text(source)
+    (batch / "functions").write_text("".join(f"{case.functions}\n" for case in kept))
     for variant in outcomes:
         (batch / f"{variant.stack}.cu").write_text(checker.rewrite(source, variant)[0])

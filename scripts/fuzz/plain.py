@@ -126,9 +126,10 @@ class PlainFunction:
 
     def _call(self) -> Node:
         choose = self.choose
+        pack = choose.pick(["rest...", "Rest(rest * 3u + 1u)..."]) if self.has_pack else ""
         arguments = [choose.pick(self.descent.children)]
         arguments += [e.next(choose, self.extras) for e in self.extras]
-        arguments += ["memory"] * self.takes_memory + ["rest..."] * self.has_pack
+        arguments += ["memory"] * self.takes_memory + [pack] * self.has_pack
         return fill(f"{self.name}({', '.join(arguments)})")
 
     def _combine(self, left: Text, right: Text) -> Node:

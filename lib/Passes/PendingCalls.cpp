@@ -69,8 +69,10 @@ private:
       if (!canHoldArgument(Parameter) || !commutesWithCalls(Value, F) ||
           writesVariables(Value))
         return std::nullopt;
+      bool MayNotRun =
+          Pending.Test || (F.DecidingResult && Value->Is != Expr::Kind::Opaque);
       // Converting a floating-point value can fail, too.
-      if (Pending.Test && Argument &&
+      if (MayNotRun && Argument &&
           (Value->Ty != Parameter->Ty.Kind || !(Value = speculate(Value, F))))
         return std::nullopt;
       Early.push_back(Value);

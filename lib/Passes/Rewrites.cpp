@@ -50,6 +50,9 @@ bool commutesWithCalls(const Expr *E, const Function &F) {
     if (Var->Escapes)
       Own.Kinds |= Effect::Reads;
   });
+  // A search may end in the call, and then the code after it never runs.
+  if (F.DecidingResult && Own.has(Effect::FollowsPointers | Effect::MayFail))
+    return false;
   return IsPrivate && !Own.has(Effect::Observable) &&
          !(Own.has(Effect::Reads) && F.Body.has(Effect::Observable)) &&
          !(Own.has(Effect::MayFail) && F.Body.has(Effect::Unknown));

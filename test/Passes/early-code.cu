@@ -116,7 +116,35 @@ __device__ void recomputed(int n) {
   note(n);
 }
 
+// A search that ends in its first call never runs what follows, which may then fail.
+struct Link {
+  const Link *left, *right;
+  int count;
+};
+__device__ bool followsNull(const Link *at) {
+  return !at || followsNull(at->left) || followsNull(at->left->right);
+}
+__device__ bool testsNull(const Link *at) {
+  if (!at)
+    return true;
+  int i = 0;
+  do {
+    if (testsNull(at->left))
+      return true;
+  } while (++i < at->left->count);
+  return false;
+}
+__device__ bool dividesByZero(int n, int by) {
+  return n <= 0 || dividesByZero(n - 1, by) || dividesByZero(n - 2, 7 / by);
+}
+__device__ bool overflows(int n, int large) {
+  return n > 0 && overflows(n - 1, large) && overflows(n - 1, large * 3);
+}
+
 __device__ void test() {
+  Link leaf = {nullptr, nullptr, 1};
+  printf("%d %d\n", followsNull(&leaf), testsNull(&leaf));
+  printf("%d %d\n", dividesByZero(3, int(trace)), overflows(3, 2000000000));
   for (int n = 0; n < 10; n++) {
     int budget = 20;
     lastOfLoop(n);

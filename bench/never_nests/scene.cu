@@ -6,7 +6,7 @@
 //   SCENE=2  the same scene, but two more composite classes join the cycle
 //   SCENE=3  those classes each wrap one ball, so the loop is entered once for
 //   every test
-#include "../spheres.cuh"
+#include "spheres.cuh"
 
 struct Record {
   float distance;

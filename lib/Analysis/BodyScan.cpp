@@ -79,9 +79,6 @@ public:
   }
 
   void VisitStmt(const Stmt *S) {
-    if (const auto *E = dyn_cast<Expr>(S); E && !E->getType().isNull())
-      Facts.HasAsmOrVolatile |=
-          isa<AtomicExpr>(E) || E->getType().isVolatileQualified();
     for (const Stmt *Child : S->children())
       enqueue(Child);
   }
@@ -162,7 +159,6 @@ public:
 
   void VisitGCCAsmStmt(const GCCAsmStmt *Asm) {
     Facts.DeclaresSharedInAsm |= declaresSharedMemory(Asm->getAsmString());
-    Facts.HasAsmOrVolatile = true;
     VisitStmt(Asm);
   }
 
@@ -253,6 +249,7 @@ private:
   BodyFacts drain() {
     while (!Pending.empty()) {
       Current = Pending.pop_back_val();
+      ++Facts.CodeSize;
       Visit(Current.Code);
     }
     return std::move(Facts);

@@ -49,8 +49,9 @@ struct BodyFacts {
   std::vector<const clang::VarDecl *> Globals;
   /// The sizes of the arrays and class objects that it declares, added up.
   uint64_t LocalBytes = 0;
+  /// Its statements and expressions.
+  uint64_t CodeSize = 0;
   bool DeclaresSharedInAsm = false;
-  bool HasAsmOrVolatile = false;
   /// Clang did not understand all of it, so these lists may be short.
   bool HasErrors = false;
 };

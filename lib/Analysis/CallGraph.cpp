@@ -173,6 +173,8 @@ CallNode &CallGraph::virtualDispatch(const CXXMethodDecl &Method,
     return *Entry->second;
   CallNode &Dispatch = *(Entry->second = &Nodes.emplace_back());
   Dispatch.RunsOn = From;
+  Dispatch.HasAllTargets =
+      Object.hasDefinition() && !isInHeader(*Object.getDefinition());
   if (!Method.getCanonicalDecl()->isPureVirtual())
     addCall(Dispatch, Method, nullptr);
   for (const FunctionDecl *Target : Overriders[Method.getCanonicalDecl()])

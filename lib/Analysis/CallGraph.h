@@ -39,6 +39,8 @@ struct CallNode {
   /// To the code that runs on one of its sides.
   std::vector<LinkedCall> Calls;
   bool IsAddressTaken = false;
+  /// It dispatches on a class that no other file sees, or can derive from.
+  bool HasAllTargets = false;
   /// It calls a device function whose body is not in this translation unit.
   bool CallsOtherFile = false;
   /// Its index in CallGraph::components(), if it may be rewritten, or such code

@@ -10,6 +10,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/ASTMatchers/ASTMatchFinder.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 using namespace clang::ast_matchers;
@@ -139,6 +140,15 @@ bool isBefore(SourceLocation A, SourceLocation B,
   if (A.isInvalid() || B.isInvalid())
     return B.isValid();
   return Sources.isBeforeInTranslationUnit(A, B);
+}
+
+bool isInHeader(const Decl &D) {
+  const SourceManager &Sources = D.getASTContext().getSourceManager();
+  SourceLocation Loc = Sources.getExpansionLoc(D.getLocation());
+  return !Sources.isWrittenInMainFile(Loc) ||
+         !llvm::is_contained(
+             {".cu", ".cpp", ".cc", ".cxx", ".c"},
+             llvm::sys::path::extension(Sources.getFilename(Loc)).lower());
 }
 
 } // namespace unrecurse

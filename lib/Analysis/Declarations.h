@@ -48,6 +48,9 @@ std::optional<uint64_t> sizeInBytes(const clang::VarDecl &Variable);
 bool isBefore(clang::SourceLocation A, clang::SourceLocation B,
               const clang::SourceManager &Sources);
 
+/// Whether it is written where other translation units may read it.
+bool isInHeader(const clang::Decl &D);
+
 } // namespace unrecurse
 
 #endif // UNRECURSE_LIB_ANALYSIS_DECLARATIONS_H

@@ -7,7 +7,6 @@
 #include "RuntimeCalls.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
-#include "clang/Basic/Builtins.h"
 
 using namespace clang;
 
@@ -17,36 +16,24 @@ void Reach::merge(const Reach &Other) {
   Cycles |= Other.Cycles;
   SharedVariables |= Other.SharedVariables;
   LocalBytes = std::max(LocalBytes, Other.LocalBytes);
+  CodeSize = std::max(CodeSize, Other.CodeSize);
   if (Hazard.empty())
     Hazard = Other.Hazard;
   CallsIndirectly |= Other.CallsIndirectly;
   CallsOtherFile |= Other.CallsOtherFile;
-  MayWait |= Other.MayWait;
-}
-
-/// Whether it is a call of anything that has no body, but for mathematics and
-/// the reading of `threadIdx` and its like.
-static bool callsPrimitive(const CallSite &Site) {
-  const FunctionDecl *Callee = Site.Callee;
-  if (!Callee || Site.Kind == CallKind::Virtual || Callee->hasBody() ||
-      Callee->isTrivial())
-    return false;
-  StringRef Name = Callee->getIdentifier() ? Callee->getName() : "";
-  if (Name.starts_with("__nvvm_"))
-    return !Name.starts_with("__nvvm_read_ptx_sreg") &&
-           !Name.starts_with("__nvvm_ldg");
-  unsigned Builtin = Callee->getBuiltinID();
-  return !Name.starts_with("__nv_") &&
-         !(Builtin && Callee->getASTContext().BuiltinInfo.isConst(Builtin));
 }
 
 ReachTable::ReachTable(const CallGraph &Graph, const CycleIndex &CycleOf,
-                       const SkippedCode &Skipped, const BuildFacts &Build) {
+                       const SkippedCode &Skipped, bool LinksOtherFiles) {
   for (const Component &Group : Graph.components()) {
     Reach Sum;
-    uint64_t OwnLocalBytes = 0;
+    uint64_t OwnLocalBytes = 0, OwnCodeSize = 0;
     for (const CallNode *Node : Group.Nodes) {
       Sum.merge(ownEffects(*Node, Skipped));
+      // The linker may bring overriders and pointers from any file.
+      Sum.CallsOtherFile |=
+          !Node->Function && !Node->HasAllTargets && LinksOtherFiles;
+      OwnCodeSize += Node->Body.CodeSize;
       if (auto Cycle = CycleOf.find(Node->Function); Cycle != CycleOf.end())
         Sum.Cycles.set(Cycle->second);
       else
@@ -56,8 +43,7 @@ ReachTable::ReachTable(const CallGraph &Graph, const CycleIndex &CycleOf,
           Sum.merge(of(*Call.Target));
     }
     Sum.LocalBytes += OwnLocalBytes;
-    // The linker may bring overriders and pointers from any file.
-    Sum.CallsOtherFile |= Sum.CallsIndirectly && Build.RelocatableDeviceCode;
+    Sum.CodeSize += OwnCodeSize;
     Components.push_back(std::move(Sum));
   }
 }
@@ -68,9 +54,6 @@ Reach ReachTable::ownEffects(const CallNode &Node, const SkippedCode &Skipped) {
   Own.CallsIndirectly = !Node.Function;
   if (!Node.Function)
     return Own;
-  Own.MayWait = Node.Body.HasErrors || Node.Body.HasAsmOrVolatile ||
-                Skipped.hasAnyIn(*Node.Function) ||
-                llvm::any_of(Node.Body.Calls, callsPrimitive);
   if (Node.Body.HasErrors)
     Own.Hazard = "reaches code that Clang could not parse";
   if (Skipped.hasSharedMemoryIn(*Node.Function))

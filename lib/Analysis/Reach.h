@@ -22,13 +22,11 @@ struct Reach {
   /// Indices for ReachTable::sharedBytes().
   llvm::SparseBitVector<> SharedVariables;
   /// Along the heaviest call path.
-  uint64_t LocalBytes = 0;
+  uint64_t LocalBytes = 0, CodeSize = 0;
   /// See KernelFacts::SharedMemoryHazard.
   llvm::StringRef Hazard;
   bool CallsIndirectly = false;
   bool CallsOtherFile = false;
-  /// See CycleFacts::MayWait.
-  bool MayWait = false;
 
   void merge(const Reach &Other);
 };
@@ -36,7 +34,7 @@ struct Reach {
 class ReachTable {
 public:
   ReachTable(const CallGraph &Graph, const CycleIndex &CycleOf,
-             const SkippedCode &Skipped, const BuildFacts &Build);
+             const SkippedCode &Skipped, bool LinksOtherFiles);
 
   /// \p Node must be device code.
   const Reach &of(const CallNode &Node) const;

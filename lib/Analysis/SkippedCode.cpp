@@ -38,8 +38,7 @@ static SourceRange lineAround(SourceLocation Loc,
           Sources.getComposedLoc(File, End)};
 }
 
-SkippedCode::SkippedCode(const ASTContext &Context, const BuildFacts &Build)
-    : Branches(Build.SkippedBranches) {
+SkippedCode::SkippedCode(const ASTContext &Context, const BuildFacts &Build) {
   const SourceManager &Sources = Context.getSourceManager();
   for (SourceRange Branch : Build.SkippedBranches)
     index(Branch, Context);
@@ -81,13 +80,6 @@ bool SkippedCode::refersTo(const FunctionDecl &Function) const {
          llvm::any_of(usesOf(Function.getName()), [&](SourceLocation Use) {
            return !contains(extentOf(Function), Use);
          });
-}
-
-bool SkippedCode::hasAnyIn(const FunctionDecl &Function) const {
-  return llvm::any_of(Branches,
-                      [Extent = extentOf(Function)](SourceRange Branch) {
-                        return contains(Extent, Branch.getBegin());
-                      });
 }
 
 bool SkippedCode::hasSharedMemoryIn(const FunctionDecl &Function) const {

@@ -22,7 +22,6 @@ public:
 
   /// Whether its name occurs in skipped code outside its own definition.
   bool refersTo(const clang::FunctionDecl &Function) const;
-  bool hasAnyIn(const clang::FunctionDecl &Function) const;
   bool hasSharedMemoryIn(const clang::FunctionDecl &Function) const;
 
 private:
@@ -30,7 +29,6 @@ private:
   llvm::ArrayRef<clang::SourceLocation> usesOf(llvm::StringRef Name) const;
 
   llvm::StringMap<std::vector<clang::SourceLocation>> Uses;
-  llvm::ArrayRef<clang::SourceRange> Branches;
 };
 
 } // namespace unrecurse

@@ -10,7 +10,6 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 #include <limits>
 
 using namespace clang;
@@ -26,15 +25,6 @@ unsigned saturate(uint64_t Bytes) {
 bool isVirtual(const CallNode &Node) {
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Node.Function);
   return Method && Method->isVirtual();
-}
-
-bool isDefinedInHeader(const FunctionDecl &Function) {
-  const SourceManager &Sources = Function.getASTContext().getSourceManager();
-  SourceLocation Loc = Sources.getExpansionLoc(Function.getLocation());
-  return !Sources.isWrittenInMainFile(Loc) ||
-         !llvm::is_contained(
-             {".cu", ".cpp", ".cc", ".cxx", ".c"},
-             llvm::sys::path::extension(Sources.getFilename(Loc)).lower());
 }
 
 std::string nameOf(const FunctionDecl &Function) {
@@ -58,7 +48,9 @@ public:
             const Options &Opts)
       : Context(Context), Graph(Graph), CycleOf(CycleOf), Build(Build),
         Opts(Opts), Skipped(Context, Build),
-        Below(Graph, CycleOf, Skipped, Build) {
+        Below(Graph, CycleOf, Skipped,
+              Build.RelocatableDeviceCode &&
+                  !(Opts.WholeProgram && Opts.ProgramFiles.size() <= 1)) {
     for (const CallNode &Node : Graph.nodes()) {
       for (const KernelUse &Use : Node.Body.KernelUses)
         Uses[Use.Kernel->getCanonicalDecl()].push_back(Use);
@@ -131,7 +123,7 @@ private:
       return Opts.WholeProgram;
     if (!Function.getIdentifier() ||
         llvm::any_of(Function.redecls(), [](const FunctionDecl *Declared) {
-          return isDefinedInHeader(*Declared);
+          return isInHeader(*Declared);
         }))
       return false;
     return llvm::count_if(Opts.ProgramFiles, [&](StringRef Path) {
@@ -221,13 +213,11 @@ private:
   void describeInstance(const CallNode &Node, const Opening &Above,
                         CycleFacts &Facts) const {
     const FunctionDecl &Written = writtenForm(*Node.Function);
-    bool InHeader = isDefinedInHeader(Written) && !isClosed(Written);
+    bool InHeader = isInHeader(Written) && !isClosed(Written);
     Facts.SharedWithOtherFiles |=
         InHeader ||
         (isExported(Node) && (Written.isInlined() || Written.isTemplated()));
     Facts.OnHost |= (Node.RunsOn & HostSide) != 0;
-    Facts.MayWait |= Facts.SharedWithOtherFiles || Below.of(Node).MayWait ||
-                     Below.of(Node).CallsOtherFile;
     Facts.MayBeReentered |= mayReenter(Node);
     if (InHeader)
       Facts.UnseenCallers = "is defined in a header";
@@ -257,7 +247,9 @@ private:
     KernelFacts Facts;
     Facts.Name = nameOf(Kernel);
     Facts.Symbol = symbolOf(Kernel);
+    Facts.Loc = Kernel.getLocation().getRawEncoding();
     Facts.LocalBytes = saturate(Effects.LocalBytes);
+    Facts.CodeSize = saturate(Effects.CodeSize);
     Facts.HasUnknownCalls = Effects.CallsIndirectly || Effects.CallsOtherFile;
     // nvcc assumes that an indirect call may go to any of its kind.
     if (Effects.CallsIndirectly)

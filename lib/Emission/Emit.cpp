@@ -263,8 +263,11 @@ private:
     std::string Type = "unrecurse::" + Start;
     if (LocalBytes)
       Type += ", /*kLocalBytes=*/" + utostr(*LocalBytes);
-    if (Plan.MaxDepth)
+    bool NamesArena = LocalBytes && Plan.NeedsLargeArena && Plan.ServesDevice;
+    if (Plan.MaxDepth || NamesArena)
       Type += ", /*kMaxDepth=*/" + utostr(Plan.MaxDepth);
+    if (NamesArena)
+      Type += ", unrecurse::kLargeArenaBytes";
     Type += ">";
     return Plan.ServesHost ? "unrecurse::WithHeap<" + Type + ">" : Type;
   }

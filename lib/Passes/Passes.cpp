@@ -64,11 +64,11 @@ private:
 
   void simplifyResults() {
     optional(Pass::DepthBound, boundDepth);
-    // Lanes that share a stack or a depth must leave the loop together.
-    bool MayLeaveAlone = Stack != StackKind::Warp && Stack != StackKind::Block;
     optional(Pass::Accumulator, [&](Function &F) {
       return accumulateResults(F, Options.Cycle.ReorderFloats) ||
-             (MayLeaveAlone && endSearchesEarly(F));
+
+             // Threads that share a stack must leave the loop together.
+             (Stack != StackKind::Block && endSearchesEarly(F));
     });
   }
 

@@ -16,7 +16,7 @@ using namespace ir;
 static constexpr unsigned WordBytes = 4;
 /// The runtime's defaults.
 static constexpr unsigned DefaultArenaBytes = 32 << 20,
-                          GlobalArenaBytes = 256 << 20;
+                          LargeArenaBytes = 256 << 20;
 
 static unsigned inWords(unsigned Bytes) { return alignTo(Bytes, WordBytes); }
 
@@ -54,8 +54,6 @@ FrameShape measureFrames(const Function &F) {
     return Var.Lives == Home::Flexible;
   });
 
-  Shape.Body = F.Body;
-  Shape.EndsEarly = F.ReturnsDirectly || F.DecidingResult;
   Shape.CallsInLoop = callsInLoop(F);
   Shape.SharesCalls = F.SharesCalls;
   for (const Variable *Parameter : F.Parameters)
@@ -75,8 +73,6 @@ void FrameShape::include(const FrameShape &Other) {
       alignTo(std::max(PinnedBytes, Other.PinnedBytes), PinnedAlignment);
   IoBytes = std::max(IoBytes, Other.IoBytes);
   MayPin |= Other.MayPin;
-  Body += Other.Body;
-  EndsEarly |= Other.EndsEarly;
   CallsInLoop |= Other.CallsInLoop;
   // Only a lone function has these.
   SharesCalls = Other.SharesCalls;
@@ -144,9 +140,10 @@ CycleReport describe(ArrayRef<const Function *> Functions,
   uint64_t AtHand = Plan.LocalBytes / Shape.FrameBytes + Plan.SharedFrames;
   if (!Depth || Depth > AtHand ||
       (Depth + 1) * Shape.PinnedBytes > Plan.PinnedLocalBytes)
-    Report.ArenaBytes = DefaultArenaBytes;
+    Report.ArenaBytes =
+        Plan.NeedsLargeArena ? LargeArenaBytes : DefaultArenaBytes;
   if (Plan.Kind == StackKind::Global)
-    Report.ArenaBytes = GlobalArenaBytes;
+    Report.ArenaBytes = LargeArenaBytes;
   return Report;
 }
 

@@ -9,29 +9,14 @@ using namespace llvm;
 
 namespace unrecurse {
 
-using ir::Effect;
-
 /// From this size on, moving a frame costs more than waiting for other lanes.
 static constexpr unsigned WideFrameBytes = 32;
 
-/// Why lanes must not wait for each other; empty if they may.
-static StringRef whyNotInStep(const FrameShape &Shape,
-                              const CycleFacts &Cycle) {
-  if (Cycle.IsInOptiX)
-    return "OptiX may run it";
-  if (Shape.Body.has(Effect::Synchronizes | Effect::Spins))
-    return "it may wait for other threads itself";
-  return Shape.EndsEarly ? "a thread may leave its loop early" : "";
-}
-
 static bool suitsWarp(const PlanRequest &Request, const CycleFacts &Cycle) {
-  FrameShape Shape = Request.Shape.value_or(FrameShape());
   return Request.Options.Stack == StackKind::Auto && !Cycle.OnHost &&
-         whyNotInStep(Shape, Cycle).empty() &&
-         !(Shape.Body.has(Effect::Unknown | Effect::WritesAtomically) &&
-           Cycle.MayWait) &&
-         !Shape.SharesCalls && !Shape.CallsInLoop &&
-         Shape.FrameBytes + Shape.PinnedBytes >= WideFrameBytes;
+         !Cycle.IsInOptiX && Request.Shape && !Request.Shape->SharesCalls &&
+         Request.Shape->FrameBytes + Request.Shape->PinnedBytes >=
+             WideFrameBytes;
 }
 
 KindChoice chooseUnshared(const PlanRequest &Request, const CycleFacts &Cycle,
@@ -42,14 +27,13 @@ KindChoice chooseUnshared(const PlanRequest &Request, const CycleFacts &Cycle,
   return {StackKind::Local, Why.str()};
 }
 
-static KindChoice grant(StackKind Asked, const FrameShape &Shape,
-                        const CycleFacts &Cycle) {
+static KindChoice grant(StackKind Asked, const CycleFacts &Cycle) {
   StringRef Why;
   if (Asked > StackKind::Shared && Cycle.OnHost)
     Why = "the host runs it too";
-  else if (Asked == StackKind::Warp)
-    Why = whyNotInStep(Shape, Cycle);
-  else if (Asked != StackKind::Local && Asked != StackKind::Global &&
+  else if (Asked == StackKind::Warp && Cycle.IsInOptiX)
+    Why = "OptiX may run it";
+  else if ((Asked == StackKind::Shared || Asked >= StackKind::Block) &&
            Cycle.MayBeReentered)
     Why = "it may be entered again while it runs";
   return Why.empty() ? KindChoice{Asked, "as asked"}
@@ -79,10 +63,10 @@ KindChoice chooseKind(const PlanRequest &Request, const CycleFacts &Cycle,
   if (!Cycle.OnDevice)
     return {StackKind::Local, "it runs on the host"};
   if (Request.Options.Stack != StackKind::Auto)
-    return grant(Request.Options.Stack, *Request.Shape, Cycle);
+    return grant(Request.Options.Stack, Cycle);
   if (std::string Why = whyNotShared(Cycle, Kernels, Opts); !Why.empty())
     return chooseUnshared(Request, Cycle, Why);
-  if (suitsWarp(Request, Cycle))
+  if (suitsWarp(Request, Cycle) && !Request.Shape->CallsInLoop)
     return chooseUnshared(Request, Cycle,
                           "few of its frames would fit in shared memory");
   return {StackKind::Shared,

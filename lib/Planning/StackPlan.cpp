@@ -25,8 +25,8 @@ constexpr unsigned WarpSize = 32, WordBytes = 4, LargestBlock = 1024;
 constexpr unsigned UsualBlockSize = 128;
 /// More shared memory than this for each thread costs too many resident warps.
 constexpr unsigned MaxSharedPerThread = 192;
-/// Deeper frames are seldom touched, so spilling them costs little.
-constexpr unsigned WantedSharedFrames = 24;
+/// Older frames are seldom touched, and what they took would be lost to L1.
+constexpr unsigned WantedSharedFrames = 12, WantedSharedBytes = 96;
 constexpr unsigned MinSharedFrames = 2;
 /// For the stacks that a block has one of.
 constexpr unsigned WantedBlockFrames = 64, WantedPoolBytes = 4 << 10;
@@ -37,6 +37,8 @@ constexpr unsigned LocalMargin = 96;
 /// Assumed of the kernels that other files may call a header's function from.
 constexpr unsigned UnseenKernelLocalBytes = 128;
 constexpr unsigned MinLocalBytes = 64;
+/// What a native frame has besides its values: at least a return address.
+constexpr unsigned NativeCallBytes = 8;
 
 class Planner {
 public:
@@ -179,7 +181,8 @@ private:
   unsigned wantedBytesPerThread(unsigned C) const {
     if (Requests[C].Options.SharedBytes)
       return *Requests[C].Options.SharedBytes;
-    unsigned Frames = WantedSharedFrames;
+    unsigned Frames = std::max(WantedSharedFrames,
+                               WantedSharedBytes / Plans[C].Shape.FrameBytes);
     if (Plans[C].MaxDepth)
       Frames = std::min(Plans[C].MaxDepth, MaxSharedPerThread);
     return std::min(Frames * Plans[C].Shape.FrameBytes, MaxSharedPerThread);
@@ -270,6 +273,21 @@ private:
     });
   }
 
+  unsigned stackLimit() const {
+    return std::min(Facts.StackLimit.value_or(DefaultStackLimit),
+                    MaxStackLimit);
+  }
+
+  /// The driver cannot size the stack for calls that it does not know, so they
+  /// need room within the limit. Each saves registers, more as it is larger.
+  static unsigned bytesBesideStacks(const KernelFacts &Kernel) {
+    constexpr unsigned LeastSaved = 176, MostSaved = 640, CodePerByte = 3;
+    return Kernel.LocalBytes + (Kernel.HasUnknownCalls
+                                    ? std::clamp(Kernel.CodeSize / CodePerByte,
+                                                 LeastSaved, MostSaved)
+                                    : 0);
+  }
+
   unsigned localBudget(unsigned C) const {
     const CycleFacts &Cycle = Facts.Cycles[C];
     if (Cycle.MayBeReentered || sharesNativeStack(C))
@@ -279,13 +297,8 @@ private:
                          : 0;
     // This may differ from file to file: the array belongs to one call.
     for (unsigned K : Cycle.Kernels)
-      Taken = std::max(
-          Taken,
-          Facts.Kernels[K].LocalBytes +
-              (Facts.Kernels[K].HasUnknownCalls ? UnseenKernelLocalBytes : 0));
-    unsigned Limit =
-        std::min(Facts.StackLimit.value_or(DefaultStackLimit), MaxStackLimit);
-    unsigned Free = Limit - std::min(Limit, Taken + LocalMargin);
+      Taken = std::max(Taken, bytesBesideStacks(Facts.Kernels[K]));
+    unsigned Free = stackLimit() - std::min(stackLimit(), Taken + LocalMargin);
     // A kernel that is over the limit anyway gets a larger stack from the
     // driver.
     return std::max(Free, DefaultStackLimit / 4) / Heights[C];
@@ -301,22 +314,26 @@ private:
     unsigned Budget = localBudget(C);
     unsigned InShared =
         (Plan.Area.End - Plan.Area.Begin) / blockSize(C) / Shape.FrameBytes;
+    // The running call has a record too.
+    Budget -= std::min(Budget, Shape.PinnedBytes);
     unsigned Depth = (Budget + InShared * Shape.FrameBytes) /
                      (Shape.FrameBytes + Shape.PinnedBytes);
     if (Shape.PinnedBytes)
       Depth = std::min(Depth, Budget / Shape.PinnedBytes);
+    unsigned NativeDepth =
+        stackLimit() / (Shape.FrameBytes + Shape.PinnedBytes + NativeCallBytes);
+    Plan.NeedsLargeArena =
+        Depth * 4 <
+        std::min(NativeDepth, Plan.MaxDepth ? Plan.MaxDepth : NativeDepth) * 3;
     unsigned Spilled = Depth - std::min(Depth, InShared);
-    if (Plan.MaxDepth && Plan.MaxDepth < Depth) {
-      Depth = Plan.MaxDepth + 1;
-      Spilled = Plan.MaxDepth;
-    }
+    if (Plan.MaxDepth && Plan.MaxDepth <= Depth)
+      Depth = Spilled = Plan.MaxDepth;
     if (Plan.Kind != StackKind::Global && Plan.Kind != StackKind::Block)
       Plan.LocalBytes = std::max(Spilled, 1U) * Shape.FrameBytes;
     // Where nothing is pinned, an instantiation that was not seen may differ.
-    Plan.PinnedLocalBytes = Shape.PinnedBytes
-                                ? std::max(Depth, 1U) * Shape.PinnedBytes
-                            : Shape.MayPin ? Budget / 2
-                                           : 0;
+    Plan.PinnedLocalBytes = Shape.PinnedBytes ? (Depth + 1) * Shape.PinnedBytes
+                            : Shape.MayPin    ? Budget / 2
+                                              : 0;
   }
 
   ArrayRef<PlanRequest> Requests;

@@ -191,7 +191,7 @@ static void adviseOnStack(const Cycle &C, const StackPlan &Plan,
   for (unsigned K : Facts.Cycles[Result.Index].Kernels)
     if (const KernelFacts &Kernel = Facts.Kernels[K]; Kernel.LacksLaunchBounds)
       Unit.Remarks.push_back(
-          {Result.Loc,
+          {SourceLocation::getFromRawEncoding(Kernel.Loc),
            llvm::formatv(
                "the loop of {0} takes more registers than its recursion, and "
                "kernel '{1}' has few to spare in blocks of {2}; give the "

@@ -10,17 +10,18 @@
 #include "lanes.cuh"
 
 namespace unrecurse {
-namespace detail {
 
-// A `global` stack has nowhere else for the first frames of every resident
-// thread, so its arena is larger.
+// The large arena is for stacks that every resident thread may overflow at
+// once.
 #ifdef UNRECURSE_ARENA_BYTES
 constexpr Size kArenaBytes = UNRECURSE_ARENA_BYTES;
-constexpr Size kGlobalArenaBytes = UNRECURSE_ARENA_BYTES;
+constexpr Size kLargeArenaBytes = UNRECURSE_ARENA_BYTES;
 #else
 constexpr Size kArenaBytes = 32 << 20;
-constexpr Size kGlobalArenaBytes = 256 << 20;
+constexpr Size kLargeArenaBytes = 256 << 20;
 #endif
+
+namespace detail {
 
 // Pages, and after them a bitmap that hands out runs of granules. A run is a
 // power of two within one page, which is one word of the bitmap, or whole

@@ -48,7 +48,7 @@ private:
 
 // Storage for frames no larger than `Frame`. A `kMaxDepth` of 0 is no limit.
 template <class Frame, unsigned kMaxDepth = 0> class Global {
-  static constexpr Size kBytes = detail::kGlobalArenaBytes;
+  static constexpr Size kBytes = kLargeArenaBytes;
   static constexpr unsigned kWords = detail::SlotWords<Frame>::kValue;
   using Run = detail::LaneRun;
 

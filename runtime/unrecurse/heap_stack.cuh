@@ -96,16 +96,17 @@ public:
   };
 };
 
-template <class Frame, unsigned kLocalBytes, unsigned kMaxDepth>
-struct WithHeap<Local<Frame, kLocalBytes, kMaxDepth>>
+template <class Frame, unsigned kLocalBytes, unsigned kMaxDepth, Size kArena>
+struct WithHeap<Local<Frame, kLocalBytes, kMaxDepth, kArena>>
     : Identity<HeapFrames<Frame, kLocalBytes, kMaxDepth>> {};
 
-template <class Frame, class Memory, unsigned kLocalBytes, unsigned kMaxDepth>
-struct WithHeap<Shared<Frame, Memory, kLocalBytes, kMaxDepth>>
+template <class Frame, class Memory, unsigned kLocalBytes, unsigned kMaxDepth,
+          Size kArena>
+struct WithHeap<Shared<Frame, Memory, kLocalBytes, kMaxDepth, kArena>>
     : WithHeap<Local<Frame, kLocalBytes, kMaxDepth>> {};
 
-template <class Record, unsigned kLocalBytes, unsigned kMaxDepth>
-struct WithHeap<Pinned<Record, kLocalBytes, kMaxDepth>>
+template <class Record, unsigned kLocalBytes, unsigned kMaxDepth, Size kArena>
+struct WithHeap<Pinned<Record, kLocalBytes, kMaxDepth, kArena>>
     : Identity<HeapRecords<Record, kLocalBytes>> {};
 #endif
 

@@ -38,7 +38,8 @@ UNRECURSE_INLINE void copySlowly(const Words<kCount> &from, Words<kCount> &to) {
 } // namespace detail
 
 // Storage for frames no larger than `Frame`. A `kMaxDepth` of 0 is no limit.
-template <class Frame, unsigned kLocalBytes, unsigned kMaxDepth = 0>
+template <class Frame, unsigned kLocalBytes, unsigned kMaxDepth = 0,
+          Size kArena = kArenaBytes>
 class Local {
 public:
   using Slot = Words<detail::SlotWords<Frame>::kValue>;
@@ -116,7 +117,7 @@ public:
     }
 
     Slot *const slots;
-    Choose<Capacity::kCanOverflow, detail::Overflow<Slot>,
+    Choose<Capacity::kCanOverflow, detail::Overflow<Slot, kArena>,
            detail::NoOverflow<Slot>>
         overflow;
     unsigned depth = 0, given = 0;

@@ -54,7 +54,8 @@ static_assert(alignof(Slot<char, false>) > 1 && alignof(Slot<char, true>) > 1,
 
 // Storage for records of Slots. `kMaxDepth` only sizes it, as the stack of
 // words enforces the limit.
-template <class Record, unsigned kLocalBytes, unsigned kMaxDepth = 0>
+template <class Record, unsigned kLocalBytes, unsigned kMaxDepth = 0,
+          Size kArena = kArenaBytes>
 class Pinned {
   // An instantiation of a template may pin nothing. Slots are aligned to words.
   static constexpr bool kHasSlots = alignof(Record) > 1;
@@ -104,7 +105,7 @@ public:
     }
 
     Var<Record> *const records;
-    Choose<Capacity::kCanOverflow, detail::Overflow<Var<Record>>,
+    Choose<Capacity::kCanOverflow, detail::Overflow<Var<Record>, kArena>,
            detail::NoOverflow<Var<Record>>>
         overflow;
     Record *running;

@@ -81,11 +81,12 @@ UNRECURSE_INLINE bool mayPointLocally(const Value &value) {
 // the pool has `kPoolBytes`. `Reduction` and `Returned` may be void. A
 // `kMaxDepth` of 0 is no limit.
 template <class Frame, class Reduction, class Returned, unsigned kId,
-          unsigned kPoolBytes, unsigned kLocalBytes, unsigned kMaxDepth = 0>
+          unsigned kPoolBytes, unsigned kLocalBytes, unsigned kMaxDepth = 0,
+          Size kArena = kArenaBytes>
 class Pool {
   using Operation = typename detail::OrNoResult<Reduction>::Type;
   using Result = typename detail::OrNoResult<Returned>::Type;
-  using Own = Local<Frame, kLocalBytes, kMaxDepth>;
+  using Own = Local<Frame, kLocalBytes, kMaxDepth, kArena>;
   using Totals = detail::Totals<Operation, Result>;
   using Lanes = detail::Lanes;
 

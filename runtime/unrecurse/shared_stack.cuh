@@ -13,9 +13,9 @@ namespace unrecurse {
 
 // Storage for frames no larger than `Frame`. A `kMaxDepth` of 0 is no limit.
 template <class Frame, class Memory, unsigned kLocalBytes,
-          unsigned kMaxDepth = 0>
+          unsigned kMaxDepth = 0, Size kArena = kArenaBytes>
 class Shared {
-  using Spill = Local<Frame, kLocalBytes, kMaxDepth>;
+  using Spill = Local<Frame, kLocalBytes, kMaxDepth, kArena>;
   using Cell = typename Memory::Cell;
   static constexpr unsigned kWords = detail::SlotWords<Frame>::kValue;
   static constexpr unsigned kCellWords = sizeof(Cell) / sizeof(Word);

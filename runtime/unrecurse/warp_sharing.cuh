@@ -68,14 +68,15 @@ public:
     UNRECURSE_INLINE bool mayReturn(bool isReturning, Result &result,
                                     Invariants &...invariants) {
       bool isIdle = isReturning && this->isEmpty();
-      LaneMask idle = Lanes::ballot(lanes, isIdle);
-      if (UNRECURSE_UNLIKELY(detail::countLanes(idle) >= enoughIdle)) {
+      if (UNRECURSE_UNLIKELY(--turnsLeft == 0)) {
+        turnsLeft = kTurns;
+        LaneMask idle = Lanes::ballot(lanes, isIdle);
         if (idle == lanes) {
           settle(true, result);
           result = total;
           return true;
         }
-        if (kShares && ++waited >= kPatience)
+        if (kShares && detail::countLanes(idle) >= enoughIdle)
           isIdle &= !share(idle, !isReturning, result, invariants...);
       }
       return isReturning && !isIdle;
@@ -87,8 +88,8 @@ public:
 #else
     static constexpr bool kShares = true;
 #endif
-    // Turns of the loop between handovers, which cost several turns each.
-    static constexpr unsigned kPatience = 4;
+    // Turns of the loop between votes. A handover costs as much as several.
+    static constexpr unsigned kTurns = 8;
 
     // Gives what the lanes that `areDone` have gathered to its owners.
     UNRECURSE_INLINE void settle(bool isDone, Result &result) {
@@ -116,7 +117,6 @@ public:
       LaneMask donors = Lanes::ballot(lanes, isBusy && !this->isEmpty());
       if (donors == 0)
         return false;
-      waited = 0;
 
       // Turned further each time, so that all donors get relief.
       turn = (turn + 11) % kLanes;
@@ -144,7 +144,7 @@ public:
     const unsigned enoughIdle;
     // The lane whose call this one is working on.
     unsigned owner;
-    unsigned waited = 0, turn = 0;
+    unsigned turnsLeft = 2, turn = 0;
     // Of this lane's own call.
     Result total;
   };

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// A local stack with one depth for the lanes that enter together, so that
+// A local stack with one depth for the lanes that run together, so that
 // every access coalesces.
 
 #ifndef UNRECURSE_WARP_STACK_CUH
@@ -11,9 +11,10 @@
 namespace unrecurse {
 
 // Storage for frames no larger than `Frame`. A `kMaxDepth` of 0 is no limit.
-template <class Frame, unsigned kLocalBytes, unsigned kMaxDepth = 0>
+template <class Frame, unsigned kLocalBytes, unsigned kMaxDepth = 0,
+          Size kArena = kArenaBytes>
 class Warp {
-  using Own = Local<Frame, kLocalBytes, kMaxDepth>;
+  using Own = Local<Frame, kLocalBytes, kMaxDepth, kArena>;
   Own own;
 
 public:
@@ -24,17 +25,43 @@ public:
   class Stack : public Own::Stack {
   public:
     UNRECURSE_INLINE Stack(Warp &storage, const char *function)
-        : Own::Stack(storage.own, function), lanes(detail::Lanes::active()) {}
+        : Own::Stack(storage.own, function) {}
 
-    // Every lane asks each time round the loop. The deepest may return, once
-    // no lane has anything else to do.
+    // Every lane asks each time round the loop. The deepest may return, once no
+    // lane has anything else to do.
+    //
+    // Another lane may be waiting for this one, at a barrier or a lock. So only
+    // lanes that are here have a say, and not for ever.
     UNRECURSE_INLINE bool mayReturn(bool isReturning) {
       unsigned depth = this->frames();
-      return detail::largestIn(lanes, isReturning ? depth : ~0U) == depth;
+      return detail::largestIn(detail::Lanes::active(),
+                               isReturning ? depth : ~0U) == depth ||
+             (isReturning && ++waited % kPatience == 0);
+    }
+
+    // One coalesced load of a whole frame costs less than waiting for its
+    // resume point and then for the rest.
+    UNRECURSE_INLINE bool popFrame() {
+      if (!Own::Stack::popFrame())
+        return false;
+      if (kLoadsWhole)
+        Own::Stack::readFrame(popped);
+      return true;
+    }
+
+    template <class... Values>
+    UNRECURSE_INLINE void readFrame(Values &...values) const {
+      if (kLoadsWhole)
+        detail::unpack<0>(popped, values...);
+      else
+        Own::Stack::readFrame(values...);
     }
 
   private:
-    const detail::LaneMask lanes;
+    static constexpr bool kLoadsWhole = sizeof(Slot) <= 32;
+    static constexpr unsigned kPatience = 4096;
+    unsigned waited = 0;
+    Slot popped = {};
   };
 };
 

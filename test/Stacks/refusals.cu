@@ -45,6 +45,11 @@ __device__ void differs(int *cells, int n) {
   cells[threadIdx.x] += own;
 }
 
-// CHECK-DAG: warning: 'votes' gets a local stack, because it may wait for other threads itself
-// unrecurse: stack=warp
-__device__ int votes(int n) { return __any_sync(~0U, n > 0) ? votes(n - 1) / 2 - n : 1; }
+// CHECK-DAG: warning: 'again' gets a local stack, because it may be entered again while it runs
+// unrecurse: stack=block
+template <bool kOuter> __device__ int again(int n) {
+  if constexpr (kOuter)
+    n -= again<false>(n) & 1;
+  return n < 2 ? n : again<kOuter>(n / 2) / 2 - n;
+}
+__global__ void kernel(int *p) { *p = again<true>(*p); }

@@ -25,9 +25,6 @@ struct FrameShape {
   /// The larger of its arguments and its result.
   unsigned IoBytes = 0;
 
-  ir::Effects Body;
-  /// A thread can leave the loop while frames are on its stack.
-  bool EndsEarly = false;
   /// A call in a loop, so that how many a call makes differs from lane to lane.
   bool CallsInLoop = false;
   bool SharesCalls = false;
@@ -66,6 +63,8 @@ struct StackPlan {
   bool SharesInWarp = false;
   /// Local memory for the stack of words and for the pinned stack.
   unsigned LocalBytes = 0, PinnedLocalBytes = 0;
+  /// All threads may overflow at depths that they reached natively.
+  bool NeedsLargeArena = false;
   /// Zero is no limit.
   unsigned MaxDepth = 0;
   std::optional<unsigned> MaxRegisters;

@@ -18,11 +18,15 @@ struct KernelFacts {
   std::string Name;
   /// Its mangled name.
   std::string Symbol;
+  /// The raw encoding of its SourceLocation.
+  unsigned Loc = 0;
   /// An upper bound on its static shared memory, callees and padding included.
   unsigned StaticSharedBytes = 0;
   /// An upper bound on the arrays and class objects that it and its callees
   /// outside cycles declare along any one call path.
   unsigned LocalBytes = 0;
+  /// The statements and expressions along its longest call path.
+  unsigned CodeSize = 0;
   /// Threads per block: the largest constant launch, else `__launch_bounds__`.
   std::optional<unsigned> BlockSize;
   /// What its `__launch_bounds__` allow a function that is compiled apart.
@@ -56,9 +60,6 @@ struct CycleFacts {
   /// Where its loop is to run. Both hold for `__host__ __device__` functions,
   /// if host code is rewritten.
   bool OnDevice = true, OnHost = false;
-  /// Something that it reaches, by any kind of call, is what a barrier or a
-  /// lock is made of, or was not seen.
-  bool MayWait = false;
   /// OptiX may run it, so the lanes of a warp are not ours to use.
   bool IsInOptiX = false;
   /// For each parameter of a lone function, all that outermost calls give it;

@@ -37,8 +37,8 @@ constexpr unsigned LocalMargin = 96;
 /// Assumed of the kernels that other files may call a header's function from.
 constexpr unsigned UnseenKernelLocalBytes = 128;
 constexpr unsigned MinLocalBytes = 64;
-/// What a native frame has besides its values: at least a return address.
-constexpr unsigned NativeCallBytes = 8;
+/// What a native frame has besides its values, for its return and alignment.
+constexpr unsigned NativeCallBytes = 16;
 
 class Planner {
 public:

@@ -5,7 +5,7 @@
 // CHECK: .cu:{{.*}}: Sealed::length: rewritten
 // CHECK: .cu:{{.*}}: viaTable: refused
 // CHECK: .cu:{{.*}}: Machine::run: refused
-// CHECK: .cu:{{.*}}: viaLambda, {{.*}}operator(): refused
+// CHECK: .cu:{{.*}}: viaLambda: refused
 
 struct Shape {
   __device__ virtual int hit() const = 0;

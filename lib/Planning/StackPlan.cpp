@@ -62,6 +62,10 @@ public:
     for (unsigned C : cycles())
       if (Requests[C].Shape)
         budgetLocalMemory(C);
+    // A file that has the large arena needs no small one beside it.
+    if (any_of(Plans, std::mem_fn(&StackPlan::NeedsLargeArena)))
+      for (unsigned C : cycles())
+        Plans[C].NeedsLargeArena |= !Facts.Cycles[C].SharedWithOtherFiles;
     return std::move(Plans);
   }
 
@@ -229,24 +233,31 @@ private:
         alignDown(std::min<uint64_t>(uint64_t(PerThread) * Threads, Room),
                   WarpSize * CellWords * WordBytes);
 
-    DenseSet<unsigned> Charged;
+    std::vector<unsigned> Kept;
     for (unsigned C : Group) {
-      SharedArea Area = {djbHash(Names), Bytes,
-                         unsigned(Starts[Level[C]] * Bytes / Starts.back()),
-                         unsigned(Starts[Level[C] + 1] * Bytes / Starts.back()),
-                         CellWords};
+      SharedArea &Area = Plans[C].Area;
+      Area = {djbHash(Names), Bytes,
+              unsigned(Starts[Level[C]] * Bytes / Starts.back()),
+              unsigned(Starts[Level[C] + 1] * Bytes / Starts.back()),
+              CellWords};
       unsigned Frames =
-          (Area.End - Area.Begin) / Threads / Requests[C].Shape->FrameBytes;
+          (Area.End - Area.Begin) / Threads / Plans[C].Shape.FrameBytes;
       bool IsAsked = Requests[C].Options.Stack == StackKind::Shared;
-      if (IsAsked ? Bytes == 0 : Frames < MinSharedFrames) {
+      if (IsAsked ? Bytes == 0 : Frames < MinSharedFrames)
         giveUpSharedMemory(C);
-        continue;
-      }
-      Plans[C].Area = Area;
+      else
+        Kept.push_back(C);
+    }
+    if (Kept.empty())
+      return;
+    if (Kept.size() != Group.size())
+      return shareArea(Kept);
+
+    DenseSet<unsigned> Charged;
+    for (unsigned C : Group)
       for (unsigned K : Facts.Cycles[C].Kernels)
         if (Charged.insert(K).second)
           SharedInUse[K] += Bytes;
-    }
   }
 
   /// Finds the longest chain of stacks that each cycle can be part of.

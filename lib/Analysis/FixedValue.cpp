@@ -5,6 +5,7 @@
 
 #include "unrecurse/Analysis/FixedValue.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/IgnoreExpr.h"
 #include "clang/Lex/Lexer.h"
@@ -30,6 +31,7 @@ std::optional<int> fixedValue(const Expr *E, const ASTContext &Context,
   const auto *Name = dyn_cast<DeclRefExpr>(E);
   const auto *Var = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
   if (!Var || !Var->getInit() || Var->getDeclContext()->isRecord() ||
+      isa<VarTemplateSpecializationDecl>(Var) ||
       !Var->getType()->isIntegerType() || Var->getType()->isBooleanType() ||
       !Var->isUsableInConstantExpressions(Context))
     return std::nullopt;

@@ -41,14 +41,18 @@ static SourceRange lineAround(SourceLocation Loc,
 SkippedCode::SkippedCode(const ASTContext &Context, const BuildFacts &Build) {
   const SourceManager &Sources = Context.getSourceManager();
   for (SourceRange Branch : Build.SkippedBranches)
-    index(Branch, Context);
+    index(Branch, Context, Uses);
   // Clang may drop a whole statement for an error in it.
   for (SourceLocation Error : Build.Errors)
     if (Error.isValid() && !Sources.isInSystemHeader(Error))
-      index(lineAround(Error, Sources), Context);
+      index(lineAround(Error, Sources), Context, Uses);
+  FileID Main = Sources.getMainFileID();
+  index({Sources.getLocForStartOfFile(Main), Sources.getLocForEndOfFile(Main)},
+        Context, InMainFile);
 }
 
-void SkippedCode::index(SourceRange Range, const ASTContext &Context) {
+void SkippedCode::index(SourceRange Range, const ASTContext &Context,
+                        NameIndex &Into) {
   const SourceManager &Sources = Context.getSourceManager();
   auto [File, Offset] = Sources.getDecomposedLoc(Range.getBegin());
   StringRef Text = Sources.getBufferData(File);
@@ -64,7 +68,7 @@ void SkippedCode::index(SourceRange Range, const ASTContext &Context) {
       continue;
     InInclude |= Next.getRawIdentifier() == "include";
     if (!InInclude)
-      Uses[Next.getRawIdentifier()].push_back(Next.getLocation());
+      Into[Next.getRawIdentifier()].push_back(Next.getLocation());
   }
 }
 
@@ -80,6 +84,21 @@ bool SkippedCode::refersTo(const FunctionDecl &Function) const {
          llvm::any_of(usesOf(Function.getName()), [&](SourceLocation Use) {
            return !contains(extentOf(Function), Use);
          });
+}
+
+bool SkippedCode::isNamedOnlyAt(const FunctionDecl &Function,
+                                ArrayRef<SourceLocation> Calls) const {
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  llvm::DenseSet<SourceLocation> Known;
+  for (SourceLocation Call : Calls)
+    Known.insert(Sources.getSpellingLoc(Call));
+  for (const FunctionDecl *Declared : Function.redecls())
+    Known.insert(Sources.getSpellingLoc(Declared->getLocation()));
+  return Function.getIdentifier() &&
+         llvm::all_of(
+             InMainFile.lookup(Function.getName()), [&](SourceLocation Use) {
+               return Known.contains(Use) || contains(extentOf(Function), Use);
+             });
 }
 
 bool SkippedCode::hasSharedMemoryIn(const FunctionDecl &Function) const {

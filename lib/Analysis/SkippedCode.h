@@ -22,13 +22,20 @@ public:
 
   /// Whether its name occurs in skipped code outside its own definition.
   bool refersTo(const clang::FunctionDecl &Function) const;
+  /// Whether the main file names \p Function nowhere else, such as in a macro's
+  /// unused argument or a discarded branch of `if constexpr`.
+  bool isNamedOnlyAt(const clang::FunctionDecl &Function,
+                     llvm::ArrayRef<clang::SourceLocation> Calls) const;
   bool hasSharedMemoryIn(const clang::FunctionDecl &Function) const;
 
 private:
-  void index(clang::SourceRange Range, const clang::ASTContext &Context);
+  using NameIndex = llvm::StringMap<std::vector<clang::SourceLocation>>;
+
+  static void index(clang::SourceRange Range, const clang::ASTContext &Context,
+                    NameIndex &Into);
   llvm::ArrayRef<clang::SourceLocation> usesOf(llvm::StringRef Name) const;
 
-  llvm::StringMap<std::vector<clang::SourceLocation>> Uses;
+  NameIndex Uses, InMainFile;
 };
 
 } // namespace unrecurse

@@ -150,6 +150,19 @@ private:
     for (const auto &[Index, Sites] : Entries) {
       CycleFacts &Cycle = Facts.Cycles[Index];
       const CycleMember &First = Cycles[Index].Members.front();
+      // A call that names its base is not among the entries.
+      if (llvm::any_of(First.Instances, [](const FunctionDecl *Instance) {
+            const auto *Method = dyn_cast<CXXMethodDecl>(Instance);
+            return Method && Method->isVirtual();
+          }))
+        continue;
+      std::vector<SourceLocation> Names;
+      for (const CallSite *Site : Sites)
+        if (const auto *Call = dyn_cast_or_null<CallExpr>(Site->Site))
+          Names.push_back(
+              Call->getCallee()->IgnoreParenImpCasts()->getExprLoc());
+      if (!Skipped.isNamedOnlyAt(*First.Definition, Names))
+        continue;
       if (Cycles[Index].Members.size() == 1 && !Cycle.SharedWithOtherFiles &&
           !Open.contains(Index) && !Cycle.MayBeReentered && !Cycle.OnHost)
         for (unsigned Parameter : llvm::seq(First.Definition->getNumParams()))

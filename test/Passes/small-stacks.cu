@@ -44,7 +44,28 @@ __device__ int oneUnknownCaller(int levels, int x) {
   return levels == 0 ? x : oneUnknownCaller(levels - 1, x + 1) / 2 - x;
 }
 
+// Another configuration may make this call.
+#define WHEN_DEBUGGING(code)
+// CHECK-LABEL: hiddenCaller: rewritten
+// CHECK-NOT:   depth-bound
+__device__ int hiddenCaller(int levels) { return levels == 0 ? 1 : hiddenCaller(levels - 1) / 2 + 3; }
+
+// A virtual call enters it too.
+// CHECK-LABEL: Derived::count: rewritten
+// CHECK-NOT:   depth-bound
+struct Base {
+  __device__ virtual int count(int) { return 0; }
+};
+struct Derived : Base {
+  __device__ int count(int n) override { return n <= 0 ? 1 : Derived::count(n - 1) / 2 + n; }
+};
+
 __device__ void test() {
+  WHEN_DEBUGGING(hiddenCaller(100);)
+  printf("%d\n", hiddenCaller(2));
+  Derived derived;
+  Base &base = derived;
+  printf("%d %d\n", derived.Derived::count(3), base.count(100));
   const int kLevels = 9;
   for (int n = 0; n < 30; n++)
     printf("%d %d %d %d %d %d %d\n", packed(n & 1, n, 0), countsDown(5, n), countsDown(kLevels, n),

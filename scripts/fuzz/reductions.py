@@ -4,6 +4,7 @@
 from dataclasses import replace
 
 from expressions import FullExpression
+from features import Feature
 from scope import Chooser, Function, Place, Scope
 from tree import Node, fill, statement
 from values import BOOL, BYTE, FLOAT, INT, UNSIGNED, WIDE
@@ -31,14 +32,15 @@ class Reduction:
         self.scope = replace(scope, places=tuple(places))
 
     def body(self) -> Node:
+        is_alone = len(self.scope.cycle) == 1 and not self.choose.has(Feature.VIRTUAL)
         base = self._term()
         guard = fill("if (n <= 0) return $;\n", base)
         return self.choose.weighted(
             (2, lambda: fill("return n <= 0 ? $ : $;\n", base, self._combined())),
             (3, lambda: fill("$return $;\n", guard, self._combined())),
             (3 * (self.scope.budget.left >= 2), lambda: fill("$$", guard, self._loop())),
-            (self.type == INT and len(self.scope.cycle) == 1, self._zero_product),
-            (self.type == INT and len(self.scope.cycle) == 1, self._cancelling_sum),
+            (self.type == INT and is_alone, self._zero_product),
+            (self.type == INT and is_alone, self._cancelling_sum),
         )
 
     def _term(self) -> Node:

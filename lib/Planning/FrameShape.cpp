@@ -54,6 +54,7 @@ FrameShape measureFrames(const Function &F) {
     return Var.Lives == Home::Flexible;
   });
 
+  Shape.Functions = 1;
   Shape.CallsInLoop = callsInLoop(F);
   Shape.SharesCalls = F.SharesCalls;
   for (const Variable *Parameter : F.Parameters)
@@ -73,6 +74,7 @@ void FrameShape::include(const FrameShape &Other) {
       alignTo(std::max(PinnedBytes, Other.PinnedBytes), PinnedAlignment);
   IoBytes = std::max(IoBytes, Other.IoBytes);
   MayPin |= Other.MayPin;
+  Functions += Other.Functions;
   CallsInLoop |= Other.CallsInLoop;
   // Only a lone function has these.
   SharesCalls = Other.SharesCalls;

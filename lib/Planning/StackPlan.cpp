@@ -291,12 +291,16 @@ private:
 
   /// The driver cannot size the stack for calls that it does not know, so they
   /// need room within the limit. Each saves registers, more as it is larger.
-  static unsigned bytesBesideStacks(const KernelFacts &Kernel) {
-    constexpr unsigned LeastSaved = 176, MostSaved = 640, CodePerByte = 3;
-    return Kernel.LocalBytes + (Kernel.HasUnknownCalls
-                                    ? std::clamp(Kernel.CodeSize / CodePerByte,
-                                                 LeastSaved, MostSaved)
-                                    : 0);
+  /// A loop of several functions saves most, and like a wide tree is shallow.
+  static unsigned bytesBesideStacks(const KernelFacts &Kernel,
+                                    const FrameShape &Shape) {
+    constexpr unsigned LeastSaved = 176, MostSaved = 640, CodePerByte = 3,
+                       ForShallow = 256;
+    if (!Kernel.HasUnknownCalls)
+      return Kernel.LocalBytes;
+    return Kernel.LocalBytes +
+           std::clamp(Kernel.CodeSize / CodePerByte, LeastSaved, MostSaved) +
+           (Shape.Functions > 1 || Shape.CallsInLoop ? ForShallow : 0);
   }
 
   unsigned localBudget(unsigned C) const {
@@ -308,7 +312,8 @@ private:
                          : 0;
     // This may differ from file to file: the array belongs to one call.
     for (unsigned K : Cycle.Kernels)
-      Taken = std::max(Taken, bytesBesideStacks(Facts.Kernels[K]));
+      Taken =
+          std::max(Taken, bytesBesideStacks(Facts.Kernels[K], Plans[C].Shape));
     unsigned Free = stackLimit() - std::min(stackLimit(), Taken + LocalMargin);
     // A kernel that is over the limit anyway gets a larger stack from the
     // driver.
@@ -325,8 +330,6 @@ private:
     unsigned Budget = localBudget(C);
     unsigned InShared =
         (Plan.Area.End - Plan.Area.Begin) / blockSize(C) / Shape.FrameBytes;
-    // The running call has a record too.
-    Budget -= std::min(Budget, Shape.PinnedBytes);
     unsigned Depth = (Budget + InShared * Shape.FrameBytes) /
                      (Shape.FrameBytes + Shape.PinnedBytes);
     if (Shape.PinnedBytes)
@@ -337,14 +340,18 @@ private:
         Depth * 4 <
         std::min(NativeDepth, Plan.MaxDepth ? Plan.MaxDepth : NativeDepth) * 3;
     unsigned Spilled = Depth - std::min(Depth, InShared);
-    if (Plan.MaxDepth && Plan.MaxDepth <= Depth)
-      Depth = Spilled = Plan.MaxDepth;
+    if (Plan.MaxDepth && Plan.MaxDepth < Depth) {
+      // The running call has a record too.
+      Depth = Plan.MaxDepth + 1;
+      Spilled = Plan.MaxDepth;
+    }
     if (Plan.Kind != StackKind::Global && Plan.Kind != StackKind::Block)
       Plan.LocalBytes = std::max(Spilled, 1U) * Shape.FrameBytes;
     // Where nothing is pinned, an instantiation that was not seen may differ.
-    Plan.PinnedLocalBytes = Shape.PinnedBytes ? (Depth + 1) * Shape.PinnedBytes
-                            : Shape.MayPin    ? Budget / 2
-                                              : 0;
+    Plan.PinnedLocalBytes = Shape.PinnedBytes
+                                ? std::max(Depth, 1U) * Shape.PinnedBytes
+                            : Shape.MayPin ? Budget / 2
+                                           : 0;
   }
 
   ArrayRef<PlanRequest> Requests;

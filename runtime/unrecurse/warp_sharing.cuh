@@ -68,15 +68,18 @@ public:
     UNRECURSE_INLINE bool mayReturn(bool isReturning, Result &result,
                                     Invariants &...invariants) {
       bool isIdle = isReturning && this->isEmpty();
-      if (UNRECURSE_UNLIKELY(--turnsLeft == 0)) {
-        turnsLeft = kTurns;
-        LaneMask idle = Lanes::ballot(lanes, isIdle);
+      if (!UNRECURSE_UNLIKELY(--turnsLeft == 0))
+        return isReturning && !isIdle;
+
+      turnsLeft = kTurns;
+      LaneMask idle = Lanes::ballot(lanes, isIdle);
+      if (UNRECURSE_UNLIKELY(detail::countLanes(idle) >= enoughIdle)) {
         if (idle == lanes) {
           settle(true, result);
           result = total;
           return true;
         }
-        if (kShares && detail::countLanes(idle) >= enoughIdle)
+        if (kShares)
           isIdle &= !share(idle, !isReturning, result, invariants...);
       }
       return isReturning && !isIdle;

@@ -25,6 +25,7 @@ struct FrameShape {
   /// The larger of its arguments and its result.
   unsigned IoBytes = 0;
 
+  unsigned Functions = 0;
   /// A call in a loop, so that how many a call makes differs from lane to lane.
   bool CallsInLoop = false;
   bool SharesCalls = false;

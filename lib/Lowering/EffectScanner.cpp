@@ -28,11 +28,9 @@ static constexpr Effects Load = {Effect::Reads | Effect::FollowsPointers,
 EffectScanner::EffectScanner(const LoweringInput &Input)
     : Input(Input),
       BodyVaries(variesByConfiguration(Input.member().Definition)) {
-  for (const CallEdge &Edge : Input.Layout.cycle().Edges) {
-    Callees[Edge.Callee] = Anything;
-    if (Edge.Kind == CallKind::Direct)
-      OwnCalls.insert(Edge.Site);
-  }
+  for (const CallEdge *Edge : Input.Layout.edgesFrom(Input.Index))
+    if (Edge->Kind == CallKind::Direct)
+      OwnCalls.insert(Edge->Site);
 }
 
 Effects EffectScanner::ofBody() {
@@ -148,6 +146,8 @@ Effects EffectScanner::scanCallee(const FunctionDecl *Callee) {
     return {};
   if (!Callee->hasBody(Definition) || !Definition->getBody())
     return ofPrimitive(Callee);
+  if (Input.Layout.indexOf(Definition))
+    return Anything;
   // It stays unknown if it is met again on the way down.
   if (auto [It, IsNew] = Callees.try_emplace(Definition, Anything); !IsNew)
     return It->second;

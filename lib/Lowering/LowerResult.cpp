@@ -20,7 +20,9 @@ ir::Variable *Lowerer::addResult(QualType Type, const ir::Expr *Spelled,
       {.Kind = Role::Result,
        .Hint = "result",
        .Ty = {Kind, Spelled, "",
-              std::max<unsigned>(Object.Bytes, sizeof(void *))},
+              Type->isIntegerType()
+                  ? Object.Bytes
+                  : std::max<unsigned>(Object.Bytes, sizeof(void *))},
        .AssignablePrefix = isAssignable(Type) ? Spelled : nullptr,
        .MayBeReference =
            Type->isRValueReferenceType() || Kind == ir::TypeKind::Dependent});

@@ -140,12 +140,19 @@ CycleReport describe(ArrayRef<const Function *> Functions,
     return Report;
   uint64_t Depth = Plan.MaxDepth;
   uint64_t AtHand = Plan.LocalBytes / Shape.FrameBytes + Plan.SharedFrames;
-  if (!Depth || Depth > AtHand ||
-      (Depth + 1) * Shape.PinnedBytes > Plan.PinnedLocalBytes)
-    Report.ArenaBytes =
-        Plan.NeedsLargeArena ? LargeArenaBytes : DefaultArenaBytes;
+  auto UseArena = [&](bool IsLarge) {
+    if (IsLarge)
+      Report.LargeArenaBytes = LargeArenaBytes;
+    else
+      Report.ArenaBytes = DefaultArenaBytes;
+  };
   if (Plan.Kind == StackKind::Global)
-    Report.ArenaBytes = LargeArenaBytes;
+    UseArena(/*IsLarge=*/true);
+  else if (!Depth || Depth > AtHand)
+    UseArena(Plan.NeedsLargeArena && Plan.Kind != StackKind::Block);
+  if (Shape.PinnedBytes &&
+      (!Depth || (Depth + 1) * Shape.PinnedBytes > Plan.PinnedLocalBytes))
+    UseArena(Plan.NeedsLargeArena);
   return Report;
 }
 

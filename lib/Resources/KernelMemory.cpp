@@ -44,7 +44,7 @@ std::vector<KernelReport> describeKernels(const UnitResult &Unit,
                                           StringRef File) {
   std::vector<KernelReport> Kernels(Unit.Facts.Kernels.size());
   std::vector<uint64_t> LocalBytes = nestedLocalBytes(Unit);
-  DenseSet<std::pair<unsigned, uint64_t>> ChargedAreas;
+  DenseSet<std::pair<unsigned, uint64_t>> ChargedAreas, ChargedArenas;
   for (const CycleResult &Cycle : Unit.Cycles) {
     const CycleFacts &Facts = Unit.Facts.Cycles[Cycle.Index];
     if (!Facts.OnDevice)
@@ -61,8 +61,10 @@ std::vector<KernelReport> describeKernels(const UnitResult &Unit,
         Kernel.SharedStackBytes += Plan.SharedBytesPerBlock;
       Kernel.LocalStackBytes =
           std::max(Kernel.LocalStackBytes, LocalBytes[Cycle.Index]);
-      Kernel.ArenaBytes =
-          std::max<uint64_t>(Kernel.ArenaBytes, Plan.ArenaBytes);
+      // There is one arena of each size.
+      for (unsigned Bytes : {Plan.ArenaBytes, Plan.LargeArenaBytes})
+        if (ChargedArenas.insert({Index, Bytes}).second)
+          Kernel.ArenaBytes += Bytes;
     }
   }
 

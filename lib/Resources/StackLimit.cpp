@@ -39,7 +39,8 @@ static const CycleResult *findGrowingStack(const UnitResult &Unit) {
   const CycleResult *Largest = nullptr;
   for (const CycleResult &Cycle : Unit.Cycles) {
     const CycleReport &Plan = Cycle.Report;
-    bool Grows = Plan.ArenaBytes || Plan.LocalBytesPerThread > NativeStackBytes;
+    bool Grows = Plan.ArenaBytes || Plan.LargeArenaBytes ||
+                 Plan.LocalBytesPerThread > NativeStackBytes;
     if (Plan.OnDevice && Grows &&
         (!Largest ||
          Plan.LocalBytesPerThread > Largest->Report.LocalBytesPerThread))
@@ -72,7 +73,7 @@ static std::string wayToGo(const UnitResult &Unit, const StackLimitCall &Call) {
   return formatv("can go, unless another file needs it: deep calls of '{0}' "
                  "use the arena instead; {1}{2}",
                  Name, Enlarge,
-                 Unit.Facts.StackLimit
+                 Unit.Facts.StackLimit || !LocalBytes
                      ? ""
                      : ", or keep the limit and name it with --stack-limit");
 }

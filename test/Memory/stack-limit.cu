@@ -9,6 +9,10 @@
 // RUN: %{remarks} -- -DLIMIT=bytes -DGROWS 2>&1 | %{check} UNKNOWN
 // UNKNOWN: remark: this limit, which reserves memory {{.*}}, can go, {{.*}} deep calls of 'f' use the arena instead; {{.*}} name it with --stack-limit
 
+// A global stack would make no use of the limit.
+// RUN: %unrecurse --stack=global -o %t.cu %s -- -DLIMIT=bytes -DGROWS 2>&1 | %{check} GLOBAL
+// GLOBAL: remark: {{.*}} can go, {{.*}} deep calls of 'f' use the arena instead; {{.*}} unrecurse::setArena(bytes){{$}}
+
 // RUN: %{remarks} -- -DLIMIT=8192 -DTAIL 2>&1 | %{check} FREE
 // FREE: remark: {{.*}} can go, unless another file needs it: no stack here depends on it
 

@@ -260,6 +260,7 @@ void StepPrinter::printTerminator(const Block *B, Bound &Names) {
   case Terminator::Kind::Call:
     return F.Machine ? printPartCall(T) : printCall(T);
   case Terminator::Kind::Defer:
+    assert(!T.Targets.front()->Resumes->KeepsPins && "no record is pushed");
     printPush(T);
     return printEdge(T.Targets.back(), Names);
   case Terminator::Kind::Return:

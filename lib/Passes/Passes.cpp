@@ -73,10 +73,16 @@ private:
   }
 
   void moveCode() {
-    optional(Pass::LastCalls, dropLastFrames);
-    optional(Pass::PendingCalls, [&](Function &F) {
-      return pushPendingCalls(F, isOn(Pass::MergeResumes));
-    });
+    // A frame that is pushed ahead of a tail call cannot keep a pinned record.
+    // An object with a destructor has an End, which is already in the way.
+    if (none_of(F.variables(), [](const Variable &Var) {
+          return Var.Lives == Home::Pinned && !Var.NeedsDestructor;
+        })) {
+      optional(Pass::LastCalls, dropLastFrames);
+      optional(Pass::PendingCalls, [&](Function &F) {
+        return pushPendingCalls(F, isOn(Pass::MergeResumes));
+      });
+    }
     optional(Pass::BaseCases, testBaseCasesInCallers);
   }
 

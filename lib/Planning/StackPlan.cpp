@@ -37,6 +37,8 @@ constexpr unsigned LocalMargin = 96;
 /// Assumed of the kernels that other files may call a header's function from.
 constexpr unsigned UnseenKernelLocalBytes = 128;
 constexpr unsigned MinLocalBytes = 64;
+/// More loops than this that call each other are too much for one kernel.
+constexpr unsigned MaxInlinedNest = 4;
 /// What a native frame has besides its values, for its return and alignment.
 constexpr unsigned NativeCallBytes = 16;
 
@@ -59,6 +61,7 @@ public:
     for (ArrayRef<unsigned> Group : groupByKernel())
       shareArea(Group);
     measureNesting();
+    limitInlining();
     for (unsigned C : cycles())
       if (Requests[C].Shape)
         budgetLocalMemory(C);
@@ -272,6 +275,19 @@ private:
         Above[Inner] = std::max(Above[Inner], Above[C] + hasStack(C));
     for (unsigned C : cycles())
       Heights[C] += Above[C] + 1;
+  }
+
+  void limitInlining() {
+    std::vector<unsigned> Nested(Facts.Kernels.size());
+    auto IsNested = [&](unsigned C) { return hasStack(C) && Heights[C] > 1; };
+    for (unsigned C : cycles())
+      for (unsigned K : Facts.Cycles[C].Kernels)
+        Nested[K] += IsNested(C);
+    for (unsigned C : cycles())
+      Plans[C].StaysOutOfLine =
+          IsNested(C) && !Facts.Cycles[C].SharedWithOtherFiles &&
+          any_of(Facts.Cycles[C].Kernels,
+                 [&](unsigned K) { return Nested[K] > MaxInlinedNest; });
   }
 
   /// Whether recursion that is left needs the native stack that it had before.

@@ -30,6 +30,21 @@ static std::string guardFor(const FunctionDecl *Function, const StackPlan &Plan,
   return llvm::join(Conditions, " && ");
 }
 
+/// What goes before the function's declaration, with a space after it.
+static std::string attributesFor(const FunctionDecl *Function,
+                                 const StackPlan &Plan) {
+  std::string Text;
+  if (isLambdaCallOperator(Function))
+    return Text;
+  if (Plan.StaysOutOfLine && !Function->hasAttr<AlwaysInlineAttr>() &&
+      !Function->hasAttr<NoInlineAttr>())
+    Text += "UNRECURSE_OUT_OF_LINE ";
+  if (Plan.MaxRegisters)
+    Text +=
+        "UNRECURSE_MAX_REGISTERS(" + llvm::utostr(*Plan.MaxRegisters) + ") ";
+  return Text;
+}
+
 static std::string choose(StringRef Guard, const std::string &Loop,
                           const std::string &Original) {
   if (Guard.empty())
@@ -137,14 +152,11 @@ replaceBody(const FunctionDecl *Function, const LoweredFunction &Lowered,
                 : Source.replace(Open + 1, Inside.size(), Loop)};
   // This replaces a character, as the include may be inserted at the same
   // place.
+  std::string Attributes = attributesFor(Function, Plan);
   if (auto [In, Offset] =
           SM.getDecomposedExpansionLoc(Function->getInnerLocStart());
-      Plan.MaxRegisters && Body.UsesRuntime && !Expansion && In == File &&
-      !isLambdaCallOperator(Function))
-    Edits.push_back(Source.replace(Offset, 1,
-                                   "UNRECURSE_MAX_REGISTERS(" +
-                                       llvm::utostr(*Plan.MaxRegisters) + ") " +
-                                       Text[Offset]));
+      !Attributes.empty() && Body.UsesRuntime && !Expansion && In == File)
+    Edits.push_back(Source.replace(Offset, 1, Attributes + Text[Offset]));
   if (Body.UsesRuntime)
     if (auto Include = includeRuntime(Function, PP, Files))
       Edits.push_back(std::move(*Include));

@@ -32,7 +32,9 @@
 #ifdef __CUDA_ARCH__
 #define UNRECURSE_UNROLL _Pragma("unroll")
 #define UNRECURSE_NO_UNROLL _Pragma("unroll 1")
+#define UNRECURSE_OUT_OF_LINE __attribute__((noinline))
 #else
+#define UNRECURSE_OUT_OF_LINE
 #define UNRECURSE_UNROLL
 #define UNRECURSE_NO_UNROLL
 #endif

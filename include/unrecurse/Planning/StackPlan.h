@@ -69,6 +69,9 @@ struct StackPlan {
   /// Zero is no limit.
   unsigned MaxDepth = 0;
   std::optional<unsigned> MaxRegisters;
+  /// It is one of many loops that call each other. Inlined, they would take
+  /// more registers than a kernel has.
+  bool StaysOutOfLine = false;
   FrameShape Shape;
   /// Tells its machine from other cycles'.
   unsigned Id = 0;

@@ -75,7 +75,9 @@ private:
   void moveCode() {
     // A frame that is pushed ahead of a tail call cannot keep a pinned record.
     // An object with a destructor has an End, which is already in the way.
-    if (none_of(F.variables(), [](const Variable &Var) {
+    // A block's frames must hold only what the user promised to be the same.
+    if (Stack != StackKind::Block &&
+        none_of(F.variables(), [](const Variable &Var) {
           return Var.Lives == Home::Pinned && !Var.NeedsDestructor;
         })) {
       optional(Pass::LastCalls, dropLastFrames);

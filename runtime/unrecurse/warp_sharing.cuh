@@ -60,6 +60,8 @@ public:
           enoughIdle((detail::countLanes(lanes) + 3) / 4),
           owner(detail::ownLane()) {
       Operation::reset(total);
+      // Another lane may read what this one wrote before the call.
+      Lanes::meet(lanes);
     }
 
     // Every lane asks each time round the loop. An idle one may return to a
@@ -75,6 +77,7 @@ public:
       LaneMask idle = Lanes::ballot(lanes, isIdle);
       if (UNRECURSE_UNLIKELY(detail::countLanes(idle) >= enoughIdle)) {
         if (idle == lanes) {
+          Lanes::meet(lanes);
           settle(true, result);
           result = total;
           return true;

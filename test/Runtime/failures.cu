@@ -38,6 +38,27 @@
 // RUN: %{on-cpu} %if gpu %{ && %{on-gpu} %}
 // PINNED: unrecurse: stack overflow in 'pinned' at depth {{[1-9][0-9]*}}: the arena is full
 
+// Nothing is written out of bounds on the way.
+// REDEFINE: %{case} = ARENA
+// DEFINE: %{in-bounds} = not compute-sanitizer %t.gpu %{case} 2>&1 | FileCheck %s --check-prefix=BOUNDS --implicit-check-not=Invalid
+// RUN: %if sanitize %{ %{in-bounds} %}
+// REDEFINE: %{case} = LOCAL
+// RUN: %if sanitize %{ %{in-bounds} %}
+// BOUNDS: stack overflow
+
+// The kinds that have limits of their own.
+// DEFINE: %{kind} = global
+// DEFINE: %{again} = %unrecurse --strict --disable-pass=base-cases --stack=%{kind} %s -o %t.cu -- -DNDEBUG \
+// DEFINE:   && %cxx -x c++ -D__device__= -D__global__= %{flags} -o %t.cpu
+// RUN: %{again} %if gpu %{ && %nvcc -arch=native %{flags} -o %t.gpu %}
+// REDEFINE: %{case} = ARENA
+// RUN: %{on-cpu} %if gpu %{ && %{on-gpu} %}
+// REDEFINE: %{case} = OPERATOR
+// RUN: %{on-cpu} %if gpu %{ && %{on-gpu} %}
+// REDEFINE: %{kind} = block
+// RUN: %{again} %if gpu %{ && %nvcc -arch=native %{flags} -o %t.gpu %}
+// RUN: %{on-cpu} %if gpu %{ && %{on-gpu} %}
+
 #include <stdio.h>
 
 // Each of these makes `n` nested calls, and has work to do after the last.
@@ -54,6 +75,7 @@ struct Number {
   __device__ int operator%(int n) const { return n == 0 ? 1 : n - *this % (n - 1) / 2; }
 };
 
+// unrecurse: stack=local
 __device__ int pinned(const int *above, int n) {
   int mine[64] = {above[n & 63]};
   return n == 0 ? *above : pinned(mine, n - 1);

@@ -63,6 +63,19 @@ __device__ void inBlock(unsigned seed, int n, unsigned &own) {
   own = own * 31 + seed;
 }
 
+// What the last call takes differs from thread to thread, so it must not be pushed.
+// CHECK-LABEL: void ownArgument(
+// CHECK-NOT:     ur_pending
+// unrecurse: stack=block
+__device__ void ownArgument(unsigned thread, unsigned x, int n, long long level, unsigned &own) {
+  own = own * 31 + x;
+  if (n <= 0)
+    return;
+  long long below = level * 3, beside = level + n;
+  ownArgument(thread, 1, n - 1, below, own);
+  ownArgument(thread, thread + n, n - 2, below ^ beside, own);
+}
+
 // CHECK-LABEL: long long inPool(
 // CHECK:         unrecurse::Pool<ur_Frame, unrecurse::Sum,
 // unrecurse: stack=pool
@@ -105,6 +118,7 @@ __device__ void test() {
          inGlobal(thread, depth), ping(thread, depth), apart);
 
   inBlock(blockIdx.x, 70, own);
+  ownArgument(thread, 0, 5, 1, own);
   long long total = inPool(thread, thread % 100 == 0 ? 16 : thread % 4);
   int mine[40] = {};
   int *cells = thread == 0 ? marks[blockIdx.x] : mine;

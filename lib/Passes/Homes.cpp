@@ -17,6 +17,9 @@ using namespace ir;
 /// Beyond this, copying an object out and back costs more than it gains to have
 /// the object in registers.
 static constexpr unsigned MaxSavedBytes = 64;
+/// With more values than this live across more calls than this, to save each at
+/// each call would take quadratic text and time.
+static constexpr unsigned Many = 32;
 
 static bool isLocal(const Variable &Var) {
   return Var.Kind == Variable::Role::Local ||
@@ -25,6 +28,13 @@ static bool isLocal(const Variable &Var) {
 
 static bool isOnPinnedStack(const Variable &Var) {
   return Var.Lives == Home::Pinned || Var.Lives == Home::Flexible;
+}
+
+/// A pointer with no name may stand for `this`, which types can mention before
+/// there is a record.
+static bool mayPinAtWill(const Variable &Var) {
+  return Var.Ty.Kind != TypeKind::Reference &&
+         (!Var.Name.empty() || Var.Ty.Kind != TypeKind::Pointer);
 }
 
 /// An End that has no destructor to run has told what it knows.
@@ -54,21 +64,32 @@ void pinVariables(Function &F) {
   }
 
   Liveness Live(F, Liveness::Ends::Read);
-  for (const Block *B : F.resumePoints())
-    for (const Place &P : Live.liveInto(B))
+  auto ResumePoints = F.resumePoints();
+  for (const Block *B : ResumePoints) {
+    std::vector<Place> Places = Live.liveInto(B);
+    bool IsCrowded = Places.size() > Many && ResumePoints.size() > Many;
+    for (const Place &P : Places) {
       if (isLocal(*P.Var) && !isOnPinnedStack(*P.Var) &&
-          (P.Var->Escapes || P.Bytes > MaxSavedBytes))
+          (P.Var->Escapes || P.Bytes > MaxSavedBytes ||
+           (IsCrowded && mayPinAtWill(*P.Var))))
         P.Var->Lives = Home::Pinned;
+      if (isOnPinnedStack(*P.Var))
+        Live.ignore(P.Var);
+    }
+  }
   dropSilentEnds(F);
 }
 
 void layOutFrames(Function &F) {
-  Liveness Alive(F, Liveness::Ends::Read), Read(F, Liveness::Ends::Ignored);
+  Liveness Pins(F, Liveness::Ends::Read), Read(F, Liveness::Ends::Ignored);
+  for (const Variable &Var : F.variables())
+    if (!isOnPinnedStack(Var))
+      Pins.ignore(&Var);
+    else if (Var.Lives == Home::Pinned)
+      Read.ignore(&Var);
   for (Block *B : F.resumePoints()) {
     Frame Kept = *B->Resumes;
-    Kept.KeepsPins = any_of(Alive.liveInto(B), [](const Place &P) {
-      return isOnPinnedStack(*P.Var);
-    });
+    Kept.KeepsPins = Pins.isAnyLiveInto(B);
     for (const Place &P : Read.liveInto(B)) {
       Home &Lives = P.Var->Lives;
       if (Lives == Home::Temporary)

@@ -95,8 +95,14 @@ Liveness::Summary Liveness::summarize(const Function &F, const Block &B,
   return S;
 }
 
+void Liveness::ignore(const Variable *Var) { Ignored |= PlacesOf.lookup(Var); }
+
+bool Liveness::isAnyLiveInto(const Block *B) const {
+  return !Ignored.contains(Summaries.find(B)->second.LiveIn);
+}
+
 std::vector<Place> Liveness::liveInto(const Block *B) const {
-  const Set &Live = Summaries.find(B)->second.LiveIn;
+  const Set Live = Summaries.find(B)->second.LiveIn - Ignored;
   std::vector<Place> Outermost;
   for (unsigned Number : Live) {
     const Place &P = Places[Number];

@@ -21,6 +21,9 @@ public:
 
   /// In order of first use, without members of places that are live whole.
   std::vector<ir::Place> liveInto(const ir::Block *B) const;
+  bool isAnyLiveInto(const ir::Block *B) const;
+  /// Leaves \p Var out of all later answers.
+  void ignore(const ir::Variable *Var);
 
 private:
   using Set = llvm::SparseBitVector<>;
@@ -38,6 +41,7 @@ private:
   std::map<std::pair<const ir::Variable *, std::string>, unsigned> Numbers;
   llvm::DenseMap<const ir::Variable *, Set> PlacesOf;
   llvm::DenseMap<const ir::Block *, Summary> Summaries;
+  Set Ignored;
 };
 
 } // namespace unrecurse

@@ -39,6 +39,9 @@ static DenseMap<const Variable *, const Expr *> findFixed(const Function &F) {
 bool recomputeValues(Function &F) {
   DenseMap<const Variable *, const Expr *> Fixed = findFixed(F);
   Liveness Live(F, Liveness::Ends::Ignored);
+  for (const Variable &Var : F.variables())
+    if (Var.Lives == Home::Pinned)
+      Live.ignore(&Var);
   bool Changed = false;
   for (Block *Resume : F.resumePoints()) {
     std::vector<Place> Places = Live.liveInto(Resume);

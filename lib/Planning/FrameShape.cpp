@@ -35,7 +35,10 @@ FrameShape measureFrames(const Function &F) {
   FrameShape Shape;
   for (const Block *B : F.resumePoints())
     Shape.FrameBytes = std::max(Shape.FrameBytes, F.frameBytes(*B->Resumes));
-  for (const Variable &Var : F.variables())
+  // The padding depends on the order, which must be that of the record.
+  auto Ranked = to_vector(make_pointer_range(F.variables()));
+  std::ranges::sort(Ranked, {}, &Variable::Rank);
+  for (const Variable &Var : make_pointee_range(Ranked))
     if (Var.Lives == Home::Pinned ||
         (Var.Lives == Home::Flexible && Var.IsSeenPinned)) {
       unsigned Alignment = std::max(Var.Ty.Alignment, WordBytes);

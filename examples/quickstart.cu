@@ -1,5 +1,5 @@
-// Each thread adds up a binary tree that is one long spine. Natively, this needs
-// far more than the 1 KiB of stack that a thread has, and crashes.
+// Each thread adds up a binary tree that is one long spine. Natively, this
+// needs far more than the 1 KiB of stack that a thread has, and crashes.
 #include <cstdio>
 #include <vector>
 
@@ -30,7 +30,8 @@ int main() {
   cudaMalloc(&out, threads * sizeof(long));
   cudaMemcpy(tree, spine.data(), nodes * sizeof(Node), cudaMemcpyHostToDevice);
   kernel<<<1, threads>>>(tree, out);
-  cudaError_t status = cudaMemcpy(&first, out, sizeof first, cudaMemcpyDeviceToHost);
+  cudaError_t status =
+      cudaMemcpy(&first, out, sizeof first, cudaMemcpyDeviceToHost);
   if (status != cudaSuccess) {
     fprintf(stderr, "%s\n", cudaGetErrorString(status));
     return 1;

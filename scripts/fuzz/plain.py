@@ -61,7 +61,7 @@ class PlainFunction:
     def _body(self) -> Node:
         choose, is_done = self.choose, self.descent.is_done
         before, base = self._effect(0.15), self._base()
-        second = ""
+        second: Node | str = ""
         if choose.chance(0.2):
             second = statement("if ($) {\n$}", self._condition(), self._base())
         rest = join([second, self.descent.prelude, self._shadow(), self._recursion()])

@@ -66,6 +66,7 @@ public:
   Surroundings describe(ArrayRef<Cycle> Cycles) {
     Surroundings Facts;
     Facts.StackLimit = Opts.StackLimit ? Opts.StackLimit : stackLimit();
+    Facts.Architecture = Build.Architecture;
     Facts.StackLimitCalls = findStackLimitCalls(Graph, Context);
     Facts.Cycles.resize(Cycles.size());
     std::vector<llvm::SparseBitVector<>> Reached(Cycles.size());

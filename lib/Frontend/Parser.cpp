@@ -96,7 +96,9 @@ static ParsedUnit describeUnit(CompilerInstance &Compiler,
   SourceManager &Sources = Compiler.getSourceManager();
   blameErrorsForLostCalls(Compiler.getASTContext(), Flags.ReadsHostCode,
                           Errors);
-  BuildFacts Facts{Flags.RelocatableDeviceCode, Flags.OptiX};
+  BuildFacts Facts{
+      Flags.RelocatableDeviceCode, Flags.OptiX,
+      Flags.Architectures.empty() ? 0 : Flags.Architectures.back().Number};
   for (const ParseError &Problem : Errors) {
     Facts.Errors.push_back(Problem.Error.getLocation());
     for (const StoredDiagnostic &Note : Problem.Notes)

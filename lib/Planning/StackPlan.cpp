@@ -5,6 +5,7 @@
 
 #include "unrecurse/Planning/StackPlan.h"
 #include "KindChoice.h"
+#include "unrecurse/Support/Gpu.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/STLExtras.h"
@@ -23,15 +24,15 @@ namespace {
 constexpr unsigned StaticSharedLimit = 48 << 10;
 constexpr unsigned WarpSize = 32, WordBytes = 4, LargestBlock = 1024;
 constexpr unsigned UsualBlockSize = 128;
-/// More shared memory than this for each thread costs too many resident warps.
-constexpr unsigned MaxSharedPerThread = 192;
+/// Assumed where the flags name no architecture.
+constexpr unsigned UsualArchitecture = 90;
 /// Older frames are seldom touched, and what they took would be lost to L1.
 constexpr unsigned WantedSharedFrames = 12, WantedSharedBytes = 96;
 constexpr unsigned MinSharedFrames = 2;
 /// For the stacks that a block has one of.
 constexpr unsigned WantedBlockFrames = 64, WantedPoolBytes = 4 << 10;
 
-constexpr unsigned DefaultStackLimit = 1 << 10, MaxStackLimit = 511 << 10;
+constexpr unsigned MaxStackLimit = 511 << 10;
 /// For register spills and the call that reports an overflow.
 constexpr unsigned LocalMargin = 96;
 /// Assumed of the kernels that other files may call a header's function from.
@@ -185,14 +186,23 @@ private:
     return Largest ? alignTo(Largest, WarpSize) : UsualBlockSize;
   }
 
+  /// With more for each thread, under three fifths of the warps are resident.
+  unsigned mostBytesPerThread(unsigned C) const {
+    const Multiprocessor *Target = findDesign(Facts.Architecture);
+    if (!Target || Facts.Cycles[C].SharedWithOtherFiles)
+      Target = findDesign(UsualArchitecture);
+    return alignTo((Target->SharedKiB << 10) * 5 / (Target->Threads * 3),
+                   4 * WordBytes);
+  }
+
   unsigned wantedBytesPerThread(unsigned C) const {
     if (Requests[C].Options.SharedBytes)
       return *Requests[C].Options.SharedBytes;
     unsigned Frames = std::max(WantedSharedFrames,
                                WantedSharedBytes / Plans[C].Shape.FrameBytes);
     if (Plans[C].MaxDepth)
-      Frames = std::min(Plans[C].MaxDepth, MaxSharedPerThread);
-    return std::min(Frames * Plans[C].Shape.FrameBytes, MaxSharedPerThread);
+      Frames = std::min(Plans[C].MaxDepth, mostBytesPerThread(C));
+    return std::min(Frames * Plans[C].Shape.FrameBytes, mostBytesPerThread(C));
   }
 
   /// The widest access that divides every frame of \p Group.
@@ -209,7 +219,7 @@ private:
     DenseMap<unsigned, unsigned> Level;
     std::vector<unsigned> Wanted;
     unsigned Threads = 0, Room = StaticSharedLimit,
-             MostPerThread = MaxSharedPerThread;
+             MostPerThread = mostBytesPerThread(Group.front());
     std::string Names;
     for (unsigned C : calleesFirst(Group)) {
       unsigned Own = 0;
@@ -301,8 +311,7 @@ private:
   }
 
   unsigned stackLimit() const {
-    return std::min(Facts.StackLimit.value_or(DefaultStackLimit),
-                    MaxStackLimit);
+    return std::min(Facts.StackLimit.value_or(NativeStackBytes), MaxStackLimit);
   }
 
   /// The driver cannot size the stack for calls that it does not know, so they
@@ -333,7 +342,7 @@ private:
     unsigned Free = stackLimit() - std::min(stackLimit(), Taken + LocalMargin);
     // A kernel that is over the limit anyway gets a larger stack from the
     // driver.
-    return std::max(Free, DefaultStackLimit / 4) / Heights[C];
+    return std::max(Free, NativeStackBytes / 4) / Heights[C];
   }
 
   /// Makes the stack of words and the pinned stack fill up at the same depth.

@@ -51,7 +51,7 @@ double Multiprocessor::occupancy(unsigned BlockSize, unsigned Registers,
   return double(Resident * Warps * WarpSize) / Threads;
 }
 
-static const Multiprocessor *findDesign(unsigned Architecture) {
+const Multiprocessor *findDesign(unsigned Architecture) {
   const auto *Found =
       std::ranges::find(Designs, Architecture, &Multiprocessor::Architecture);
   return Found == std::end(Designs) ? nullptr : Found;

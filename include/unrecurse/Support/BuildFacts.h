@@ -19,6 +19,8 @@ struct BuildFacts {
   bool RelocatableDeviceCode = false;
   /// `--optix-ir`: the code runs where there is no shared memory.
   bool OptiX = false;
+  /// The newest architecture that the flags name, as 90 for `sm_90`; else zero.
+  unsigned Architecture = 0;
   /// Where Clang reported errors, and the notes that go with them.
   std::vector<clang::SourceLocation> Errors;
   /// The `#if` branches that were not taken, outside system headers.

@@ -26,6 +26,9 @@ struct Multiprocessor {
                    unsigned SharedBytes) const;
 };
 
+/// Null for an architecture that is not in the table.
+const Multiprocessor *findDesign(unsigned Architecture);
+
 struct Gpu {
   std::string Name;
   Multiprocessor Each;

@@ -78,6 +78,8 @@ struct StackLimitCall {
 struct Surroundings {
   std::vector<KernelFacts> Kernels;
   std::vector<CycleFacts> Cycles;
+  /// As in BuildFacts.
+  unsigned Architecture = 0;
   /// The smallest `cudaLimitStackSize` that the file sets, if all are constant.
   std::optional<unsigned> StackLimit;
   std::vector<StackLimitCall> StackLimitCalls;

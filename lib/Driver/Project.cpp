@@ -121,11 +121,13 @@ static std::vector<FileEdit> withoutLocalSizes(std::vector<FileEdit> Edits) {
 }
 
 /// Returns the units that must be examined again. Those that differ over a
-/// cycle's kind of stack get local stacks. If that does not do, the cycle is
-/// left recursive, which their other cycles must then allow for.
+/// cycle's stack first do without shared memory, and then get local stacks. If
+/// that does not do, the cycle is left recursive, which their other cycles must
+/// then allow for.
 std::vector<size_t> Project::settleDisputes() {
   SetVector<size_t, std::vector<size_t>> Again;
-  std::vector<size_t> ToMakeLocal;
+  // Every dispute is judged by the options that it arose under.
+  std::vector<size_t> ToGiveUpShared, ToMakeLocal;
   for (const auto &[Key, Seen] : sightings()) {
     const Sighting &First = Seen.front();
     const Sighting *Other = find_if(Seen, [&](const Sighting &Next) {
@@ -135,33 +137,43 @@ std::vector<size_t> Project::settleDisputes() {
     });
     if (Other == Seen.end())
       continue;
-    auto MayBecomeLocal = [&](const Sighting &One) {
-      return Units[One.UnitIndex].Rewriting.Defaults.Stack == StackKind::Auto &&
-             One.Cycle->Entry.Plan.Stack.value_or(StackKind::Local) !=
-                 StackKind::Local;
+
+    auto Yield = [&](std::vector<size_t> &Yielding, auto MustYield) {
+      size_t Before = Yielding.size();
+      for (const auto &[Index, Cycle] : Seen)
+        if (Units[Index].Rewriting.Defaults.Stack == StackKind::Auto &&
+            MustYield(Units[Index].Rewriting, Cycle->Entry.Plan))
+          Yielding.push_back(Index);
+      return Yielding.size() != Before;
     };
-    bool TriesLocal = !First.Cycle->Edits.empty() &&
-                      !Other->Cycle->Edits.empty() &&
-                      any_of(Seen, MayBecomeLocal);
+    auto UsesShared = [](const Options &Opts, const CycleReport &Plan) {
+      return !Opts.NoSharedMemory && Plan.SharedBytesPerBlock != 0;
+    };
+    auto PlansDiffer = [&](const Options &, const CycleReport &) {
+      const CycleReport &A = First.Cycle->Entry.Plan,
+                        &B = Other->Cycle->Entry.Plan;
+      return A.Stack != B.Stack || A.Optimizations != B.Optimizations;
+    };
+    if (!First.Cycle->Edits.empty() && !Other->Cycle->Edits.empty() &&
+        (Yield(ToGiveUpShared, UsesShared) || Yield(ToMakeLocal, PlansDiffer)))
+      continue;
+
     const std::string &FirstFile = Units[First.UnitIndex].File,
                       &OtherFile = Units[Other->UnitIndex].File;
     std::string Why = FirstFile == OtherFile
                           ? "two commands that compile '" + FirstFile + "'"
                           : "'" + FirstFile + "' and '" + OtherFile + "'";
-    for (const Sighting &One : Seen) {
-      if (TriesLocal && MayBecomeLocal(One))
-        ToMakeLocal.push_back(One.UnitIndex);
-      else if (!TriesLocal &&
-               Units[One.UnitIndex]
-                   .Disputed.emplace(Key, Why + " need different rewrites")
-                   .second)
+    for (const Sighting &One : Seen)
+      if (Units[One.UnitIndex]
+              .Disputed.emplace(Key, Why + " need different rewrites")
+              .second)
         Again.insert(One.UnitIndex);
-    }
   }
-  for (size_t Index : ToMakeLocal) {
+  for (size_t Index : ToGiveUpShared)
+    Units[Index].Rewriting.NoSharedMemory = true;
+  for (size_t Index : ToMakeLocal)
     Units[Index].Rewriting.Defaults.Stack = StackKind::Local;
-    Again.insert(Index);
-  }
+  Again.insert_range(concat<size_t>(ToGiveUpShared, ToMakeLocal));
   return Again.takeVector();
 }
 

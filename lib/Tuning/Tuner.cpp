@@ -275,7 +275,9 @@ Error tune(const TuningRequest &Request) {
   SmallString<128> Scratch;
   std::error_code Code =
       sys::fs::createUniqueDirectory("unrecurse-tune", Scratch);
-  if (Code || (Code = sys::fs::make_absolute(Scratch)))
+  if (!Code)
+    Code = sys::fs::make_absolute(Scratch);
+  if (Code)
     return createStringError("cannot make a temporary folder: " +
                              Code.message());
   scope_exit Cleanup(

@@ -10,6 +10,8 @@
 #include "RespellingFileSystem.h"
 #include "unrecurse/Frontend/ClangCommand.h"
 #include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/Basic/Stack.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -23,10 +25,28 @@ using llvm::Error;
 namespace unrecurse {
 namespace {
 
+/// Skips the C++ library's host functions that can instantiate nothing of the
+/// user's: those that are no templates, and its special mathematical functions,
+/// which every CUDA file includes.
+class BodySkipper : public ASTConsumer {
+  bool shouldSkipFunctionBody(Decl *D) override {
+    const FunctionDecl *Function = D->getAsFunction();
+    if (!Function || Function->hasAttr<CUDADeviceAttr>())
+      return false;
+    const SourceManager &Sources = D->getASTContext().getSourceManager();
+    SourceLocation Loc = Sources.getExpansionLoc(D->getLocation());
+    StringRef File = Sources.getFilename(Loc);
+    return File.contains("/include/c++/") && Sources.isInSystemHeader(Loc) &&
+           (File.ends_with("/bits/specfun.h") ||
+            (File.contains("/tr1/") && File.ends_with(".tcc")) ||
+            (!Function->isTemplated() && !Function->isTemplateInstantiation()));
+  }
+};
+
 class ParseAction : public ASTFrontendAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
                                                  StringRef) override {
-    return std::make_unique<ASTConsumer>();
+    return std::make_unique<BodySkipper>();
   }
 };
 
@@ -142,6 +162,7 @@ Error parseUnit(StringRef File, const CompilerFlags &Flags,
     return failureToStart(File, Errors);
   // The driver would leak each unit, and there may be many.
   Invocation->getFrontendOpts().DisableFree = false;
+  Invocation->getFrontendOpts().SkipFunctionBodies = !Flags.ReadsHostCode;
   addGccHeaders(Invocation->getHeaderSearchOpts());
 
   CompilerInstance Compiler(std::move(Invocation));

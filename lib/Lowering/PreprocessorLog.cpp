@@ -22,6 +22,11 @@ public:
       Seen->Skipped.push_back(Range);
   }
 
+  void FileChanged(SourceLocation, FileChangeReason,
+                   SrcMgr::CharacteristicKind Kind, FileID) override {
+    Seen->IsInSystemHeader = SrcMgr::isSystem(Kind);
+  }
+
 private:
   const SourceManager &SM;
   std::shared_ptr<Record> Seen;
@@ -39,7 +44,8 @@ PreprocessorLog::PreprocessorLog(Preprocessor &PP)
       Seen->BeforePragma.reset();
     if (Tok.is(tok::eof) && Seen->BeforePragma)
       Seen->Tokens.resize(*Seen->BeforePragma);
-    else if (!Tok.isAnnotation() && Tok.getLocation().isValid() &&
+    else if (!Seen->IsInSystemHeader && !Tok.isAnnotation() &&
+             Tok.getLocation().isValid() &&
              !SM.isInSystemHeader(Tok.getLocation()))
       Seen->Tokens.push_back(Tok);
   });

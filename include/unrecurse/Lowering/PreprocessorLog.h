@@ -59,6 +59,8 @@ private:
     std::vector<clang::Token> Tokens;
     std::vector<clang::SourceRange> Skipped;
     std::optional<size_t> BeforePragma;
+    /// Where the lexer is. It saves a search for most tokens.
+    bool IsInSystemHeader = false;
   };
   class SkipWatcher;
 

@@ -54,6 +54,10 @@ public:
     for (const CallNode &Node : Graph.nodes()) {
       for (const KernelUse &Use : Node.Body.KernelUses)
         Uses[Use.Kernel->getCanonicalDecl()].push_back(Use);
+      for (const LinkedCall &Call : Node.Calls)
+        if (Call.Target == &Node && Call.Site &&
+            Call.Site->Kind == CallKind::Direct)
+          SelfCalls.insert(Call.Site->Loc);
       if (!Node.Component || !(Node.RunsOn & DeviceSide))
         continue;
       if (Node.IsAddressTaken || isVirtual(Node))
@@ -251,6 +255,8 @@ private:
                        (Call.Site->Kind == CallKind::Virtual ||
                         (Call.Site->Kind == CallKind::Direct &&
                          CycleOf.contains(Call.Target->Function)));
+      // A call that is recursive in one instantiation stays in the loop in all.
+      IsOwnCall |= SelfCalls.contains(Call.Site->Loc);
       return !IsOwnCall && Below.of(*Call.Target).Cycles.test(Cycle);
     });
   }
@@ -335,6 +341,7 @@ private:
   SkippedCode Skipped;
   ReachTable Below;
   Reach BelowIndirectTargets;
+  llvm::DenseSet<SourceLocation> SelfCalls;
   llvm::SparseBitVector<> OpenToOtherFiles;
   /// By the kernel's canonical declaration.
   llvm::DenseMap<const FunctionDecl *, std::vector<KernelUse>> Uses;

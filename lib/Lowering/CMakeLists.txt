@@ -8,6 +8,7 @@ add_unrecurse_library(Lowering
   CycleLayout.cpp
   DeducedResult.cpp
   EffectScanner.cpp
+  Forwarding.cpp
   InstanceFacts.cpp
   KeepOperand.cpp
   Lower.cpp

@@ -6,6 +6,7 @@
 #include "InstanceFacts.h"
 #include "AsWritten.h"
 #include "CopiedParameters.h"
+#include "Forwarding.h"
 #include "SpecialMembers.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
@@ -24,6 +25,7 @@ InstanceFacts::InstanceFacts(const LoweringInput &Input,
   for (const FunctionDecl *Lambda : Input.member().InnerLambdas)
     LambdaBodies.push_back(Source.rangeOf(Lambda->getBody()->getSourceRange()));
 
+  Forwarded = findForwarded(Input, Source);
   auto IsSplit = [&](const Expr *E) {
     std::optional<TokenRange> Tokens = Source.tokensOf(E);
     return Tokens && hasCall(*Tokens);
@@ -57,18 +59,6 @@ InstanceFacts::InstanceFacts(const LoweringInput &Input,
     if (!Returned->isVoidType() && !Returned->isReferenceType())
       addObject(Result, Returned, false, Tracker);
   }
-}
-
-static bool isPassedOn(const Expr *Argument, const ParmVarDecl *Parameter) {
-  Argument = asWritten(Argument);
-  if (const auto *Call = dyn_cast<CallExpr>(Argument);
-      Call && Call->getBuiltinCallee() == Builtin::BIforward)
-    Argument = asWritten(Call->getArg(0));
-  else if (const auto *Cast = dyn_cast<CXXStaticCastExpr>(Argument);
-           Cast && Cast->isGLValue())
-    Argument = asWritten(Cast->getSubExpr());
-  const auto *Name = dyn_cast<DeclRefExpr>(Argument);
-  return Name && Name->getDecl() == Parameter;
 }
 
 static bool endsInPack(const FunctionDecl *Function) {
@@ -413,7 +403,10 @@ void InstanceFacts::addOperand(const Expr *E, TokenRange Tokens,
 
   if (Calls.contains(Tokens) &&
       isa<CallExpr, BinaryOperator, UnaryOperator>(Written) &&
-      !Sites.contains(Written))
+      !Sites.contains(Written) &&
+      !(isa<CallExpr>(Written) &&
+        differOnlyIn(Forwarded, Instance,
+                     cast<CallExpr>(Written)->getDirectCallee())))
     Refuse(Written->getExprLoc(),
            "this call is recursive in only some instantiations",
            "give the other function a different name");

@@ -128,6 +128,8 @@ public:
   bool isImplicitMember(unsigned Token) const {
     return ImplicitMembers.contains(Token);
   }
+  /// See findForwarded().
+  bool isForwarded(unsigned Parameter) const { return Forwarded[Parameter]; }
   const ObjectFacts &result() const { return Result; }
 
 private:
@@ -156,7 +158,7 @@ private:
   llvm::DenseSet<unsigned> ImplicitMembers;
   llvm::DenseMap<clang::SourceLocation, const clang::VarDecl *> Declarations;
   ObjectFacts Result;
-  llvm::SmallBitVector Copied;
+  llvm::SmallBitVector Copied, Forwarded;
 };
 
 } // namespace unrecurse

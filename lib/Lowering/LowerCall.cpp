@@ -4,6 +4,7 @@
 /// Lowers a recursive call: its object, its arguments and its defaults, and
 /// the test for whether it stays in the loop.
 
+#include "Forwarding.h"
 #include "Lowerer.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/StringExtras.h"
@@ -294,6 +295,20 @@ const ir::Expr *Lowerer::lowerCall(const Expr *E, const CallSite &Site,
                             Result->MayBeReference);
 }
 
+/// Given a temporary in another file, a function that passes a forwarding
+/// reference on by its name calls another instantiation.
+void Lowerer::assumeSameInstance(const CallSite &Site, unsigned Index) {
+  const ParmVarDecl *Parameter = Site.Callee->getParamDecl(Index);
+  std::optional<TokenRange> Tokens = Site.Arguments[Index];
+  if (!F->Machine && Layout.isSharedWithOtherFiles() &&
+      isForwardingReference(Parameter) && Tokens &&
+      Tokens->First == Tokens->Last &&
+      Names.ByToken.lookup(Tokens->First).Decl == Parameter)
+    F->Assumptions.insert(
+        ("unrecurse::IsLvalue<decltype(" + Parameter->getName() + ")>::kValue")
+            .str());
+}
+
 /// Gives the key of the machine's function that \p Site calls.
 unsigned Lowerer::addCallee(const CallSite &Site) {
   auto &Callees = F->Machine->Callees;
@@ -339,6 +354,11 @@ void Lowerer::suspend(const Expr *E, const CallSite &Site,
   }
 
   for (auto [Index, Value] : llvm::enumerate(Values)) {
+    if (!F->Machine && Facts.isForwarded(Index)) {
+      Call.Arguments.push_back(nullptr);
+      continue;
+    }
+    assumeSameInstance(Site, Index);
     // The parameter is that very object, or is bound to it.
     bool TakesLvalue =
         isBuiltByCaller(Site, Index) ||

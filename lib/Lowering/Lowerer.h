@@ -296,6 +296,7 @@ private:
                     std::vector<Hole> &Holes);
   const ir::Expr *staysInLoop(const CallSite &Site, const ir::Expr *Object);
   void keepReferenced(const CallSite &Site, const clang::Expr *Call);
+  void assumeSameInstance(const CallSite &Site, unsigned Index);
   unsigned addCallee(const CallSite &Site);
   void suspend(const clang::Expr *E, const CallSite &Site,
                const ir::Expr *Object, llvm::ArrayRef<const ir::Expr *> Values,

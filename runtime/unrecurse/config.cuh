@@ -129,6 +129,13 @@ template <class Object> struct IsScalar {
 template <class Object> struct IsScalar<Object &> : IsScalar<Identity<void>> {};
 template <class Object> struct IsScalar<Object &&> : IsScalar<Object &> {};
 
+template <class Declared> struct IsLvalue {
+  static constexpr bool kValue = false;
+};
+template <class Object> struct IsLvalue<Object &> {
+  static constexpr bool kValue = true;
+};
+
 template <class Object> struct IsTrivial {
   static constexpr bool kValue = __is_trivially_copyable(Object);
 };

@@ -43,7 +43,17 @@ template <bool kWhole> __device__ auto either(int n) {
   return either<kWhole>(n - 1) * 3;
 }
 
+// Only the outermost call would move from it.
+template <class Sink> __device__ void drain(int n, Sink &&sink) {
+  // CHECK: unsafe.cu:[[#@LINE+3]]:{{[0-9]+}}: warning: 'drain' is left recursive: {{.*}}only some instantiations
+  // CHECK: note: give the other function a different name
+  if (n != 0)
+    drain(n - 1, sink);
+  static_cast<Sink &&>(sink)(n);
+}
+
 __global__ void kernel(int *p) {
+  drain(*p, [](int) {});
   Chain chain(*p);
   *p = grows(*p) + dispatch(*p) + either<false>(*p);
 }

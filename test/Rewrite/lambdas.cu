@@ -38,6 +38,15 @@ template <class Function> __device__ int apply(Function function, int n) {
   return n == 0 ? function(0) : mix(function(apply(function, n - 1)), 1) + function(n);
 }
 
+// Given a temporary, it calls the instantiation for an lvalue, which does the same.
+template <class Visitor> __device__ void visit(int node, Visitor &&visitor) {
+  if (node > 20)
+    return;
+  visit(2 * node, visitor);
+  visitor(node);
+  visit(2 * node + 1, static_cast<Visitor &&>(visitor));
+}
+
 template <class T> __device__ T inTemplate(T step) {
   auto walk = [&](auto &self, int n, const T *at) -> T {
     return n <= 0 ? *at : self(self, n - 1, at) / 2 - self(self, n - 2, &step) + *at;
@@ -47,6 +56,7 @@ template <class T> __device__ T inTemplate(T step) {
 }
 
 __device__ void test() {
+  visit(1, [seen = 0](int node) mutable { trace('v', node + 100 * ++seen); });
   SHOW(inTemplate(3) + inTemplate(2.5));
   SHOW(passesItself(7));
   SHOW(outlives(5));

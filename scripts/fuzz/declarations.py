@@ -119,7 +119,7 @@ def _local_type(choose: Chooser, scope: Scope, name: str) -> Declared:
             (f"using {local} = U;\n{local} {name} = $;", name),
             (f"enum {{ {local} = 5 }};\nU {name} = {local} + $;", name),
             (f"union {{ U field; Byte low; }} {name} = {{$}};", f"{name}.field"),
-            (f"union {{ U {name}; Byte low{local}; }};\n{name} = $;", name),
+            (f"union {{ U {name} = 0; Byte low{local}; }};\n{name} = $;", name),
         ]
     )
     text = statement(form, FullExpression(choose, scope).of(UNSIGNED))

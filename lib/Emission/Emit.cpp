@@ -34,6 +34,8 @@ public:
     std::string Text =
         Style.Indent + indentFollowingLines(Out.str(), Style.Indent) + "\n";
     std::ranges::replace(Text, RigidNewline, '\n');
+    if (F.Machine && F.Machine->Outermost)
+      Text += printOutermost(*F.Machine->Outermost);
     bool UsesRuntime = StringRef(Text).contains("unrecurse::") ||
                        StringRef(Text).contains("UNRECURSE_");
     return {std::move(Text), UsesRuntime, Printer.failure()};
@@ -55,6 +57,20 @@ private:
     declareStack();
     startResult();
     Out.line(LoopText);
+  }
+
+  /// It keeps the user's layout.
+  std::string printOutermost(const Part::NativeBody &Body) const {
+    std::string Text = Body.Pieces.front();
+    for (auto [Callee, After] : zip(Body.Callees, drop_begin(Body.Pieces)))
+      Text += Loop.Parts.at(Callee) + After;
+    auto [FirstLine, Rest] = StringRef(Text).split('\n');
+    return Style.Indent +
+           "// The outermost call, which enters the loop only if it nests.\n" +
+           (FirstLine.trim().empty()
+                ? Rest.str()
+                : Style.Indent + StringRef(Text).ltrim().str()) +
+           "\n";
   }
 
   bool isGated() const {
@@ -115,6 +131,9 @@ private:
 
     if (!Plan.ServesDevice)
       Out.line("unrecurse::needsHost();");
+    if (Own.Outermost)
+      return Out.line("(void)sizeof(" + Loop.Parts.at(Own.Index) + "::Entry<" +
+                      Body + ">);");
     std::string Arguments = quotedName();
     for (const Variable *Parameter : F.Parameters)
       Arguments += ", " + Storage::incoming(Parameter);

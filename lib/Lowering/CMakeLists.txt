@@ -19,6 +19,7 @@ add_unrecurse_library(Lowering
   LowerExpr.cpp
   LowerFacts.cpp
   LowerLambda.cpp
+  LowerOutermost.cpp
   LowerPack.cpp
   LowerResult.cpp
   LowerSignature.cpp

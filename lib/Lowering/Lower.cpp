@@ -77,6 +77,7 @@ std::variant<LoweredFunction, ir::Obstacle> Lowerer::run() {
                {F->Exit, nullptr},
                Out != nullptr};
   describeFunction();
+  keepOutermostBody();
   lowerBroken(Pattern->getBody());
   jumpTo({F->Exit, nullptr});
   resolveGotos();

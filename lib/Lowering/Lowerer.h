@@ -124,6 +124,10 @@ private:
   // LowerFacts.cpp
   void describeFunction();
 
+  // LowerOutermost.cpp
+  void keepOutermostBody();
+  bool canRedirect(TokenRange Call, const CallSite &Site) const;
+
   // LowerPack.cpp
   void lowerPack(const clang::ParmVarDecl *Pack);
   void restorePack();

@@ -45,6 +45,8 @@ public:
     if (F.isPlainLoop())
       moveCode();
     formFrames();
+    if (F.Machine)
+      chooseOutermostBody(*F.Machine);
 
     for (const Variable &Var : F.variables())
       if (Var.IsHoisted && Var.CannotHoist)
@@ -60,6 +62,15 @@ private:
       return;
     F.Optimizations.insert(passNames()[unsigned(Which)].str());
     simplifyGraph(F);
+  }
+
+  /// A native call is not counted in a depth, and enters the loop apart.
+  void chooseOutermostBody(Part &Own) {
+    if (!isOn(Pass::NativeEntry) || Options.Cycle.MaxDepth ||
+        Stack == StackKind::Block)
+      Own.Outermost.reset();
+    else if (Own.Outermost)
+      F.Optimizations.insert(passNames()[unsigned(Pass::NativeEntry)].str());
   }
 
   void simplifyResults() {

@@ -34,7 +34,8 @@ ArrayRef<StringRef> passNames() {
   static constexpr StringRef Names[] = {
       "invariants",    "tail-calls", "counters",    "accumulator",
       "pending-calls", "base-cases", "last-calls",  "recompute",
-      "merge-resumes", "pack",       "depth-bound", "work-sharing"};
+      "merge-resumes", "pack",       "depth-bound", "work-sharing",
+      "native-entry"};
   return Names;
 }
 

@@ -149,6 +149,15 @@ template <> struct Receiver<void> {
   template <class Owner> static UNRECURSE_INLINE void take(Owner &) {}
 };
 
+UNRECURSE_ANY_SPACE
+template <class Returned, class Owner>
+UNRECURSE_INLINE Returned run(Owner &machine) {
+  do
+    Parts<0, Owner::kPartCount>::tryAll(machine);
+  while (machine.resume());
+  return Receiver<Returned>::take(machine);
+}
+
 } // namespace detail
 
 // What a function's local class derives from, unless it overrides this.
@@ -188,6 +197,68 @@ UNRECURSE_INLINE bool findsPart(Owner &machine, const void *target) {
   return detail::kKnowsVtables && isFound;
 }
 
+namespace detail {
+
+template <unsigned kIndex, class Owner>
+UNRECURSE_INLINE bool isTargetOf(const void *target, Flag<true>) {
+  return target == targetOfPart(Socket<Owner, kIndex>());
+}
+template <unsigned kIndex, class Owner>
+UNRECURSE_INLINE bool isTargetOf(const void *, Flag<false>) {
+  return false;
+}
+
+// A virtual call from outside the loop, which enters it if the target is one
+// of the functions `kIndices`.
+template <class Owner, class Signature, class Member, bool kInlines,
+          unsigned... kIndices>
+struct Redirect;
+
+template <class Owner, class Returned, class Pointer, class... Parameters,
+          class Member, bool kInlines, unsigned... kIndices>
+struct Redirect<Owner, Returned(Pointer, Parameters...), Member, kInlines,
+                kIndices...> {
+  UNRECURSE_ANY_SPACE
+  UNRECURSE_INLINE Returned operator()(Parameters... arguments) const {
+    const void *target = unrecurse::targetOf(object, member);
+    bool nests = false;
+    const bool tried[] = {(nests |= detail::isTargetOf<kIndices, Owner>(
+                               target, Presence<Owner, kIndices>()))...};
+    (void)tried;
+    if (UNRECURSE_UNLIKELY(kKnowsVtables && nests))
+      return enter(Flag<kInlines>(), function, target, object,
+                   static_cast<Parameters &&>(arguments)...);
+    return (object->*member)(static_cast<Parameters &&>(arguments)...);
+  }
+
+  UNRECURSE_ANY_SPACE
+  static UNRECURSE_INLINE Returned enter(Flag<true>, const char *function,
+                                         const void *target, Pointer object,
+                                         Parameters... arguments) {
+    typename Owner::FrameStorage frames;
+    typename Owner::RecordStorage records;
+    Owner machine(frames, records, function);
+    unrecurse::findsPart<kIndices...>(machine, target);
+    detail::pack<0>(machine.io, object, Sender<Parameters>::wire(arguments)...);
+    return detail::run<Returned>(machine);
+  }
+
+  // Out of line, so that a call that does not nest saves none of its registers.
+  UNRECURSE_ANY_SPACE
+  static UNRECURSE_COLD Returned enter(Flag<false>, const char *function,
+                                       const void *target, Pointer object,
+                                       Parameters... arguments) {
+    return enter(Flag<true>(), function, target, object,
+                 static_cast<Parameters &&>(arguments)...);
+  }
+
+  Pointer object;
+  Member member;
+  const char *function;
+};
+
+} // namespace detail
+
 // One function of the machine. `this` is its first parameter.
 template <class Owner, unsigned kIndex, class Signature> struct Part;
 
@@ -225,6 +296,14 @@ struct Part<Owner, kIndex, Returned(Parameters...)> {
     machine.nextStep = Owner::kReturning;
   }
 
+  // Stands for `object->*member` in a call.
+  template <bool kInlines, unsigned... kIndices, class Object, class Member>
+  static UNRECURSE_INLINE detail::Redirect<Owner, Returned(Parameters...),
+                                           Member, kInlines, kIndices...>
+  redirect(Object *object, Member member, const char *function) {
+    return {object, member, function};
+  }
+
   // Naming this class is what links the function's `Body` to the machine.
   template <class Body> struct Entry : detail::Link<Owner, kIndex, Body> {
     UNRECURSE_ANY_SPACE
@@ -234,10 +313,7 @@ struct Part<Owner, kIndex, Returned(Parameters...)> {
       typename Owner::RecordStorage records;
       Owner machine(frames, records, function);
       callPart(machine, static_cast<Parameters &&>(arguments)...);
-      do
-        detail::Parts<0, Owner::kPartCount>::tryAll(machine);
-      while (machine.resume());
-      return detail::Receiver<Returned>::take(machine);
+      return detail::run<Returned>(machine);
     }
   };
 };

@@ -10,6 +10,7 @@ STACKS = ["local", "shared", "global", "warp", "auto"]
 PASSES = [
     *("invariants", "tail-calls", "counters", "accumulator", "pending-calls", "base-cases"),
     *("last-calls", "recompute", "merge-resumes", "pack", "depth-bound", "work-sharing"),
+    "native-entry",
 ]
 
 

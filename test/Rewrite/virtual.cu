@@ -2,6 +2,7 @@
 // The ordinary call remains for other targets, so depth shows that the loop runs.
 // RUN: %differential %s --std=c++11 --allow-recursion --strict
 // RUN: FileCheck %s < %t.cu
+// RUN: %unrecurse --disable-pass=native-entry %s -- -I%support | not grep 'The [o]utermost call,'
 // RUN: %unrecurse --strict %s -- -I%support -rdc=true | grep -c findsPart
 
 #include "Inputs/trace.cuh"
@@ -63,6 +64,9 @@ struct Ball : Shape {
 
 // CHECK-LABEL: struct List : Shape {
 // CHECK:       if (unrecurse::findsPart<0, 1, 2>(ur_stack,
+// CHECK:       // The outermost call
+// CHECK:       for (const Shape *item : items) {
+// CHECK:       if (ur_hit::redirect</*kInlines=*/true, 0, 1, 2>(unrecurse::arrow(item), {{.*}})(x++, found))
 struct List : Shape {
   using Shape::hit;
   const Shape *items[2];

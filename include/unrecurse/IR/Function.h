@@ -171,6 +171,14 @@ struct Part {
   std::string VirtualTarget;
   /// Those that it calls, and itself.
   std::map<unsigned, Callee> Callees;
+
+  /// A body for outermost calls, which enters the machine only when a virtual
+  /// call nests. The Callees' names go between the pieces of its text.
+  struct NativeBody {
+    std::vector<std::string> Pieces;
+    std::vector<unsigned> Callees;
+  };
+  std::optional<NativeBody> Outermost;
 };
 
 class Function {

@@ -37,6 +37,7 @@ enum class Pass {
   Pack,
   DepthBound,
   WorkSharing,
+  NativeEntry,
 };
 
 std::optional<Pass> parsePass(llvm::StringRef Name);

@@ -16,9 +16,10 @@ from pathlib import Path
 from runner import Run, run_cases
 
 HERE = Path(__file__).resolve().parent
-# How many programs run at once. Each original reserves gigabytes of stack.
-ORIGINALS = threading.Semaphore(1)
-REWRITTEN = threading.Semaphore(3)
+# Each original reserves its stack for every thread that the GPU can hold.
+SHALLOW_STACK_BYTES = 16 << 10
+RUNNING = threading.Semaphore(3)
+RUNNING_DEEP = threading.Semaphore(1)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -28,8 +29,9 @@ def parse_arguments() -> argparse.Namespace:
         "--jobs", type=int, default=len(os.sched_getaffinity(0)), help="parallel builds"
     )
     parser.add_argument(
-        "--native-stack", type=int, default=96 << 10, help="bytes per thread for the originals"
+        "--native-stack", type=int, default=96 << 10, help="bytes per thread for deep originals"
     )
+    parser.add_argument("--build-seconds", type=int, default=300, help="limit for one program")
     parser.add_argument("--build-only", action="store_true", help="needs no GPU, given --arch")
     return parser.parse_args()
 
@@ -52,16 +54,33 @@ def build_and_run(source: Path, options: argparse.Namespace) -> list[Run] | None
     program = source.with_suffix("")
     command = ["nvcc", "-std=c++17", "-w", "-fmad=false", f"-arch={options.arch}"]
     command += [f"-I{HERE / 'include'}", str(source), "-o", str(program)]
+    is_deep = source.stem == "original" and "kDeep" in source.read_text()
     if source.stem == "original":
-        command.append(f"-DNATIVE_STACK={options.native_stack}")
+        command.append(f"-DNATIVE_STACK={options.native_stack if is_deep else SHALLOW_STACK_BYTES}")
+    command = ["timeout", str(options.build_seconds), *command]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode != 0:
-        print(f"{source.relative_to(HERE)} does not compile:\n{done.stderr[:600]}", flush=True)
+        why = done.stderr[:600] or "timed out"
+        print(f"{source.relative_to(HERE)} does not compile:\n{why}", flush=True)
         return None
     if options.build_only:
         return []
-    with ORIGINALS if source.stem == "original" else REWRITTEN:
+    with RUNNING_DEEP if is_deep else RUNNING:
         return run_cases(program, len(seeds_of(source.parent)))
+
+
+def check_batch(batch: Path, options: argparse.Namespace) -> list[int] | None:
+    """Give what `compare` does, or None if a program does not compile."""
+    runs = {}
+    for source in sorted(batch.glob("*.cu")):
+        if (printed := build_and_run(source, options)) is None:
+            return None
+        runs[source.stem] = printed
+    agreeing = [] if options.build_only else compare(batch, runs)
+    if not options.build_only:
+        summary = f"{len(agreeing)} of {len(seeds_of(batch))} cases, {sum(agreeing)} functions"
+        print(f"{batch.name} ({', '.join(runs)}): {summary} agree", flush=True)
+    return agreeing
 
 
 def compare(batch: Path, runs: dict[str, list[Run]]) -> list[int]:
@@ -85,20 +104,10 @@ def main() -> int:
         print("needs nvcc on the PATH, and must be the copy that --export writes", file=sys.stderr)
         return 2
     options.arch = options.arch or find_arch()
-    agreeing: list[int] = []
-    total = broken = 0
     with ThreadPoolExecutor(options.jobs) as pool:
-        started = [
-            {s.stem: pool.submit(build_and_run, s, options) for s in sorted(batch.glob("*.cu"))}
-            for batch in batches
-        ]
-        for batch, programs in zip(batches, started, strict=True):
-            runs = {name: r for name, job in programs.items() if (r := job.result()) is not None}
-            total += len(seeds_of(batch))
-            broken += len(programs) - len(runs)
-            if len(runs) == len(programs) and not options.build_only:
-                agreeing += compare(batch, runs)
-                print(f"{batch.name}: {len(agreeing)} of {total} so far", flush=True)
+        checked = list(pool.map(lambda batch: check_batch(batch, options), batches))
+    agreeing = [functions for batch in checked for functions in batch or []]
+    total, broken = sum(len(seeds_of(batch)) for batch in batches), checked.count(None)
     print(f"{broken} programs do not compile")
     if options.build_only:
         return int(broken != 0)

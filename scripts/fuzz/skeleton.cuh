@@ -62,7 +62,7 @@ int main(int argc, char **argv) {
   };
   for (U i = argc > 1 ? atoi(argv[1]) : 0; i < sizeof cases / sizeof *cases;
        ++i) {
-    alarm(20); // Ends a case that hangs.
+    alarm(10); // Ends a case that hangs.
     cases[i]();
   }
 }

@@ -236,6 +236,8 @@ private:
         InHeader ||
         (isExported(Node) && (Written.isInlined() || Written.isTemplated()));
     Facts.OnHost |= (Node.RunsOn & HostSide) != 0;
+    (isVirtual(Node) || Node.IsAddressTaken ? Facts.HasIndirectEntry
+                                            : Facts.HasDirectEntry) = true;
     Facts.MayBeReentered |= mayReenter(Node);
     if (InHeader)
       Facts.UnseenCallers = "is defined in a header";

@@ -293,11 +293,43 @@ private:
     for (unsigned C : cycles())
       for (unsigned K : Facts.Cycles[C].Kernels)
         Nested[K] += IsNested(C);
-    for (unsigned C : cycles())
-      Plans[C].StaysOutOfLine =
+    for (unsigned C : cycles()) {
+      // Inlined, they would take more registers than a kernel has.
+      bool IsInLargeNest =
           IsNested(C) && !Facts.Cycles[C].SharedWithOtherFiles &&
           any_of(Facts.Cycles[C].Kernels,
                  [&](unsigned K) { return Nested[K] > MaxInlinedNest; });
+      // A copy that was inlined would add its arrays to the kernel's own.
+      Plans[C].StaysOutOfLine =
+          IsInLargeNest || (hasStack(C) && Facts.Cycles[C].HasIndirectEntry &&
+                            meetsUnknownCalls(C));
+    }
+  }
+
+  /// The most local stacks that share the native one with that of \p C. ptxas
+  /// keeps those of direct callees in the kernel's frame, also during an
+  /// indirect call, and then nothing makes up for a stack that is too small.
+  unsigned stacksAtOnce(unsigned C) const {
+    unsigned Most = Heights[C];
+    for (unsigned K : Facts.Cycles[C].Kernels) {
+      if (!Facts.Kernels[K].HasUnknownCalls)
+        continue;
+      unsigned Direct = 0, Indirect = 0;
+      for (unsigned Other : cycles())
+        if (const CycleFacts &Cycle = Facts.Cycles[Other];
+            hasStack(Other) && is_contained(Cycle.Kernels, K)) {
+          Direct += Cycle.HasDirectEntry;
+          Indirect =
+              std::max(Indirect, Cycle.HasIndirectEntry ? Heights[Other] : 0);
+        }
+      Most = std::max(Most, Direct + Indirect);
+    }
+    return Most;
+  }
+
+  bool meetsUnknownCalls(unsigned C) const {
+    return any_of(Facts.Cycles[C].Kernels,
+                  [&](unsigned K) { return Facts.Kernels[K].HasUnknownCalls; });
   }
 
   /// Whether recursion that is left needs the native stack that it had before.
@@ -341,8 +373,10 @@ private:
           std::max(Taken, bytesBesideStacks(Facts.Kernels[K], Plans[C].Shape));
     unsigned Free = stackLimit() - std::min(stackLimit(), Taken + LocalMargin);
     // A kernel that is over the limit anyway gets a larger stack from the
-    // driver.
-    return std::max(Free, NativeStackBytes / 4) / Heights[C];
+    // driver, if that can size it.
+    unsigned Least =
+        meetsUnknownCalls(C) ? MinLocalBytes : NativeStackBytes / 4;
+    return std::max(Free, Least) / stacksAtOnce(C);
   }
 
   /// Makes the stack of words and the pinned stack fill up at the same depth.

@@ -10,6 +10,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -181,22 +182,21 @@ static void emitCycle(const Cycle &C, const Loops &Lowered,
   Result.Report = describe(Functions, Plan);
 }
 
-static void adviseOnStack(const Cycle &C, const StackPlan &Plan,
-                          const Surroundings &Facts, const CycleResult &Result,
-                          UnitResult &Unit) {
-  std::string Name = "'" + Result.Functions.front() + "'";
-  if (C.Options.Stack != StackKind::Auto && Plan.Kind != C.Options.Stack)
-    Unit.Warnings.push_back(
-        {Result.Loc, Name + " gets a local stack, because " + Plan.Reason});
-  for (unsigned K : Facts.Cycles[Result.Index].Kernels)
+static void adviseOnLaunches(const Surroundings &Facts,
+                             ArrayRef<CycleResult> Results, UnitResult &Unit) {
+  llvm::BitVector HasLoops(Facts.Kernels.size());
+  for (const CycleResult &Result : Results)
+    if (Result.Report.Stack)
+      for (unsigned K : Facts.Cycles[Result.Index].Kernels)
+        HasLoops.set(K);
+  for (unsigned K : HasLoops.set_bits())
     if (const KernelFacts &Kernel = Facts.Kernels[K]; Kernel.LacksLaunchBounds)
       Unit.Remarks.push_back(
           {SourceLocation::getFromRawEncoding(Kernel.Loc),
-           llvm::formatv(
-               "the loop of {0} takes more registers than its recursion, and "
-               "kernel '{1}' has few to spare in blocks of {2}; give the "
-               "kernel __launch_bounds__({2}), so that it is sure to launch",
-               Name, Kernel.Name, Kernel.BlockSize.value_or(0))});
+           llvm::formatv("loops take more registers than recursion, and '{0}' "
+                         "has few to spare in blocks of {1}; give the kernel "
+                         "__launch_bounds__({1}), so that it is sure to launch",
+                         Kernel.Name, Kernel.BlockSize.value_or(0))});
 }
 
 UnitRewriter::UnitRewriter(Preprocessor &PP, const Options &Opts)
@@ -262,11 +262,15 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
        llvm::zip(Found.Cycles, Lowered, Plans, Results)) {
     if (!Functions.empty())
       emitCycle(C, Functions, Plan, *Log, Files, Result);
-    if (Result.Report.Stack && Plan.ServesDevice)
-      adviseOnStack(C, Plan, Found.Facts, Result, Unit);
+    if (Result.Report.Stack && Plan.ServesDevice &&
+        C.Options.Stack != StackKind::Auto && Plan.Kind != C.Options.Stack)
+      Unit.Warnings.push_back(
+          {Result.Loc, "'" + Result.Functions.front() +
+                           "' gets a local stack, because " + Plan.Reason});
     if (!isRewrittenAlready(C, SM))
       Unit.Cycles.push_back(std::move(Result));
   }
+  adviseOnLaunches(Found.Facts, Unit.Cycles, Unit);
   Unit.Facts = std::move(Found.Facts);
   return Unit;
 }

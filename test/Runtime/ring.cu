@@ -1,7 +1,7 @@
 // The ring in shared memory wraps, spills to local memory and the arena, and is
 // refilled, at every phase. The stacks are used directly, so that their sizes do
 // not depend on the planner.
-// RUN: %cxx -x c++ -D__device__= -std=c++11 -Wall -Wextra -Werror -I%runtime -I%support \
+// RUN: %cxx -x c++ -D__device__= -std=c++11 -Wall -Wextra -Wno-comment -Werror -I%runtime -I%support \
 // RUN:   -fsanitize=address,undefined -fno-sanitize-recover=all %s -o %t.cpu
 // RUN: %t.cpu | FileCheck %s
 // RUN: %if gpu %{ %nvcc -arch=native -I%runtime -I%support %s -o %t.gpu && %t.gpu | FileCheck %s %}

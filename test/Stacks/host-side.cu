@@ -74,6 +74,10 @@ void runOnDevice() {
 }
 
 int main() {
-  for (int device = 0; cudaSetDevice(device) == cudaSuccess; device++)
+  int devices = 0;
+  cudaGetDeviceCount(&devices);
+  for (int device = 0; device < devices; device++) {
+    cudaSetDevice(device);
     runOnDevice();
+  }
 }

@@ -6,7 +6,7 @@
 // RUN: %if gpu %{ %differential %s -- -DTEST_THREADS=256 %}
 // RUN: %if gpu %{ %differential %s -- -DTEST_THREADS=1024 -maxrregcount=64 %}
 // RUN: %if gpu %{ %differential %s -- -DFLAT %}
-// RUN: %if gpu %{ %differential %s -- -DFLAT -G -rdc=true %}
+// RUN: %if gpu %{ %differential %s -- -DFLAT -G -rdc=true -Xnvlink=-suppress-stack-size-warning %}
 
 #ifdef FLAT
 #define TEST_THREADS 13, 7

@@ -71,8 +71,7 @@ struct StackPlan {
   /// Zero is no limit.
   unsigned MaxDepth = 0;
   std::optional<unsigned> MaxRegisters;
-  /// It is one of many loops that call each other. Inlined, they would take
-  /// more registers than a kernel has.
+  /// It must not be inlined into its callers.
   bool StaysOutOfLine = false;
   FrameShape Shape;
   /// Tells its machine from other cycles'.

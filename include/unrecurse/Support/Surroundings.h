@@ -60,6 +60,9 @@ struct CycleFacts {
   /// Where its loop is to run. Both hold for `__host__ __device__` functions,
   /// if host code is rewritten.
   bool OnDevice = true, OnHost = false;
+  /// Some of its functions are virtual or have their address taken, and some
+  /// are neither.
+  bool HasIndirectEntry = false, HasDirectEntry = false;
   /// OptiX may run it, so the lanes of a warp are not ours to use.
   bool IsInOptiX = false;
   /// For each parameter of a lone function, all that outermost calls give it;

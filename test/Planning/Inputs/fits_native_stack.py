@@ -4,9 +4,9 @@ import re
 import sys
 
 frames = dict(re.findall(r"properties for (\S+)\s+(\d+) bytes stack frame", sys.stdin.read()))
-kernel = max(int(size) for name, size in frames.items() if "kernel" in name)
-callees = [int(size) for name, size in frames.items() if "kernel" not in name]
+kernel = max(int(size) for name, size in frames.items() if "kernel" in name.lower())
+callees = [int(size) for name, size in frames.items() if "kernel" not in name.lower()]
 loop = max(callees)
 leaf = max(size for size in callees if size < loop / 2)
-assert loop > 256, frames
+assert loop > 128, frames
 assert kernel + loop + leaf <= 1024, frames

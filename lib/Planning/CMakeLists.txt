@@ -1,1 +1,7 @@
-add_unrecurse_library(Planning FrameShape.cpp KindChoice.cpp StackPlan.cpp DEPENDS IR Support)
+add_unrecurse_library(Planning
+  FrameShape.cpp
+  KindChoice.cpp
+  LocalBudget.cpp
+  SharedBudget.cpp
+  StackPlan.cpp
+  DEPENDS IR Support)

@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Sizes local arrays so that together they stay within the native stack limit.
+
+#include "Budgets.h"
+#include "unrecurse/Support/Gpu.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace unrecurse {
+namespace {
+
+constexpr unsigned MaxStackLimit = 511 << 10;
+/// For register spills and the call that reports an overflow.
+constexpr unsigned LocalMargin = 96;
+/// Assumed of the kernels that other files may call a header's function from.
+constexpr unsigned UnseenKernelLocalBytes = 128;
+constexpr unsigned MinLocalBytes = 64;
+/// More loops than this that call each other are too much for one kernel.
+constexpr unsigned MaxInlinedNest = 4;
+/// What a native frame has besides its values, for its return and alignment.
+constexpr unsigned NativeCallBytes = 16;
+
+class LocalBudget : Draft {
+public:
+  explicit LocalBudget(const Draft &File)
+      : Draft(File), Heights(Requests.size()) {}
+
+  void run() {
+    measureNesting();
+    limitInlining();
+    for (unsigned C : cycles())
+      if (Requests[C].Shape)
+        sizeArrays(C);
+    // A file that has the large arena needs no small one beside it.
+    if (any_of(Plans, std::mem_fn(&StackPlan::NeedsLargeArena)))
+      for (unsigned C : cycles())
+        Plans[C].NeedsLargeArena |= !Facts.Cycles[C].SharedWithOtherFiles;
+  }
+
+private:
+  /// Finds the longest chain of stacks that each cycle can be part of.
+  void measureNesting() {
+    std::vector<unsigned> Order = calleesFirst(to_vector(cycles()));
+    std::vector<unsigned> Above(Requests.size());
+    for (unsigned C : Order)
+      for (unsigned Inner : Facts.Cycles[C].Reaches)
+        Heights[C] = std::max(Heights[C], Heights[Inner] + hasStack(Inner));
+    for (unsigned C : reverse(Order))
+      for (unsigned Inner : Facts.Cycles[C].Reaches)
+        Above[Inner] = std::max(Above[Inner], Above[C] + hasStack(C));
+    for (unsigned C : cycles())
+      Heights[C] += Above[C] + 1;
+  }
+
+  void limitInlining() {
+    std::vector<unsigned> Nested(Facts.Kernels.size());
+    auto IsNested = [&](unsigned C) { return hasStack(C) && Heights[C] > 1; };
+    for (unsigned C : cycles())
+      for (unsigned K : Facts.Cycles[C].Kernels)
+        Nested[K] += IsNested(C);
+    for (unsigned C : cycles()) {
+      // Inlined, they would take more registers than a kernel has.
+      bool IsInLargeNest =
+          IsNested(C) && !Facts.Cycles[C].SharedWithOtherFiles &&
+          any_of(Facts.Cycles[C].Kernels,
+                 [&](unsigned K) { return Nested[K] > MaxInlinedNest; });
+      // A copy that was inlined would add its arrays to the kernel's own.
+      Plans[C].StaysOutOfLine =
+          IsInLargeNest || (hasStack(C) && Facts.Cycles[C].HasIndirectEntry &&
+                            meetsUnknownCalls(C));
+    }
+  }
+
+  /// The most local stacks that share the native one with that of \p C. ptxas
+  /// keeps those of direct callees in the kernel's frame, also during an
+  /// indirect call, and then nothing makes up for a stack that is too small.
+  unsigned stacksAtOnce(unsigned C) const {
+    unsigned Most = Heights[C];
+    for (unsigned K : Facts.Cycles[C].Kernels) {
+      if (!Facts.Kernels[K].HasUnknownCalls)
+        continue;
+      unsigned Direct = 0, Indirect = 0;
+      for (unsigned Other : cycles())
+        if (const CycleFacts &Cycle = Facts.Cycles[Other];
+            hasStack(Other) && is_contained(Cycle.Kernels, K)) {
+          Direct += Cycle.HasDirectEntry;
+          Indirect =
+              std::max(Indirect, Cycle.HasIndirectEntry ? Heights[Other] : 0);
+        }
+      Most = std::max(Most, Direct + Indirect);
+    }
+    return Most;
+  }
+
+  bool meetsUnknownCalls(unsigned C) const {
+    return any_of(Facts.Cycles[C].Kernels,
+                  [&](unsigned K) { return Facts.Kernels[K].HasUnknownCalls; });
+  }
+
+  /// Whether recursion that is left needs the native stack that it had before.
+  bool sharesNativeStack(unsigned C) const {
+    const CycleFacts &Cycle = Facts.Cycles[C];
+    return any_of(cycles(), [&](unsigned Other) {
+      return !Requests[Other].Shape &&
+             any_of(Facts.Cycles[Other].Kernels,
+                    [&](unsigned K) { return is_contained(Cycle.Kernels, K); });
+    });
+  }
+
+  unsigned stackLimit() const {
+    return std::min(Facts.StackLimit.value_or(NativeStackBytes), MaxStackLimit);
+  }
+
+  /// The driver cannot size the stack for calls that it does not know, so they
+  /// need room within the limit. Each saves registers, more as it is larger.
+  /// A loop of several functions saves most, and like a wide tree is shallow.
+  static unsigned bytesBesideStacks(const KernelFacts &Kernel,
+                                    const FrameShape &Shape) {
+    constexpr unsigned LeastSaved = 176, MostSaved = 640, CodePerByte = 3,
+                       ForShallow = 256;
+    if (!Kernel.HasUnknownCalls)
+      return Kernel.LocalBytes;
+    return Kernel.LocalBytes +
+           std::clamp(Kernel.CodeSize / CodePerByte, LeastSaved, MostSaved) +
+           (Shape.Functions > 1 || Shape.CallsInLoop ? ForShallow : 0);
+  }
+
+  unsigned localBudget(unsigned C) const {
+    const CycleFacts &Cycle = Facts.Cycles[C];
+    if (Cycle.MayBeReentered || sharesNativeStack(C))
+      return MinLocalBytes;
+    unsigned Taken = Cycle.SharedWithOtherFiles || Cycle.Kernels.empty()
+                         ? UnseenKernelLocalBytes
+                         : 0;
+    // This may differ from file to file: the array belongs to one call.
+    for (unsigned K : Cycle.Kernels)
+      Taken =
+          std::max(Taken, bytesBesideStacks(Facts.Kernels[K], Plans[C].Shape));
+    unsigned Free = stackLimit() - std::min(stackLimit(), Taken + LocalMargin);
+    // A kernel that is over the limit anyway gets a larger stack from the
+    // driver, if that can size it.
+    unsigned Least =
+        meetsUnknownCalls(C) ? MinLocalBytes : NativeStackBytes / 4;
+    return std::max(Free, Least) / stacksAtOnce(C);
+  }
+
+  /// Makes the stack of words and the pinned stack fill up at the same depth.
+  void sizeArrays(unsigned C) {
+    StackPlan &Plan = Plans[C];
+    const FrameShape &Shape = *Requests[C].Shape;
+    Plan.PinnedLocalBytes = Shape.PinnedBytes;
+    if (!hasStack(C))
+      return;
+    unsigned Budget = localBudget(C);
+    unsigned InShared =
+        (Plan.Area.End - Plan.Area.Begin) / blockSize(C) / Shape.FrameBytes;
+    unsigned Depth = (Budget + InShared * Shape.FrameBytes) /
+                     (Shape.FrameBytes + Shape.PinnedBytes);
+    if (Shape.PinnedBytes)
+      Depth = std::min(Depth, Budget / Shape.PinnedBytes);
+    unsigned NativeDepth =
+        stackLimit() / (Shape.FrameBytes + Shape.PinnedBytes + NativeCallBytes);
+    Plan.NeedsLargeArena =
+        Depth * 4 <
+        std::min(NativeDepth, Plan.MaxDepth ? Plan.MaxDepth : NativeDepth) * 3;
+    unsigned Spilled = Depth - std::min(Depth, InShared);
+    if (Plan.MaxDepth && Plan.MaxDepth < Depth) {
+      // The running call has a record too.
+      Depth = Plan.MaxDepth + 1;
+      Spilled = Plan.MaxDepth;
+    }
+    if (Plan.Kind != StackKind::Global && Plan.Kind != StackKind::Block)
+      Plan.LocalBytes = std::max(Spilled, 1U) * Shape.FrameBytes;
+    // Where nothing is pinned, an instantiation that was not seen may differ.
+    Plan.PinnedLocalBytes = Shape.PinnedBytes
+                                ? std::max(Depth, 1U) * Shape.PinnedBytes
+                            : Shape.MayPin ? Budget / 2
+                                           : 0;
+  }
+
+  std::vector<unsigned> Heights;
+};
+
+} // namespace
+
+void budgetLocalMemory(const Draft &File) { LocalBudget(File).run(); }
+
+} // namespace unrecurse

@@ -152,11 +152,24 @@ Error Launcher::writeCopies(const CompileCommand::Source &Source,
   return Error::success();
 }
 
+/// Without `-rdc`, a source's device code is a module of its own, with its own
+/// copies of the headers. The host's inline functions are merged when linked.
+static bool standsAlone(const Unit &Input) {
+  return !Input.Flags.RelocatableDeviceCode && !Input.Rewriting.Host &&
+         none_of(Input.Flags.ClangArgs, [](StringRef Arg) {
+           return Arg.contains("UNRECURSE_ON_HOST");
+         });
+}
+
 void Launcher::stageSource(const CompileCommand::Source &Source,
                            const Options &Rewriting, Staged &Result) const {
   Unit Input{.File = Source.Path,
              .Flags = Compile.flagsFor(Source, Rewriting.Host),
              .Rewriting = Rewriting};
+  if (standsAlone(Input)) {
+    Input.Rewriting.WholeProgram = true;
+    Input.Rewriting.ProgramFiles = {Source.Path};
+  }
   std::optional<IncludeRecorder> Recorder;
   IncludeGraph Graph;
   LineTags Tags;

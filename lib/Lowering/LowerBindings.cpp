@@ -76,6 +76,8 @@ void Lowerer::lowerBindings(const DecompositionDecl *Whole,
                                 "", sizeof(void *)},
                          .Declarator = F->text("UNRECURSE_MAYBE_UNUSED auto &" +
                                                Binding->getName().str())};
+    guardType(Made, Binding->getType().isNull() ? Context.DependentTy
+                                                : Binding->getType());
     checkSpellable(Made);
     if (auto It = Names.InDecltype.find(Binding); It != Names.InDecltype.end())
       Refuse(It->second, "'decltype' is applied to a structured binding",

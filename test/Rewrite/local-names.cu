@@ -43,6 +43,9 @@ __device__ int lateUsing(int n) {
   return scale(lateUsing(n - 1)) - scale(n);
 }
 
+struct Range {
+  int low, high;
+};
 struct Wrapped {
   using Inner = short;
 };
@@ -51,7 +54,8 @@ template <class T> __device__ int inBranch(int n) {
     using Inner = typename T::Inner;
     constexpr int kStep = 2;
     Inner own = Inner(n * 20000);
-    return n <= 0 ? 0 : mix(inBranch<T>(n - kStep), own & 0xfff);
+    auto [low, high] = Range{n, 2 * n};
+    return n <= 0 ? 0 : mix(inBranch<T>(n - kStep), own & 0xfff) + high - low;
   } else {
     return n <= 0 ? 5 : mix(n, inBranch<T>(n - 1));
   }

@@ -215,7 +215,7 @@ AddressUse AddressTracker::follow(const FunctionDecl *Function, const Expr *E) {
         return Use;
     } else if (!Selects && !Passes) {
       Use.Strays |=
-          Parent && isa<CastExpr>(Parent) &&
+          isa_and_nonnull<CastExpr>(Parent) &&
           cast<CastExpr>(Parent)->getCastKind() == CK_LValueToRValueBitCast;
       return consumes(Above) ? Use : AddressUse::unknown();
     }

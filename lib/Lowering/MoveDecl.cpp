@@ -200,8 +200,7 @@ const ir::Expr *Lowerer::guardAlias(const ir::Expr *Name,
   return F->text(
       {"auto " + Picker + " = [&] {\n  if constexpr (", ") {\n    ",
        "\n    return unrecurse::Identity<",
-       ">();\n  } else return unrecurse::Identity<int>();\n};\n"
-       "using ",
+       ">();\n  } else return unrecurse::Identity<int>();\n};\nusing ",
        " UNRECURSE_MAYBE_UNUSED = typename decltype(" + Picker + "())::Type;"},
       {CompiledIf, Text, Name, Name});
 }

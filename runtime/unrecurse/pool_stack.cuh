@@ -66,7 +66,7 @@ UNRECURSE_INLINE bool mayPointLocally(const Value &value) {
   bool isLocal = false;
   for (Size index = 0; index != kPointers; index++) {
     const void *pointer;
-    UNRECURSE_MEMCPY(&pointer,
+    UNRECURSE_MEMCPY(static_cast<void *>(&pointer),
                      &reinterpret_cast<const char &>(value) +
                          index * sizeof pointer,
                      sizeof pointer);

@@ -28,6 +28,7 @@ template <class Number> struct Arithmetic {
 template <class Number> using Wrapping = typename Arithmetic<Number>::Type;
 
 // Gives the loop its two statements. `Operation` has identity() and apply().
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): it has no state.
 template <class Operation> struct Reduction {
   template <class Number> static UNRECURSE_INLINE void reset(Number &total) {
     total = Operation::template identity<Number>();

@@ -238,6 +238,8 @@ private:
     Facts.OnHost |= (Node.RunsOn & HostSide) != 0;
     (isVirtual(Node) || Node.IsAddressTaken ? Facts.HasIndirectEntry
                                             : Facts.HasDirectEntry) = true;
+    Facts.HasUnknownCalls |=
+        Below.of(Node).CallsIndirectly || Below.of(Node).CallsOtherFile;
     Facts.MayBeReentered |= mayReenter(Node);
     if (InHeader)
       Facts.UnseenCallers = "is defined in a header";

@@ -16,7 +16,7 @@ constexpr unsigned MaxStackLimit = 511 << 10;
 /// For register spills and the call that reports an overflow.
 constexpr unsigned LocalMargin = 96;
 /// Assumed of the kernels that other files may call a header's function from.
-constexpr unsigned UnseenKernelLocalBytes = 128;
+constexpr unsigned UnseenKernelLocalBytes = 128, UnseenKernelCodeSize = 1000;
 constexpr unsigned MinLocalBytes = 64;
 /// More loops than this that call each other are too much for one kernel.
 constexpr unsigned MaxInlinedNest = 4;
@@ -96,7 +96,8 @@ private:
   }
 
   bool meetsUnknownCalls(unsigned C) const {
-    return any_of(Facts.Cycles[C].Kernels,
+    return Facts.Cycles[C].HasUnknownCalls ||
+           any_of(Facts.Cycles[C].Kernels,
                   [&](unsigned K) { return Facts.Kernels[K].HasUnknownCalls; });
   }
 
@@ -132,9 +133,12 @@ private:
     const CycleFacts &Cycle = Facts.Cycles[C];
     if (Cycle.MayBeReentered || sharesNativeStack(C))
       return MinLocalBytes;
-    unsigned Taken = Cycle.SharedWithOtherFiles || Cycle.Kernels.empty()
-                         ? UnseenKernelLocalBytes
-                         : 0;
+    unsigned Taken = Cycle.SharedWithOtherFiles ? UnseenKernelLocalBytes : 0;
+    if (Cycle.Kernels.empty())
+      Taken = bytesBesideStacks({.LocalBytes = UnseenKernelLocalBytes,
+                                 .CodeSize = UnseenKernelCodeSize,
+                                 .HasUnknownCalls = Cycle.HasUnknownCalls},
+                                Plans[C].Shape);
     // This may differ from file to file: the array belongs to one call.
     for (unsigned K : Cycle.Kernels)
       Taken =

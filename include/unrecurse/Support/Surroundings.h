@@ -63,6 +63,8 @@ struct CycleFacts {
   /// Some of its functions are virtual or have their address taken, and some
   /// are neither.
   bool HasIndirectEntry = false, HasDirectEntry = false;
+  /// As KernelFacts::HasUnknownCalls, for the calls below it.
+  bool HasUnknownCalls = false;
   /// OptiX may run it, so the lanes of a warp are not ours to use.
   bool IsInOptiX = false;
   /// For each parameter of a lone function, all that outermost calls give it;

@@ -76,6 +76,10 @@ private:
     Rest->Instructions.assign(B->Instructions.begin() + ptrdiff_t(Index),
                               B->Instructions.end());
     B->Instructions.resize(Index);
+    // The rest may reach these through their addresses alone.
+    for (const Instruction &I : B->Instructions)
+      if (I.Is == Instruction::Kind::Define)
+        I.Var->IsHoisted |= I.Var->Escapes;
     Rest->Last = std::exchange(B->Last, Terminator::jump(Rest));
     Rest->CompiledIf = B->CompiledIf;
     startStep(Rest);

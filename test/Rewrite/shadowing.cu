@@ -202,7 +202,24 @@ struct Counter {
   }
 };
 
+// The outer `n` starts a new step, where `own` is reached only by its address.
+__device__ int acrossSteps(int n) {
+  if (n <= 0)
+    return 1;
+  int inner = n;
+  {
+    int n = inner;
+    inner = acrossSteps(n - 1);
+    inner += n;
+  }
+  int own = inner;
+  int *at = &own;
+  *at += n;
+  return *at;
+}
+
 __device__ void test() {
+  SHOW(acrossSteps(3));
   SHOW(parameter(3));
   SHOW(siblings(4));
   SHOW(nested(2));

@@ -251,6 +251,9 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
       FrameShape &Shape = Requests.back().Shape.emplace();
       for (const LoweredFunction &Function : Functions) {
         Shape.include(measureFrames(*Function.IR));
+        // Where its guard fails, a function calls the others from outside.
+        Facts.MayBeReentered |=
+            Function.IR->Machine && !Function.Conditions.empty();
         if (Opts.PrintIR)
           Function.IR->print(llvm::errs());
       }

@@ -31,7 +31,12 @@ struct Lanes {
     return __isLocal(address);
   }
 
-  static __device__ LaneMask active() { return __activemask(); }
+  // A lane's own bit is set already. Setting it again keeps ptxas from holding
+  // the mask in a register of the whole warp, which gave wrong frames once
+  // lanes diverged.
+  static __device__ LaneMask active() {
+    return __activemask() | 1U << thread() % kLanes;
+  }
   static __device__ void meet(LaneMask lanes) { __syncwarp(lanes); }
   static __device__ LaneMask ballot(LaneMask lanes, bool vote) {
     return __ballot_sync(lanes, vote);

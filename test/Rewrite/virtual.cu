@@ -6,6 +6,15 @@
 // RUN: %unrecurse --strict %s -- -I%support -rdc=true | grep -c findsPart
 
 #include "Inputs/trace.cuh"
+#include <new>
+
+// Not on the device heap, where memcheck misjudges the bounds of such arrays.
+template <class T, int kCount> __device__ T *many() {
+  alignas(T) static char bytes[kCount][sizeof(T)];
+  for (char *place : bytes)
+    new (place) T;
+  return reinterpret_cast<T *>(bytes);
+}
 
 namespace single {
 struct Shape {
@@ -39,13 +48,12 @@ __device__ void run() {
   Ball ball;
   Inheriting inheriting;
   inheriting.left = inheriting.right = &ball;
-  Group *groups = new Group[300];
+  Group *groups = many<Group, 300>();
   for (int i = 0; i < 300; ++i) {
     groups[i].left = i == 0 ? static_cast<const Shape *>(&inheriting) : &groups[i - 1];
     groups[i].right = &ball;
   }
   SHOW(groups[299].hit(1, 1));
-  delete[] groups;
 }
 } // namespace single
 
@@ -102,7 +110,7 @@ __device__ void run() {
   Ball ball;
   Tinted tinted;
   tinted.items[0] = tinted.items[1] = &ball;
-  Moved *moved = new Moved[200];
+  Moved *moved = many<Moved, 200>();
   for (int i = 0; i < 200; ++i)
     moved[i].inner = i == 0 ? static_cast<const Shape *>(&tinted) : &moved[i - 1];
   List list;
@@ -111,7 +119,6 @@ __device__ void run() {
   int record = 1;
   SHOW(list.hit(2000, record));
   SHOW(record);
-  delete[] moved;
 }
 } // namespace several
 
@@ -164,11 +171,10 @@ public:
 };
 __device__ void run() {
   Shape leaf;
-  Frame *frames = new Frame[200];
+  Frame *frames = many<Frame, 200>();
   for (int i = 0; i < 200; ++i)
     frames[i].inner = i == 0 ? &leaf : &frames[i - 1];
   SHOW(frames[199].size(1));
-  delete[] frames;
 }
 } // namespace hidden
 

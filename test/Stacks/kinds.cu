@@ -35,6 +35,10 @@ __device__ unsigned inShared(unsigned seed, int n) { UNEVEN(inShared); }
 // unrecurse: stack=global
 __device__ unsigned inGlobal(unsigned seed, int n) { UNEVEN(inGlobal); }
 
+// Lanes leave each instantiation apart, and enter the next in groups.
+// unrecurse: stack=global
+template <class T> __device__ T inTurn(T seed, int n) { return n <= 0 ? seed : T(seed - inTurn(T(seed * 5), n - 1) / 2); }
+
 // CHECK-LABEL: unsigned inWarp(
 // CHECK:         unrecurse::Warp<
 // CHECK:         if (ur_stack.mayReturn(
@@ -117,6 +121,9 @@ __device__ void test() {
   printf("%u %u: %u %u %u %u %u\n", blockIdx.x, thread, inLocal(thread, depth), inShared(thread, depth),
          inGlobal(thread, depth), ping(thread, depth), apart);
 
+  own += inTurn(own, 100 - thread % 3);
+  own += inTurn<unsigned long long>(own, 100 - thread % 3);
+  own += inTurn<unsigned char>(own, 100 - thread % 3);
   inBlock(blockIdx.x, 70, own);
   ownArgument(thread, 0, 5, 1, own);
   long long total = inPool(thread, thread % 100 == 0 ? 16 : thread % 4);

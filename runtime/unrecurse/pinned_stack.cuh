@@ -25,7 +25,13 @@ template <class Declared> struct SlotAlignment {
 // A pinned variable: a member of the record that each call has on the stack.
 template <class Declared, bool = HasDestructor<Stored<Declared>>::kValue>
 class alignas(detail::SlotAlignment<Declared>::kValue) Slot
-    : public Var<Declared> {};
+    : public Var<Declared> {
+public:
+  // Written out: in a function that has a lambda, nvcc 13.0 may fail to make
+  // the implicit ones, and call a null pointer.
+  UNRECURSE_INLINE Slot() {}
+  UNRECURSE_INLINE ~Slot() {}
+};
 
 // The flag serves temporaries that are made only on some paths, and exits that
 // leave the loop with calls still suspended.
@@ -33,6 +39,7 @@ template <class Declared>
 class alignas(detail::SlotAlignment<Declared>::kValue)
     Slot<Declared, true> : public Var<Declared> {
 public:
+  UNRECURSE_INLINE Slot() {}
   UNRECURSE_INLINE ~Slot() { endLifetime(); }
   UNRECURSE_INLINE void constructed(const volatile void *) { isAlive = true; }
 

@@ -103,8 +103,10 @@ class Comparison:
         # With optimisation, nvcc would remove simple recursion by itself.
         flags = [*NVCC_FLAGS, *self.cuda_flags, "-G", "--keep", f"--keep-dir={kept}"]
         run(self.options.nvcc, *flags, "-c", self.rewritten, "-o", kept / "out.o")
+        ptx = kept / self.rewritten.with_suffix(".ptx").name
+        ptx_calls.check_for_null_calls(ptx)
         if not self.options.allow_recursion:
-            ptx_calls.check(kept / self.rewritten.with_suffix(".ptx").name)
+            ptx_calls.check(ptx)
 
     def build_for_gpu(self, source: Path, *more_flags: str) -> Path:
         program = source.with_suffix(".gpu")

@@ -11,6 +11,7 @@ FUNCTION_OR_CALL = re.compile(
     r"(?:\.(?P<function>func|entry)|(?<![\w$.])call(?:\.uni)?)\s+"
     r"(?:\([^)]*\)\s*,?\s*)?(?P<name>[\w$]+)"
 )
+NULL_CALL = re.compile(r"mov\.u64\s+(%rd\d+), 0;[^}]*?\bcall\s+\1,")
 
 
 def find_cycle(ptx: str) -> list[str]:
@@ -29,6 +30,12 @@ def find_cycle(ptx: str) -> list[str]:
     except CycleError as error:
         return list(reversed(error.args[1]))
     return []
+
+
+def check_for_null_calls(ptx: Path) -> None:
+    """nvcc makes one where it has lost a function."""
+    if call := NULL_CALL.search(ptx.read_text(errors="replace")):
+        sys.exit(f"{ptx} calls a null pointer in {call[1]}")
 
 
 def check(ptx: Path) -> None:

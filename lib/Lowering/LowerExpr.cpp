@@ -44,6 +44,13 @@ Lowerer::FullExpression::FullExpression(Lowerer &L, const Expr *E) : L(L) {
         L.WrittenHere.insert(L.Variables.lookup(It->second.Decl));
 }
 
+/// The right side of \p E, if that is a built-in comma.
+static const Expr *afterComma(const Expr *E) {
+  const auto *Comma = dyn_cast_or_null<BinaryOperator>(
+      E ? asWritten(asWritten(E)->IgnoreParens())->IgnoreParens() : nullptr);
+  return Comma && Comma->isCommaOp() ? Comma->getRHS() : nullptr;
+}
+
 /// Notes that an argument is built as, or for, its parameter.
 void Lowerer::planArgument(const CallSite &Site, unsigned Index,
                            TokenRange Tokens) {
@@ -55,6 +62,15 @@ void Lowerer::planArgument(const CallSite &Site, unsigned Index,
     Refuse(Source[Tokens.First].getLocation(),
            "this argument is converted from a temporary that must outlast it",
            "write the conversion out");
+  if (const Expr *Last =
+          IsObject && Names.Expressions.contains(Tokens)
+              ? afterComma(afterComma(Names.Expressions.at(Tokens)))
+              : nullptr;
+      Last && !Last->isTypeDependent() && Last->getType().isDestructedType())
+    Refuse(Source[Tokens.First].getLocation(),
+           "nvcc makes one more copy of an object that follows nested commas, "
+           "and keeps it until the call returns",
+           "put what comes before the object in statements of its own");
   if (!IsSource && (IsObject || Pending.contains(Tokens)))
     Pending[Tokens] = {&Site, Index};
 }

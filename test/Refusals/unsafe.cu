@@ -52,6 +52,16 @@ template <class Sink> __device__ void drain(int n, Sink &&sink) {
   static_cast<Sink &&>(sink)(n);
 }
 
+struct Counted {
+  __device__ ~Counted();
+};
+__device__ void follows(int n, Counted) {
+  // CHECK: unsafe.cu:[[#@LINE+3]]:{{[0-9]+}}: warning: 'follows' is left recursive: nvcc makes one more copy
+  // CHECK: note: put what comes before the object in statements of its own
+  if (n != 0)
+    follows(n, (--n, (--n, Counted())));
+}
+
 __global__ void kernel(int *p) {
   drain(*p, [](int) {});
   Chain chain(*p);

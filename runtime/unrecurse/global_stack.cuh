@@ -62,7 +62,7 @@ public:
     UNRECURSE_INLINE Stack(Global &, const char *function)
         : overflow(function) {
       using namespace detail;
-      LaneMask together = Lanes::active();
+      LaneMask together = enteringLanes();
       lanes = countLanes(together);
       unsigned rank = rankIn(together, ownLane());
       if (rank == 0)

@@ -31,12 +31,7 @@ struct Lanes {
     return __isLocal(address);
   }
 
-  // A lane's own bit is set already. Setting it again keeps ptxas from holding
-  // the mask in a register of the whole warp, which gave wrong frames once
-  // lanes diverged.
-  static __device__ LaneMask active() {
-    return __activemask() | 1U << thread() % kLanes;
-  }
+  static __device__ LaneMask active() { return __activemask(); }
   static __device__ void meet(LaneMask lanes) { __syncwarp(lanes); }
   static __device__ LaneMask ballot(LaneMask lanes, bool vote) {
     return __ballot_sync(lanes, vote);
@@ -86,6 +81,13 @@ struct Lanes {
 #endif
 
 UNRECURSE_INLINE unsigned ownLane() { return Lanes::thread() % kLanes; }
+
+// The active lanes, to be kept while they diverge. A lane's own bit is set
+// already. Setting it again stops ptxas from holding the mask in a register of
+// the whole warp, which gave wrong frames.
+UNRECURSE_INLINE LaneMask enteringLanes() {
+  return Lanes::active() | 1U << ownLane();
+}
 
 UNRECURSE_INLINE unsigned countLanes(LaneMask lanes) {
 #ifdef __CUDA_ARCH__

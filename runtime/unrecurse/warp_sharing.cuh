@@ -56,7 +56,7 @@ public:
 
   public:
     UNRECURSE_INLINE Stack(WarpSharing &storage, const char *function)
-        : Own::Stack(storage.own, function), lanes(Lanes::active()),
+        : Own::Stack(storage.own, function), lanes(detail::enteringLanes()),
           enoughIdle((detail::countLanes(lanes) + 3) / 4),
           owner(detail::ownLane()) {
       Operation::reset(total);

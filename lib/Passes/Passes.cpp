@@ -57,10 +57,14 @@ public:
 private:
   bool isOn(Pass Which) const { return !Options.Disabled.contains(Which); }
 
+  void record(Pass Which) {
+    F.Optimizations.insert(passNames()[unsigned(Which)].str());
+  }
+
   void optional(Pass Which, function_ref<bool(Function &)> Run) {
     if (!isOn(Which) || !Run(F))
       return;
-    F.Optimizations.insert(passNames()[unsigned(Which)].str());
+    record(Which);
     simplifyGraph(F);
   }
 
@@ -70,14 +74,13 @@ private:
         Stack == StackKind::Block)
       Own.Outermost.reset();
     else if (Own.Outermost)
-      F.Optimizations.insert(passNames()[unsigned(Pass::NativeEntry)].str());
+      record(Pass::NativeEntry);
   }
 
   void simplifyResults() {
     optional(Pass::DepthBound, boundDepth);
     optional(Pass::Accumulator, [&](Function &F) {
       return accumulateResults(F, Options.Cycle.ReorderFloats) ||
-
              // Threads that share a stack must leave the loop together.
              (Stack != StackKind::Block && endSearchesEarly(F));
     });
@@ -109,7 +112,7 @@ private:
     layOutFrames(F);
     formSteps(F);
     if (isOn(Pass::Pack) && packFrames(F))
-      F.Optimizations.insert(passNames()[unsigned(Pass::Pack)].str());
+      record(Pass::Pack);
   }
 
   Function &F;

@@ -5,6 +5,7 @@
 /// unvisited.
 
 #include "Declarations.h"
+#include "unrecurse/Analysis/LinkType.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
@@ -28,6 +29,8 @@ public:
       add(*Function);
     if (const auto *Lambda = Nodes.getNodeAs<LambdaExpr>("lambda"))
       add(*Lambda);
+    if (const auto *Class = Nodes.getNodeAs<CXXRecordDecl>("class"))
+      add(*Class);
     if (const auto *Global = Nodes.getNodeAs<VarDecl>("global"))
       if (!Global->isTemplated() && !isInSystemHeader(*Global))
         Found.Globals.push_back(Global);
@@ -51,6 +54,12 @@ private:
       Found.Definitions.push_back(&Function);
   }
 
+  void add(const CXXRecordDecl &Class) {
+    if (!Class.isImplicit() && &writtenForm(Class) == &Class &&
+        !Class.hasUserDeclaredDestructor() && hasSmartPointers(Class))
+      Found.Classes.push_back(&Class);
+  }
+
   llvm::DenseSet<const FunctionDecl *> Seen;
 };
 
@@ -63,6 +72,7 @@ UserDeclarations findUserDeclarations(ASTContext &Context) {
   Finder.addMatcher(
       varDecl(hasGlobalStorage(), hasInitializer(expr())).bind("global"),
       &Declarations);
+  Finder.addMatcher(cxxRecordDecl(isDefinition()).bind("class"), &Declarations);
   Finder.addMatcher(lambdaExpr().bind("lambda"), &Declarations);
 
   std::vector<Decl *> UserScope;
@@ -93,6 +103,11 @@ const FunctionDecl &writtenForm(const FunctionDecl &Function) {
     return *Template->getTemplatedDecl();
   }
   return Form == &Function ? Function : writtenForm(*Form);
+}
+
+const CXXRecordDecl &writtenForm(const CXXRecordDecl &Class) {
+  const CXXRecordDecl *Pattern = Class.getTemplateInstantiationPattern();
+  return Pattern && Pattern != &Class ? writtenForm(*Pattern) : Class;
 }
 
 const FunctionDecl *operatorBehind(const CXXMethodDecl &Invoker) {

@@ -18,6 +18,8 @@ struct UserDeclarations {
   std::vector<const clang::FunctionDecl *> Written;
   /// Definitions with all types known: no templates, but their instantiations.
   std::vector<const clang::FunctionDecl *> Definitions;
+  /// Classes in the text that have smart pointers and an implicit destructor.
+  std::vector<const clang::CXXRecordDecl *> Classes;
   /// Variables with static storage and an initialiser.
   std::vector<const clang::VarDecl *> Globals;
 };
@@ -47,9 +49,6 @@ std::optional<uint64_t> sizeInBytes(const clang::VarDecl &Variable);
 /// Whether \p A comes before \p B. Unknown locations come first.
 bool isBefore(clang::SourceLocation A, clang::SourceLocation B,
               const clang::SourceManager &Sources);
-
-/// Whether it is written where other translation units may read it.
-bool isInHeader(const clang::Decl &D);
 
 } // namespace unrecurse
 

@@ -5,7 +5,7 @@
 /// agree.
 
 #include "Directives.h"
-#include "SkippedCode.h"
+#include "unrecurse/Analysis/SkippedCode.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -175,6 +175,14 @@ std::vector<FileID> filesWithDirectives(const SourceManager &Sources) {
   return Files;
 }
 
+/// What a directive for \p Function stands before.
+const Decl *subjectOf(const FunctionDecl &Function) {
+  if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Function);
+      Destructor && Destructor->isImplicit())
+    return writtenForm(*Destructor->getParent()).getCanonicalDecl();
+  return Function.getCanonicalDecl();
+}
+
 } // namespace
 
 Directives::Directives(const ASTContext &Context, const UserDeclarations &User,
@@ -183,9 +191,11 @@ Directives::Directives(const ASTContext &Context, const UserDeclarations &User,
     : Errors(Errors) {
   const SourceManager &Sources = Context.getSourceManager();
   // Within one inclusion of a file, locations are ordered like offsets.
-  std::multimap<SourceLocation, const FunctionDecl *> Names;
+  std::multimap<SourceLocation, const Decl *> Names;
   for (const FunctionDecl *Function : User.Written)
     Names.emplace(Sources.getExpansionLoc(Function->getLocation()), Function);
+  for (const CXXRecordDecl *Class : User.Classes)
+    Names.emplace(Sources.getExpansionLoc(Class->getLocation()), Class);
 
   for (FileID File : filesWithDirectives(Sources)) {
     for (const Directive &D : findDirectives(File, Context)) {
@@ -196,9 +206,9 @@ Directives::Directives(const ASTContext &Context, const UserDeclarations &User,
       auto Name = Names.lower_bound(D.MarkerLoc);
       if (Name != Names.end() && Name->first < D.Limit) {
         // One macro may define several functions.
-        for (auto [Loc, Function] :
+        for (auto [Loc, Named] :
              llvm::make_range(Names.equal_range(Name->first)))
-          llvm::append_range(Settings[Function->getCanonicalDecl()], Parsed);
+          llvm::append_range(Settings[Named->getCanonicalDecl()], Parsed);
       } else if (Errors.size() == ErrorsBefore && !isSkipped(D.Limit, Build)) {
         Errors.push_back(
             {D.MarkerLoc,
@@ -213,7 +223,7 @@ CycleOptions Directives::apply(ArrayRef<const FunctionDecl *> Functions,
                                CycleOptions Options) {
   std::map<Setting::Key, Setting> Chosen;
   for (const FunctionDecl *Function : Functions) {
-    for (const Setting &S : Settings.lookup(Function->getCanonicalDecl())) {
+    for (const Setting &S : Settings.lookup(subjectOf(*Function))) {
       const Setting &First = Chosen.emplace(S.Which, S).first->second;
       if (First.Value == S.Value)
         continue;

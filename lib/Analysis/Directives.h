@@ -42,8 +42,8 @@ public:
 
 private:
   std::vector<DirectiveError> &Errors;
-  /// By canonical declaration.
-  llvm::DenseMap<const clang::FunctionDecl *, std::vector<Setting>> Settings;
+  /// By canonical declaration. A class stands for its implicit destructor.
+  llvm::DenseMap<const clang::Decl *, std::vector<Setting>> Settings;
 };
 
 } // namespace unrecurse

@@ -7,7 +7,7 @@
 #define UNRECURSE_LIB_ANALYSIS_REACH_H
 
 #include "CallGraph.h"
-#include "SkippedCode.h"
+#include "unrecurse/Analysis/SkippedCode.h"
 #include "llvm/ADT/SparseBitVector.h"
 
 namespace unrecurse {

@@ -3,7 +3,7 @@
 /// \file
 /// Indexes the identifiers of skipped code in the user's files.
 
-#include "SkippedCode.h"
+#include "unrecurse/Analysis/SkippedCode.h"
 #include "Declarations.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"

@@ -74,10 +74,13 @@ public:
     Facts.StackLimitCalls = findStackLimitCalls(Graph, Context);
     Facts.Cycles.resize(Cycles.size());
     std::vector<llvm::SparseBitVector<>> Reached(Cycles.size());
+    llvm::SparseBitVector<> BelowDeviceCode;
     std::vector<Opening> Openings = findOpenings();
     for (const CallNode &Node : Graph.nodes()) {
       if (!Node.Function || !Node.Component)
         continue;
+      if (isMarkedForDevice(*Node.Function))
+        BelowDeviceCode |= Below.of(Node).Cycles;
       if (isKernel(*Node.Function)) {
         llvm::SparseBitVector<> Charged = cyclesIn(Below.of(Node));
         // nvcc assumes that an indirect call may go to any of its kind.
@@ -110,6 +113,7 @@ public:
       if (Cycle.UnseenCallers.empty() && Cycle.Kernels.empty())
         Cycle.UnseenCallers = "is reached by no kernel in this file";
       Cycle.IsInOptiX |= Build.OptiX;
+      Cycle.HasDeviceCaller = BelowDeviceCode.test(Index);
     }
     findFirstArguments(Cycles, Facts);
     return Facts;

@@ -9,6 +9,7 @@ add_unrecurse_library(Lowering
   DeducedResult.cpp
   EffectScanner.cpp
   Forwarding.cpp
+  ImplicitMembers.cpp
   InstanceFacts.cpp
   KeepOperand.cpp
   Lower.cpp
@@ -27,7 +28,9 @@ add_unrecurse_library(Lowering
   LowerText.cpp
   Mentions.cpp
   MoveDecl.cpp
+  Owners.cpp
   PreprocessorLog.cpp
+  SharedOwners.cpp
   SourceText.cpp
   SpecialMembers.cpp
   Types.cpp

@@ -6,6 +6,7 @@
 
 #include "SpecialMembers.h"
 #include "AsWritten.h"
+#include "unrecurse/Analysis/LinkType.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
@@ -206,6 +207,15 @@ static bool isContainer(const CXXRecordDecl *Class) {
                             Class->getName());
 }
 
+/// It runs the user's code, though its own destructor may be trivial.
+static bool
+hasCustomAllocator(const ClassTemplateSpecializationDecl *Container) {
+  const TemplateArgument &Last = Container->getTemplateArgs().asArray().back();
+  return Container->getName() != "valarray" &&
+         (Last.getKind() != TemplateArgument::Type ||
+          !StdType::of(Last.getAsType()).is({"allocator"}));
+}
+
 /// \p Open are the classes being asked about, as a node may hold nodes.
 static bool isUnnoticed(QualType Type, Operation Kind,
                         SmallVector<const CXXRecordDecl *> Open) {
@@ -228,11 +238,12 @@ static bool isUnnoticed(QualType Type, Operation Kind,
       return true;
     if (isContainer(Class))
       return Kind == Operation::Move ||
-             llvm::all_of(
-                 Owner->getTemplateArgs().asArray(), [&](auto &Argument) {
-                   return Argument.getKind() != TemplateArgument::Type ||
-                          isUnnoticed(Argument.getAsType(), Kind, Open);
-                 });
+             (!hasCustomAllocator(Owner) &&
+              llvm::all_of(
+                  Owner->getTemplateArgs().asArray(), [&](auto &Argument) {
+                    return Argument.getKind() != TemplateArgument::Type ||
+                           isUnnoticed(Argument.getAsType(), Kind, Open);
+                  }));
   }
 
   if (const CXXDestructorDecl *Destructor = Class->getDestructor();

@@ -16,6 +16,7 @@ file(CONFIGURE OUTPUT RuntimeWords.inc CONTENT "\"${words}\"\n")
 
 add_unrecurse_library(Rewriting
   BodyEdit.cpp
+  DestructorEdit.cpp
   RuntimeInclude.cpp
   UnitRewriter.cpp
   UserFiles.cpp

@@ -110,11 +110,10 @@ private:
 
 } // namespace
 
-std::optional<tooling::Replacement> includeRuntime(const FunctionDecl *Function,
-                                                   Preprocessor &PP,
-                                                   UserFiles &Files) {
-  // The function's file may be included inside a namespace or a class.
-  const Decl *Outermost = Function;
+std::optional<tooling::Replacement>
+includeRuntime(const Decl *Edited, Preprocessor &PP, UserFiles &Files) {
+  // Its file may be included inside a namespace or a class.
+  const Decl *Outermost = Edited;
   while (!Outermost->getLexicalDeclContext()->isTranslationUnit())
     Outermost = cast<Decl>(Outermost->getLexicalDeclContext());
   const SourceManager &SM = PP.getSourceManager();
@@ -127,7 +126,7 @@ std::optional<tooling::Replacement> includeRuntime(const FunctionDecl *Function,
     return std::nullopt;
 
   unsigned Place = Preamble(PP, File).findPlace();
-  // An `#ifndef` that ends before the function is a default, not a guard.
+  // An `#ifndef` that ends before the edit is a default, not a guard.
   if (auto Entry = SM.getFileEntryRefForID(File);
       !PP.getHeaderSearchInfo().isFileMultipleIncludeGuarded(*Entry) &&
       Text.take_front(Place).contains("#ifndef"))

@@ -10,7 +10,7 @@
 #include <optional>
 
 namespace clang {
-class FunctionDecl;
+class Decl;
 class Preprocessor;
 } // namespace clang
 
@@ -26,7 +26,7 @@ std::string shield(llvm::StringRef Lines,
 
 /// Absent if the include is there already.
 std::optional<clang::tooling::Replacement>
-includeRuntime(const clang::FunctionDecl *Function, clang::Preprocessor &PP,
+includeRuntime(const clang::Decl *Edited, clang::Preprocessor &PP,
                UserFiles &Files);
 
 } // namespace unrecurse

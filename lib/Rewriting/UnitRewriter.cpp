@@ -5,6 +5,7 @@
 
 #include "unrecurse/Rewriting/UnitRewriter.h"
 #include "BodyEdit.h"
+#include "DestructorEdit.h"
 #include "unrecurse/Lowering/BodySet.h"
 #include "unrecurse/Passes/Passes.h"
 #include "clang/AST/ASTContext.h"
@@ -74,7 +75,7 @@ static bool isRewrittenAlready(const Cycle &C, const SourceManager &SM) {
                              SM, Outermost->getLangOpts());
     return Text.contains("unrecurse::Stack<") ||
            Text.contains("unrecurse::Machine<") ||
-           Text.contains("unrecurse::landsIn<") ||
+           Text.contains("unrecurse::landsIn<") || Text.contains(ReleaseCall) ||
            StringRef(Member.Definition->getQualifiedNameAsString())
                .starts_with("unrecurse::");
   });
@@ -241,6 +242,10 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
       refuse(Result, *Return);
     } else if (auto Overlap = Bodies.findOverlap(C.Members)) {
       refuse(Result, *Overlap);
+    } else if (Facts.OnHost && goesThroughOwner(C)) {
+      if (auto Why = writeDestructors(C, Found, Build, Log->preprocessor(),
+                                      Files, Result))
+        refuse(Result, *Why);
     } else if (auto Outcome =
                    lowerCycle({C, Facts, Build}, *Log, Build, Opts, Unit);
                auto *Why = std::get_if<ir::Obstacle>(&Outcome)) {

@@ -11,6 +11,7 @@
 #include "flexible.cuh"
 #include "global_stack.cuh"
 #include "heap_stack.cuh"
+#include "links.cuh"
 #include "local_stack.cuh"
 #include "operators.cuh"
 #include "pack.cuh"

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <memory>
 #include <set>
 #include <vector>
 
@@ -17,7 +16,7 @@ void library(std::vector<int> &keys) {
 // CHECK: left-alone.cpp:[[#@LINE+3]]:{{.*}} warning: 'Node::~Node' is left recursive: it goes through a constructor, a destructor
 // CHECK-COUNT-2: note: '{{.*}}~Node
 // CHECK-NOT: note:
-struct Node { std::unique_ptr<Node> next; };
+struct Node { std::vector<Node> children; };
 void drop() { Node node; }
 
 // CHECK: left-alone.cpp:[[#@LINE+2]]:{{.*}} warning: {{.*}} left recursive: it goes through a function of a system header

@@ -15,6 +15,8 @@
 
 namespace clang {
 class ASTContext;
+class CXXRecordDecl;
+class Decl;
 class FunctionDecl;
 class Stmt;
 } // namespace clang
@@ -83,8 +85,12 @@ struct CycleAnalysis {
 CycleAnalysis analyzeCycles(clang::ASTContext &Context, const BuildFacts &Build,
                             const Options &Opts);
 
-/// The declaration whose text \p Function was instantiated from, or itself.
+/// The declaration whose text it was instantiated from, or itself.
 const clang::FunctionDecl &writtenForm(const clang::FunctionDecl &Function);
+const clang::CXXRecordDecl &writtenForm(const clang::CXXRecordDecl &Class);
+
+/// Whether it is written where other translation units may read it.
+bool isInHeader(const clang::Decl &D);
 
 } // namespace unrecurse
 

@@ -60,6 +60,8 @@ struct CycleFacts {
   /// Where its loop is to run. Both hold for `__host__ __device__` functions,
   /// if host code is rewritten.
   bool OnDevice = true, OnHost = false;
+  /// A function that is marked for the device reaches it.
+  bool HasDeviceCaller = false;
   /// Some of its functions are virtual or have their address taken, and some
   /// are neither.
   bool HasIndirectEntry = false, HasDirectEntry = false;

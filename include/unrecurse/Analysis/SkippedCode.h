@@ -4,8 +4,8 @@
 /// The names in code that the AST may lack: `#if` branches not taken, and lines
 /// with errors. The real compiler may launch kernels and call functions there.
 
-#ifndef UNRECURSE_LIB_ANALYSIS_SKIPPEDCODE_H
-#define UNRECURSE_LIB_ANALYSIS_SKIPPEDCODE_H
+#ifndef UNRECURSE_ANALYSIS_SKIPPEDCODE_H
+#define UNRECURSE_ANALYSIS_SKIPPEDCODE_H
 
 #include "unrecurse/Support/BuildFacts.h"
 #include "clang/AST/Decl.h"
@@ -20,6 +20,7 @@ class SkippedCode {
 public:
   SkippedCode(const clang::ASTContext &Context, const BuildFacts &Build);
 
+  llvm::ArrayRef<clang::SourceLocation> usesOf(llvm::StringRef Name) const;
   /// Whether its name occurs in skipped code outside its own definition.
   bool refersTo(const clang::FunctionDecl &Function) const;
   /// Whether the main file names \p Function nowhere else, such as in a macro's
@@ -33,11 +34,10 @@ private:
 
   static void index(clang::SourceRange Range, const clang::ASTContext &Context,
                     NameIndex &Into);
-  llvm::ArrayRef<clang::SourceLocation> usesOf(llvm::StringRef Name) const;
 
   NameIndex Uses, InMainFile;
 };
 
 } // namespace unrecurse
 
-#endif // UNRECURSE_LIB_ANALYSIS_SKIPPEDCODE_H
+#endif // UNRECURSE_ANALYSIS_SKIPPEDCODE_H

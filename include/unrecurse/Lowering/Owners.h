@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Decides whether a class that owns its own kind through smart pointers can be
+/// given a destructor that frees deep nodes in a loop.
+
+#ifndef UNRECURSE_LOWERING_OWNERS_H
+#define UNRECURSE_LOWERING_OWNERS_H
+
+#include "unrecurse/Analysis/Cycles.h"
+#include "unrecurse/IR/Expr.h"
+#include <variant>
+
+namespace clang {
+class CXXRecordDecl;
+class FieldDecl;
+} // namespace clang
+
+namespace unrecurse {
+
+/// A class that owns its own kind, as the user wrote it.
+struct Owner {
+  const clang::CXXRecordDecl *Class = nullptr;
+  /// Its destructor, where `= default` defines it; null if it is implicit.
+  const clang::FunctionDecl *Defaulted = nullptr;
+  /// The members that hold its smart pointers to its own kind.
+  std::vector<const clang::FieldDecl *> Links;
+  bool IsShared = false;
+  /// The members that an unseen instantiation may give a destructor. That one
+  /// must free its nodes as before.
+  std::vector<const clang::FieldDecl *> OpenMembers;
+  /// The implicit members that declaring a destructor would take away, as in
+  /// "Node(Node &&)".
+  std::vector<std::string> KeptMembers;
+};
+
+/// Whether \p C goes through a destructor that the compiler writes, for a class
+/// that has smart pointers.
+bool goesThroughOwner(const Cycle &C);
+
+/// The classes of \p C, which is one of the cycles of \p Unit.
+std::variant<std::vector<Owner>, ir::Obstacle>
+findOwners(const Cycle &C, const CycleAnalysis &Unit, const BuildFacts &Build);
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_LOWERING_OWNERS_H

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Adds members at the end of the class, or replaces an `= default`.
+
+#include "DestructorEdit.h"
+#include "RuntimeInclude.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+/// As in runtime/unrecurse/links.cuh.
+static constexpr unsigned LocalBytes = 1024;
+
+static std::string bodyFor(const Owner &Node, StringRef Indent,
+                           StringRef Unit) {
+  std::vector<std::string> Links, Conditions;
+  for (const FieldDecl *Link : Node.Links)
+    Links.push_back(Link->getNameAsString());
+  for (const FieldDecl *Member : Node.OpenMembers)
+    Conditions.push_back("!unrecurse::HasDestructor<decltype(" +
+                         Member->getNameAsString() + ")>::kValue");
+  std::string Call = (ReleaseCall + llvm::join(Links, ", ") + ");").str();
+  if (Conditions.empty())
+    return "{ " + Call + " }";
+  std::string Line = ("\n" + Indent + Unit).str();
+  return ("{" + Line + "if (" + llvm::join(Conditions, " &&" + Line + "    ") +
+          ")" + Line + Unit + Call + "\n" + Indent + "}")
+      .str();
+}
+
+static bool endsInPublic(const CXXRecordDecl &Class) {
+  bool IsPublic = !Class.isClass();
+  for (const Decl *Member : Class.decls())
+    if (isa<AccessSpecDecl>(Member))
+      IsPublic = Member->getAccess() == AS_public;
+  return IsPublic;
+}
+
+static tooling::Replacement addMembers(const Owner &Node, UserFiles &Files) {
+  const CXXRecordDecl &Class = *Node.Class;
+  const SourceManager &SM = Class.getASTContext().getSourceManager();
+  auto [File, Close] = SM.getDecomposedLoc(Class.getBraceRange().getEnd());
+  const UserFile &Source = Files[File];
+  StringRef Outer =
+      indentAt(Source.Text, SM.getFileOffset(Class.getLocation()));
+  std::string Indent =
+      indentAt(Source.Text, SM.getFileOffset(SM.getExpansionLoc(
+                                Node.Links.front()->getBeginLoc())))
+          .str();
+  if (Indent.size() <= Outer.size())
+    Indent = (Outer + Source.IndentUnit).str();
+
+  StringRef Before = Source.Text.take_front(Close).rtrim(" \t");
+  std::string Text = "\n";
+  if (!endsInPublic(Class))
+    Text += (Outer + "public:\n").str();
+  for (const std::string &Member : Node.KeptMembers)
+    Text += Indent + Member + " = default;\n";
+  Text += Indent + "~" + Class.getNameAsString() + "() " +
+          bodyFor(Node, Indent, StringRef(Indent).drop_front(Outer.size())) +
+          "\n" + Outer.str();
+  return Source.replace(Before.size(), Close - Before.size(), Text);
+}
+
+/// Absent unless `= default;` is written out.
+static std::optional<tooling::Replacement> replaceDefault(const Owner &Node,
+                                                          UserFiles &Files) {
+  const SourceManager &SM = Node.Class->getASTContext().getSourceManager();
+  SourceLocation Keyword = Node.Defaulted->getDefaultLoc();
+  if (Keyword.isInvalid() || Keyword.isMacroID())
+    return std::nullopt;
+  auto [File, Offset] = SM.getDecomposedLoc(Keyword);
+  const UserFile &Source = Files[File];
+  StringRef Before = Source.Text.take_front(Offset).rtrim(),
+            After = Source.Text.substr(Offset + strlen("default")).ltrim();
+  if (!Before.consume_back("=") || !After.consume_front(";"))
+    return std::nullopt;
+  return Source.replace(
+      Before.size(), After.begin() - Before.end(),
+      bodyFor(Node, indentAt(Source.Text, Offset), Source.IndentUnit));
+}
+
+std::optional<ir::Obstacle> writeDestructors(const Cycle &C,
+                                             const CycleAnalysis &Unit,
+                                             const BuildFacts &Build,
+                                             Preprocessor &PP, UserFiles &Files,
+                                             CycleResult &Result) {
+  auto Owners = findOwners(C, Unit, Build);
+  if (const auto *Why = std::get_if<ir::Obstacle>(&Owners))
+    return *Why;
+
+  std::vector<tooling::Replacement> Edits;
+  CycleReport Report{.Stack = StackKind::Local,
+                     .StackReason =
+                         "the links of deep nodes wait there to be freed",
+                     .LocalBytesPerThread = LocalBytes,
+                     .OnDevice = false,
+                     .OnHost = true};
+  for (const Owner &Node : std::get<0>(Owners)) {
+    std::optional<tooling::Replacement> Edit =
+        Node.Defaulted ? replaceDefault(Node, Files) : addMembers(Node, Files);
+    if (!Edit)
+      return ir::Obstacle{Node.Defaulted->getLocation().getRawEncoding(),
+                          "a macro or a comment is part of its '= default;'",
+                          "write that out, with nothing in between"};
+    // Instantiations of one template may meet in a cycle.
+    if (llvm::is_contained(Edits, *Edit))
+      continue;
+    Edits.push_back(std::move(*Edit));
+    const Decl *Edited = Node.Defaulted;
+    if (auto Include = includeRuntime(Edited ? Edited : Node.Class, PP, Files);
+        Include && !llvm::is_contained(Edits, *Include))
+      Edits.push_back(std::move(*Include));
+
+    const ASTContext &Context = Node.Class->getASTContext();
+    Report.Calls += Node.Links.size();
+    Report.FrameBytes = std::max<unsigned>(
+        Report.FrameBytes,
+        (Node.IsShared ? 2 : 1) *
+            Context.getTypeSizeInChars(Context.VoidPtrTy).getQuantity());
+  }
+  Result.Outcome = CycleResult::Status::Rewritten;
+  Result.Edits = std::move(Edits);
+  Result.Report = std::move(Report);
+  return std::nullopt;
+}
+
+} // namespace unrecurse

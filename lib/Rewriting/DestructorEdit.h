@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Gives a class that owns its own kind a destructor that calls the runtime.
+
+#ifndef UNRECURSE_LIB_REWRITING_DESTRUCTOREDIT_H
+#define UNRECURSE_LIB_REWRITING_DESTRUCTOREDIT_H
+
+#include "UserFiles.h"
+#include "unrecurse/Lowering/Owners.h"
+#include "unrecurse/Rewriting/UnitRewriter.h"
+
+namespace unrecurse {
+
+/// What marks a destructor as rewritten.
+constexpr llvm::StringLiteral ReleaseCall = "unrecurse::releaseLinks(";
+
+/// Rewrites \p C, which goesThroughOwner(), into \p Result; or says why not.
+std::optional<ir::Obstacle>
+writeDestructors(const Cycle &C, const CycleAnalysis &Unit,
+                 const BuildFacts &Build, clang::Preprocessor &PP,
+                 UserFiles &Files, CycleResult &Result);
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_LIB_REWRITING_DESTRUCTOREDIT_H

@@ -9,14 +9,62 @@
 #ifndef UNRECURSE_LINKS_CUH
 #define UNRECURSE_LINKS_CUH
 
-#include "heap.cuh"
 #include "variable.cuh"
 
 #ifndef __CUDACC_RTC__
+#include <stdlib.h>
+
 namespace unrecurse {
 
 #ifndef __CUDA_ARCH__
 namespace detail {
+
+// The links that wait to be dropped: first on the thread's own stack, then in
+// chunks of the heap. Unlike HeapItems it survives a lack of memory, which is
+// just when a program may free its nodes.
+template <class Link> class WaitingLinks {
+public:
+  // False if there is no room.
+  bool take(Link &link) {
+    if (count == kChunkLinks) {
+      void *memory = malloc(sizeof(Chunk));
+      if (!memory)
+        return false;
+      chunk = ::new (Place{memory}) Chunk(chunk);
+      count = 0;
+    }
+    ::new (chunk->links[count++].place()) Link(static_cast<Link &&>(link));
+    return true;
+  }
+
+  // Also those that are taken meanwhile.
+  void dropAll() {
+    while (count != 0 || chunk->older) {
+      if (count == 0) {
+        Chunk *emptied = chunk;
+        chunk = chunk->older;
+        count = kChunkLinks;
+        free(emptied);
+      }
+      // The links of the node that dies with this one reuse its slot.
+      Link &slot = *chunk->links[--count];
+      Link last(static_cast<Link &&>(slot));
+      slot.~Link();
+    }
+  }
+
+private:
+  static constexpr unsigned kChunkLinks = 1024 / sizeof(Link);
+  struct Chunk {
+    explicit Chunk(Chunk *below) : older(below) {}
+    Chunk *older;
+    Var<Link> links[kChunkLinks];
+  };
+
+  Chunk firstChunk{nullptr};
+  Chunk *chunk = &firstChunk;
+  unsigned count = 0;
+};
 
 // A thread's progress in resetting links of one type. The first levels nest as
 // they always did, and need no memory. At the last of them a loop takes over,
@@ -25,9 +73,9 @@ template <class Link> class Releaser {
 public:
   static void release(Link &link) {
     static thread_local Releaser self;
-    if (self.top) {
-      ::new ((**self.top).place()) Link(static_cast<Link &&>(link));
-      self.top->stepUp();
+    if (self.waiting) {
+      if (!self.waiting->take(link))
+        link.reset();
     } else if (self.depth == kNativeLevels) {
       self.releaseInLoop(link);
     } else {
@@ -39,24 +87,18 @@ public:
 
 private:
   static constexpr unsigned kNativeLevels = 16;
-  using Waiting = HeapItems<Var<Link>, /*kLocalBytes=*/1024>;
 
   __attribute__((noinline)) void releaseInLoop(Link &first) {
-    Waiting waiting;
-    typename Waiting::Cursor cursor(waiting, "unrecurse::releaseLinks");
-    top = &cursor;
+    WaitingLinks<Link> links;
+    waiting = &links;
     first.reset();
-    while (cursor.stepDown()) {
-      // The links of the node that dies with this one reuse its slot.
-      Link next(static_cast<Link &&>(**cursor));
-      (**cursor).~Link();
-    }
-    top = nullptr;
+    links.dropAll();
+    waiting = nullptr;
   }
 
   unsigned depth = 0;
   // Null unless the loop is running.
-  typename Waiting::Cursor *top = nullptr;
+  WaitingLinks<Link> *waiting = nullptr;
 };
 
 // Finds the links in a member by their shape, as the runtime includes no

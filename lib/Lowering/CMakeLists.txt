@@ -4,6 +4,7 @@ add_unrecurse_library(Lowering
   BodyLayout.cpp
   BodySet.cpp
   BuildExpr.cpp
+  Bystanders.cpp
   CopiedParameters.cpp
   CycleLayout.cpp
   DeducedResult.cpp
@@ -28,6 +29,7 @@ add_unrecurse_library(Lowering
   LowerText.cpp
   Mentions.cpp
   MoveDecl.cpp
+  OwnerParts.cpp
   Owners.cpp
   PreprocessorLog.cpp
   SharedOwners.cpp

@@ -68,6 +68,11 @@ membersToKeep(const CXXRecordDecl &Class,
            "the class is an aggregate, and since C++20 one with a destructor "
            "cannot keep its move constructor",
            "give it a constructor, such as '" + Name + "() = default;'");
+  if (Class.isLocalClass() && Class.isDependentContext())
+    Refuse(Class.getLocation(),
+           "the class is local to a template, where GCC rejects defaulted "
+           "members that cannot be compiled",
+           "move the class out of the function");
   for (const CXXRecordDecl *Instance : Instances)
     if (!Instance->implicitCopyConstructorHasConstParam() ||
         !Instance->implicitCopyAssignmentHasConstParam())

@@ -5,13 +5,17 @@
 /// qualifies only if nothing that a program can see happens while they die.
 
 #include "unrecurse/Lowering/Owners.h"
+#include "Bystanders.h"
 #include "ImplicitMembers.h"
+#include "OwnerParts.h"
 #include "SharedOwners.h"
 #include "SpecialMembers.h"
 #include "unrecurse/Analysis/LinkType.h"
 #include "unrecurse/Analysis/SkippedCode.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Expr.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace clang;
@@ -38,6 +42,31 @@ static std::optional<LinkType> linkToOwnKind(const FieldDecl &Field) {
   if (Link && !Link->Pointer.isFor(*cast<CXXRecordDecl>(Field.getParent())))
     return std::nullopt;
   return Link;
+}
+
+static bool hasLinks(const CXXRecordDecl &Class) {
+  return llvm::any_of(Class.fields(), [](const FieldDecl *Field) {
+    return linkToOwnKind(*Field).has_value();
+  });
+}
+
+static bool isWeakLink(const FieldDecl &Field) {
+  StdType Pointer = StdType::of(Field.getType());
+  return Pointer.is({"weak_ptr"}) &&
+         Pointer.isFor(*cast<CXXRecordDecl>(Field.getParent()));
+}
+
+/// Whether template arguments have a say in what dies with \p Field, besides
+/// other nodes.
+static bool dependsOnArguments(const FieldDecl &Field) {
+  QualType Type = Field.getType();
+  if (!Type->isDependentType())
+    return false;
+  if (std::optional<LinkType> Link = linkToOwnKind(Field))
+    return hasCustomDeleter(Link->Pointer) || Link->HasCustomAllocator ||
+           llvm::any_of(Link->Others,
+                        [](QualType T) { return T->isDependentType(); });
+  return !Type->isPointerOrReferenceType() && !isWeakLink(Field);
 }
 
 static bool hasEffects(QualType Type) {
@@ -71,56 +100,45 @@ namespace {
 
 class OwnerChecker {
 public:
-  OwnerChecker(const FunctionDecl &Destructor, const CycleAnalysis &Unit,
-               const BuildFacts &Build, Refusal &Refuse)
+  OwnerChecker(const FunctionDecl &Destructor, const BuildFacts &Build,
+               const SkippedCode &Skipped, Refusal &Refuse)
       : Class(writtenForm(*classDestroyedBy(Destructor))),
-        Context(Class.getASTContext()), Unit(Unit), Build(Build),
-        Refuse(Refuse), IsOpen(llvm::any_of(Class.redecls(), [](const Decl *D) {
-          return isInHeader(*D);
-        })) {
-    Result.Class = &Class;
-    if (!Destructor.isImplicit())
-      Result.Defaulted = &Destructor;
-  }
+        Context(Class.getASTContext()), Build(Build), Skipped(Skipped),
+        Refuse(Refuse),
+        IsOpen(llvm::any_of(Class.redecls(),
+                            [](const Decl *D) { return isInHeader(*D); })),
+        Result{&Class, &Destructor} {}
 
   Owner run() && {
+    llvm::copy_if(
+        Class.fields(), std::back_inserter(Result.Links),
+        [](auto *Field) { return linkToOwnKind(*Field).has_value(); });
     findInstances();
-    findLinks();
-    if (Result.Links.empty())
-      return std::move(Result);
     checkText();
     for (const CXXRecordDecl *Instance : Instances) {
       checkDeletion(*Instance);
       checkParts(*Instance);
     }
-    if (IsOpen && Class.isDependentContext())
-      findOpenMembers();
+    checkCompleteness();
+    checkUnseenParts();
     checkSkippedCode();
     Result.KeptMembers = membersToKeep(Class, Instances.getArrayRef(), Refuse);
     return std::move(Result);
   }
 
 private:
-  /// Each instantiation of an implicit destructor is in a cycle of its own, but
-  /// they share the text of their class.
+  /// All that are destroyed share the new text, also those that are in no
+  /// cycle. Each has made an instantiation of its smart pointer.
   void findInstances() {
-    for (auto [C, Facts] : llvm::zip(Unit.Cycles, Unit.Facts.Cycles))
-      for (const CycleMember &Member : C.Members) {
-        const CXXRecordDecl *Destroyed = classDestroyedBy(*Member.Definition);
-        if (!Destroyed || &writtenForm(*Destroyed) != &Class)
-          continue;
-        for (const FunctionDecl *Instance : Member.Instances)
-          Instances.insert(cast<CXXMethodDecl>(Instance)->getParent());
-        if (Facts.HasDeviceCaller || Facts.OnDevice)
-          Refuse(Class.getLocation(), "device code destroys it too",
-                 "destroy it only in host code");
-      }
-  }
-
-  void findLinks() {
-    for (const FieldDecl *Field : Class.fields())
-      if (linkToOwnKind(*Field))
-        Result.Links.push_back(Field);
+    const auto *Pointer = cast<ClassTemplateDecl>(
+        linkToOwnKind(*Result.Links.front())->Pointer.Template);
+    for (const auto *Link : Pointer->specializations()) {
+      const CXXRecordDecl *Node =
+          Link->getTemplateArgs()[0].getAsType()->getAsCXXRecordDecl();
+      if (Node && Node->hasDefinition() && &writtenForm(*Node) == &Class &&
+          Node->getDestructor() && Node->getDestructor()->hasBody())
+        Instances.insert(Node);
+    }
   }
 
   void checkText() {
@@ -135,17 +153,11 @@ private:
         Refuse(Member->getLocation(), "a macro declares a member of its class",
                "write the member out");
 
-    auto [File, Begin] = SM.getDecomposedLoc(Braces.getBegin());
-    StringRef Text = SM.getBufferData(File);
-    for (size_t At = Begin, End = SM.getFileOffset(Braces.getEnd()); At < End;
-         At = Text.find('\n', At + 1))
-      if (StringRef Line = Text.substr(At).ltrim();
-          Line.starts_with("#") &&
-          !Line.drop_front().ltrim().starts_with("pragma"))
-        Refuse(SM.getComposedLoc(File, Line.begin() - Text.begin()),
-               "its class has a preprocessor directive in it, so other "
-               "configurations may give it other members",
-               "move the directive out of the class");
+    if (SourceLocation Loc = findConditionalIn(Class, Skipped); Loc.isValid())
+      Refuse(Loc,
+             "its class has a preprocessor directive or a conditional macro in "
+             "it, so other configurations may give it other members",
+             "move that out of the class");
     for (SourceLocation Error : Build.Errors)
       if (Error.isValid() &&
           SM.isPointWithin(SM.getExpansionLoc(Error), Braces.getBegin(),
@@ -172,15 +184,14 @@ private:
 
   void checkParts(const CXXRecordDecl &Instance) {
     for (const FieldDecl *Field : Instance.fields()) {
-      StdType Weak = StdType::of(Field->getType());
       // A member that is a link in one instantiation only is not released.
       if (std::optional<LinkType> Link = linkToOwnKind(*Field);
           Link && llvm::any_of(Result.Links, [&](const FieldDecl *Written) {
             return Written->getIdentifier() == Field->getIdentifier();
           }))
         checkLink(*Field, *Link, Instance);
-      else if (Weak.is({"weak_ptr"}) && Weak.isFor(Instance))
-        checkShared(*Field, Weak, Instance);
+      else if (isWeakLink(*Field))
+        checkShared(*Field, StdType::of(Field->getType()), Instance);
       else if (hasEffects(Field->getType()))
         refuseEffects(Field->getLocation(), Field->getType());
     }
@@ -230,33 +241,74 @@ private:
       refuseHiddenDeleters(Instance, Pointer, Field.getLocation(), Refuse);
   }
 
-  /// Other files may instantiate the template with anything. What has effects
-  /// cannot be told at compile time, but what has no destructor can.
-  void findOpenMembers() {
-    auto RefuseOpen = [&](SourceLocation Loc, const Twine &Why) {
-      Refuse(Loc, "its template is in a header, and " + Why,
-             "keep the template to one source file, or " + ByHand);
+  /// An implicit destructor is compiled where it is used, but one with a body
+  /// is compiled with its class, unless that is a template.
+  void checkCompleteness() {
+    if (Class.isDependentContext() || Result.Destructor->isOutOfLine())
+      return;
+    auto Check = [&](SourceLocation Loc, QualType Part) {
+      if (const CXXRecordDecl *Element = findIncompleteElement(Part, Class))
+        Refuse(Loc,
+               "a destructor in the class needs the definition of " +
+                   quoted(*Element) + ", which a file may not have seen there",
+               "define " + quoted(*Element) +
+                   " above the class, or declare '~" + Class.getName() +
+                   "();' and default it below both");
     };
     for (const CXXBaseSpecifier &Base : Class.bases())
-      if (Base.getType()->isDependentType())
-        RefuseOpen(Base.getBeginLoc(), "other files may pick this base");
+      Check(Base.getBeginLoc(), Base.getType());
+    for (const FieldDecl *Field : Class.fields())
+      Check(Field->getLocation(), Field->getType());
+  }
+
+  /// Code that was not seen may give a part another type. What has effects
+  /// cannot be told at compile time, but what has no destructor can.
+  void checkUnseenParts() {
+    for (const CXXBaseSpecifier &Base : Class.bases())
+      refuseIfUnseen(Base.getType(), Base.getType()->isDependentType(),
+                     Base.getBeginLoc(), "this base");
     for (const FieldDecl *Field : Class.fields()) {
       QualType Type = Field->getType();
-      if (std::optional<LinkType> Link = linkToOwnKind(*Field)) {
-        if (hasCustomDeleter(Link->Pointer) || Link->HasCustomAllocator ||
-            llvm::any_of(Link->Others,
-                         [](QualType T) { return T->isDependentType(); }))
-          RefuseOpen(Field->getLocation(),
-                     "other files may pick the keys, allocator or deleter of " +
-                         quoted(*Field));
-      } else if (Type->isDependentType() && !Type->isPointerOrReferenceType()) {
-        if (!Field->getIdentifier() || hasDestructorInAnyInstance(*Field))
-          RefuseOpen(Field->getLocation(),
-                     "this member's destructor cannot be told from one with "
-                     "effects when other files instantiate it");
+      bool IsPicked = dependsOnArguments(*Field);
+      if (llvm::is_contained(Result.Links, Field))
+        refuseIfUnseen(Type, IsPicked, Field->getLocation(),
+                       "the keys, allocator or deleter of " + quoted(*Field));
+      else if (!Field->getIdentifier() || hasDestructorInAnyInstance(*Field))
+        refuseIfUnseen(Type, IsPicked, Field->getLocation(),
+                       "a type with effects for " + quoted(*Field));
+      else if ((IsPicked && hasUnseenInstances()) ||
+               findOtherConfiguration(Type, Class, Skipped).isValid())
         Result.OpenMembers.push_back(Field);
-      }
     }
+  }
+
+  /// \p IsPicked says that template arguments decide \p What.
+  void refuseIfUnseen(QualType Part, bool IsPicked, SourceLocation Loc,
+                      const Twine &What) {
+    if (IsPicked && IsOpen)
+      return Refuse(
+          Loc, "its template is in a header, and other files may pick " + What,
+          "keep the template to one source file, or " + ByHand);
+    SourceLocation Other = findOtherConfiguration(Part, Class, Skipped);
+    if (Other.isInvalid() && IsPicked && hasUnseenInstances())
+      Other = unparsedCode().front();
+    if (Other.isValid())
+      Refuse(Other, "another configuration of this code may pick " + What,
+             "do without the conditional, or " + ByHand);
+  }
+
+  bool hasUnseenInstances() const { return IsOpen || !unparsedCode().empty(); }
+
+  /// Where the real compiler may see more than Clang did.
+  SmallVector<SourceLocation> unparsedCode() const {
+    SmallVector<SourceLocation> Places;
+    for (SourceRange Branch : Build.SkippedBranches)
+      Places.push_back(Branch.getBegin());
+    const SourceManager &SM = Context.getSourceManager();
+    for (SourceLocation Error : Build.Errors)
+      if (Error.isValid() && !SM.isInSystemHeader(Error))
+        Places.push_back(SM.getExpansionLoc(Error));
+    return Places;
   }
 
   bool hasDestructorInAnyInstance(const FieldDecl &Field) const {
@@ -267,34 +319,37 @@ private:
     });
   }
 
-  /// What was shown for all uses of the class must hold in other
-  /// configurations.
+  /// What was shown of how nodes are freed must hold in other configurations.
   void checkSkippedCode() {
-    bool IsClosedTemplate = !IsOpen && Class.isDependentContext();
-    if (!Result.IsShared && !IsClosedTemplate)
-      return;
-    SmallVector<StringRef> Names;
-    if (Result.IsShared)
-      Names = {Class.getName(), "shared_ptr", "allocate_shared", "reset"};
-    for (const DeclContext *Scope = &Class;
-         IsClosedTemplate && Scope->isDependentContext();
-         Scope = Scope->getParent())
-      if (const auto *Named = dyn_cast<NamedDecl>(Scope);
-          Named && Named->getIdentifier())
-        Names.push_back(Named->getName());
-    SkippedCode Skipped(Context, Build);
-    for (StringRef Name : Names)
-      for (SourceLocation Use : Skipped.usesOf(Name))
-        Refuse(Use,
-               "code that was not parsed names '" + Name +
-                   "', and may make nodes that have effects",
-               "move that out of the conditional, or " + ByHand);
+    const SourceManager &SM = Context.getSourceManager();
+    SmallVector<SourceLocation> Doubts(Skipped.usesOf("default_delete"));
+    for (SourceLocation Use : Skipped.usesOf("operator"))
+      if (std::optional<Token> Next =
+              Lexer::findNextToken(Use, SM, Context.getLangOpts());
+          Next && Next->is(tok::raw_identifier) &&
+          Next->getRawIdentifier() == "delete")
+        Doubts.push_back(Use);
+    if (Result.IsShared) {
+      for (StringRef Name : {"shared_ptr", "allocate_shared", "reset"})
+        llvm::append_range(Doubts, Skipped.usesOf(Name));
+      // With `auto` or an alias, code needs none of these names.
+      for (SourceLocation Loc : unparsedCode())
+        if (SM.isBeforeInTranslationUnit(Class.getFirstDecl()->getLocation(),
+                                         Loc))
+          Doubts.push_back(Loc);
+      llvm::append_range(Doubts, Skipped.usesOf(Class.getName()));
+    }
+    if (!Doubts.empty())
+      Refuse(Doubts.front(),
+             "this code was not parsed, and may free nodes in a way that shows "
+             "their order",
+             "move it out of the conditional, or " + ByHand);
   }
 
   const CXXRecordDecl &Class;
   const ASTContext &Context;
-  const CycleAnalysis &Unit;
   const BuildFacts &Build;
+  const SkippedCode &Skipped;
   Refusal &Refuse;
   /// Other files can name the class.
   const bool IsOpen;
@@ -304,34 +359,64 @@ private:
 
 } // namespace
 
+/// In any of its instantiations, each of which may be a cycle of its own.
+static bool isDestroyedOnDevice(const CXXRecordDecl &Class,
+                                const CycleAnalysis &Unit) {
+  for (auto [C, Facts] : llvm::zip(Unit.Cycles, Unit.Facts.Cycles))
+    for (const CycleMember &Member : C.Members)
+      if (const CXXRecordDecl *Destroyed = classDestroyedBy(*Member.Definition);
+          Destroyed && &writtenForm(*Destroyed) == &Class &&
+          (Facts.HasDeviceCaller || Facts.OnDevice))
+        return true;
+  return false;
+}
+
+static bool callsReleaseLinks(const Stmt *S) {
+  if (!S)
+    return false;
+  const auto *Call = dyn_cast<CallExpr>(S);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  return (Callee &&
+          Callee->getQualifiedNameAsString() == "unrecurse::releaseLinks") ||
+         llvm::any_of(S->children(), callsReleaseLinks);
+}
+
+static bool isRewrittenDestructor(const CycleMember &Member) {
+  return isa<CXXDestructorDecl>(Member.Definition) &&
+         callsReleaseLinks(Member.Instances.front()->getBody());
+}
+
 bool goesThroughOwner(const Cycle &C) {
   return llvm::any_of(C.Members, [](const CycleMember &Member) {
     const CXXRecordDecl *Class = classDestroyedBy(*Member.Definition);
-    return Class && hasSmartPointers(*Class);
+    return Class ? hasSmartPointers(*Class) : isRewrittenDestructor(Member);
   });
 }
 
 std::variant<std::vector<Owner>, ir::Obstacle>
 findOwners(const Cycle &C, const CycleAnalysis &Unit, const BuildFacts &Build) {
-  // Every shared_ptr seems to call the destructor of every shared object, so
-  // one cycle may hold classes that have nothing to do with each other.
+  SkippedCode Skipped(C.Members.front().Definition->getASTContext(), Build);
   std::vector<Owner> Owners;
+  // What is wrong with an owner tells more than what else is in its cycle.
   Refusal Refuse, Stranger;
   for (const CycleMember &Member : C.Members) {
     const FunctionDecl &Function = *Member.Definition;
-    if (!classDestroyedBy(Function)) {
+    const CXXRecordDecl *Class = classDestroyedBy(Function);
+    if (Class && hasLinks(writtenForm(*Class))) {
+      if (isDestroyedOnDevice(writtenForm(*Class), Unit))
+        Refuse(Class->getLocation(), "device code destroys it too",
+               "destroy it only in host code");
+      Owners.push_back(OwnerChecker(Function, Build, Skipped, Refuse).run());
+    } else if (!isInRuntime(Function) && !isRewrittenDestructor(Member) &&
+               !isBystander(Member, C)) {
       Stranger(Function.getLocation(),
-               "it goes through '" + Function.getQualifiedNameAsString() +
-                   "', which the compiler does not write",
+               Class
+                   ? quoted(*Class) + " has no smart pointer to a single "
+                                      "object of its own kind"
+                   : "it goes through '" + Function.getQualifiedNameAsString() +
+                         "', which the compiler does not write",
                ByHand);
-      continue;
     }
-    Owners.push_back(OwnerChecker(Function, Unit, Build, Refuse).run());
-    if (Owners.back().Links.empty())
-      Stranger(Function.getLocation(),
-               quoted(*Owners.back().Class) +
-                   " has no smart pointer to a single object of its own kind",
-               ByHand);
   }
   if (std::optional<ir::Obstacle> Why =
           Refuse.reason() ? Refuse.reason() : Stranger.reason())

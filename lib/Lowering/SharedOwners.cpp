@@ -37,6 +37,7 @@ public:
         if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Found))
           for (const FunctionDecl *Instance : Template->specializations())
             checkAllocation(*Instance);
+    checkImports(*Context.getTranslationUnitDecl());
   }
 
 private:
@@ -120,6 +121,63 @@ private:
              "its nodes have an allocator, which would get them back in "
              "another order",
              "make every node with 'make_shared' or 'new'");
+  }
+
+  /// Whether a pointer to the class can be handed over through \p Type.
+  bool carriesPointer(QualType Type) const {
+    Type = Context.getBaseElementType(Type);
+    if (!Type->getPointeeType().isNull())
+      return carriesPointer(Type->getPointeeType());
+    if (const auto *Function = Type->getAs<FunctionProtoType>())
+      return carriesPointer(Function->getReturnType()) ||
+             llvm::any_of(Function->param_types(),
+                          [&](QualType T) { return carriesPointer(T); });
+    if (StdType Pointer = StdType::of(Type);
+        Pointer.is({"shared_ptr", "weak_ptr"}) && Pointer.isFor(Class))
+      return true;
+    const auto *Holder = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+        Type->getAsCXXRecordDecl());
+    return Holder && carriesPointer(Holder->getTemplateArgs().asArray());
+  }
+
+  bool carriesPointer(ArrayRef<TemplateArgument> Arguments) const {
+    return llvm::any_of(Arguments, [&](const TemplateArgument &Argument) {
+      if (Argument.getKind() == TemplateArgument::Pack)
+        return carriesPointer(Argument.pack_elements());
+      return Argument.getKind() == TemplateArgument::Type &&
+             carriesPointer(Argument.getAsType());
+    });
+  }
+
+  /// Another file needs only `struct Node;` to make a pointer with a deleter.
+  void checkImports(const DeclContext &Scope) {
+    for (const Decl *D : Scope.decls()) {
+      if (Context.getSourceManager().isInSystemHeader(D->getLocation()))
+        continue;
+      if (const auto *Template = dyn_cast<FunctionTemplateDecl>(D))
+        for (const FunctionDecl *Instance : Template->specializations())
+          checkImport(*Instance);
+      else if (const auto *Template = dyn_cast<ClassTemplateDecl>(D))
+        for (const CXXRecordDecl *Instance : Template->specializations())
+          checkImports(*Instance);
+      else
+        checkImport(*D);
+    }
+  }
+
+  void checkImport(const Decl &D) {
+    const auto *Function = dyn_cast<FunctionDecl>(&D);
+    const auto *Variable = dyn_cast<VarDecl>(&D);
+    bool IsImported = Function ? !Function->isDefined()
+                               : Variable && !Variable->hasDefinition();
+    if (IsImported && D.isUsed() &&
+        carriesPointer(cast<ValueDecl>(D).getType()))
+      refuse(D.getLocation(),
+             "another file defines '" + cast<ValueDecl>(D).getNameAsString() +
+                 "', and may give a shared_ptr to it a deleter",
+             "define that in this file, or use unique_ptr");
+    if (const auto *Inner = dyn_cast<DeclContext>(&D))
+      checkImports(*Inner);
   }
 
   void refuse(SourceLocation Use, const Twine &Why, const Twine &Remedy) {

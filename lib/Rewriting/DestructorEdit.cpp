@@ -72,7 +72,7 @@ static tooling::Replacement addMembers(const Owner &Node, UserFiles &Files) {
 static std::optional<tooling::Replacement> replaceDefault(const Owner &Node,
                                                           UserFiles &Files) {
   const SourceManager &SM = Node.Class->getASTContext().getSourceManager();
-  SourceLocation Keyword = Node.Defaulted->getDefaultLoc();
+  SourceLocation Keyword = Node.Destructor->getDefaultLoc();
   if (Keyword.isInvalid() || Keyword.isMacroID())
     return std::nullopt;
   auto [File, Offset] = SM.getDecomposedLoc(Keyword);
@@ -91,9 +91,14 @@ std::optional<ir::Obstacle> writeDestructors(const Cycle &C,
                                              const BuildFacts &Build,
                                              Preprocessor &PP, UserFiles &Files,
                                              CycleResult &Result) {
-  auto Owners = findOwners(C, Unit, Build);
-  if (const auto *Why = std::get_if<ir::Obstacle>(&Owners))
+  auto Found = findOwners(C, Unit, Build);
+  if (const auto *Why = std::get_if<ir::Obstacle>(&Found))
     return *Why;
+  ArrayRef<Owner> Owners = std::get<0>(Found);
+  if (Owners.empty()) {
+    Result.Outcome = CycleResult::Status::Skipped;
+    return std::nullopt;
+  }
 
   std::vector<tooling::Replacement> Edits;
   CycleReport Report{.Stack = StackKind::Local,
@@ -102,19 +107,20 @@ std::optional<ir::Obstacle> writeDestructors(const Cycle &C,
                      .LocalBytesPerThread = LocalBytes,
                      .OnDevice = false,
                      .OnHost = true};
-  for (const Owner &Node : std::get<0>(Owners)) {
+  for (const Owner &Node : Owners) {
+    bool IsImplicit = Node.Destructor->isImplicit();
     std::optional<tooling::Replacement> Edit =
-        Node.Defaulted ? replaceDefault(Node, Files) : addMembers(Node, Files);
+        IsImplicit ? addMembers(Node, Files) : replaceDefault(Node, Files);
     if (!Edit)
-      return ir::Obstacle{Node.Defaulted->getLocation().getRawEncoding(),
+      return ir::Obstacle{Node.Destructor->getLocation().getRawEncoding(),
                           "a macro or a comment is part of its '= default;'",
                           "write that out, with nothing in between"};
     // Instantiations of one template may meet in a cycle.
     if (llvm::is_contained(Edits, *Edit))
       continue;
     Edits.push_back(std::move(*Edit));
-    const Decl *Edited = Node.Defaulted;
-    if (auto Include = includeRuntime(Edited ? Edited : Node.Class, PP, Files);
+    const Decl *Edited = IsImplicit ? cast<Decl>(Node.Class) : Node.Destructor;
+    if (auto Include = includeRuntime(Edited, PP, Files);
         Include && !llvm::is_contained(Edits, *Include))
       Edits.push_back(std::move(*Include));
 
@@ -127,6 +133,11 @@ std::optional<ir::Obstacle> writeDestructors(const Cycle &C,
   }
   Result.Outcome = CycleResult::Status::Rewritten;
   Result.Edits = std::move(Edits);
+  // The cycle's bystanders stay as they are.
+  Result.Loc = Owners.front().Destructor->getLocation();
+  Result.Functions.clear();
+  for (const Owner &Node : Owners)
+    Result.Functions.push_back(Node.Destructor->getQualifiedNameAsString());
   Result.Report = std::move(Report);
   return std::nullopt;
 }

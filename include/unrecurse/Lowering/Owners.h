@@ -21,24 +21,25 @@ namespace unrecurse {
 /// A class that owns its own kind, as the user wrote it.
 struct Owner {
   const clang::CXXRecordDecl *Class = nullptr;
-  /// Its destructor, where `= default` defines it; null if it is implicit.
-  const clang::FunctionDecl *Defaulted = nullptr;
+  /// Its destructor, which is implicit or defined by `= default`.
+  const clang::FunctionDecl *Destructor = nullptr;
   /// The members that hold its smart pointers to its own kind.
   std::vector<const clang::FieldDecl *> Links;
   bool IsShared = false;
-  /// The members that an unseen instantiation may give a destructor. That one
-  /// must free its nodes as before.
+  /// The members that an unseen instantiation or configuration may give a
+  /// destructor. That one must free its nodes as before.
   std::vector<const clang::FieldDecl *> OpenMembers;
   /// The implicit members that declaring a destructor would take away, as in
   /// "Node(Node &&)".
   std::vector<std::string> KeptMembers;
 };
 
-/// Whether \p C goes through a destructor that the compiler writes, for a class
-/// that has smart pointers.
+/// Whether \p C goes through a destructor that the compiler or this tool
+/// writes, for a class that has smart pointers.
 bool goesThroughOwner(const Cycle &C);
 
-/// The classes of \p C, which is one of the cycles of \p Unit.
+/// The classes of \p C, one of the cycles of \p Unit, that need a destructor.
+/// There are none if all that recurses is rewritten already.
 std::variant<std::vector<Owner>, ir::Obstacle>
 findOwners(const Cycle &C, const CycleAnalysis &Unit, const BuildFacts &Build);
 

@@ -88,7 +88,12 @@ struct NoQualifier<Object *const __restrict__> : Identity<Object *> {};
 template <class Object> UNRECURSE_DECLARED Identity<Object> decay(Object);
 template <class Object> UNRECURSE_DECLARED Object &&any();
 
-template <class Object, bool kClass = __is_class(Object) || __is_union(Object)>
+// A class of its own, as g++ cannot mangle a signature with a built-in trait.
+template <class Object> struct IsClass {
+  static constexpr bool kValue = __is_class(Object) || __is_union(Object);
+};
+
+template <class Object, bool = IsClass<Object>::kValue>
 struct Decayed : decltype(detail::decay(detail::any<Object &>())){};
 template <class Object> struct Decayed<Object, true> : NoQualifier<Object> {};
 
@@ -124,7 +129,7 @@ using ResultOf = typename detail::Result<Function>::Type;
 
 // Neither a class nor a reference.
 template <class Object> struct IsScalar {
-  static constexpr bool kValue = !__is_class(Object) && !__is_union(Object);
+  static constexpr bool kValue = !detail::IsClass<Object>::kValue;
 };
 template <class Object> struct IsScalar<Object &> : IsScalar<Identity<void>> {};
 template <class Object> struct IsScalar<Object &&> : IsScalar<Object &> {};

@@ -10,7 +10,7 @@ set -- -std=c++17 -I"$(dirname "$0")" -I"$("$tool" --include-dir)" "$@"
 sed 's|// *[A-Z][A-Z0-9_-]*:.*|//|' "$file" >"$temp.original.cpp"
 "$tool" --host --strict "$temp.original.cpp" -o "$temp.cpp" -- "$@"
 "$tool" --host --strict "$temp.cpp" -- "$@" | cmp - "$temp.cpp"
-g++ -fsyntax-only -Wall -Wextra -Werror "$@" "$temp.cpp"
+g++ -S -Wall -Wextra -Werror "$@" "$temp.cpp" -o /dev/null
 
 for program in "$temp.original" "$temp"; do
   "$cxx" -Wall -Wextra -Werror -fsanitize=address,undefined -fno-sanitize-recover=all \

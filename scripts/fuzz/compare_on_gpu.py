@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -71,7 +72,7 @@ def build_and_run(source: Path, options: argparse.Namespace) -> list[Run] | None
 
 def check_batch(batch: Path, options: argparse.Namespace) -> list[int] | None:
     """Give what `compare` does, or None if a program does not compile."""
-    runs = {}
+    start, runs = time.monotonic(), {}
     for source in sorted(batch.glob("*.cu")):
         if (printed := build_and_run(source, options)) is None:
             return None
@@ -79,7 +80,8 @@ def check_batch(batch: Path, options: argparse.Namespace) -> list[int] | None:
     agreeing = [] if options.build_only else compare(batch, runs)
     if not options.build_only:
         summary = f"{len(agreeing)} of {len(seeds_of(batch))} cases, {sum(agreeing)} functions"
-        print(f"{batch.name} ({', '.join(runs)}): {summary} agree", flush=True)
+        seconds = time.monotonic() - start
+        print(f"{batch.name} ({', '.join(runs)}): {summary} agree, {seconds:.0f} s", flush=True)
     return agreeing
 
 

@@ -51,8 +51,9 @@ public:
       detail::pack<0>(frame, values...);
       turnTo(/*writing=*/true);
       if (Lanes::thread() == 0)
-        (UNRECURSE_UNLIKELY(isOverflowing()) ? *overflow.at(depth) : top()) =
-            frame;
+        (UNRECURSE_UNLIKELY(isOverflowing())
+             ? *overflow.advanceTo(depth - kSharedFrames, depth)
+             : top()) = frame;
       checkSame(frame);
       depth++;
     }
@@ -90,7 +91,7 @@ public:
     UNRECURSE_INLINE void fetchTop() {
       Lanes::barrier();
       if (Lanes::thread() == 0)
-        top() = *overflow.at(depth);
+        top() = *overflow.returnTo(depth - kSharedFrames);
       Lanes::barrier();
     }
 

@@ -53,6 +53,11 @@ public:
       deepest = this->frames();
   }
 
+  template <class Slot> UNRECURSE_INLINE bool startPush(const Slot &frame) {
+    pushFrame(frame);
+    return false;
+  }
+
 private:
   const char *const name;
   unsigned deepest = 0;

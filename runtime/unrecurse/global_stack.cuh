@@ -85,7 +85,7 @@ public:
         detail::failMaxDepth(overflow.function, kMaxDepth + 1);
       Slot frame = {};
       detail::pack<0>(frame, values...);
-      locateTop();
+      locateTop(/*isPushing=*/true);
       UNRECURSE_UNROLL
       for (unsigned word = 0; word != detail::WordsIn<Values...>::kValue;
            word++)
@@ -98,7 +98,7 @@ public:
       if (depth == 0)
         return false;
       depth--;
-      locateTop();
+      locateTop(/*isPushing=*/false);
       return true;
     }
 
@@ -115,11 +115,12 @@ public:
     UNRECURSE_INLINE unsigned frames() const { return depth; }
 
   private:
-    UNRECURSE_INLINE void locateTop() {
+    UNRECURSE_INLINE void locateTop(bool isPushing) {
       bool isInRun = depth < capacity;
       stride = isInRun ? lanes : 1;
-      top = isInRun ? column + Size(depth * kWords * lanes)
-                    : overflow.at(depth)->words;
+      top = isInRun     ? column + Size(depth * kWords * lanes)
+            : isPushing ? overflow.advanceTo(depth - capacity, depth)->words
+                        : overflow.returnTo(depth - capacity)->words;
     }
     UNRECURSE_INLINE Word &at(unsigned word) const {
       return top[Size(word * stride)];

@@ -15,7 +15,8 @@ namespace detail {
 // module needs no arena.
 template <class Frame> struct NoOverflow {
   UNRECURSE_INLINE explicit NoOverflow(const char *name) : function(name) {}
-  UNRECURSE_INLINE Frame *at(unsigned, unsigned = 0) { return nullptr; }
+  UNRECURSE_INLINE Frame *advanceTo(unsigned, unsigned) { return nullptr; }
+  UNRECURSE_INLINE Frame *returnTo(unsigned) { return nullptr; }
   const char *const function;
 };
 
@@ -27,12 +28,21 @@ template <Size kFrameBytes, unsigned kBytes, unsigned kLimit> struct Capacity {
   static constexpr unsigned kValue = kCanOverflow ? kRoom : kLimit;
 };
 
-// Word by word, as speed matters less here than registers.
+template <unsigned kCount> struct __attribute__((may_alias)) Piece {
+  Words<kCount> words;
+};
+
+// Piece by piece, to spare registers. The pieces are as wide as can be, since
+// each access of a warp to the arena is 32 transactions.
 template <unsigned kCount>
 UNRECURSE_INLINE void copySlowly(const Words<kCount> &from, Words<kCount> &to) {
+  using Widest = Piece<alignof(Words<kCount>) / sizeof(Word)>;
+  const void *source = &from;
+  void *target = &to;
   UNRECURSE_NO_UNROLL
-  for (unsigned word = 0; word < kCount; word++)
-    to.words[word] = from.words[word];
+  for (unsigned piece = 0; piece < sizeof from / sizeof(Widest); piece++)
+    static_cast<Widest *>(target)[piece] =
+        static_cast<const Widest *>(source)[piece];
 }
 
 } // namespace detail
@@ -66,12 +76,23 @@ public:
     template <class... Values>
     UNRECURSE_INLINE void pushOver(unsigned framesElsewhere,
                                    const Values &...values) {
-      if (kMaxDepth != 0 &&
-          UNRECURSE_UNLIKELY(depth + framesElsewhere == kMaxDepth))
-        detail::failMaxDepth(overflow.function, kMaxDepth + 1);
-      detail::pack<0>(top(), values...);
+      writeTop(framesElsewhere, values...);
       if (UNRECURSE_UNLIKELY(isOverflowing()))
-        detail::copySlowly(slots[kLast], *overflow.at(depth, framesElsewhere));
+        spillTop(framesElsewhere);
+      depth++;
+    }
+
+    // A push in two halves. True if finishPush() must come before any other
+    // use.
+    UNRECURSE_INLINE bool startPush(const Slot &frame) {
+      writeTop(0, frame);
+      if (UNRECURSE_UNLIKELY(isOverflowing()))
+        return true;
+      depth++;
+      return false;
+    }
+    UNRECURSE_INLINE void finishPush() {
+      spillTop(0);
       depth++;
     }
 
@@ -81,7 +102,7 @@ public:
         return false;
       depth--;
       if (UNRECURSE_UNLIKELY(isOverflowing()))
-        detail::copySlowly(*overflow.at(depth), slots[kLast]);
+        detail::copySlowly(*overflow.returnTo(depth - kLast), slots[kLast]);
       return true;
     }
 
@@ -114,6 +135,21 @@ public:
     }
     UNRECURSE_INLINE Slot &top() const {
       return slots[isOverflowing() ? kLast : depth];
+    }
+
+    template <class... Values>
+    UNRECURSE_INLINE void writeTop(unsigned framesElsewhere,
+                                   const Values &...values) {
+      if (kMaxDepth != 0 &&
+          UNRECURSE_UNLIKELY(depth + framesElsewhere == kMaxDepth))
+        detail::failMaxDepth(overflow.function, kMaxDepth + 1);
+      detail::pack<0>(top(), values...);
+    }
+    UNRECURSE_INLINE void spillTop(unsigned framesElsewhere) {
+      if (Capacity::kCanOverflow)
+        detail::copySlowly(
+            slots[kLast],
+            *overflow.advanceTo(depth - kLast, depth + framesElsewhere));
     }
 
     Slot *const slots;

@@ -12,8 +12,8 @@
 namespace unrecurse {
 namespace detail {
 
-// Holds the frames at depths [begin, end) after this header. Chunks are known
-// by their first granule.
+// Holds the frames [begin, end) after this header. Chunks are known by their
+// first granule.
 struct Chunk {
   unsigned older, newer, begin, end, granules;
 
@@ -22,16 +22,29 @@ struct Chunk {
   }
 };
 
-// Finds the chunk for `depth`, which is in `chunk` or beside it. Chunks double
+template <unsigned kHeaderBytes, unsigned kFrameBytes>
+UNRECURSE_INLINE constexpr unsigned framesIn(unsigned granules) {
+  return (granules * Arena::kGranuleBytes - kHeaderBytes) / kFrameBytes;
+}
+
+// Each lane has chunks of its own, so a warp's look at a header is 32
+// transactions. Most stacks stay in their first chunk, and need none.
+template <unsigned kHeaderBytes, unsigned kFrameBytes>
+UNRECURSE_INLINE constexpr bool mayLeaveFirstChunk(unsigned index) {
+  return index + 1 >= framesIn<kHeaderBytes, kFrameBytes>(
+                          Arena::granulesFor(kHeaderBytes + kFrameBytes));
+}
+
+// Finds the chunk for `index`, which is in `chunk` or after it. Chunks double
 // in size up to a page, so a thread that overflows a little takes little.
 template <unsigned kHeaderBytes, unsigned kFrameBytes>
-UNRECURSE_INLINE unsigned seek(Arena memory, unsigned chunk, unsigned depth) {
+UNRECURSE_INLINE unsigned seek(Arena memory, unsigned chunk, unsigned index) {
   constexpr unsigned kLeast = Arena::granulesFor(kHeaderBytes + kFrameBytes);
   unsigned granules = kLeast;
   if (chunk != Arena::kNone) {
     const Chunk &current = Chunk::at(memory, chunk);
-    if (depth < current.end)
-      return depth < current.begin ? current.older : chunk;
+    if (index < current.end)
+      return chunk;
     if (current.newer != Arena::kNone)
       return current.newer;
     granules = current.granules << (current.granules < Arena::kPageGranules);
@@ -46,9 +59,8 @@ UNRECURSE_INLINE unsigned seek(Arena memory, unsigned chunk, unsigned depth) {
       return Arena::kNone;
     granules /= 2;
   }
-  unsigned frames =
-      (granules * Arena::kGranuleBytes - kHeaderBytes) / kFrameBytes;
-  Chunk::at(memory, added) = {chunk, Arena::kNone, depth, depth + frames,
+  unsigned frames = framesIn<kHeaderBytes, kFrameBytes>(granules);
+  Chunk::at(memory, added) = {chunk, Arena::kNone, index, index + frames,
                               granules};
   if (chunk != Arena::kNone)
     Chunk::at(memory, chunk).newer = added;
@@ -62,13 +74,15 @@ struct Located {
 
 // The frame is null if the arena is full.
 template <Size kBytes, unsigned kHeaderBytes, unsigned kFrameBytes>
-UNRECURSE_COLD Located locate(unsigned chunk, unsigned depth) {
-  chunk = seek<kHeaderBytes, kFrameBytes>(arena<kBytes>(), chunk, depth);
-  if (chunk == Arena::kNone)
-    return {nullptr, chunk};
-  Chunk &found = Chunk::at(arena<kBytes>(), chunk);
-  return {reinterpret_cast<char *>(&found) +
-              (kHeaderBytes + (depth - found.begin) * kFrameBytes),
+UNRECURSE_COLD Located locate(unsigned chunk, unsigned index) {
+  if (chunk == Arena::kNone ||
+      mayLeaveFirstChunk<kHeaderBytes, kFrameBytes>(index)) {
+    chunk = seek<kHeaderBytes, kFrameBytes>(arena<kBytes>(), chunk, index);
+    if (chunk == Arena::kNone)
+      return {nullptr, chunk};
+    index -= Chunk::at(arena<kBytes>(), chunk).begin;
+  }
+  return {arena<kBytes>().at(chunk) + (kHeaderBytes + index * kFrameBytes),
           chunk};
 }
 
@@ -102,13 +116,28 @@ public:
       giveBackAll<kBytes>(chunk);
   }
 
-  // `depth` differs by at most one from the last that was asked for.
-  UNRECURSE_INLINE Frame *at(unsigned depth, unsigned framesElsewhere = 0) {
-    Located found = locate<kBytes, kHeaderBytes, sizeof(Frame)>(chunk, depth);
+  // `index` counts from the first frame in the arena. It is the last that was
+  // asked for, or the next. `depth` is for the report.
+  UNRECURSE_INLINE Frame *advanceTo(unsigned index, unsigned depth) {
+    Located found = locate<kBytes, kHeaderBytes, sizeof(Frame)>(chunk, index);
     chunk = found.chunk;
     if (chunk == Arena::kNone)
-      failArena(function, depth + framesElsewhere + 1);
+      failArena(function, depth + 1);
     return static_cast<Frame *>(found.frame);
+  }
+
+  // `index` is the last that was asked for, or the one before. It is inline, as
+  // a call would have a frame's values kept in registers around it.
+  UNRECURSE_INLINE Frame *returnTo(unsigned index) {
+    const Arena memory = arena<kBytes>();
+    if (mayLeaveFirstChunk<kHeaderBytes, sizeof(Frame)>(index)) {
+      if (index < Chunk::at(memory, chunk).begin)
+        chunk = Chunk::at(memory, chunk).older;
+      index -= Chunk::at(memory, chunk).begin;
+    }
+    void *frame =
+        memory.at(chunk) + (kHeaderBytes + index * unsigned(sizeof(Frame)));
+    return static_cast<Frame *>(frame);
   }
 
   const char *const function;

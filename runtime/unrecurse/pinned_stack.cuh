@@ -78,7 +78,7 @@ public:
   public:
     UNRECURSE_INLINE Stack(Pinned &storage, const char *function)
         : records(storage.records), overflow(function) {
-      construct();
+      construct(records[0]);
     }
     UNRECURSE_INLINE ~Stack() {
       while (HasDestructor<Record>::kValue && depth != 0)
@@ -89,26 +89,38 @@ public:
     UNRECURSE_INLINE Record *const &operator->() const { return running; }
 
     UNRECURSE_INLINE void pushRecord() {
+      if (startPush())
+        finishPush();
+    }
+
+    // A push in two halves. True if finishPush() must come before any other
+    // use.
+    UNRECURSE_INLINE bool startPush() {
       depth += kHasSlots;
-      construct();
+      if (UNRECURSE_UNLIKELY(isOverflowing()))
+        return true;
+      construct(records[depth]);
+      return false;
+    }
+    UNRECURSE_INLINE void finishPush() {
+      if (Capacity::kCanOverflow)
+        construct(*overflow.advanceTo(depth - Capacity::kValue, depth));
     }
 
     UNRECURSE_INLINE void popRecord() {
       running->~Record();
       depth -= kHasSlots;
-      running = &*locate();
+      running = &*(UNRECURSE_UNLIKELY(isOverflowing())
+                       ? *overflow.returnTo(depth - Capacity::kValue)
+                       : records[depth]);
     }
 
   private:
-    UNRECURSE_INLINE void construct() {
-      running = ::new (locate().place()) Record;
+    UNRECURSE_INLINE bool isOverflowing() const {
+      return Capacity::kCanOverflow && depth >= Capacity::kValue;
     }
-
-    UNRECURSE_INLINE Var<Record> &locate() {
-      if (Capacity::kCanOverflow &&
-          UNRECURSE_UNLIKELY(depth >= Capacity::kValue))
-        return *overflow.at(depth);
-      return records[depth];
+    UNRECURSE_INLINE void construct(Var<Record> &record) {
+      running = ::new (record.place()) Record;
     }
 
     Var<Record> *const records;

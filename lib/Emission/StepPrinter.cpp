@@ -36,35 +36,39 @@ StepPrinter::StepPrinter(const Function &F, NameTable &Table,
       IndentUnit(IndentUnit), Out(IndentUnit), Resumes(F.resumePoints()) {}
 
 std::string StepPrinter::printLoop(bool IsGated) {
-  // The machine may lead to any step, but to this one only with a new call.
-  if (F.Machine)
-    printEntry();
   if (F.Start)
     printStart();
-  Out.open("for (;;)");
-  for (const Block *Step : F.Steps)
-    if (Loop.Steps.contains(Step))
-      printStep(Step, IsGated);
-  Out.close();
+  // Outside the loop, these leave none of the machine's words in registers
+  // while the other steps run.
+  auto IsWayIn = [&](const Block *Step) { return isWayIn(Step); };
+  for (const Block *Step : make_filter_range(F.Steps, IsWayIn))
+    printStep(Step, IsGated);
+  if (!all_of(F.Steps, IsWayIn)) {
+    Out.open("for (;;)");
+    for (const Block *Step : F.Steps)
+      if (Loop.Steps.contains(Step) && !isWayIn(Step))
+        printStep(Step, IsGated);
+    Out.close();
+  }
   if (!F.Exit->IsStep)
     for (const Instruction &I : F.Exit->Instructions)
       Out.line(I.Text);
   return Out.str();
 }
 
+/// Whether only a machine leads to \p Step, and no jump does.
+bool StepPrinter::isWayIn(const Block *Step) const {
+  return F.Machine && (Step == F.Entry || Step->Resumes);
+}
+
 void StepPrinter::printEntry() {
   std::string Arguments = Loop.Stack;
   for (const Variable *Parameter : F.Parameters)
     Arguments += ", " + Variables.holder(Parameter);
-  bool HasOthers = Loop.Steps.size() > 1;
-  if (HasOthers)
-    Out.open("if (" + Loop.Step + " == " + Loop.Steps.at(F.Entry) + ")");
   Out.line(Loop.Parts.at(F.Machine->Index) + "::readArguments(" + Arguments +
            ");");
   if (Variables.hasPins())
     Out.line(Variables.pins() + ".startRecord();");
-  if (HasOthers)
-    Out.close();
 }
 
 void StepPrinter::printStart() {
@@ -99,6 +103,8 @@ void StepPrinter::printStep(const Block *Step, bool IsGated) {
     Out.open("if (" + gate() + ")");
   else if (HasOthers)
     Out.open("if (" + Loop.Step + " == " + Loop.Steps.at(Step) + ")");
+  else if (F.Machine)
+    Out.open("");
   if (Step == F.Exit) {
     printReturnStep();
     Step = F.IsTagged ? nullptr : Resumes.front();
@@ -108,11 +114,13 @@ void StepPrinter::printStep(const Block *Step, bool IsGated) {
       Out.open("if constexpr (" + Variables.print(Step->CompiledIf) + ")");
     if (Step->Resumes)
       printRestore(Step);
+    else if (F.Machine && Step == F.Entry)
+      printEntry();
     printBlock(Step, {});
     if (Step->CompiledIf)
       Out.close();
   }
-  if (HasOthers)
+  if (HasOthers || F.Machine)
     Out.close();
   if (!StepEnd.empty())
     Out.line(std::exchange(StepEnd, "") + ":;");
@@ -287,6 +295,7 @@ bool StepPrinter::printsNothing(const Block *Target) const {
 }
 
 void StepPrinter::printEdge(const Block *Target, const Bound &Names) {
+  assert(!isWayIn(Target) && "the loop does not have this step");
   if (printsNothing(Target))
     return;
   if (Target->IsStep)

@@ -58,6 +58,7 @@ private:
   void printPartCall(const ir::Terminator &T);
   void printPush(const ir::Terminator &T);
   bool printsNothing(const ir::Block *Target) const;
+  bool isWayIn(const ir::Block *Step) const;
   void printEntry();
   void printReturn();
   std::string printExit(const ir::Block *Inside, const Bound &Names);

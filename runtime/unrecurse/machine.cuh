@@ -27,6 +27,34 @@ UNRECURSE_INLINE bool mayReturn(Frames &, bool isReturning, long) {
   return isReturning;
 }
 
+// Stacks that lack a push in two halves do all of it in the first.
+template <class Frames, class Slot>
+UNRECURSE_INLINE auto startFrame(Frames &stack, const Slot &slot, int)
+    -> decltype(stack.startPush(slot)) {
+  return stack.startPush(slot);
+}
+template <class Frames, class Slot>
+UNRECURSE_INLINE bool startFrame(Frames &stack, const Slot &slot, long) {
+  stack.pushFrame(slot);
+  return false;
+}
+template <class Records>
+UNRECURSE_INLINE auto startRecord(Records &pins, int)
+    -> decltype(pins.startPush()) {
+  return pins.startPush();
+}
+template <class Records>
+UNRECURSE_INLINE bool startRecord(Records &pins, long) {
+  pins.pushRecord();
+  return false;
+}
+template <class Any>
+UNRECURSE_INLINE auto finishPush(Any &stack, int)
+    -> decltype(stack.finishPush()) {
+  stack.finishPush();
+}
+template <class Any> UNRECURSE_INLINE void finishPush(Any &, long) {}
+
 } // namespace detail
 
 // Room for the pinned record of any one function.
@@ -106,8 +134,16 @@ public:
          end -= kSlotWords) {
       Slot slot;
       copySlot(frame.words + end - kSlotWords, slot.words);
-      stack.pushFrame(slot);
+      if (end != kSlotWords)
+        stack.pushFrame(slot);
+      else if (detail::startFrame(stack, slot, 0))
+        nextStep |= kFrameWaits;
     }
+  }
+
+  UNRECURSE_INLINE void pushRecord() {
+    if (detail::startRecord(pins, 0))
+      nextStep |= kRecordWaits;
   }
 
   template <class... Values>
@@ -125,6 +161,13 @@ public:
     detail::unpack<0>(frame, values...);
   }
 
+  // Clears the other words, or their old values would each keep a register.
+  template <class... Values>
+  UNRECURSE_INLINE void send(const Values &...values) {
+    io = {};
+    detail::pack<0>(io, values...);
+  }
+
   template <class... Result>
   UNRECURSE_INLINE void readResult(Result &...result) const {
     detail::unpack<0>(io, result...);
@@ -132,6 +175,7 @@ public:
 
   // False once the outermost call has returned.
   UNRECURSE_INLINE bool resume() {
+    finishPushes();
     if (!detail::mayReturn(stack, nextStep == kReturning, 0))
       return true;
     if (!stack.popFrame())
@@ -150,6 +194,22 @@ private:
   using Slots = Words<(detail::WordsIn<Values...>::kValue + kSlotWords - 1) /
                       kSlotWords * kSlotWords>;
 
+  // A push that needs the arena marks the next step, which then waits for the
+  // end of the turn. Done in each function, it takes half as many registers
+  // again.
+  static constexpr unsigned kFrameWaits = 1U << 31, kRecordWaits = 1U << 30;
+  static_assert(kReturning < kRecordWaits, "the cycle has too many functions");
+
+  UNRECURSE_INLINE void finishPushes() {
+    if (!UNRECURSE_UNLIKELY(nextStep >= kRecordWaits))
+      return;
+    if (nextStep & kFrameWaits)
+      detail::finishPush(stack, 0);
+    if (nextStep & kRecordWaits)
+      detail::finishPush(pins, 0);
+    nextStep %= kRecordWaits;
+  }
+
   static UNRECURSE_INLINE void copySlot(const Word *from, Word *to) {
     UNRECURSE_UNROLL
     for (unsigned word = 0; word < kSlotWords; word++)
@@ -162,7 +222,8 @@ private:
 // One function's view of the machine's pinned stack.
 template <class Record, class Owner> class Pins {
 public:
-  UNRECURSE_INLINE explicit Pins(Owner &owner) : machine(owner) {
+  UNRECURSE_INLINE explicit Pins(Owner &owner)
+      : machine(owner), running(newest()) {
     static_assert(
         sizeof(Record) <= sizeof(machine.pins->bytes) &&
             alignof(Record) <=
@@ -175,16 +236,20 @@ public:
     running = ::new (Place{machine.pins.operator->()}) Record;
     machine.pins->template holdRecord<Record>();
   }
-  UNRECURSE_INLINE void pushRecord() { machine.pins.pushRecord(); }
+  UNRECURSE_INLINE void pushRecord() { machine.pushRecord(); }
   UNRECURSE_INLINE void popRecord() {
     machine.pins.popRecord();
-    running =
-        static_cast<Record *>(static_cast<void *>(machine.pins.operator->()));
+    running = newest();
   }
 
 private:
+  UNRECURSE_INLINE Record *newest() const {
+    return static_cast<Record *>(
+        static_cast<void *>(machine.pins.operator->()));
+  }
+
   Owner &machine;
-  Record *running = nullptr;
+  Record *running;
 };
 
 } // namespace unrecurse

@@ -18,6 +18,9 @@ using namespace ir;
 
 namespace {
 
+/// Each function that is called from outside inlines all the others.
+constexpr unsigned MaxInlinedParts = 6;
+
 class BodyEmitter {
 public:
   BodyEmitter(const Function &F, const StackPlan &Plan, const BodyStyle &Style)
@@ -63,7 +66,7 @@ private:
   std::string printOutermost(const Part::NativeBody &Body) const {
     std::string Text = Body.Pieces.front();
     for (auto [Callee, After] : zip(Body.Callees, drop_begin(Body.Pieces)))
-      Text += Loop.Parts.at(Callee) + After;
+      Text += Loop.Parts.at(Callee) + "::redirect<" + apart() + After;
     auto [FirstLine, Rest] = StringRef(Text).split('\n');
     return Style.Indent +
            "// The outermost call, which enters the loop only if it nests.\n" +
@@ -137,8 +140,16 @@ private:
     std::string Arguments = quotedName();
     for (const Variable *Parameter : F.Parameters)
       Arguments += ", " + Storage::incoming(Parameter);
+    if (Own.Parts > MaxInlinedParts)
+      Body += ", " + apart();
     Out.line("return " + Loop.Parts.at(Own.Index) + "::template Entry<" + Body +
              ">::runMachine(" + Arguments + ");");
+  }
+
+  /// The template argument that puts a machine's loop in a function of its own.
+  std::string apart() const {
+    return "unrecurse::Apart<" +
+           (Plan.MaxRegisters ? utostr(*Plan.MaxRegisters) : "") + ">";
   }
 
   /// A parameter that was only ever passed on.

@@ -50,10 +50,10 @@ const FunctionDecl *patternOf(const FunctionDecl *Function) {
 }
 
 CycleLayout::CycleLayout(const Cycle &C, const CycleFacts &Facts,
-                         const BuildFacts &Build)
+                         const BuildFacts &Build, bool PrefersMachine)
     : C(C), Facts(Facts), Build(Build),
       Context(C.Members.front().Definition->getASTContext()),
-      Varying(Variants::find(C)) {
+      Varying(Variants::find(C)), PrefersMachine(PrefersMachine) {
   const SourceManager &SM = Context.getSourceManager();
   auto Start = [&](const CycleMember &Member) {
     return SM.getDecomposedExpansionLoc(Member.Definition->getBeginLoc());

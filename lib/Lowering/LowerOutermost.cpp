@@ -8,7 +8,7 @@
 #include "Lowerer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
@@ -34,19 +34,33 @@ static bool isInLoop(const Stmt *S, const Stmt *Call, bool InLoop = false) {
   });
 }
 
-/// Direct calls stay as they are, so they must make no cycle by themselves.
-static bool recursesDirectly(const CycleLayout &Layout) {
-  llvm::SmallBitVector MayRecurse(Layout.cycle().Members.size(), true);
-  for (size_t Round = 0; Round != MayRecurse.size(); ++Round) {
-    llvm::SmallBitVector Next(MayRecurse.size());
+static bool isInLoop(const CallEdge &Edge) {
+  return isInLoop(Edge.Caller->getBody(), Edge.Site);
+}
+
+/// Whether a member's only call in the cycle is a virtual one, made once.
+static bool isWrapper(const CycleLayout &Layout, unsigned Index) {
+  ArrayRef<const CallEdge *> Edges = Layout.edgesFrom(Index);
+  return llvm::all_of(Edges, [&](const CallEdge *Edge) {
+    return Edge->Kind == CallKind::Virtual &&
+           Edge->Site == Edges.front()->Site && !isInLoop(*Edge);
+  });
+}
+
+/// Direct calls stay as they are. Counts the functions in the longest chain of
+/// them; absent if they make a cycle by themselves.
+static std::optional<unsigned> longestDirectChain(const CycleLayout &Layout) {
+  llvm::SmallBitVector GoesOn(Layout.cycle().Members.size(), true);
+  for (unsigned Length = 1; Length <= GoesOn.size(); ++Length) {
+    llvm::SmallBitVector Next(GoesOn.size());
     for (const CallEdge &Edge : Layout.cycle().Edges)
       if (Edge.Kind != CallKind::Virtual &&
-          MayRecurse[Layout.indexOf(Edge.Callee).value_or(0)])
+          GoesOn[Layout.indexOf(Edge.Callee).value_or(0)])
         Next.set(Layout.indexOf(Edge.Caller).value_or(0));
-    if ((MayRecurse = Next).none())
-      return false;
+    if ((GoesOn = Next).none())
+      return Length;
   }
-  return true;
+  return std::nullopt;
 }
 
 /// Whether a function object can take the place of the call's `object->name`.
@@ -74,18 +88,32 @@ void Lowerer::keepOutermostBody() {
   // nvcc 13.0 crashes on such a body in a template.
   if (!F->Machine || Pattern->isDependentContext() || Pattern->isConstexpr() ||
       !Names.Lambdas.empty() || Pattern->getBody()->getBeginLoc().isMacroID() ||
-      hasStaticVariable(Pattern->getBody()) || recursesDirectly(Layout) ||
+      hasStaticVariable(Pattern->getBody()) ||
       llvm::any_of(Facts.calls(), [&](const auto &Call) {
         return Call.second.IsVirtual && !canRedirect(Call.first, Call.second);
       }))
     return;
+  std::optional<unsigned> Chain = longestDirectChain(Layout);
+  if (!Chain)
+    return;
 
   StringRef Text = Input.Build.OriginalText(Source.layout().file());
   unsigned Copied = Source.invocationOf(Source.body().First).End;
-  ir::Part::NativeBody Body = {.Pieces = {""}};
+  ir::Part::NativeBody Body = {.Pieces = {""}, .Depth = *Chain};
   for (const auto &[Tokens, Site] : Facts.calls()) {
     if (!Site.IsVirtual)
       continue;
+    // Entering the machine for each wrapped leaf of a list would halve the
+    // speed. A wrapper's own call does enter it, so native calls stay few.
+    std::vector<unsigned> Entering = Site.Targets;
+    if (isInLoop(Pattern->getBody(), asWritten(Names.Expressions.at(Tokens))))
+      llvm::erase_if(Entering,
+                     [&](unsigned Index) { return isWrapper(Layout, Index); });
+    if (Entering.size() != Site.Targets.size())
+      Body.Depth = *Chain + 1;
+    if (Entering.empty())
+      continue;
+
     unsigned Name = Source.openerOf(Tokens.Last) - 1,
              Begin = Source.invocationOf(Tokens.First).Begin;
     std::string Object = "this";
@@ -95,21 +123,14 @@ void Lowerer::keepOutermostBody() {
                                                  : "unrecurse::addressOf(") +
            Text.slice(Begin, Source.invocationOf(Name - 1).Begin) + ")")
               .str();
-    // A loop may enter the machine many times, and pays for its registers once.
-    bool IsInlined =
-        Facts.calls().size() == 1 &&
-        isInLoop(Pattern->getBody(), asWritten(Names.Expressions.at(Tokens)));
+    unsigned First = Site.Targets.front();
     Body.Pieces.back() += Text.slice(Copied, Begin);
-    Body.Callees.push_back(Site.Targets.front());
-    Body.Pieces.push_back(
-        ("::redirect</*kInlines=*/" + Twine(IsInlined ? "true" : "false") +
-         ", " +
-         llvm::join(llvm::map_range(Site.Targets,
-                                    [](unsigned I) { return llvm::utostr(I); }),
-                    ", ") +
-         ">(" + Object + ", " + Layout.memberPointer(Site.Targets.front()) +
-         ", \"" + F->Name + "\")")
-            .str());
+    Body.Callees.push_back(First);
+    // One name for all callers is a constant, and takes no registers.
+    Body.Pieces.push_back(llvm::formatv(
+        ", {0}>({1}, {2}, \"{3}\")", llvm::iterator_range(Entering), Object,
+        Layout.memberPointer(First),
+        Layout.rootOf(First)->getQualifiedNameAsString()));
     Copied = Source.invocationOf(Name).End;
   }
   Body.Pieces.back() +=

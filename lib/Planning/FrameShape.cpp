@@ -60,7 +60,8 @@ FrameShape measureFrames(const Function &F) {
   Shape.Functions = 1;
   Shape.CallsInLoop = callsInLoop(F);
   Shape.SharesCalls = F.SharesCalls;
-  Shape.MayStayNative = F.Machine && F.Machine->Outermost;
+  if (F.Machine && F.Machine->Outermost)
+    Shape.NativeCalls = F.Machine->Outermost->Depth;
   for (const Variable *Parameter : F.Parameters)
     if (Parameter->IsHandedOver)
       Shape.HandedOverBytes += inWords(Parameter->Ty.Kind == TypeKind::Reference
@@ -77,7 +78,7 @@ void FrameShape::include(const FrameShape &Other) {
   PinnedBytes =
       alignTo(std::max(PinnedBytes, Other.PinnedBytes), PinnedAlignment);
   IoBytes = std::max(IoBytes, Other.IoBytes);
-  MayStayNative |= Other.MayStayNative;
+  NativeCalls = std::max(NativeCalls, Other.NativeCalls);
   MayPin |= Other.MayPin;
   Functions += Other.Functions;
   CallsInLoop |= Other.CallsInLoop;

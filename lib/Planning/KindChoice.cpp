@@ -64,11 +64,10 @@ KindChoice chooseKind(const PlanRequest &Request, const CycleFacts &Cycle,
     return {StackKind::Local, "it runs on the host"};
   if (Request.Options.Stack != StackKind::Auto)
     return grant(Request.Options.Stack, Cycle);
-  if (Request.Shape->MayStayNative)
-    return {StackKind::Local,
-            "it costs least where its virtual calls never nest"};
   if (std::string Why = whyNotShared(Cycle, Kernels, Opts); !Why.empty())
     return chooseUnshared(Request, Cycle, Why);
+  if (Request.Shape->NativeCalls)
+    return chooseUnshared(Request, Cycle, "its virtual calls may never nest");
   if (suitsWarp(Request, Cycle) && !Request.Shape->CallsInLoop)
     return chooseUnshared(Request, Cycle,
                           "few of its frames would fit in shared memory");

@@ -118,15 +118,22 @@ private:
   /// The driver cannot size the stack for calls that it does not know, so they
   /// need room within the limit. Each saves registers, more as it is larger.
   /// A loop of several functions saves most, and like a wide tree is shallow.
+  /// Outermost calls that stay native keep their frames above the loop.
   static unsigned bytesBesideStacks(const KernelFacts &Kernel,
                                     const FrameShape &Shape) {
     constexpr unsigned LeastSaved = 176, MostSaved = 640, CodePerByte = 3,
-                       ForShallow = 256;
+                       ForShallow = 256, ForMachine = 96;
     if (!Kernel.HasUnknownCalls)
       return Kernel.LocalBytes;
+    unsigned More = Shape.Functions > 1 || Shape.CallsInLoop ? ForShallow : 0;
+    if (Shape.NativeCalls)
+      More = std::max(More,
+                      ForMachine + Shape.NativeCalls *
+                                       (Shape.FrameBytes + Shape.PinnedBytes +
+                                        2 * NativeCallBytes));
     return Kernel.LocalBytes +
            std::clamp(Kernel.CodeSize / CodePerByte, LeastSaved, MostSaved) +
-           (Shape.Functions > 1 || Shape.CallsInLoop ? ForShallow : 0);
+           More;
   }
 
   unsigned localBudget(unsigned C) const {

@@ -143,8 +143,8 @@ static std::optional<ir::Obstacle> optimize(ir::Function &F,
 }
 
 static std::variant<Loops, ir::Obstacle>
-lowerCycle(const CycleLayout &Layout, const PreprocessorLog &Log,
-           const BuildFacts &Build, const Options &Opts, UnitResult &Unit) {
+lowerMembers(const CycleLayout &Layout, const PreprocessorLog &Log,
+             const BuildFacts &Build, const Options &Opts, UnitResult &Unit) {
   for (const CycleMember &Member : Layout.cycle().Members)
     if (Member.Definition->isMain())
       return ir::Obstacle{Member.Definition->getLocation().getRawEncoding(),
@@ -163,6 +163,30 @@ lowerCycle(const CycleLayout &Layout, const PreprocessorLog &Log,
       return *Why;
   }
   return Lowered;
+}
+
+/// A lone list or wrapper class is entered often and seldom nests, and only a
+/// machine spares such calls the setting up of a stack. A class with several
+/// calls is a tree, which is faster as a loop in place.
+static bool suitsNativeEntry(const Cycle &C, const CycleFacts &Facts,
+                             const ir::Function &F) {
+  return !F.Machine && Facts.OnDevice && C.Edges.size() == 1 &&
+         C.Edges.front().Kind == CallKind::Virtual && !F.resumePoints().empty();
+}
+
+static std::variant<Loops, ir::Obstacle>
+lowerCycle(const Cycle &C, const CycleFacts &Facts, const PreprocessorLog &Log,
+           const BuildFacts &Build, const Options &Opts, UnitResult &Unit) {
+  auto InPlace = lowerMembers({C, Facts, Build}, Log, Build, Opts, Unit);
+  if (const auto *Lowered = std::get_if<Loops>(&InPlace);
+      !Lowered || !suitsNativeEntry(C, Facts, *Lowered->front().IR))
+    return InPlace;
+  auto InMachine = lowerMembers({C, Facts, Build, /*PrefersMachine=*/true}, Log,
+                                Build, Opts, Unit);
+  if (const auto *Lowered = std::get_if<Loops>(&InMachine);
+      Lowered && Lowered->front().IR->Machine->Outermost)
+    return InMachine;
+  return InPlace;
 }
 
 /// All of a cycle's functions are rewritten, or none.
@@ -228,13 +252,15 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
     CycleResult &Result = Results.emplace_back(describeCycle(C, SM));
     Result.Index = Results.size() - 1;
     Requests.push_back({signatureOf(C), C.Options});
+    // Clang rejects some device uses of an owner that nvcc takes.
+    bool IsOwner = Facts.OnHost && goesThroughOwner(C);
     if (C.Options.Skip || isExcluded(C, Opts, SM) ||
         isRewrittenAlready(C, SM)) {
       Result.Outcome = Status::Skipped;
     } else if (Veto && Veto(Result)) {
       Result.Outcome = Status::Refused;
-    } else if (std::optional<SourceLocation> Error =
-                   findErrorIn(C, Build, SM)) {
+    } else if (std::optional<SourceLocation> Error = findErrorIn(C, Build, SM);
+               Error && !IsOwner) {
       Unit.Errors.push_back({*Error, "cannot rewrite '" +
                                          Result.Functions.front() +
                                          "', because it has an error"});
@@ -242,12 +268,11 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
       refuse(Result, *Return);
     } else if (auto Overlap = Bodies.findOverlap(C.Members)) {
       refuse(Result, *Overlap);
-    } else if (Facts.OnHost && goesThroughOwner(C)) {
+    } else if (IsOwner) {
       if (auto Why = writeDestructors(C, Found, Build, Log->preprocessor(),
                                       Files, Result))
         refuse(Result, *Why);
-    } else if (auto Outcome =
-                   lowerCycle({C, Facts, Build}, *Log, Build, Opts, Unit);
+    } else if (auto Outcome = lowerCycle(C, Facts, *Log, Build, Opts, Unit);
                auto *Why = std::get_if<ir::Obstacle>(&Outcome)) {
       refuse(Result, *Why);
     } else {

@@ -19,15 +19,16 @@
 #define UNRECURSE_DECLARED __host__ __device__
 #define UNRECURSE_DEVICE_INLINE __device__ __forceinline__
 #define UNRECURSE_INLINE __host__ __device__ __forceinline__
-#define UNRECURSE_COLD                                                         \
-  __host__ __device__ inline                                                   \
-      __attribute__((noinline)) UNRECURSE_MAX_REGISTERS(32)
+#define UNRECURSE_NOT_INLINE(registers)                                        \
+  __host__ __device__ inline __attribute__((noinline))                         \
+  UNRECURSE_MAX_REGISTERS(registers)
 #else
 #define UNRECURSE_DECLARED
 #define UNRECURSE_DEVICE_INLINE inline
 #define UNRECURSE_INLINE inline
-#define UNRECURSE_COLD inline __attribute__((noinline))
+#define UNRECURSE_NOT_INLINE(registers) inline __attribute__((noinline))
 #endif
+#define UNRECURSE_COLD UNRECURSE_NOT_INLINE(32)
 
 #ifdef __CUDA_ARCH__
 #define UNRECURSE_UNROLL _Pragma("unroll")

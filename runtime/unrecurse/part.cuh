@@ -158,7 +158,59 @@ UNRECURSE_INLINE Returned run(Owner &machine) {
   return Receiver<Returned>::take(machine);
 }
 
+// The arguments or the result of a machine that runs in another function.
+template <class Owner> struct Message {
+  template <class Result>
+  UNRECURSE_INLINE void readResult(Result &result) const {
+    detail::unpack<0>(io, result);
+  }
+  decltype(Owner::io) io;
+};
+
 } // namespace detail
+
+// Where a function runs the loop: in a copy of its own.
+struct Inlined {
+  UNRECURSE_ANY_SPACE
+  template <class Owner, class Returned, class... Wires>
+  static UNRECURSE_INLINE Returned run(const char *function, unsigned step,
+                                       const Wires &...arguments) {
+    typename Owner::FrameStorage frames;
+    typename Owner::RecordStorage records;
+    Owner machine(frames, records, function);
+    machine.send(arguments...);
+    machine.nextStep = step;
+    return detail::run<Returned>(machine);
+  }
+};
+
+// Or in one copy for the whole cycle, which spares a large one the square of
+// its size in code.
+template <unsigned kMaxRegisters = 255> struct Apart {
+  UNRECURSE_ANY_SPACE
+  template <class Owner, class Returned, class... Wires>
+  static UNRECURSE_INLINE Returned run(const char *function, unsigned step,
+                                       const Wires &...arguments) {
+    detail::Message<Owner> message = {};
+    detail::pack<0>(message.io, arguments...);
+    exchange(function, step, message);
+    return detail::Receiver<Returned>::take(message);
+  }
+
+private:
+  UNRECURSE_ANY_SPACE
+  template <class Owner>
+  static UNRECURSE_NOT_INLINE(kMaxRegisters) void exchange(
+      const char *function, unsigned step, detail::Message<Owner> &message) {
+    typename Owner::FrameStorage frames;
+    typename Owner::RecordStorage records;
+    Owner machine(frames, records, function);
+    machine.io = message.io;
+    machine.nextStep = step;
+    detail::run<void>(machine);
+    message.io = machine.io;
+  }
+};
 
 // What a function's local class derives from, unless it overrides this.
 struct NotVirtual {
@@ -210,13 +262,13 @@ UNRECURSE_INLINE bool isTargetOf(const void *, Flag<false>) {
 
 // A virtual call from outside the loop, which enters it if the target is one
 // of the functions `kIndices`.
-template <class Owner, class Signature, class Member, bool kInlines,
+template <class Owner, class Signature, class Member, class Where,
           unsigned... kIndices>
 struct Redirect;
 
 template <class Owner, class Returned, class Pointer, class... Parameters,
-          class Member, bool kInlines, unsigned... kIndices>
-struct Redirect<Owner, Returned(Pointer, Parameters...), Member, kInlines,
+          class Member, class Where, unsigned... kIndices>
+struct Redirect<Owner, Returned(Pointer, Parameters...), Member, Where,
                 kIndices...> {
   UNRECURSE_ANY_SPACE
   UNRECURSE_INLINE Returned operator()(Parameters... arguments) const {
@@ -226,29 +278,30 @@ struct Redirect<Owner, Returned(Pointer, Parameters...), Member, kInlines,
                                target, Presence<Owner, kIndices>()))...};
     (void)tried;
     if (UNRECURSE_UNLIKELY(kKnowsVtables && nests))
-      return enter(Flag<kInlines>(), function, target, object,
+      return enter(Where(), function, target, object,
                    static_cast<Parameters &&>(arguments)...);
     return (object->*member)(static_cast<Parameters &&>(arguments)...);
   }
 
   UNRECURSE_ANY_SPACE
-  static UNRECURSE_INLINE Returned enter(Flag<true>, const char *function,
+  static UNRECURSE_INLINE Returned enter(Inlined, const char *function,
                                          const void *target, Pointer object,
                                          Parameters... arguments) {
     typename Owner::FrameStorage frames;
     typename Owner::RecordStorage records;
     Owner machine(frames, records, function);
     unrecurse::findsPart<kIndices...>(machine, target);
-    detail::pack<0>(machine.io, object, Sender<Parameters>::wire(arguments)...);
+    machine.send(object, Sender<Parameters>::wire(arguments)...);
     return detail::run<Returned>(machine);
   }
 
   // Out of line, so that a call that does not nest saves none of its registers.
   UNRECURSE_ANY_SPACE
-  static UNRECURSE_COLD Returned enter(Flag<false>, const char *function,
-                                       const void *target, Pointer object,
-                                       Parameters... arguments) {
-    return enter(Flag<true>(), function, target, object,
+  template <unsigned kMaxRegisters>
+  static UNRECURSE_NOT_INLINE(kMaxRegisters) Returned
+      enter(Apart<kMaxRegisters>, const char *function, const void *target,
+            Pointer object, Parameters... arguments) {
+    return enter(Inlined(), function, target, object,
                  static_cast<Parameters &&>(arguments)...);
   }
 
@@ -266,12 +319,12 @@ template <class Owner, unsigned kIndex, class Returned, class... Parameters>
 struct Part<Owner, kIndex, Returned(Parameters...)> {
   static UNRECURSE_INLINE void callTarget(Owner &machine,
                                           Parameters... arguments) {
-    detail::pack<0>(machine.io, detail::Sender<Parameters>::wire(arguments)...);
+    machine.send(detail::Sender<Parameters>::wire(arguments)...);
   }
 
   static UNRECURSE_INLINE void callPart(Owner &machine,
                                         Parameters... arguments) {
-    detail::pack<0>(machine.io, detail::Sender<Parameters>::wire(arguments)...);
+    machine.send(detail::Sender<Parameters>::wire(arguments)...);
     machine.nextStep = firstStepOf(kIndex);
   }
 
@@ -292,28 +345,36 @@ struct Part<Owner, kIndex, Returned(Parameters...)> {
         detail::IsSame<void(typename detail::Wire<Result>::Type...),
                        typename detail::Receiver<Returned>::Wires>::kValue,
         "rewrite the original again for this configuration");
-    detail::pack<0>(machine.io, result...);
+    machine.send(result...);
     machine.nextStep = Owner::kReturning;
   }
 
   // Stands for `object->*member` in a call.
-  template <bool kInlines, unsigned... kIndices, class Object, class Member>
+  template <class Where, unsigned... kIndices, class Object, class Member>
   static UNRECURSE_INLINE detail::Redirect<Owner, Returned(Parameters...),
-                                           Member, kInlines, kIndices...>
+                                           Member, Where, kIndices...>
   redirect(Object *object, Member member, const char *function) {
     return {object, member, function};
   }
 
+  // As sources from earlier releases spell it.
+  template <bool kInlines, unsigned... kIndices, class Object, class Member>
+  static UNRECURSE_INLINE
+      detail::Redirect<Owner, Returned(Parameters...), Member,
+                       Choose<kInlines, Inlined, Apart<32>>, kIndices...>
+      redirect(Object *object, Member member, const char *function) {
+    return {object, member, function};
+  }
+
   // Naming this class is what links the function's `Body` to the machine.
-  template <class Body> struct Entry : detail::Link<Owner, kIndex, Body> {
+  template <class Body, class Where = Inlined>
+  struct Entry : detail::Link<Owner, kIndex, Body> {
     UNRECURSE_ANY_SPACE
     static UNRECURSE_INLINE Returned runMachine(const char *function,
                                                 Parameters... arguments) {
-      typename Owner::FrameStorage frames;
-      typename Owner::RecordStorage records;
-      Owner machine(frames, records, function);
-      callPart(machine, static_cast<Parameters &&>(arguments)...);
-      return detail::run<Returned>(machine);
+      return Where::template run<Owner, Returned>(
+          function, firstStepOf(kIndex),
+          detail::Sender<Parameters>::wire(arguments)...);
     }
   };
 };
@@ -325,7 +386,8 @@ template <class Returned> struct Built;
 template <class Owner, unsigned kIndex, class Returned, class... Parameters>
 struct Part<Owner, kIndex, Built<Returned>(Parameters...)>
     : Part<Owner, kIndex, void(Parameters..., void *)> {
-  template <class Body> struct Entry : detail::Link<Owner, kIndex, Body> {
+  template <class Body, class Where = Inlined>
+  struct Entry : detail::Link<Owner, kIndex, Body> {
     // The tool checks that the extra move has no effects.
     UNRECURSE_ANY_SPACE
     static UNRECURSE_INLINE Returned runMachine(const char *function,
@@ -333,8 +395,9 @@ struct Part<Owner, kIndex, Built<Returned>(Parameters...)>
                                                 decltype(nullptr)) {
       Slot<Unqualified<Returned>> result;
       Part<Owner, kIndex, void(Parameters..., void *)>::template Entry<
-          Body>::runMachine(function, static_cast<Parameters &&>(arguments)...,
-                            result.place().address);
+          Body, Where>::runMachine(function,
+                                   static_cast<Parameters &&>(arguments)...,
+                                   result.place().address);
       result.constructed(nullptr);
       return unrecurse::rvalue(*result);
     }

@@ -70,11 +70,12 @@ struct Ball : Shape {
   }
 };
 
+// Its own body calls Moved in the ordinary way, but not Tinted, which would call it back.
 // CHECK-LABEL: struct List : Shape {
 // CHECK:       if (unrecurse::findsPart<0, 1, 2>(ur_stack,
 // CHECK:       // The outermost call
 // CHECK:       for (const Shape *item : items) {
-// CHECK:       if (ur_hit::redirect</*kInlines=*/true, 0, 1, 2>(unrecurse::arrow(item), {{.*}})(x++, found))
+// CHECK:       if (ur_hit::redirect<unrecurse::Apart<>, 0, 2>(unrecurse::arrow(item), {{.*}})(x++, found))
 struct List : Shape {
   using Shape::hit;
   const Shape *items[2];
@@ -88,6 +89,8 @@ struct List : Shape {
     return any;
   }
 };
+// CHECK-LABEL: struct Moved : Shape {
+// CHECK:       return ur_hit::redirect<unrecurse::Apart<>, 0, 1, 2>(
 struct Moved : Shape {
   using Shape::hit;
   const Shape *inner;
@@ -113,6 +116,13 @@ __device__ void run() {
   Moved *moved = many<Moved, 200>();
   for (int i = 0; i < 200; ++i)
     moved[i].inner = i == 0 ? static_cast<const Shape *>(&tinted) : &moved[i - 1];
+  // Ordinary calls between these two would overflow the native stack.
+  List *lists = many<List, 200>();
+  for (int i = 0; i < 200; ++i) {
+    lists[i].items[0] = &ball;
+    lists[i].items[1] = moved[i].inner;
+    moved[i].inner = &lists[i];
+  }
   List list;
   list.items[0] = &moved[199];
   list.items[1] = &tinted;
@@ -121,6 +131,28 @@ __device__ void run() {
   SHOW(record);
 }
 } // namespace several
+
+namespace lone {
+struct Shape {
+  __device__ virtual int hit(int x) const { return x; }
+};
+// A wrapper sets up no stack until it nests, even if it is alone in its cycle.
+// CHECK-LABEL: struct Scaled : Shape {
+// CHECK:       // The outermost call
+// CHECK-NEXT:  return mix(x, ur_hit::redirect<unrecurse::Apart<>, 0>({{.*}})(x + 1));
+struct Scaled : Shape {
+  __device__ int hit(int x) const override { return mix(x, inner->hit(x + 1)); }
+  const Shape *inner;
+};
+__device__ void run() {
+  Shape leaf;
+  Scaled *scaled = many<Scaled, 200>();
+  for (int i = 0; i < 200; ++i)
+    scaled[i].inner = i == 0 ? &leaf : &scaled[i - 1];
+  SHOW(scaled[0].hit(1));
+  SHOW(scaled[199].hit(1));
+}
+} // namespace lone
 
 namespace awkward {
 struct Shape {
@@ -222,6 +254,7 @@ __device__ void run() {
 } // namespace generic
 
 __device__ void test() {
+  lone::run();
   awkward::run();
   hidden::run();
   generic::run();

@@ -173,10 +173,13 @@ struct Part {
   std::map<unsigned, Callee> Callees;
 
   /// A body for outermost calls, which enters the machine only when a virtual
-  /// call nests. The Callees' names go between the pieces of its text.
+  /// call nests. Between the pieces of its text goes the start of a redirect to
+  /// each of Callees.
   struct NativeBody {
     std::vector<std::string> Pieces;
     std::vector<unsigned> Callees;
+    /// How many such bodies may be on the native stack when the loop starts.
+    unsigned Depth = 1;
   };
   std::optional<NativeBody> Outermost;
 };

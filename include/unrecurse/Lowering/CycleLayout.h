@@ -31,7 +31,8 @@ bool haveSameTemplateArguments(const clang::FunctionDecl *A,
 
 class CycleLayout {
 public:
-  CycleLayout(const Cycle &C, const CycleFacts &Facts, const BuildFacts &Build);
+  CycleLayout(const Cycle &C, const CycleFacts &Facts, const BuildFacts &Build,
+              bool PrefersMachine = false);
 
   /// Why the cycle as a whole cannot become a loop.
   std::optional<ir::Obstacle> findObstacle() const;
@@ -40,8 +41,10 @@ public:
   const CycleFacts &facts() const { return Facts; }
   /// Other files may instantiate it with types that were not seen.
   bool isSharedWithOtherFiles() const;
-  /// Several functions share a machine; a single one is a loop in place.
-  bool needsMachine() const { return C.Members.size() > 1 || Varying; }
+  /// Several functions share a machine; a single one can be a loop in place.
+  bool needsMachine() const {
+    return PrefersMachine || C.Members.size() > 1 || Varying;
+  }
   /// Set if it goes through several instantiations of its templates.
   const std::optional<Variants> &variants() const { return Varying; }
   /// Another file or configuration may have some of its functions only.
@@ -92,6 +95,7 @@ private:
   llvm::DenseMap<unsigned, const clang::CXXMethodDecl *> Roots;
   std::vector<std::vector<const CallEdge *>> EdgesFrom;
   std::optional<Variants> Varying;
+  const bool PrefersMachine;
   bool IsSplit = false;
 };
 

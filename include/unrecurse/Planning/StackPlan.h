@@ -29,8 +29,8 @@ struct FrameShape {
   /// A call in a loop, so that how many a call makes differs from lane to lane.
   bool CallsInLoop = false;
   bool SharesCalls = false;
-  /// Some function enters the loop only when a virtual call nests.
-  bool MayStayNative = false;
+  /// How many outermost calls may run their own bodies before the loop starts.
+  unsigned NativeCalls = 0;
   /// What goes with a frame that another thread takes, and what comes back.
   unsigned HandedOverBytes = 0, ResultBytes = 0;
   std::optional<unsigned> ProvenDepth;

@@ -77,6 +77,15 @@ def body(choose: Chooser, outer: Scope, calls: int, must_call: Function) -> Node
             return fill("{\n$}", text)
 
 
+def leaf_body(choose: Chooser, outer: Scope) -> Node:
+    """Make a body that calls no function of a cycle."""
+    scope = outer.without_calls().nested()
+    scope = scope.declaring(_parameter_places(choose, scope.function))
+    make = Statements(choose)
+    statements, end = make.sequence(scope, 1, choose.rng.randint(0, 2))
+    return fill("{ // Not recursive.\n$$$}", statements, make.observe(end), make.result(end))
+
+
 def _general(choose: Chooser, scope: Scope, callee: Function) -> Node:
     make = Statements(choose)
     before, after = make.sequence(scope.without_calls(), 1, choose.pick([0, 0, 0, 1, 2]))

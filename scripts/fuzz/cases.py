@@ -5,7 +5,7 @@ import random
 import re
 from dataclasses import dataclass, replace
 
-from bodies import body, parameter_list, signature
+from bodies import body, leaf_body, parameter_list, signature
 from expressions import FullExpression
 from features import Feature, Features, draw_features
 from plain import PlainFunction
@@ -156,9 +156,13 @@ class _CaseWriter:
                 self._head(function),
             )
         ]
+        leaves = choose.pick(["", "", "B", "C", "BC", "BC"])
         for name, base in [("A", "Shape"), ("B", choose.pick(["Shape", "A"])), ("C", "Shape")]:
             own = replace(function, callees=(*callees, *[f"A{arguments}::f("] * 2 * (base == "A")))
-            text = body(choose, self._scope(own, [own], member), self.calls, own)
+            scope = self._scope(own, [own], member)
+            # A class that makes one call is a wrapper, which lists treat apart.
+            calls = choose.pick([1, self.calls])
+            text = leaf_body(choose, scope) if name in leaves else body(choose, scope, calls, own)
             bases = "Padding, " * (base == "Shape" and choose.chance(0.3)) + base + arguments
             is_abstract = name == "C" and not self.is_template and choose.chance(0.4)
             pure = "virtual __device__ U kind() const = 0;\n" * is_abstract
@@ -169,6 +173,7 @@ class _CaseWriter:
             f"A{arguments} a;\nB{arguments} b;\nD{arguments} c;\n"
             "a.left = c.right = &b;\nb.left = a.right = &c;\nc.left = b.right = &a;\n"
         )
+        build += "a.left = &a;\n" * ("B" in leaves)
         call = self._first_call(replace(function, callees=("a.left->f(",)))
         return join(parts), fill(f"{build}$out = mix(out, a.value + b.value + c.value);\n", call)
 

@@ -251,12 +251,14 @@ UNRECURSE_INLINE bool findsPart(Owner &machine, const void *target) {
 
 namespace detail {
 
+// Compares only the low words, which halves what an ordinary call pays.
 template <unsigned kIndex, class Owner>
-UNRECURSE_INLINE bool isTargetOf(const void *target, Flag<true>) {
-  return target == targetOfPart(Socket<Owner, kIndex>());
+UNRECURSE_INLINE bool mayBeTargetOf(const void *target, Flag<true>) {
+  return Word(Size(target)) ==
+         Word(Size(targetOfPart(Socket<Owner, kIndex>())));
 }
 template <unsigned kIndex, class Owner>
-UNRECURSE_INLINE bool isTargetOf(const void *, Flag<false>) {
+UNRECURSE_INLINE bool mayBeTargetOf(const void *, Flag<false>) {
   return false;
 }
 
@@ -273,24 +275,26 @@ struct Redirect<Owner, Returned(Pointer, Parameters...), Member, Where,
   UNRECURSE_ANY_SPACE
   UNRECURSE_INLINE Returned operator()(Parameters... arguments) const {
     const void *target = unrecurse::targetOf(object, member);
-    bool nests = false;
-    const bool tried[] = {(nests |= detail::isTargetOf<kIndices, Owner>(
+    bool mayNest = false;
+    const bool tried[] = {(mayNest |= detail::mayBeTargetOf<kIndices, Owner>(
                                target, Presence<Owner, kIndices>()))...};
     (void)tried;
-    if (UNRECURSE_UNLIKELY(kKnowsVtables && nests))
-      return enter(Where(), function, target, object,
+    if (UNRECURSE_UNLIKELY(kKnowsVtables && mayNest))
+      return enter(Where(), function, member, object,
                    static_cast<Parameters &&>(arguments)...);
     return (object->*member)(static_cast<Parameters &&>(arguments)...);
   }
 
   UNRECURSE_ANY_SPACE
   static UNRECURSE_INLINE Returned enter(Inlined, const char *function,
-                                         const void *target, Pointer object,
+                                         Member member, Pointer object,
                                          Parameters... arguments) {
     typename Owner::FrameStorage frames;
     typename Owner::RecordStorage records;
     Owner machine(frames, records, function);
-    unrecurse::findsPart<kIndices...>(machine, target);
+    if (!unrecurse::findsPart<kIndices...>(machine,
+                                           unrecurse::targetOf(object, member)))
+      return (object->*member)(static_cast<Parameters &&>(arguments)...);
     machine.send(object, Sender<Parameters>::wire(arguments)...);
     return detail::run<Returned>(machine);
   }
@@ -299,9 +303,9 @@ struct Redirect<Owner, Returned(Pointer, Parameters...), Member, Where,
   UNRECURSE_ANY_SPACE
   template <unsigned kMaxRegisters>
   static UNRECURSE_NOT_INLINE(kMaxRegisters) Returned
-      enter(Apart<kMaxRegisters>, const char *function, const void *target,
+      enter(Apart<kMaxRegisters>, const char *function, Member member,
             Pointer object, Parameters... arguments) {
-    return enter(Inlined(), function, target, object,
+    return enter(Inlined(), function, member, object,
                  static_cast<Parameters &&>(arguments)...);
   }
 

@@ -5,6 +5,7 @@
 
 #include "RuntimeCalls.h"
 #include "CallGraph.h"
+#include "unrecurse/Support/Gpu.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"
@@ -95,8 +96,8 @@ std::optional<unsigned> launchBound(const FunctionDecl &Kernel) {
 
 std::optional<unsigned> registerBound(const FunctionDecl &Kernel) {
   // Each quarter of a multiprocessor has whole warps.
-  constexpr unsigned Registers = 1 << 16, WarpSize = 32, Quarters = 4,
-                     Granule = 8, Fewest = 32, Most = 255;
+  constexpr unsigned Registers = 1 << 16, Quarters = 4, Granule = 8,
+                     Fewest = 32, Most = 255;
   std::optional<unsigned> Threads = launchBound(Kernel), Blocks;
   if (!Threads)
     return std::nullopt;

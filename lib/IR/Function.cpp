@@ -4,6 +4,7 @@
 /// Building and ordering a function's graph.
 
 #include "unrecurse/IR/Function.h"
+#include "unrecurse/Support/Gpu.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -134,7 +135,6 @@ void Function::countCalls() {
 }
 
 unsigned Function::frameBytes(const Frame &Kept) const {
-  constexpr unsigned WordBytes = 4;
   unsigned End = !IsTagged ? 0 : HasNarrowTag ? 1 : WordBytes;
   for (const Place &P : Kept.Saved) {
     if (P.Var->Lives == Home::Flexible && P.Var->IsSeenPinned)

@@ -4,6 +4,7 @@
 /// Measures a loop's frames, and describes them for the report.
 
 #include "unrecurse/Planning/StackPlan.h"
+#include "unrecurse/Support/Gpu.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -13,7 +14,6 @@ namespace unrecurse {
 
 using namespace ir;
 
-static constexpr unsigned WordBytes = 4;
 /// The runtime's defaults.
 static constexpr unsigned DefaultArenaBytes = 32 << 20,
                           LargeArenaBytes = 256 << 20;

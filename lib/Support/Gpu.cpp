@@ -35,7 +35,7 @@ constexpr Product Products[] = {
 
 double Multiprocessor::occupancy(unsigned BlockSize, unsigned Registers,
                                  unsigned SharedBytes) const {
-  constexpr unsigned WarpSize = 32, Schedulers = 4;
+  constexpr unsigned Schedulers = 4;
   constexpr unsigned SchedulerRegisters = 16 << 10, RegisterUnit = 256;
   unsigned Warps = divideCeil(BlockSize, WarpSize);
   unsigned Resident = std::min(Blocks, Threads / WarpSize / Warps);

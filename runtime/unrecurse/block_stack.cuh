@@ -45,8 +45,7 @@ public:
 
     template <class... Values>
     UNRECURSE_INLINE void pushFrame(const Values &...values) {
-      if (kMaxDepth != 0 && UNRECURSE_UNLIKELY(depth == kMaxDepth))
-        detail::failMaxDepth(overflow.function, kMaxDepth + 1);
+      detail::checkDepth<kMaxDepth>(depth, overflow.function);
       Slot frame = {};
       detail::pack<0>(frame, values...);
       turnTo(/*writing=*/true);

@@ -52,9 +52,11 @@ UNRECURSE_COLD void reportAndStop(const char *function, unsigned depth,
   __builtin_unreachable();
 }
 
-[[noreturn]] UNRECURSE_INLINE void failMaxDepth(const char *function,
-                                                unsigned depth) {
-  fail(function, depth, "max-depth is passed; raise it or remove it");
+// Comes before a push onto so many `frames`. A `kMaxDepth` of 0 is no limit.
+template <unsigned kMaxDepth>
+UNRECURSE_INLINE void checkDepth(unsigned frames, const char *function) {
+  if (kMaxDepth != 0 && UNRECURSE_UNLIKELY(frames == kMaxDepth))
+    fail(function, kMaxDepth + 1, "max-depth is passed; raise it or remove it");
 }
 
 [[noreturn]] UNRECURSE_INLINE void failArena(const char *function,

@@ -32,8 +32,7 @@ public:
 
     template <class... Values>
     UNRECURSE_INLINE void pushFrame(const Values &...values) {
-      if (kMaxDepth != 0 && UNRECURSE_UNLIKELY(top.itemsBelow() == kMaxDepth))
-        failMaxDepth(top.function, kMaxDepth + 1);
+      checkDepth<kMaxDepth>(top.itemsBelow(), top.function);
       detail::pack<0>(*top, values...);
       top.stepUp();
     }

@@ -140,9 +140,7 @@ public:
     template <class... Values>
     UNRECURSE_INLINE void writeTop(unsigned framesElsewhere,
                                    const Values &...values) {
-      if (kMaxDepth != 0 &&
-          UNRECURSE_UNLIKELY(depth + framesElsewhere == kMaxDepth))
-        detail::failMaxDepth(overflow.function, kMaxDepth + 1);
+      detail::checkDepth<kMaxDepth>(depth + framesElsewhere, overflow.function);
       detail::pack<0>(top(), values...);
     }
     UNRECURSE_INLINE void spillTop(unsigned framesElsewhere) {

@@ -12,6 +12,9 @@
 
 namespace unrecurse {
 
+constexpr unsigned WarpSize = 32;
+/// Frames are made of words, as registers and banks of shared memory are.
+constexpr unsigned WordBytes = 4;
 /// What `cudaLimitStackSize` is until a program sets it.
 constexpr unsigned NativeStackBytes = 1 << 10;
 

@@ -18,6 +18,9 @@ constexpr unsigned LocalMargin = 96;
 /// Assumed of the kernels that other files may call a header's function from.
 constexpr unsigned UnseenKernelLocalBytes = 128, UnseenKernelCodeSize = 1000;
 constexpr unsigned MinLocalBytes = 64;
+/// A stack with fewer local frames than the first takes from the arena in most
+/// calls. The second is what a remark proposes.
+constexpr unsigned CrampedDepth = 4, RoomyDepth = 12;
 /// More loops than this that call each other are too much for one kernel.
 constexpr unsigned MaxInlinedNest = 4;
 /// What a native frame has besides its values, for its return and alignment.
@@ -136,10 +139,9 @@ private:
            More;
   }
 
-  unsigned localBudget(unsigned C) const {
+  /// What the kernels that reach \p C need of the stack besides its arrays.
+  unsigned takenBytes(unsigned C) const {
     const CycleFacts &Cycle = Facts.Cycles[C];
-    if (Cycle.MayBeReentered || sharesNativeStack(C))
-      return MinLocalBytes;
     unsigned Taken = Cycle.SharedWithOtherFiles ? UnseenKernelLocalBytes : 0;
     if (Cycle.Kernels.empty())
       Taken = bytesBesideStacks({.LocalBytes = UnseenKernelLocalBytes,
@@ -150,12 +152,29 @@ private:
     for (unsigned K : Cycle.Kernels)
       Taken =
           std::max(Taken, bytesBesideStacks(Facts.Kernels[K], Plans[C].Shape));
-    unsigned Free = stackLimit() - std::min(stackLimit(), Taken + LocalMargin);
+    return Taken + LocalMargin;
+  }
+
+  bool growsWithLimit(unsigned C) const {
+    return !Facts.Cycles[C].MayBeReentered && !sharesNativeStack(C);
+  }
+
+  unsigned localBudget(unsigned C) const {
+    if (!growsWithLimit(C))
+      return MinLocalBytes;
+    unsigned Free = stackLimit() - std::min(stackLimit(), takenBytes(C));
     // A kernel that is over the limit anyway gets a larger stack from the
     // driver, if that can size it.
     unsigned Least =
         meetsUnknownCalls(C) ? MinLocalBytes : NativeStackBytes / 4;
     return std::max(Free, Least) / stacksAtOnce(C);
+  }
+
+  unsigned limitForDepth(unsigned C, unsigned Depth) const {
+    const FrameShape &Shape = Plans[C].Shape;
+    unsigned Arrays =
+        Depth * (Shape.FrameBytes + Shape.PinnedBytes) * stacksAtOnce(C);
+    return alignTo(takenBytes(C) + Arrays, NativeStackBytes);
   }
 
   /// Makes the stack of words and the pinned stack fill up at the same depth.
@@ -183,6 +202,9 @@ private:
       Depth = Plan.MaxDepth + 1;
       Spilled = Plan.MaxDepth;
     }
+    if (Plan.NeedsLargeArena && Depth < CrampedDepth && meetsUnknownCalls(C) &&
+        growsWithLimit(C) && Plan.Kind != StackKind::Global)
+      Plan.BetterStackLimit = limitForDepth(C, RoomyDepth);
     if (Plan.Kind != StackKind::Global && Plan.Kind != StackKind::Block)
       Plan.LocalBytes = std::max(Spilled, 1U) * Shape.FrameBytes;
     // Where nothing is pinned, an instantiation that was not seen may differ.

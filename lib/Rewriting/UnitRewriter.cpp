@@ -224,6 +224,17 @@ static void adviseOnLaunches(const Surroundings &Facts,
                          Kernel.Name, Kernel.BlockSize.value_or(0))});
 }
 
+static Message proposeStackLimit(const Cycle &C, const CycleResult &Result,
+                                 unsigned Bytes) {
+  return {
+      C.Edges.front().Loc,
+      llvm::formatv(
+          "few frames of '{0}' fit on the stack beside virtual or indirect "
+          "calls, and the rest are several times slower; if its calls nest, "
+          "set cudaLimitStackSize to {1} and rewrite the original again",
+          Result.Functions.front(), Bytes)};
+}
+
 UnitRewriter::UnitRewriter(Preprocessor &PP, const Options &Opts)
     : Opts(Opts), Log(std::make_unique<PreprocessorLog>(PP)) {}
 
@@ -300,6 +311,9 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
       Unit.Warnings.push_back(
           {Result.Loc, "'" + Result.Functions.front() +
                            "' gets a local stack, because " + Plan.Reason});
+    if (Result.Report.Stack && Plan.ServesDevice && Plan.BetterStackLimit)
+      Unit.Remarks.push_back(
+          proposeStackLimit(C, Result, *Plan.BetterStackLimit));
     if (!isRewrittenAlready(C, SM))
       Unit.Cycles.push_back(std::move(Result));
   }

@@ -68,6 +68,8 @@ struct StackPlan {
   unsigned LocalBytes = 0, PinnedLocalBytes = 0;
   /// All threads may overflow at depths that they reached natively.
   bool NeedsLargeArena = false;
+  /// Set if the stack limit leaves it so few frames that it will be slow.
+  std::optional<unsigned> BetterStackLimit;
   /// Zero is no limit.
   unsigned MaxDepth = 0;
   std::optional<unsigned> MaxRegisters;

@@ -1,4 +1,5 @@
 add_unrecurse_library(Lowering
+  Access.cpp
   AddressTracker.cpp
   AsWritten.cpp
   BodyLayout.cpp

@@ -5,6 +5,7 @@
 /// functions must know of each other.
 
 #include "unrecurse/Lowering/CycleLayout.h"
+#include "Access.h"
 #include "Refusal.h"
 #include "unrecurse/Lowering/BodySet.h"
 #include "clang/AST/ASTContext.h"
@@ -103,12 +104,53 @@ const FunctionDecl *CycleLayout::ownerOf(const FunctionDecl *Function) const {
   return ownerOf(cast<FunctionDecl>(Function->getParentFunctionOrMethod()));
 }
 
+/// A caller spells the signature of the function that it calls.
+static std::optional<ir::Obstacle> checkAccess(const CallEdge &Edge) {
+  const auto *Call = dyn_cast<CallExpr>(Edge.Site);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (!Callee)
+    return std::nullopt;
+  SmallVector<QualType> Types = {Callee->getReturnType()};
+  for (const ParmVarDecl *Parameter : Callee->getFirstDecl()->parameters())
+    Types.push_back(Parameter->getType());
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+      Method && Method->isImplicitObjectMemberFunction())
+    Types.push_back(Method->getThisType());
+  for (QualType Type : Types)
+    if (const TagDecl *Private = findPrivateType(Type, Edge.Caller))
+      return obstacle(Edge.Loc,
+                      "this call needs the type '" +
+                          Private->getQualifiedNameAsString() +
+                          "', which the caller may not name",
+                      "make the type public");
+  return std::nullopt;
+}
+
+static bool isNoexcept(const FunctionDecl *Function) {
+  const auto *Type = Function->getType()->castAs<FunctionProtoType>();
+  return !isUnresolvedExceptionSpec(Type->getExceptionSpecType()) &&
+         Type->isNothrow();
+}
+
+/// Of a loop's functions, only the one that was entered can stop an exception.
+std::optional<ir::Obstacle> CycleLayout::checkExceptions() const {
+  if (!Facts.OnHost || !Context.getLangOpts().CXXExceptions)
+    return std::nullopt;
+  for (const CallEdge &Edge : C.Edges)
+    if (isNoexcept(Edge.Callee) && !isNoexcept(ownerOf(Edge.Caller)))
+      return obstacle(Edge.Loc,
+                      "this call goes to a 'noexcept' function, and the loop "
+                      "would let an exception pass it",
+                      "make all of the functions 'noexcept', or none");
+  return std::nullopt;
+}
+
 std::optional<ir::Obstacle> CycleLayout::findObstacle() const {
   for (const CallEdge &Edge : C.Edges) {
     if (Edge.Kind == CallKind::Pointer)
       return obstacle(Edge.Loc, "it goes through a function pointer",
                       "call the function by its name");
-    if (Edge.Kind == CallKind::Implicit)
+    if (Edge.Kind == CallKind::Implicit || isa<CXXDestructorDecl>(Edge.Callee))
       return obstacle(
           Edge.Loc, "it goes through a constructor, a destructor or a default",
           "move the recursion into a function that calls itself");
@@ -122,6 +164,9 @@ std::optional<ir::Obstacle> CycleLayout::findObstacle() const {
                       "it goes through a lambda that is generic, or that "
                       "another function calls",
                       "make the lambda a named function");
+    if (indexOf(Edge.Caller) != indexOf(Edge.Callee))
+      if (std::optional<ir::Obstacle> Why = checkAccess(Edge))
+        return Why;
   }
   BodySet Bodies(Context.getSourceManager());
   for (const CycleMember &Member : C.Members) {
@@ -133,6 +178,8 @@ std::optional<ir::Obstacle> CycleLayout::findObstacle() const {
     if (Edge.Kind == CallKind::Virtual)
       if (std::optional<ir::Obstacle> Why = checkVirtualCall(Edge))
         return Why;
+  if (std::optional<ir::Obstacle> Why = checkExceptions())
+    return Why;
   if (IsSplit && !Context.getLangOpts().CPlusPlus14)
     return obstacle(C.Edges.front().Loc,
                     "its functions are in several files or have conditionals, "

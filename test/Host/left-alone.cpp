@@ -44,5 +44,10 @@ int lazy(int n) {
   return first - lazy(n - 1);
 }
 
+int throws(int n);
+int terminates(int n) noexcept { return throws(n) + 1; }
+// CHECK: warning: 'terminates' and 'throws' are left recursive: this call goes to a 'noexcept' function
+int throws(int n) { return n ? terminates(n - 1) * 2 : throw n; }
+
 // CHECK: warning: 'main' is left recursive: C++ does not allow calls of 'main'
 int main(int count, char **arguments) { return count ? main(count - 1, arguments) : 0; }

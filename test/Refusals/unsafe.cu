@@ -30,6 +30,29 @@ struct Chain {
   Chain *next;
 };
 
+struct Shape {
+  __device__ virtual ~Shape() {}
+};
+struct Box : Shape {
+  // CHECK: unsafe.cu:[[#@LINE+1]]:{{[0-9]+}}: warning: 'Box::~Box' is left recursive: {{.*}}a destructor
+  __device__ ~Box() override { delete side; }
+  Shape *side;
+};
+
+class Vault {
+  struct Key {
+    int turns;
+  };
+
+public:
+  __device__ static Key cut(int turns) { return {turns}; }
+  __device__ static int open(Key key);
+};
+// CHECK: unsafe.cu:[[#@LINE+2]]:{{[0-9]+}}: warning: {{.*}} left recursive: this call needs the type 'Vault::Key'
+// CHECK: note: make the type public
+__device__ int pick(int n) { return n ? Vault::open(Vault::cut(n - 1)) * 2 : 1; }
+__device__ int Vault::open(Key key) { return pick(key.turns) + key.turns; }
+
 // Which return decides the type depends on the instantiation.
 // CHECK: unsafe.cu:[[#@LINE+2]]:{{[0-9]+}}: warning: 'either' is left recursive: {{.*}}deduced return type
 // CHECK: note: write the return type out
@@ -65,5 +88,6 @@ __device__ void follows(int n, Counted) {
 __global__ void kernel(int *p) {
   drain(*p, [](int) {});
   Chain chain(*p);
+  delete new Box();
   *p = grows(*p) + dispatch(*p) + either<false>(*p);
 }

@@ -84,7 +84,9 @@ private:
   static std::string keyOf(const clang::FunctionDecl *Function,
                            llvm::ArrayRef<unsigned> Omitted = {});
   void findRoots();
+  bool shouldCompareClasses() const;
   std::optional<ir::Obstacle> checkVirtualCall(const CallEdge &Edge) const;
+  std::optional<ir::Obstacle> checkExceptions() const;
   std::optional<ir::Obstacle> checkTemplates() const;
 
   const Cycle &C;

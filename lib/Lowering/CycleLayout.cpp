@@ -75,6 +75,7 @@ CycleLayout::CycleLayout(const Cycle &C, const CycleFacts &Facts,
     if (std::optional<unsigned> Index = indexOf(Edge.Caller))
       EdgesFrom[*Index].push_back(&Edge);
   findRoots();
+  ComparesClasses = shouldCompareClasses();
 }
 
 bool CycleLayout::isSharedWithOtherFiles() const {

@@ -18,6 +18,8 @@ using namespace clang;
 
 namespace unrecurse {
 
+constexpr const char *ByClass = "unrecurse::ByClass()";
+
 /// Null if \p Method overrides functions of unrelated bases.
 static const CXXMethodDecl *findRoot(const CXXMethodDecl *Method) {
   Method = Method->getCanonicalDecl();
@@ -151,6 +153,27 @@ static std::optional<std::string> prototypeFor(const CXXMethodDecl *Target,
   return Members;
 }
 
+static bool hasPrototype(const CXXMethodDecl *Target) {
+  return isOwnPrototype(Target->getParent()) || prototypeFor(Target, "");
+}
+
+/// Only the host has `typeid`, and no object is of an abstract class.
+bool CycleLayout::shouldCompareClasses() const {
+  if (Facts.OnDevice || !Context.getLangOpts().RTTI)
+    return false;
+  bool IsNeeded = false;
+  for (const CallEdge &Edge : C.Edges) {
+    if (Edge.Kind != CallKind::Virtual)
+      continue;
+    const auto *Target = cast<CXXMethodDecl>(Edge.Callee);
+    if (Target->getParent()->isAbstract())
+      return false;
+    IsNeeded |= !hasPrototype(Target) ||
+                (Target->isTemplateInstantiation() && isSharedWithOtherFiles());
+  }
+  return IsNeeded;
+}
+
 std::optional<ir::Obstacle>
 CycleLayout::checkVirtualCall(const CallEdge &Edge) const {
   const auto *Target = cast<CXXMethodDecl>(Edge.Callee);
@@ -190,7 +213,7 @@ CycleLayout::checkVirtualCall(const CallEdge &Edge) const {
   if (!Build.RelocatableDeviceCode && !definesItsVirtuals(Class))
     return Because("whose class has virtual functions that this file lacks",
                    "define them in this file");
-  if (!isOwnPrototype(Class) && !prototypeFor(Target, ""))
+  if (!ComparesClasses && !hasPrototype(Target))
     return Because("whose vtable cannot be looked up, as no object of its "
                    "class can be made without effects",
                    "leave its copy constructor implicit, and define its pure "
@@ -215,7 +238,7 @@ static std::string pointerTo(const CXXMethodDecl *Method) {
 }
 
 std::string CycleLayout::memberPointer(unsigned Index) const {
-  return pointerTo(rootOf(Index));
+  return ComparesClasses ? ByClass : pointerTo(rootOf(Index));
 }
 
 std::pair<std::string, std::string>
@@ -228,6 +251,8 @@ CycleLayout::lookUpTarget(StringRef Function, unsigned Index) const {
                                   ? rootOf(Index)
                                   : Target) +
                     ")";
+  if (ComparesClasses)
+    return {Start + Class + ">(", ByClass + std::string(")")};
   if (isOwnPrototype(Target->getParent()))
     return {Start + Class + ">(", End};
   return {"[&] { struct ur_Prototype final : " + Class + " {\n" +

@@ -9,6 +9,10 @@
 
 #include "variable.cuh"
 
+#if defined(__GXX_RTTI) && !defined(__CUDACC_RTC__)
+#include <typeinfo>
+#endif
+
 namespace unrecurse {
 namespace detail {
 
@@ -55,6 +59,27 @@ UNRECURSE_INLINE const void *targetIn(Signature Base::*member) {
                       Class(*static_cast<const Class *>(source)),
                   member);
 }
+
+// In place of the member, for a host class that cannot be copied like that.
+// Only an object of exactly the class matches, and none does without RTTI.
+struct ByClass {};
+
+#if defined(__GXX_RTTI) && !defined(__CUDA_ARCH__)
+template <class Object>
+UNRECURSE_INLINE const void *targetOf(const Object *object, ByClass) {
+  return &typeid(*object);
+}
+template <class Class> UNRECURSE_INLINE const void *targetIn(ByClass) {
+  return &typeid(Class);
+}
+#else
+UNRECURSE_INLINE const void *targetOf(const void *object, ByClass) {
+  return object;
+}
+template <class Class> UNRECURSE_INLINE const void *targetIn(ByClass) {
+  return nullptr;
+}
+#endif
 
 template <class Class, class Object, class Member>
 UNRECURSE_INLINE bool landsIn(const Object *object, Member member) {

@@ -73,7 +73,9 @@ public:
   const clang::CXXMethodDecl *rootOf(unsigned Index) const {
     return Roots.lookup(Index);
   }
-  /// `&Base::function`, for such a member.
+  /// Virtual calls go by their object's class, as a vtable is out of reach.
+  bool comparesClasses() const { return ComparesClasses; }
+  /// `&Base::function` for such a member, or what stands for it.
   std::string memberPointer(unsigned Index) const;
   /// The text around the arguments of the runtime's \p Function, which looks up
   /// such a member in a vtable.
@@ -98,7 +100,7 @@ private:
   std::vector<std::vector<const CallEdge *>> EdgesFrom;
   std::optional<Variants> Varying;
   const bool PrefersMachine;
-  bool IsSplit = false;
+  bool IsSplit = false, ComparesClasses = false;
 };
 
 } // namespace unrecurse

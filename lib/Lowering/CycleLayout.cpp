@@ -242,9 +242,16 @@ std::string CycleLayout::keyOf(const FunctionDecl *Function,
   return Key;
 }
 
+bool CycleLayout::isPerFile() const {
+  return IsSplit || llvm::any_of(C.Members, [](const CycleMember &Member) {
+           return !Member.Definition->isExternallyVisible();
+         });
+}
+
 std::string CycleLayout::templateKey() const {
   return keyOf(C.Members.front().Definition,
-               Varying ? Varying->positions() : ArrayRef<unsigned>());
+               Varying ? Varying->positions() : ArrayRef<unsigned>()) +
+         (isPerFile() ? ", unrecurse::ThisFile" : "");
 }
 
 std::optional<ir::Obstacle> CycleLayout::checkTemplates() const {

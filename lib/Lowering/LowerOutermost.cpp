@@ -14,16 +14,6 @@ using namespace clang;
 
 namespace unrecurse {
 
-static bool hasStaticVariable(const Stmt *S) {
-  if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(S);
-      Declaration && llvm::any_of(Declaration->decls(), [](const Decl *D) {
-        const auto *Var = dyn_cast<VarDecl>(D);
-        return (Var && Var->isStaticLocal()) || isa<RecordDecl>(D);
-      }))
-    return true;
-  return S && llvm::any_of(S->children(), hasStaticVariable);
-}
-
 /// Whether \p S has \p Call in a loop.
 static bool isInLoop(const Stmt *S, const Stmt *Call, bool InLoop = false) {
   if (!S || S == Call)
@@ -87,8 +77,9 @@ bool Lowerer::canRedirect(TokenRange Call, const CallSite &Site) const {
 void Lowerer::keepOutermostBody() {
   // nvcc 13.0 crashes on such a body in a template.
   if (!F->Machine || Pattern->isDependentContext() || Pattern->isConstexpr() ||
-      !Names.Lambdas.empty() || Pattern->getBody()->getBeginLoc().isMacroID() ||
-      hasStaticVariable(Pattern->getBody()) ||
+      Layout.comparesClasses() || !Names.Lambdas.empty() ||
+      Pattern->getBody()->getBeginLoc().isMacroID() ||
+      mayHaveStatic(/*CountsConstants=*/true) ||
       llvm::any_of(Facts.calls(), [&](const auto &Call) {
         return Call.second.IsVirtual && !canRedirect(Call.first, Call.second);
       }))

@@ -82,7 +82,43 @@ void Lowerer::checkLambda() {
   }
 }
 
+/// The functions of a local class count as having one.
+static bool hasStaticVariable(const Stmt *S, bool CountsConstants) {
+  auto IsStatic = [&](const Decl *D) {
+    if (const auto *Var = dyn_cast<VarDecl>(D))
+      return Var->isStaticLocal() &&
+             (CountsConstants || !Var->getType().isConstQualified() ||
+              !Var->hasConstantInitialization());
+    const auto *Class = dyn_cast<CXXRecordDecl>(D);
+    return Class && (CountsConstants || !Class->methods().empty());
+  };
+  if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(S);
+      Declaration && llvm::any_of(Declaration->decls(), IsStatic))
+    return true;
+  return S && llvm::any_of(S->children(), [&](const Stmt *Child) {
+           return hasStaticVariable(Child, CountsConstants);
+         });
+}
+
+bool Lowerer::mayHaveStatic(bool CountsConstants) {
+  return hasStaticVariable(Pattern->getBody(), CountsConstants) ||
+         llvm::any_of(Source.layout().unparsedWordsIn({0, UINT_MAX}),
+                      [](const BodyLayout::Word &Word) {
+                        return llvm::is_contained(
+                            {"static", "thread_local", "__shared__"},
+                            Word.Text);
+                      });
+}
+
 void Lowerer::joinMachine() {
+  if (Layout.isPerFile() && Pattern->isInlined() &&
+      Pattern->isExternallyVisible() &&
+      (Layout.facts().OnHost || Input.Build.RelocatableDeviceCode) &&
+      mayHaveStatic(/*CountsConstants=*/false))
+    Refuse(Pattern->getLocation(),
+           "each file gets a loop of its own, and would not share this inline "
+           "function's static variables",
+           "move them into a function that returns a reference");
   F->Machine = {.Index = Input.Index,
                 .Parts = Layout.variants()
                              ? Layout.variants()->count()

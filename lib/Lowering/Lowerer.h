@@ -113,6 +113,8 @@ private:
 
   // LowerSignature.cpp
   void checkSignature();
+  /// Whether a second copy of the body might not share a variable with it.
+  bool mayHaveStatic(bool CountsConstants);
   void joinMachine();
   void lowerSelf();
   void substituteSelf(const clang::CXXRecordDecl *Class);

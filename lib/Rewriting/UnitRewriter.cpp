@@ -49,11 +49,20 @@ static CycleResult describeCycle(const Cycle &C, const SourceManager &SM) {
 }
 
 /// Tells a cycle from every other in the program, overloads included.
-static std::string signatureOf(const Cycle &C) {
+static std::string signatureOf(const Cycle &C, const SourceManager &SM) {
   std::string Signature;
-  for (const CycleMember &Member : C.Members)
-    Signature += Member.Definition->getQualifiedNameAsString() +
-                 Member.Definition->getType().getAsString();
+  for (const CycleMember &Member : C.Members) {
+    const FunctionDecl *Function = Member.Definition;
+    Signature += Function->getQualifiedNameAsString() +
+                 Function->getType().getAsString();
+    // These can share a name and a type with others.
+    if (Function->isTemplated() ||
+        Function->isFunctionTemplateSpecialization() ||
+        Function->getParentFunctionOrMethod())
+      Signature += llvm::formatv(
+          "{0}:{1}", SM.getExpansionLineNumber(Function->getLocation()),
+          SM.getExpansionColumnNumber(Function->getLocation()));
+  }
   return Signature;
 }
 
@@ -63,22 +72,39 @@ static void refuse(CycleResult &Result, const ir::Obstacle &Why) {
   Result.Remedy = Why.Remedy;
 }
 
+static bool isRewrittenAlready(const CycleMember &Member,
+                               const SourceManager &SM) {
+  const Decl *Outermost = Member.Definition;
+  while (const DeclContext *Enclosing = Outermost->getParentFunctionOrMethod())
+    Outermost = cast<Decl>(Enclosing);
+  StringRef Text =
+      Lexer::getSourceText(SM.getExpansionRange(Outermost->getSourceRange()),
+                           SM, Outermost->getLangOpts());
+  return Text.contains("unrecurse::Stack<") ||
+         Text.contains("unrecurse::Machine<") ||
+         Text.contains("unrecurse::landsIn<") || Text.contains(ReleaseCall) ||
+         StringRef(Member.Definition->getQualifiedNameAsString())
+             .starts_with("unrecurse::");
+}
+
 /// A rewritten virtual cycle keeps its calls, for targets that were not seen.
 static bool isRewrittenAlready(const Cycle &C, const SourceManager &SM) {
   return llvm::all_of(C.Members, [&](const CycleMember &Member) {
-    const Decl *Outermost = Member.Definition;
-    while (const DeclContext *Enclosing =
-               Outermost->getParentFunctionOrMethod())
-      Outermost = cast<Decl>(Enclosing);
-    StringRef Text =
-        Lexer::getSourceText(SM.getExpansionRange(Outermost->getSourceRange()),
-                             SM, Outermost->getLangOpts());
-    return Text.contains("unrecurse::Stack<") ||
-           Text.contains("unrecurse::Machine<") ||
-           Text.contains("unrecurse::landsIn<") || Text.contains(ReleaseCall) ||
-           StringRef(Member.Definition->getQualifiedNameAsString())
-               .starts_with("unrecurse::");
+    return isRewrittenAlready(Member, SM);
   });
+}
+
+/// As when a class is added to a hierarchy that was rewritten in place.
+static std::optional<ir::Obstacle> findRewrittenPart(const Cycle &C,
+                                                     const SourceManager &SM) {
+  for (const CycleMember &Member : C.Members)
+    if (!Member.Definition->getParentFunctionOrMethod() &&
+        isRewrittenAlready(Member, SM))
+      return ir::Obstacle{
+          Member.Definition->getLocation().getRawEncoding(),
+          quoted(Member.Definition) + " was rewritten without the others",
+          "rewrite the originals again, from a file that has the whole cycle"};
+  return std::nullopt;
 }
 
 static bool isExcluded(const Cycle &C, const Options &Opts,
@@ -262,7 +288,7 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
        llvm::zip(Found.Cycles, Found.Facts.Cycles, Lowered)) {
     CycleResult &Result = Results.emplace_back(describeCycle(C, SM));
     Result.Index = Results.size() - 1;
-    Requests.push_back({signatureOf(C), C.Options});
+    Requests.push_back({signatureOf(C, SM), C.Options});
     // Clang rejects some device uses of an owner that nvcc takes.
     bool IsOwner = Facts.OnHost && goesThroughOwner(C);
     if (C.Options.Skip || isExcluded(C, Opts, SM) ||
@@ -283,6 +309,8 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
       if (auto Why = writeDestructors(C, Found, Build, Log->preprocessor(),
                                       Files, Result))
         refuse(Result, *Why);
+    } else if (auto Rewritten = findRewrittenPart(C, SM)) {
+      refuse(Result, *Rewritten);
     } else if (auto Outcome = lowerCycle(C, Facts, *Log, Build, Opts, Unit);
                auto *Why = std::get_if<ir::Obstacle>(&Outcome)) {
       refuse(Result, *Why);

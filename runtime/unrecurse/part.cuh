@@ -220,6 +220,12 @@ struct NotVirtual {
 // A template parameter that is a value, as part of a machine's key.
 template <class Type, Type kValue> struct Value;
 
+// In a machine's key, keeps the linker from taking another file's loop, which
+// may have other functions under the same names, or lack some.
+namespace {
+struct ThisFile;
+} // namespace
+
 // The argument for a parameter that has no name to be passed on by.
 template <class Declared> UNRECURSE_INLINE Declared unnamed() {
   // A reference needs an address that is aligned and not null.

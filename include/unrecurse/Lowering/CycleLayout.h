@@ -49,7 +49,9 @@ public:
   const std::optional<Variants> &variants() const { return Varying; }
   /// Another file or configuration may have some of its functions only.
   bool isSplit() const { return IsSplit; }
-  /// The template parameters that tell one machine from another.
+  /// Another file's machine of the same name may run other code.
+  bool isPerFile() const;
+  /// The template arguments that tell one machine from another.
   std::string templateKey() const;
 
   /// \p Function is a member's definition, or one of its instances.

@@ -33,6 +33,7 @@ add_unrecurse_library(Lowering
   OwnerParts.cpp
   Owners.cpp
   PreprocessorLog.cpp
+  SameCallee.cpp
   SharedOwners.cpp
   SourceText.cpp
   SpecialMembers.cpp

@@ -86,6 +86,7 @@ void InstanceFacts::addCall(const CallEdge &Edge) {
   unsigned Target = Input.Layout.indexOf(Edge.Callee).value_or(0);
   auto [It, IsNew] = Calls.try_emplace(*Tokens);
   CallSite &Site = It->second;
+  Site.Edges.push_back(&Edge);
   Site.IsLambda = Input.Layout.isInnerLambda(Edge.Callee);
   if (!Site.IsLambda && !llvm::is_contained(Site.Targets, Target))
     Site.Targets.push_back(Target);

@@ -83,6 +83,8 @@ struct CallSite {
   /// run.
   const clang::FunctionDecl *Callee = nullptr;
   std::vector<unsigned> Targets;
+  /// The call as each instantiation has it.
+  std::vector<const CallEdge *> Edges;
   clang::SourceLocation Loc;
   /// Those that are written out.
   std::vector<TokenRange> TemplateArguments;

@@ -70,6 +70,7 @@ std::variant<LoweredFunction, ir::Obstacle> Lowerer::run() {
 
   if (Layout.needsMachine())
     joinMachine();
+  assumeQuietCopy();
   lowerSelf();
   lowerParameters();
   lowerResults();

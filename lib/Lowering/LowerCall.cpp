@@ -4,7 +4,6 @@
 /// Lowers a recursive call: its object, its arguments and its defaults, and
 /// the test for whether it stays in the loop.
 
-#include "Forwarding.h"
 #include "Lowerer.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/StringExtras.h"
@@ -237,6 +236,7 @@ const ir::Expr *Lowerer::lowerCall(const Expr *E, const CallSite &Site,
     Written.push_back(Argument);
   }
 
+  assertSameCallee(Site, Written);
   SmallVector<Hole> Holes;
   const ir::Expr *Object = lowerObject(Site, E, Kept != 0);
   if (Object && MayLeave) {
@@ -293,20 +293,6 @@ const ir::Expr *Lowerer::lowerCall(const Expr *E, const CallSite &Site,
     return NoValue;
   return F->use(Result, Result->Ty.Kind == ir::TypeKind::Class ||
                             Result->MayBeReference);
-}
-
-/// Given a temporary in another file, a function that passes a forwarding
-/// reference on by its name calls another instantiation.
-void Lowerer::assumeSameInstance(const CallSite &Site, unsigned Index) {
-  const ParmVarDecl *Parameter = Site.Callee->getParamDecl(Index);
-  std::optional<TokenRange> Tokens = Site.Arguments[Index];
-  if (!F->Machine && Layout.isSharedWithOtherFiles() &&
-      isForwardingReference(Parameter) && Tokens &&
-      Tokens->First == Tokens->Last &&
-      Names.ByToken.lookup(Tokens->First).Decl == Parameter)
-    F->Assumptions.insert(
-        ("unrecurse::IsLvalue<decltype(" + Parameter->getName() + ")>::kValue")
-            .str());
 }
 
 /// Gives the key of the machine's function that \p Site calls.

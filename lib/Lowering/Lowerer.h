@@ -290,6 +290,18 @@ private:
                           const OperandFacts &Operand);
   bool isStable(const ir::Expr *E) const;
 
+  // SameCallee.cpp
+  void assertSameCallee(const CallSite &Site,
+                        llvm::ArrayRef<const clang::Expr *> Arguments);
+  void assertSameArgument(const CallSite &Site, unsigned Index,
+                          const clang::Expr *Argument);
+  void assertSameClass(const CallSite &Site);
+  void assertAlike(llvm::StringRef Trait, const ir::Expr *Wanted,
+                   const ir::Expr *Given);
+  const ir::Expr *forTypeOnly(const clang::Expr *E);
+  void assumeQuietCopy();
+  void assumeSameInstance(const CallSite &Site, unsigned Index);
+
   // LowerCall.cpp
   const ir::Expr *lowerCall(const clang::Expr *E, const CallSite &Site,
                             ir::Variable *Into = nullptr);
@@ -302,7 +314,6 @@ private:
                     std::vector<Hole> &Holes);
   const ir::Expr *staysInLoop(const CallSite &Site, const ir::Expr *Object);
   void keepReferenced(const CallSite &Site, const clang::Expr *Call);
-  void assumeSameInstance(const CallSite &Site, unsigned Index);
   unsigned addCallee(const CallSite &Site);
   void suspend(const clang::Expr *E, const CallSite &Site,
                const ir::Expr *Object, llvm::ArrayRef<const ir::Expr *> Values,

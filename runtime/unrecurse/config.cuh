@@ -98,6 +98,16 @@ template <class Object, bool = IsClass<Object>::kValue>
 struct Decayed : decltype(detail::decay(detail::any<Object &>())){};
 template <class Object> struct Decayed<Object, true> : NoQualifier<Object> {};
 
+template <class First, class Second> struct IsSame {
+  static constexpr bool kValue = false;
+};
+template <class Both> struct IsSame<Both, Both> {
+  static constexpr bool kValue = true;
+};
+
+template <class Other> struct ToConst : Identity<Other> {};
+template <class Object> struct ToConst<Object *> : Identity<const Object *> {};
+
 template <class Function> struct Result;
 template <class Returned, class... Parameters>
 struct Result<Returned(Parameters...)> : Identity<Returned> {};
@@ -127,6 +137,17 @@ template <class Returned> UNRECURSE_DECLARED Returned resultOf();
 // ResultOf<auto(int &i) -> decltype(keys[i])>.
 template <class Function>
 using ResultOf = typename detail::Result<Function>::Type;
+
+// Whether an argument makes a template deduce its parameter's type again, if
+// that is written as `T` or `const T &`, as `const T *`, and as `T &`.
+template <class Parameter, class Argument>
+struct SameValue : detail::IsSame<Auto<Parameter>, Auto<Argument>> {};
+template <class Parameter, class Argument>
+struct SamePointee
+    : detail::IsSame<typename detail::ToConst<Auto<Parameter>>::Type,
+                     typename detail::ToConst<Auto<Argument>>::Type> {};
+template <class Parameter, class Argument>
+struct SameObject : detail::IsSame<Referent<Parameter>, Referent<Argument>> {};
 
 // Neither a class nor a reference.
 template <class Object> struct IsScalar {

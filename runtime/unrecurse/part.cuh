@@ -116,13 +116,6 @@ template <class Object> struct Wire<Object &> : Identity<Object *> {};
 template <class Object> struct Wire<Object &&> : Identity<Object *> {};
 template <class Declared> struct Wire<Var<Declared>> : Wire<Declared> {};
 
-template <class First, class Second> struct IsSame {
-  static constexpr bool kValue = false;
-};
-template <class Both> struct IsSame<Both, Both> {
-  static constexpr bool kValue = true;
-};
-
 template <class Declared> struct Sender {
   static UNRECURSE_INLINE const Declared &wire(const Declared &value) {
     return value;

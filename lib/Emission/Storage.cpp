@@ -355,7 +355,7 @@ std::string Storage::declareAlias(const Variable *Var) {
   std::string Alias = "using " + Aliases.at(Var) + " = ";
   if (Var->MadeBy) {
     Alias += print(Var->Ty.Prefix) + "decltype(" + make(Var, /*InType=*/true);
-    return "auto " + Makers.at(Var) + " = [&](" +
+    return "UNRECURSE_MAYBE_UNUSED auto " + Makers.at(Var) + " = [&](" +
            asParameters(namedIn(Var->MadeBy)) + ") { return " +
            print(Var->MadeBy) + "; };\n" + Alias + ");";
   }

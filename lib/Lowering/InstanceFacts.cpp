@@ -136,6 +136,9 @@ void InstanceFacts::addCall(const CallEdge &Edge) {
     // A lambda is checked to call only itself, or an equal copy.
     if (!isa<CXXThisExpr>(Bare) && !isLambdaCallOperator(Edge.Callee))
       Site.Object = Source.tokensOf(Object);
+    Site.NeedsRvalue =
+        !Site.IsArrow && !asWritten(Object)->isLValue() &&
+        cast<CXXMethodDecl>(Edge.Callee)->getRefQualifier() != RQ_None;
     QualType Named = Object->IgnoreImpCasts()->getType();
     const ASTContext &Context = Edge.Caller->getASTContext();
     Site.ObjectPointer = !Site.IsArrow ? Context.getPointerType(Named)

@@ -99,6 +99,8 @@ struct CallSite {
   /// Absent for a free function, and for an implicit `this`.
   std::optional<TokenRange> Object;
   bool IsArrow = false;
+  /// The object is an rvalue, and that picks among overloads.
+  bool NeedsRvalue = false;
   /// Absent where the default is used.
   std::vector<std::optional<TokenRange>> Arguments;
 };

@@ -100,6 +100,10 @@ bool Lowerer::qualifyNames(const Expr *Default, TokenRange Tokens,
 
 const ir::Expr *Lowerer::lowerDefault(const CallSite &Site, unsigned Index,
                                       SourceLocation CallLoc) {
+  // The compiler passes this to a postfix operator.
+  if (llvm::is_contained({OO_PlusPlus, OO_MinusMinus},
+                         Site.Callee->getOverloadedOperator()))
+    return F->text("0");
   const ParmVarDecl *Parameter = Site.Callee->getParamDecl(Index);
   for (const FunctionDecl *Other : Site.Callee->redecls())
     if (!Parameter->hasDefaultArg())
@@ -252,9 +256,10 @@ const ir::Expr *Lowerer::lowerCall(const Expr *E, const CallSite &Site,
       Object = store(addIntermediate("object", Site.ObjectPointer, Type,
                                      describeType(Site.ObjectPointer)),
                      Object);
-    Holes.push_back({*Site.Object, Site.IsArrow
-                                       ? F->text({"(", ")"}, Object)
-                                       : F->text({"(*", ")"}, Object)});
+    StringRef Open = Site.IsArrow       ? "("
+                     : Site.NeedsRvalue ? "unrecurse::rvalue(*"
+                                        : "(*";
+    Holes.push_back({*Site.Object, F->text({Open, ")"}, Object)});
     if (Site.IsArrow && ir::asVariable(Object))
       Holes.back().Filling = Object;
   }

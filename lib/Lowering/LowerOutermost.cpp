@@ -7,6 +7,7 @@
 
 #include "Lowerer.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -63,6 +64,7 @@ bool Lowerer::canRedirect(TokenRange Call, const CallSite &Site) const {
       !IsPlain(Open) || !IsPlain(Open - 1) ||
       Source[Open - 1].isNot(tok::identifier) ||
       !Site.Callee->getIdentifier() || buildsResultInPlace(Site) ||
+      cast<CXXMethodDecl>(Site.Callee)->getRefQualifier() == RQ_RValue ||
       Facts.hasCall({Call.First, Open - 1}))
     return false;
   if (Open - 1 != Call.First &&
@@ -116,6 +118,9 @@ void Lowerer::keepOutermostBody() {
               .str();
     unsigned First = Site.Targets.front();
     Body.Pieces.back() += Text.slice(Copied, Begin);
+    // As in `return(*inner).hit(r)`.
+    if (isAsciiIdentifierContinue(Text[Begin - 1]))
+      Body.Pieces.back() += ' ';
     Body.Callees.push_back(First);
     // One name for all callers is a constant, and takes no registers.
     Body.Pieces.push_back(llvm::formatv(

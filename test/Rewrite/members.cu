@@ -141,7 +141,18 @@ struct Part {
 struct Whole : Base, Part {};
 __device__ int Part::total() const { return next ? mix(next->total(), value) : value; }
 
+// CHECK-LABEL: struct Odometer {
+// CHECK:       for (;;)
+struct Odometer {
+  __device__ int operator++(int) { return next ? mix((*next)++, value++) : value++; }
+  Odometer *next;
+  int value;
+};
+
 __device__ void test() {
+  Odometer low = {nullptr, 3}, high = {&low, 5};
+  SHOW(high++);
+  SHOW(high++);
   Node nodes[7];
   for (int i = 0; i < 7; ++i) {
     const int keys[7] = {40, 20, 60, 10, 30, 50, 70};

@@ -154,6 +154,39 @@ __device__ void run() {
 }
 } // namespace lone
 
+namespace spellings {
+struct Shape {
+  __device__ virtual int tight(int x) const { return x; }
+  __device__ virtual int counts(int x) const { return x; }
+  __device__ virtual int moved(int x) & { return -x; }
+  __device__ virtual int moved(int x) && { return x; }
+};
+struct Wrapper : Shape {
+  using Shape::moved;
+  // CHECK: return ur_tight::redirect<
+  __device__ int tight(int x) const override { return(*inner).tight(x + 1) * 2; }
+  // A second copy of this body would have a variable of its own.
+  __device__ int counts(int x) const override {
+#ifndef __CUDA_ARCH__
+    { static int calls; x += ++calls; }
+#endif
+    return inner->counts(x) * 2;
+  }
+  // CHECK: unrecurse::rvalue(*ur_object).moved(
+  __device__ int moved(int x) && override { return static_cast<Shape &&>(*inner).moved(x + 1) * 2; }
+  Shape *inner;
+};
+__device__ void run() {
+  Shape leaf;
+  Wrapper low, high;
+  low.inner = &leaf;
+  high.inner = &low;
+  SHOW(high.tight(1));
+  SHOW(high.counts(1));
+  SHOW(static_cast<Shape &&>(high).moved(1));
+}
+} // namespace spellings
+
 namespace awkward {
 struct Shape {
   __device__ virtual int hit(int x) const { return x; }
@@ -255,6 +288,7 @@ __device__ void run() {
 
 __device__ void test() {
   lone::run();
+  spellings::run();
   awkward::run();
   hidden::run();
   generic::run();

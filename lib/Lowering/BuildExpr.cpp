@@ -29,6 +29,9 @@ std::optional<SmallVector<const Expr *>> operandsInOrder(const Expr *E) {
     if (llvm::is_contained({OO_PlusPlus, OO_MinusMinus},
                            Operator->getOperator()))
       Operands.truncate(1);
+  } else if (const auto *Comparison = dyn_cast<CXXRewrittenBinaryOperator>(E);
+             Comparison && !Comparison->isReversed()) {
+    Operands = {Comparison->getLHS(), Comparison->getRHS()};
   } else if (const auto *Designated = dyn_cast<DesignatedInitExpr>(E)) {
     Operands.push_back(Designated->getInit());
   } else if (const auto *New = dyn_cast<CXXNewExpr>(E)) {

@@ -181,6 +181,14 @@ void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
       return;
     if (const auto *Lambda = dyn_cast<LambdaExpr>(E))
       return visitLambda(Lambda, Tracker);
+    // C++20 makes `a < b` into `(a <=> b) < 0`, all with the same tokens.
+    if (const auto *Comparison = dyn_cast<CXXRewrittenBinaryOperator>(E)) {
+      E = Comparison->getDecomposedForm().InnerBinOp;
+      if (Sites.contains(E))
+        Refuse(Comparison->getOperatorLoc(),
+               "this comparison is a recursive call of another operator",
+               "write that operator out, as in '!(a == b)' or '(a <=> b) < 0'");
+    }
     // The object of an anonymous union has the tokens of its member.
     if (const auto *Member = dyn_cast<MemberExpr>(E))
       if (const auto *Object = dyn_cast<DeclRefExpr>(Member->getBase());

@@ -236,14 +236,21 @@ static bool isUnnoticed(QualType Type, Operation Kind,
       return Kind == Operation::Move;
     if (Class->getName() == "allocator")
       return true;
+    auto AreUnnoticed = [&](ArrayRef<TemplateArgument> Arguments) {
+      return llvm::all_of(Arguments, [&](const TemplateArgument &Argument) {
+        return Argument.getKind() != TemplateArgument::Type ||
+               isUnnoticed(Argument.getAsType(), Kind, Open);
+      });
+    };
+    ArrayRef<TemplateArgument> Arguments = Owner->getTemplateArgs().asArray();
     if (isContainer(Class))
       return Kind == Operation::Move ||
-             (!hasCustomAllocator(Owner) &&
-              llvm::all_of(
-                  Owner->getTemplateArgs().asArray(), [&](auto &Argument) {
-                    return Argument.getKind() != TemplateArgument::Type ||
-                           isUnnoticed(Argument.getAsType(), Kind, Open);
-                  }));
+             (!hasCustomAllocator(Owner) && AreUnnoticed(Arguments));
+    // These hold their values, and add nothing to what those do.
+    if (StdType::of(Type).is({"optional"}))
+      return AreUnnoticed(Arguments);
+    if (StdType::of(Type).is({"tuple", "variant"}))
+      return AreUnnoticed(Arguments.front().pack_elements());
   }
 
   if (const CXXDestructorDecl *Destructor = Class->getDestructor();

@@ -287,7 +287,8 @@ const ir::Expr *Lowerer::unevaluated(const Expr *E) {
       (!Written->isInstantiationDependent() && !Type->isRecordType() &&
        Written->HasSideEffects(Context, /*IncludePossibleEffects=*/false)) ||
       (Lambda && !Type->isDependentType() && !Written->isXValue() &&
-       !Type.getCanonicalType()->hasUnnamedOrLocalType()))
+       !Type.getCanonicalType()->hasUnnamedOrLocalType() &&
+       !StringRef(printType(Type, Context)).contains("(lambda")))
     return F->text({"unrecurse::resultOf<", ">()"},
                    print(Written->isLValue()
                              ? Context.getLValueReferenceType(Type)

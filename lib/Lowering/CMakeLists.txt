@@ -6,6 +6,7 @@ add_unrecurse_library(Lowering
   BodySet.cpp
   BuildExpr.cpp
   Bystanders.cpp
+  ClassifyTypes.cpp
   CopiedParameters.cpp
   CycleLayout.cpp
   DeducedResult.cpp
@@ -37,7 +38,7 @@ add_unrecurse_library(Lowering
   SharedOwners.cpp
   SourceText.cpp
   SpecialMembers.cpp
-  Types.cpp
+  SpellTypes.cpp
   Variants.cpp
   VirtualCalls.cpp
 

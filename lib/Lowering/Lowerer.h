@@ -209,7 +209,7 @@ private:
 
   ir::Variable *addReference(llvm::StringRef Hint, const clang::Expr *E);
 
-  // Types.cpp
+  // SpellTypes.cpp
   Declarator splitDeclaration(const clang::VarDecl *Var,
                               const clang::VarDecl *FirstOfGroup);
   const ir::Expr *spellPrefix(const Declarator &Parts,
@@ -233,12 +233,13 @@ private:
   const ir::Expr *standIn(ir::Variable *Var);
   const ir::Expr *referentOf(const ir::Expr *Reference);
   const ir::Expr *valueTypeOf(const clang::Expr *E);
+
+  // ClassifyTypes.cpp
   static ir::TypeKind kindOf(clang::QualType Type);
   bool isAssignable(clang::QualType Type) const;
   /// For an object that no instantiation has.
   ObjectFacts describeType(clang::QualType Type) const;
   void apply(const ObjectFacts &Object, ir::Variable &To) const;
-
   void settle(ir::Variable &Var, const ObjectFacts &Object,
               clang::QualType Type, bool CanAssign = true);
 

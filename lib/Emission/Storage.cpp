@@ -117,13 +117,11 @@ std::vector<const Variable *> Storage::namedIn(const Expr *E) const {
 /// A parameter list that brings the names of \p Vars into scope.
 std::string Storage::asParameters(ArrayRef<const Variable *> Vars) {
   std::vector<std::string> Parameters;
-  for (const Variable *Var : Vars) {
-    bool IsLvalue = Var->Ty.Kind == TypeKind::Reference && !Var->MayBeReference;
-    Parameters.push_back(
-        Var->MayBeReference
-            ? "unrecurse::Referent<" + type(Var) + "> &" + Var->Name
-            : declarator(Var, (IsLvalue ? "" : "&") + Var->Name));
-  }
+  // In a template's host code, nvcc 13.0 drops the name of a parameter whose
+  // type is just a local alias: `decltype(x + 1)` becomes `decltype(+1)`.
+  for (const Variable *Var : Vars)
+    Parameters.push_back("unrecurse::Referent<" + type(Var) + "> &" +
+                         Var->Name);
   return join(Parameters, ", ");
 }
 

@@ -121,7 +121,8 @@ protected:
 template <class Object> class Var<Object &> {
 public:
   UNRECURSE_INLINE Object &operator*() const { return *address; }
-  UNRECURSE_INLINE Place place() { return {&address}; }
+  // nvcc 13.0 drops bare braces here on their way to the host compiler.
+  UNRECURSE_INLINE Place place() { return Place{&address}; }
 
   UNRECURSE_INLINE void initialize(Object &object) {
     address = Binding<Object &>(object).address;

@@ -4,6 +4,7 @@
 // RUN: %unrecurse --host --report %s | FileCheck %s --check-prefix=REPORT
 // RUN: %unrecurse --report %s | FileCheck %s --check-prefix=DEVICE --implicit-check-not=Host:
 
+#include <complex>
 #include <stdio.h>
 #include <string>
 #include <vector>
@@ -46,6 +47,27 @@ int evenOnHost(int n) {
 }
 int oddOnHost(int n) { return n == 0 ? 0 : evenOnHost(n - 1) / 3 + n; }
 
+// nvcc rewrites the types of such variables before the host's compiler sees them.
+// CHECK-LABEL: double halves(
+// CHECK:       ResultOf<auto(unrecurse::Referent<Value> &item) -> decltype(item + 1)>
+template <class Items> double halves(const Items &items, int n) {
+  using Value = typename Items::value_type;
+  const Value *at = &items[n];
+  Value item = *at;
+  auto above = item + 1;
+  auto below = *at - 1;
+  double rest = n == 0 ? 0 : halves(items, n - 1);
+  return rest / 2 + above * below;
+}
+
+// The left operand is kept by reference.
+template <class T> T twice(T x, int n) {
+  T total = x * x;
+  if (n != 0)
+    total = total + twice(x + x, n - 1);
+  return total;
+}
+
 // No call on the device can land here, so this gives `both` no unseen caller.
 int viaHost(int n) { return both(n); }
 int (*hostPointer)(int) = viaHost;
@@ -55,6 +77,8 @@ __global__ void kernel(int *out) { *out = both(9) + deviceOnly(7); }
 int main() {
   std::vector<int> seen;
   printf("%d %d %d\n", onHost("", seen), evenOnHost(9), hostPointer(12));
+  printf("%g\n", halves(std::vector<double>{0.5, 0.25}, 1));
+  printf("%g %g\n", twice(1.0, 2), twice(std::complex<double>(1, 2), 2).imag());
   int result = 0, *out = &result;
 #ifdef __CUDACC__
 #define ONE_THREAD <<<1, 1>>>

@@ -21,7 +21,7 @@ __device__ int passesItself(int limit) {
 }
 
 // CHECK-LABEL: __device__ int outlives(int n) {
-// CHECK:       auto ur_make_add = [&](int &n) { return [n](int x) { return x + n; }; };
+// CHECK:       auto ur_make_add = [&](unrecurse::Referent<int> &n) { return [n](int x) { return x + n; }; };
 __device__ int outlives(int n) {
   int count = n;
   auto bump = [&count](int by) { count += by; };

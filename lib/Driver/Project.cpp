@@ -5,9 +5,9 @@
 /// text.
 
 #include "Project.h"
+#include "Sightings.h"
 #include "unrecurse/Frontend/Parser.h"
 #include "clang/Basic/SourceManager.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSet.h"
@@ -22,13 +22,6 @@ using namespace llvm;
 namespace unrecurse {
 namespace {
 
-/// A cycle as one unit sees it.
-struct Sighting {
-  size_t UnitIndex;
-  const CycleFindings *Cycle;
-};
-using Sightings = MapVector<StringRef, SmallVector<Sighting>>;
-
 class Project {
 public:
   Project(std::vector<Unit> Inputs, const Request &Command)
@@ -39,7 +32,8 @@ public:
 private:
   void examine(ArrayRef<size_t> Indices);
   void addSources(const ParsedUnit &Parsed);
-  Sightings sightings() const;
+  void dispute(ArrayRef<Sighting> Seen, const Sighting &Other,
+               SetVector<size_t, std::vector<size_t>> &Again);
   std::vector<size_t> settleDisputes();
   void applyEdits(const CycleFindings &Cycle);
   void printDiagnostics(const Sightings &All) const;
@@ -93,24 +87,6 @@ void Project::examine(ArrayRef<size_t> Indices) {
     errs() << "\r\033[K";
 }
 
-Sightings Project::sightings() const {
-  Sightings All;
-  auto IsCuda = [&](size_t Index) {
-    return Units[Index].Flags.languageOf(Units[Index].File) == Language::Cuda;
-  };
-  // Plain C++ cannot see that a header's function is device code too.
-  for (bool Cuda : {true, false})
-    for (const auto &[Index, Findings] : enumerate(Found))
-      for (const CycleFindings &Cycle : Findings.Cycles) {
-        if (IsCuda(Index) != Cuda)
-          continue;
-        SmallVector<Sighting> &Seen = All[Cycle.Key];
-        if (Seen.empty() || IsCuda(Seen.front().UnitIndex) == Cuda)
-          Seen.push_back({Index, &Cycle});
-      }
-  return All;
-}
-
 /// How much of a stack is in local memory changes nothing but its speed.
 static std::vector<FileEdit> withoutLocalSizes(std::vector<FileEdit> Edits) {
   static const Regex Size(R"(LocalBytes=\*/[0-9]+)");
@@ -118,6 +94,21 @@ static std::vector<FileEdit> withoutLocalSizes(std::vector<FileEdit> Edits) {
     while (Size.match(Change.Edit.Text))
       Change.Edit.Text = Size.sub("", Change.Edit.Text);
   return Edits;
+}
+
+/// Leaves a cycle recursive in all the units that see it.
+void Project::dispute(ArrayRef<Sighting> Seen, const Sighting &Other,
+                      SetVector<size_t, std::vector<size_t>> &Again) {
+  const std::string &FirstFile = Units[Seen.front().UnitIndex].File,
+                    &OtherFile = Units[Other.UnitIndex].File;
+  std::string Why = FirstFile == OtherFile
+                        ? "two commands that compile '" + FirstFile + "'"
+                        : "'" + FirstFile + "' and '" + OtherFile + "'";
+  for (const auto &[Index, Cycle] : Seen)
+    if (Units[Index]
+            .Disputed.emplace(Cycle->Key, Why + " need different rewrites")
+            .second)
+      Again.insert(Index);
 }
 
 /// Returns the units that must be examined again. Those that differ over a
@@ -128,7 +119,8 @@ std::vector<size_t> Project::settleDisputes() {
   SetVector<size_t, std::vector<size_t>> Again;
   // Every dispute is judged by the options that it arose under.
   std::vector<size_t> ToGiveUpShared, ToMakeLocal;
-  for (const auto &[Key, Seen] : sightings()) {
+  Sightings All = gatherSightings(Units, Found);
+  for (const auto &[Key, Seen] : All.ByKey) {
     const Sighting &First = Seen.front();
     const Sighting *Other = find_if(Seen, [&](const Sighting &Next) {
       return Next.Cycle->Edits != First.Cycle->Edits &&
@@ -158,17 +150,10 @@ std::vector<size_t> Project::settleDisputes() {
         (Yield(ToGiveUpShared, UsesShared) || Yield(ToMakeLocal, PlansDiffer)))
       continue;
 
-    const std::string &FirstFile = Units[First.UnitIndex].File,
-                      &OtherFile = Units[Other->UnitIndex].File;
-    std::string Why = FirstFile == OtherFile
-                          ? "two commands that compile '" + FirstFile + "'"
-                          : "'" + FirstFile + "' and '" + OtherFile + "'";
-    for (const Sighting &One : Seen)
-      if (Units[One.UnitIndex]
-              .Disputed.emplace(Key, Why + " need different rewrites")
-              .second)
-        Again.insert(One.UnitIndex);
+    dispute(Seen, *Other, Again);
   }
+  for (const auto &[Key, Other] : All.Overlaps)
+    dispute(All.ByKey.lookup(Key), Other, Again);
   for (size_t Index : ToGiveUpShared)
     Units[Index].Rewriting.NoSharedMemory = true;
   for (size_t Index : ToMakeLocal)
@@ -195,7 +180,7 @@ void Project::applyEdits(const CycleFindings &Cycle) {
 void Project::printDiagnostics(const Sightings &All) const {
   StringSet<> Printed, CyclePlaces;
   DenseSet<const CycleFindings *> Counted;
-  for (const auto &[Key, Seen] : All)
+  for (const auto &[Key, Seen] : All.ByKey)
     for (const Sighting &One : Seen) {
       CyclePlaces.insert(One.Cycle->Place);
       Counted.insert(One.Cycle);
@@ -220,14 +205,14 @@ ProjectFindings Project::run() && {
        Pending = to_vector(settleDisputes()))
     examine(Pending);
 
-  Sightings All = sightings();
+  Sightings All = gatherSightings(Units, Found);
   printDiagnostics(All);
   for (const UnitFindings &Findings : Found) {
     if (Findings.IsUnfit)
       Result.Status = ExitBadInput;
     append_range(Result.Kernels, Findings.Kernels);
   }
-  for (const auto &[Key, Seen] : All) {
+  for (const auto &[Key, Seen] : All.ByKey) {
     // The smallest stack is within every unit's limit.
     const CycleFindings &Chosen =
         *std::ranges::min(Seen, {}, [](const Sighting &One) {

@@ -8,6 +8,7 @@
 #include "unrecurse/Frontend/Parser.h"
 #include "unrecurse/Resources/Resources.h"
 #include "unrecurse/Rewriting/UnitRewriter.h"
+#include "unrecurse/Support/Gpu.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
@@ -189,6 +190,10 @@ void Describer::addCycle(CycleResult &Cycle) {
                           .Place = Renderer.placeOf(Cycle.Loc),
                           .Entry = toReportEntry(SM, Cycle),
                           .Notice = noticeOf(Cycle)});
+  for (SourceLocation Definition : Cycle.Definitions) {
+    auto [File, Offset] = SM.getDecomposedExpansionLoc(Definition);
+    Found.Cycles.back().Definitions.emplace(realPath(nameOf(SM, File)), Offset);
+  }
   for (const tooling::Replacement &Edit : Cycle.Edits)
     Found.Cycles.back().Edits.push_back({Edit.getFilePath().str(),
                                          {Edit.getOffset(), Edit.getLength(),
@@ -200,6 +205,7 @@ UnitFindings Describer::describe(UnitResult Result) && {
   if (Found.IsUnfit)
     return std::move(Found);
 
+  Found.StackLimit = Result.Facts.StackLimit.value_or(NativeStackBytes);
   for (CycleResult &Cycle : Result.Cycles)
     addCycle(Cycle);
   if (Command.Report)

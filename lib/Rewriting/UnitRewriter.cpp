@@ -28,8 +28,10 @@ static std::string quoted(const FunctionDecl *Function) {
 static CycleResult describeCycle(const Cycle &C, const SourceManager &SM) {
   CycleResult Result;
   Result.Loc = C.Members.front().Definition->getLocation();
-  for (const CycleMember &Member : C.Members)
+  for (const CycleMember &Member : C.Members) {
     Result.Functions.push_back(Member.Definition->getQualifiedNameAsString());
+    Result.Definitions.push_back(Member.Definition->getLocation());
+  }
   // Instantiations repeat their template's calls.
   llvm::DenseSet<std::pair<SourceLocation, SourceLocation>> Seen;
   for (const CallEdge &Edge : C.Edges) {

@@ -10,6 +10,7 @@
 #include "unrecurse/Driver/Driver.h"
 #include "unrecurse/Frontend/Toolchain.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include <set>
 
 namespace clang {
 class Preprocessor;
@@ -52,6 +53,8 @@ struct CycleFindings {
   std::string Key;
   /// As in Diagnostic.
   std::string Place;
+  /// Where its functions are defined: real paths, and offsets in them.
+  std::set<std::pair<std::string, unsigned>> Definitions;
   ReportEntry Entry;
   std::vector<FileEdit> Edits;
   /// That it is recursive or left so, if the user is to hear of it.
@@ -64,6 +67,8 @@ struct UnitFindings {
   std::vector<Diagnostic> Diagnostics;
   std::vector<CycleFindings> Cycles;
   std::vector<KernelReport> Kernels;
+  /// What its local stacks are sized for.
+  unsigned StackLimit = 0;
 };
 
 struct UnitObserver {

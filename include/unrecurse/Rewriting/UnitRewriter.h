@@ -40,8 +40,10 @@ struct CycleResult {
   Status Outcome = Status::Refused;
   /// Its place among the cycles of UnitResult::Facts.
   unsigned Index = 0;
-  /// Qualified names of its functions, and where the first is defined.
+  /// Qualified names of its functions, where they are defined, and where the
+  /// first is.
   std::vector<std::string> Functions;
+  std::vector<clang::SourceLocation> Definitions;
   clang::SourceLocation Loc;
   /// One for each call of the cycle, as in "'f' calls 'g' here".
   std::vector<Message> Edges;

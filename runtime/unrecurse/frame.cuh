@@ -46,14 +46,18 @@ template <class... Values> struct WordsIn {
       (EndOf<0, Values...>::kValue + sizeof(Word) - 1) / sizeof(Word);
 };
 
+// Bypasses an overloaded `&`.
+template <class Value> UNRECURSE_INLINE char *bytesOf(const Value &value) {
+  return &const_cast<char &>(reinterpret_cast<const volatile char &>(value));
+}
+
 // These copy through a whole number of words, which compilers then dissolve
 // into registers.
 template <class At, unsigned kCount, class Value, unsigned kSize>
 UNRECURSE_INLINE void put(Words<kCount> &frame, const Value &value,
                           Words<kSize> part) {
   static_assert(At::kWord + kSize <= kCount, "frame is too small");
-  UNRECURSE_MEMCPY(part.words, &reinterpret_cast<const char &>(value),
-                   sizeof(Value));
+  UNRECURSE_MEMCPY(part.words, detail::bytesOf(value), sizeof(Value));
   if (At::kShift != 0)
     part.words[0] = frame.words[At::kWord] | part.words[0] << At::kShift;
   UNRECURSE_UNROLL
@@ -71,8 +75,7 @@ UNRECURSE_INLINE void get(const Words<kCount> &frame, const Value &value,
   UNRECURSE_UNROLL
   for (unsigned word = 0; word < kSize; word++)
     part.words[word] = frame.words[At::kWord + word] >> At::kShift;
-  UNRECURSE_MEMCPY(&const_cast<char &>(reinterpret_cast<const char &>(value)),
-                   part.words, sizeof(Value));
+  UNRECURSE_MEMCPY(detail::bytesOf(value), part.words, sizeof(Value));
 }
 template <class At, unsigned kCount, class Value>
 UNRECURSE_INLINE void get(const Words<kCount> &, const Value &, Words<0>) {}

@@ -67,8 +67,7 @@ UNRECURSE_INLINE bool mayPointLocally(const Value &value) {
   for (Size index = 0; index != kPointers; index++) {
     const void *pointer;
     UNRECURSE_MEMCPY(static_cast<void *>(&pointer),
-                     &reinterpret_cast<const char &>(value) +
-                         index * sizeof pointer,
+                     detail::bytesOf(value) + index * sizeof pointer,
                      sizeof pointer);
     isLocal |= Lanes::isLocal(pointer);
   }

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The ways into a Machine from ordinary code, and how values get in and out.
+
+#ifndef UNRECURSE_ENTRY_CUH
+#define UNRECURSE_ENTRY_CUH
+
+#include "socket.cuh"
+
+namespace unrecurse {
+namespace detail {
+
+// What a parameter is passed as, and what a variable that takes it holds.
+template <class Held> struct Wire : Identity<Unqualified<Held>> {};
+template <class Object> struct Wire<Object &> : Identity<Object *> {};
+template <class Object> struct Wire<Object &&> : Identity<Object *> {};
+template <class Declared> struct Wire<Var<Declared>> : Wire<Declared> {};
+
+template <class Declared> struct Sender {
+  static UNRECURSE_INLINE const Declared &wire(const Declared &value) {
+    return value;
+  }
+};
+template <class Object> struct Sender<Object &> {
+  static UNRECURSE_INLINE Object *wire(Object &object) {
+    return Binding<Object &>(object).address;
+  }
+};
+template <class Object> struct Sender<Object &&> : Sender<Object &> {};
+
+template <class Returned> struct Receiver {
+  using Wires = void(typename Wire<Returned>::Type);
+  UNRECURSE_ANY_SPACE
+  template <class Owner> static UNRECURSE_INLINE Returned take(Owner &machine) {
+    Var<Returned> result;
+    machine.readResult(result);
+    return static_cast<Returned &&>(*result);
+  }
+};
+template <> struct Receiver<void> {
+  using Wires = void();
+  template <class Owner> static UNRECURSE_INLINE void take(Owner &) {}
+};
+
+UNRECURSE_ANY_SPACE
+template <class Returned, class Owner>
+UNRECURSE_INLINE Returned run(Owner &machine) {
+  do
+    Parts<0, Owner::kPartCount>::tryAll(machine);
+  while (machine.resume());
+  return Receiver<Returned>::take(machine);
+}
+
+// The arguments or the result of a machine that runs in another function.
+template <class Owner> struct Message {
+  template <class Result>
+  UNRECURSE_INLINE void readResult(Result &result) const {
+    detail::unpack<0>(io, result);
+  }
+  decltype(Owner::io) io;
+};
+
+} // namespace detail
+
+// Where a function runs the loop: in a copy of its own.
+struct Inlined {
+  UNRECURSE_ANY_SPACE
+  template <class Owner, class Returned, class... Wires>
+  static UNRECURSE_INLINE Returned run(const char *function, unsigned step,
+                                       const Wires &...arguments) {
+    typename Owner::FrameStorage frames;
+    typename Owner::RecordStorage records;
+    Owner machine(frames, records, function);
+    machine.send(arguments...);
+    machine.nextStep = step;
+    return detail::run<Returned>(machine);
+  }
+};
+
+// Or in one copy for the whole cycle, which spares a large one the square of
+// its size in code.
+template <unsigned kMaxRegisters = 255> struct Apart {
+  UNRECURSE_ANY_SPACE
+  template <class Owner, class Returned, class... Wires>
+  static UNRECURSE_INLINE Returned run(const char *function, unsigned step,
+                                       const Wires &...arguments) {
+    detail::Message<Owner> message = {};
+    detail::pack<0>(message.io, arguments...);
+    exchange(function, step, message);
+    return detail::Receiver<Returned>::take(message);
+  }
+
+private:
+  UNRECURSE_ANY_SPACE
+  template <class Owner>
+  static UNRECURSE_NOT_INLINE(kMaxRegisters) void exchange(
+      const char *function, unsigned step, detail::Message<Owner> &message) {
+    typename Owner::FrameStorage frames;
+    typename Owner::RecordStorage records;
+    Owner machine(frames, records, function);
+    machine.io = message.io;
+    machine.nextStep = step;
+    detail::run<void>(machine);
+    message.io = machine.io;
+  }
+};
+
+namespace detail {
+
+// A virtual call from outside the loop, which enters it if the target is one
+// of the functions `kIndices`.
+template <class Owner, class Signature, class Member, class Where,
+          unsigned... kIndices>
+struct Redirect;
+
+template <class Owner, class Returned, class Pointer, class... Parameters,
+          class Member, class Where, unsigned... kIndices>
+struct Redirect<Owner, Returned(Pointer, Parameters...), Member, Where,
+                kIndices...> {
+  UNRECURSE_ANY_SPACE
+  UNRECURSE_INLINE Returned operator()(Parameters... arguments) const {
+    const void *target = unrecurse::targetOf(object, member);
+    bool mayNest = false;
+    const bool tried[] = {(mayNest |= detail::mayBeTargetOf<kIndices, Owner>(
+                               target, Presence<Owner, kIndices>()))...};
+    (void)tried;
+    if (UNRECURSE_UNLIKELY(kKnowsVtables && mayNest))
+      return enter(Where(), function, member, object,
+                   static_cast<Parameters &&>(arguments)...);
+    return (object->*member)(static_cast<Parameters &&>(arguments)...);
+  }
+
+  UNRECURSE_ANY_SPACE
+  static UNRECURSE_INLINE Returned enter(Inlined, const char *function,
+                                         Member member, Pointer object,
+                                         Parameters... arguments) {
+    typename Owner::FrameStorage frames;
+    typename Owner::RecordStorage records;
+    Owner machine(frames, records, function);
+    if (!unrecurse::findsPart<kIndices...>(machine,
+                                           unrecurse::targetOf(object, member)))
+      return (object->*member)(static_cast<Parameters &&>(arguments)...);
+    machine.send(object, Sender<Parameters>::wire(arguments)...);
+    return detail::run<Returned>(machine);
+  }
+
+  // Out of line, so that a call that does not nest saves none of its registers.
+  UNRECURSE_ANY_SPACE
+  template <unsigned kMaxRegisters>
+  static UNRECURSE_NOT_INLINE(kMaxRegisters) Returned
+      enter(Apart<kMaxRegisters>, const char *function, Member member,
+            Pointer object, Parameters... arguments) {
+    return enter(Inlined(), function, member, object,
+                 static_cast<Parameters &&>(arguments)...);
+  }
+
+  Pointer object;
+  Member member;
+  const char *function;
+};
+
+} // namespace detail
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_ENTRY_CUH

@@ -22,8 +22,10 @@ __device__ inline bool isFirstToFail() {
   static unsigned failures;
   if (atomicAdd(&failures, 1) == 0)
     return true;
-  const long long kPatienceInCycles = 1LL << 30;
-  for (long long start = clock64(); clock64() - start < kPatienceInCycles;)
+  // Counted in turns, as a clock runs on while another process has the GPU.
+  constexpr unsigned kPatience = 1 << 22;
+  UNRECURSE_NO_UNROLL
+  for (unsigned turn = 0; turn != kPatience; turn++)
     __threadfence();
   return false;
 }

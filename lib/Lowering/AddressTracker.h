@@ -50,8 +50,8 @@ struct AddressUse {
 /// Works on bodies whose types are all known.
 class AddressTracker {
 public:
-  /// \p IsSplit tells the expressions of \p Function that a recursive call cuts
-  /// in two. An address computed in the first half has to outlast that call.
+  /// \p IsSplit tells the expressions of \p Function that the loop cuts in two.
+  /// An address computed in the first half has to outlast the cut.
   /// \p Copied are its reference parameters that will be given copies.
   AddressTracker(const clang::FunctionDecl *Function,
                  llvm::function_ref<bool(const clang::Expr *)> IsSplit,

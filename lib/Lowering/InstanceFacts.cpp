@@ -12,6 +12,7 @@
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -28,7 +29,13 @@ InstanceFacts::InstanceFacts(const LoweringInput &Input,
   Forwarded = findForwarded(Input, Source);
   auto IsSplit = [&](const Expr *E) {
     std::optional<TokenRange> Tokens = Source.tokensOf(E);
-    return Tokens && hasCall(*Tokens);
+    if (!Tokens)
+      return false;
+    for (auto It = KeptTemporaries.lower_bound({Tokens->First, 0});
+         It != KeptTemporaries.end() && It->First <= Tokens->Last; ++It)
+      if (Tokens->contains(*It) && *Tokens != *It)
+        return true;
+    return hasCall(*Tokens);
   };
   // Instantiations that were not seen might write anything.
   const FunctionDecl *Pattern = Input.member().Definition;
@@ -43,22 +50,41 @@ InstanceFacts::InstanceFacts(const LoweringInput &Input,
     if (Copied.any())
       Copied &= findCopiedParameters(Body, Input.Layout.cycle().Edges, IsSplit);
 
-  for (const FunctionDecl *Body : Input.member().Instances) {
-    Instance = Body;
-    AddressTracker Tracker(Instance, IsSplit, Copied, Sites);
-    // An instance's parameters may have the locations of an earlier
-    // declaration.
-    for (auto [Index, Parameter] : llvm::enumerate(Instance->parameters())) {
-      const ParmVarDecl *Written = Pattern->getParamDecl(
-          std::min<unsigned>(Index, Pattern->getNumParams() - 1));
-      addVariable(Parameter, Variables[Written->getLocation()], Tracker);
+  // A temporary that is kept splits its expression as a call does, which may
+  // make others last.
+  do {
+    for (const FunctionDecl *Body : Input.member().Instances) {
+      Instance = Body;
+      addInstance(IsSplit);
     }
-    visit(Instance->getBody(), Tracker);
-    QualType Returned = Instance->getReturnType();
-    Result.IsReference |= Returned->isReferenceType();
-    if (!Returned->isVoidType() && !Returned->isReferenceType())
-      addObject(Result, Returned, false, Tracker);
+  } while (findKeptTemporaries());
+}
+
+void InstanceFacts::addInstance(
+    llvm::function_ref<bool(const Expr *)> IsSplit) {
+  const FunctionDecl *Pattern = Input.member().Definition;
+  AddressTracker Tracker(Instance, IsSplit, Copied, Sites);
+  // An instance's parameters may have the locations of an earlier declaration.
+  for (auto [Index, Parameter] : llvm::enumerate(Instance->parameters())) {
+    const ParmVarDecl *Written = Pattern->getParamDecl(
+        std::min<unsigned>(Index, Pattern->getNumParams() - 1));
+    addVariable(Parameter, Variables[Written->getLocation()], Tracker);
   }
+  visit(Instance->getBody(), Tracker);
+  QualType Returned = Instance->getReturnType();
+  Result.IsReference |= Returned->isReferenceType();
+  if (!Returned->isVoidType() && !Returned->isReferenceType())
+    addObject(Result, Returned, false, Tracker);
+}
+
+/// Says whether any were new.
+bool InstanceFacts::findKeptTemporaries() {
+  size_t Known = KeptTemporaries.size();
+  for (TokenRange Full : CallingExpressions)
+    for (TokenRange Temporary :
+         findOperands(Full, std::mem_fn(&OperandFacts::isLongLived)))
+      KeptTemporaries.insert(Temporary);
+  return KeptTemporaries.size() != Known;
 }
 
 static bool endsInPack(const FunctionDecl *Function) {
@@ -154,6 +180,8 @@ void InstanceFacts::addCall(const CallEdge &Edge) {
 void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
   if (!S)
     return;
+  bool IsOperand = IsInExpression;
+  llvm::SaveAndRestore Inside(IsInExpression, isa<Expr>(S));
   if (const auto *Declaration = dyn_cast<DeclStmt>(S))
     for (const Decl *D : Declaration->decls())
       if (const auto *Var = dyn_cast<VarDecl>(D))
@@ -172,8 +200,11 @@ void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
   }
 
   if (const auto *E = dyn_cast<Expr>(S)) {
-    if (std::optional<TokenRange> Tokens = Source.tokensOf(E))
+    if (std::optional<TokenRange> Tokens = Source.tokensOf(E)) {
       addOperand(E, *Tokens, Tracker);
+      if (!IsOperand && hasCall(*Tokens))
+        CallingExpressions.insert(*Tokens);
+    }
     while (const Expr *Inner = implicitOperand(E))
       E = Inner;
     // Clang makes `threadIdx.x` a call on a stand-in object; nvcc does not.

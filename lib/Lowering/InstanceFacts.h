@@ -12,6 +12,7 @@
 #include "SourceText.h"
 #include "unrecurse/Lowering/Lower.h"
 #include "clang/AST/Type.h"
+#include <set>
 
 namespace clang {
 class CXXForRangeStmt;
@@ -138,6 +139,8 @@ public:
 
 private:
   void addCall(const CallEdge &Edge);
+  void addInstance(llvm::function_ref<bool(const clang::Expr *)> IsSplit);
+  bool findKeptTemporaries();
   void visit(const clang::Stmt *S, AddressTracker &Tracker);
   void visitLambda(const clang::LambdaExpr *Lambda, AddressTracker &Tracker);
   void addUnboundTemporaries(const clang::Expr *Parent);
@@ -152,9 +155,12 @@ private:
   const SourceText &Source;
   Refusal &Refuse;
   const clang::FunctionDecl *Instance = nullptr;
+  bool IsInExpression = false;
   llvm::DenseSet<const clang::Stmt *> Sites;
 
   std::map<TokenRange, CallSite> Calls;
+  /// Full expressions that have calls, and their long-lived temporaries.
+  std::set<TokenRange> CallingExpressions, KeptTemporaries;
   std::vector<TokenRange> LambdaBodies;
   std::map<TokenRange, OperandFacts> Operands;
   llvm::DenseMap<clang::SourceLocation, ObjectFacts> Variables, Iterators;

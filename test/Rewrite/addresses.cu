@@ -164,6 +164,29 @@ __device__ int pastMember(Point point, Point other, int n) {
   return mix(inner, (&point.x)[n % 3]) + third(&other.x);
 }
 
+// One temporary is kept, which splits the expression. An address that was
+// computed before the split must stay good.
+__device__ int &asLvalue(int &&x) { return x; }
+__device__ int readAndKeep(const int *read, const int *kept) {
+  const int *volatile again = nullptr;
+  again = kept;
+  return mix(*read, *again);
+}
+__device__ const int *keptAddress(const int &x) {
+  readAndKeep(&x, &x);
+  return &x;
+}
+// CHECK-LABEL: __device__ int besideKept(int n) {
+// CHECK-NOT:     = asLvalue(n + 1);
+// CHECK:       {{^}}}
+__device__ int besideKept(int n) {
+  if (n == 0)
+    return 1;
+  int sum = besideKept(n - 1) + readAndKeep(&asLvalue(n + 1), &asLvalue(n + 2));
+  sum += besideKept(n - 1) + *(n % 2 ? &asLvalue(n * 3) : keptAddress(n * 5));
+  return sum + besideKept(readAndKeep(&asLvalue(n * 7), &asLvalue(n + 4)) ? n - 1 : 0);
+}
+
 __device__ void test() {
   int a = 1, b = 2, row[3] = {1, 2, 3};
   SHOW(chain(nullptr, 5));
@@ -181,4 +204,5 @@ __device__ void test() {
   SHOW(betweenCalls(4));
   SHOW(pastMember({1, 2, 3}, {4, 5, 6}, 5));
   SHOW(capturedByReference(4));
+  SHOW(besideKept(3));
 }

@@ -41,7 +41,27 @@ Storage::Storage(const Function &F, NameTable &Names, StringRef Stack)
     Homes[&Var] = {Is, KeepsName ? Var.Name : Names.fresh(Var.displayName())};
     if ((Is == Form::Pinned || Is == Form::Flexible) && Pins.empty())
       Pins = Names.fresh("pins");
+    if (Is != Form::InStep || !Var.Declarator)
+      noteSpelled(&Var);
   }
+}
+
+void Storage::noteSpelled(const Variable *Var) {
+  if (!Spelled.insert(Var).second)
+    return;
+  noteSpelledIn(Var->Ty.Prefix);
+  noteSpelledIn(Var->MadeBy);
+}
+
+void Storage::noteSpelledIn(const Expr *E) {
+  if (!E)
+    return;
+  if (E->Var)
+    noteSpelled(E->Var);
+  for (const Access &A : E->Accesses)
+    noteSpelled(A.Where.Var);
+  for (const Expr *Operand : E->Operands)
+    noteSpelledIn(Operand);
 }
 
 Storage::Form Storage::chooseForm(const Variable &Var,
@@ -278,6 +298,11 @@ std::string Storage::initialize(const Instruction &I) {
   if (I.Style == InitStyle::ByCallee)
     return "";
   std::string Value = I.Value ? print(I.Value) : "";
+  // A second copy of a lambda's text would have another type.
+  if (Var->MadeBy && Spelled.contains(Var)) {
+    type(Var);
+    Value = make(Var, /*InType=*/false);
+  }
   if (form(Var) == Form::InStep) {
     const std::string &Name = Homes.at(Var).Name;
     std::string Head = !Var->Declarator    ? declarator(Var, Name)
@@ -288,8 +313,6 @@ std::string Storage::initialize(const Instruction &I) {
     return Head + (HasEquals ? " = " : "") + Value + ";";
   }
 
-  if (Var->MadeBy)
-    Value = make(Var, /*InType=*/false);
   TypeKind Kind = Var->Ty.Kind;
   bool IsCopiedIn = Var->IsMovable && I.Value && I.Style == InitStyle::Copy;
   bool IsObject = (Kind == TypeKind::Class && !IsCopiedIn) ||

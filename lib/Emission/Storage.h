@@ -10,6 +10,7 @@
 #include "CodeWriter.h"
 #include "unrecurse/Emission/Emit.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -87,6 +88,8 @@ private:
   };
 
   Form chooseForm(const ir::Variable &Var, bool IsNameUnique) const;
+  void noteSpelled(const ir::Variable *Var);
+  void noteSpelledIn(const ir::Expr *E);
   std::string printVariable(const ir::Expr &E);
   std::vector<const ir::Variable *> namedIn(const ir::Expr *E) const;
   std::string asParameters(llvm::ArrayRef<const ir::Variable *> Vars);
@@ -106,6 +109,8 @@ private:
   llvm::DenseMap<const ir::Variable *, Location> Homes;
   /// Names for types that are too long, or mean something else in a step.
   llvm::DenseMap<const ir::Variable *, std::string> Aliases;
+  /// Variables whose types may be spelled outside their own declarations.
+  llvm::SmallPtrSet<const ir::Variable *, 16> Spelled;
   /// The lambdas that make closures.
   llvm::DenseMap<const ir::Variable *, std::string> Makers;
 };

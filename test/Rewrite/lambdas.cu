@@ -55,11 +55,28 @@ template <class T> __device__ T inTemplate(T step) {
   return walk(walk, 6, &start);
 }
 
+// A closure that dies before the call has its type named by one that does not.
+// CHECK-LABEL: __device__ int heldByAnother(int n) {
+// CHECK:       auto scale = ur_make_scale(n);
+__device__ int heldByAnother(int n) {
+  if (n == 0)
+    return 1;
+  auto scale = [=](int x) { return x * n; };
+  auto shift = [=](int x) { return x + n; };
+  auto inner = [=](int x) { return x - n; };
+  auto middle = [=](int x) { return inner(x) * 2; };
+  auto outer = [=](int x) { return scale(middle(x)); };
+  auto copy = shift;
+  int below = heldByAnother(n - 1);
+  return mix(outer(below), copy(below));
+}
+
 __device__ void test() {
   visit(1, [seen = 0](int node) mutable { trace('v', node + 100 * ++seen); });
   SHOW(inTemplate(3) + inTemplate(2.5));
   SHOW(passesItself(7));
   SHOW(outlives(5));
+  SHOW(heldByAnother(4));
   int calls = 3;
   int applied = apply([calls](int x) mutable { return x + ++calls; }, 3);
   SHOW(applied);

@@ -254,6 +254,25 @@ std::string CycleLayout::templateKey() const {
          (isPerFile() ? ", unrecurse::ThisFile" : "");
 }
 
+/// A machine runs all of its functions, but only an instantiation defines one.
+static std::optional<ir::Obstacle> findLoneInstance(const CycleMember &Member,
+                                                    const CycleMember &Other) {
+  for (const FunctionDecl *Instance : Member.Instances) {
+    if (llvm::any_of(Other.Instances, [&](const FunctionDecl *Match) {
+          return haveSameTemplateArguments(Instance, Match);
+        }))
+      continue;
+    std::string Name;
+    llvm::raw_string_ostream Out(Name);
+    Instance->getNameForDiagnostic(
+        Out, Instance->getASTContext().getPrintingPolicy(), /*Qualified=*/true);
+    return obstacle(Other.Definition->getLocation(),
+                    "'" + Name + "' is instantiated, and this function is not",
+                    "instantiate it explicitly, with the same arguments");
+  }
+  return std::nullopt;
+}
+
 std::optional<ir::Obstacle> CycleLayout::checkTemplates() const {
   auto IsTemplate = [](const CycleMember &Member) {
     return Member.Definition->isDependentContext();
@@ -282,6 +301,11 @@ std::optional<ir::Obstacle> CycleLayout::checkTemplates() const {
                       "differ or are packs",
                       "define them in one file, with the same parameter names");
   }
+  // If each has the arguments of the one before it, all have the same.
+  for (size_t Index = 0; !Varying && Index != C.Members.size(); ++Index)
+    if (std::optional<ir::Obstacle> Why = findLoneInstance(
+            C.Members[Index], C.Members[(Index + 1) % C.Members.size()]))
+      return Why;
   return std::nullopt;
 }
 

@@ -182,10 +182,13 @@ const ir::Expr *Lowerer::staysInLoop(const CallSite &Site,
 void Lowerer::keepReferenced(const CallSite &Site, const Expr *Call) {
   unsigned Target = Site.Targets.front();
   if ((!Layout.variants() &&
-       (Site.Callee == Pattern || !Referenced.insert(Target).second)) ||
+       (Site.Callee == Pattern || Referenced.contains(Target))) ||
       (Site.Callee->isExternallyVisible() &&
        !Site.Callee->isDependentContext()))
     return;
+  // Any one call of a template may be in a branch that is discarded.
+  if (!Site.Callee->isDependentContext())
+    Referenced.insert(Target);
   ir::Expr Text = withAccesses(Source.render(tokensOf(Call), {}), true);
   for (ir::Access &A : Text.Accesses)
     A.Reads = A.MayWrite = false;

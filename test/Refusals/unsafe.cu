@@ -85,9 +85,20 @@ __device__ void follows(int n, Counted) {
     follows(n, (--n, (--n, Counted())));
 }
 
+// The machine for `char` would have no `down` to run.
+template <class T> __device__ int down(int n);
+template <class T> __device__ int up(int n) {
+  if constexpr (sizeof(T) == 4)
+    return n == 0 ? 0 : down<T>(n - 1) + 2;
+  return 3;
+}
+// CHECK: unsafe.cu:[[#@LINE+2]]:{{[0-9]+}}: warning: 'up' and 'down' are left recursive: 'up<char>' is instantiated
+// CHECK: note: instantiate it explicitly, with the same arguments
+template <class T> __device__ int down(int n) { return up<T>(n) * 2; }
+
 __global__ void kernel(int *p) {
   drain(*p, [](int) {});
   Chain chain(*p);
   delete new Box();
-  *p = grows(*p) + dispatch(*p) + either<false>(*p);
+  *p = grows(*p) + dispatch(*p) + either<false>(*p) + up<int>(*p) + up<char>(*p);
 }

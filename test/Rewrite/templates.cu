@@ -130,6 +130,21 @@ template <class T> __device__ void onTree(T a, T b, T c) {
   SHOW(Tree<T>::count(&root));
 }
 
+// Each branch must instantiate the function that it calls.
+template <class T> __device__ T answer(int n);
+// CHECK-LABEL: template <class T> __device__ T ask(int n) {
+// CHECK:         false ? (void)answer<T>(n - 1) : void();
+// CHECK:         false ? (void)answer<T>(n - 2) : void();
+template <class T> __device__ T ask(int n) {
+  if (n <= 0)
+    return 1;
+  if constexpr (sizeof(T) == 4)
+    return answer<T>(n - 1) + 2;
+  else
+    return answer<T>(n - 2) + 3;
+}
+template <class T> __device__ T answer(int n) { return n <= 0 ? 1 : ask<T>(n - 1) * 2; }
+
 __device__ void test() {
   int numbers[5] = {3, 1, 4, 1, 5}, number = 1;
   Vec vecs[3] = {{1, 2}, {3, 4}, {5, 6}};
@@ -156,6 +171,7 @@ __device__ void test() {
   SHOW(deduced(vecs, vecs + 3));
   SHOW(special(3) + special(7L));
   SHOW(unrolled<3>());
+  SHOW(mix(ask<int>(5), ask<short>(7)));
   onTree(1, 2, 3);
   onTree(vecs[0], vecs[1], vecs[2]);
 }

@@ -157,6 +157,14 @@ bool isBefore(SourceLocation A, SourceLocation B,
   return Sources.isBeforeInTranslationUnit(A, B);
 }
 
+std::string fullNameOf(const FunctionDecl &Function) {
+  std::string Name;
+  llvm::raw_string_ostream Out(Name);
+  Function.getNameForDiagnostic(
+      Out, Function.getASTContext().getPrintingPolicy(), /*Qualified=*/true);
+  return Name;
+}
+
 bool isInHeader(const Decl &D) {
   const SourceManager &Sources = D.getASTContext().getSourceManager();
   SourceLocation Loc = Sources.getExpansionLoc(D.getLocation());

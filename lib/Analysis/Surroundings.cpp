@@ -27,14 +27,6 @@ bool isVirtual(const CallNode &Node) {
   return Method && Method->isVirtual();
 }
 
-std::string nameOf(const FunctionDecl &Function) {
-  std::string Name;
-  llvm::raw_string_ostream Out(Name);
-  Function.getNameForDiagnostic(
-      Out, Function.getASTContext().getPrintingPolicy(), /*Qualified=*/true);
-  return Name;
-}
-
 /// A function that code we cannot see may call, and why.
 struct Opening {
   const FunctionDecl *Function = nullptr;
@@ -250,7 +242,7 @@ private:
     else if (Above.Function == Node.Function)
       Facts.UnseenCallers = Above.Why;
     else if (Above.Function && Facts.UnseenCallers.empty())
-      Facts.UnseenCallers = "is reached from '" + nameOf(*Above.Function) +
+      Facts.UnseenCallers = "is reached from '" + fullNameOf(*Above.Function) +
                             "', which " + Above.Why.str();
   }
 
@@ -273,7 +265,7 @@ private:
     const FunctionDecl &Kernel = *Node.Function;
     Reach Effects = Below.of(Node);
     KernelFacts Facts;
-    Facts.Name = nameOf(Kernel);
+    Facts.Name = fullNameOf(Kernel);
     Facts.Symbol = symbolOf(Kernel);
     Facts.Loc = Kernel.getLocation().getRawEncoding();
     Facts.LocalBytes = saturate(Effects.LocalBytes);

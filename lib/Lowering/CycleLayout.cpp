@@ -262,12 +262,9 @@ static std::optional<ir::Obstacle> findLoneInstance(const CycleMember &Member,
           return haveSameTemplateArguments(Instance, Match);
         }))
       continue;
-    std::string Name;
-    llvm::raw_string_ostream Out(Name);
-    Instance->getNameForDiagnostic(
-        Out, Instance->getASTContext().getPrintingPolicy(), /*Qualified=*/true);
     return obstacle(Other.Definition->getLocation(),
-                    "'" + Name + "' is instantiated, and this function is not",
+                    "'" + fullNameOf(*Instance) +
+                        "' is instantiated, and this function is not",
                     "instantiate it explicitly, with the same arguments");
   }
   return std::nullopt;

@@ -89,6 +89,9 @@ CycleAnalysis analyzeCycles(clang::ASTContext &Context, const BuildFacts &Build,
 const clang::FunctionDecl &writtenForm(const clang::FunctionDecl &Function);
 const clang::CXXRecordDecl &writtenForm(const clang::CXXRecordDecl &Class);
 
+/// With its scopes and template arguments.
+std::string fullNameOf(const clang::FunctionDecl &Function);
+
 /// Whether it is written where other translation units may read it.
 bool isInHeader(const clang::Decl &D);
 

@@ -300,7 +300,7 @@ std::string Storage::initialize(const Instruction &I) {
   std::string Value = I.Value ? print(I.Value) : "";
   // A second copy of a lambda's text would have another type.
   if (Var->MadeBy && Spelled.contains(Var)) {
-    type(Var);
+    type(Var); // Its alias declares the maker.
     Value = make(Var, /*InType=*/false);
   }
   if (form(Var) == Form::InStep) {

@@ -13,7 +13,9 @@ add_unrecurse_library(Lowering
   EffectScanner.cpp
   Forwarding.cpp
   ImplicitMembers.cpp
+  InstanceCalls.cpp
   InstanceFacts.cpp
+  InstanceObjects.cpp
   KeepOperand.cpp
   Lower.cpp
   LowerBindings.cpp

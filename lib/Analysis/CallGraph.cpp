@@ -31,11 +31,11 @@ template <> struct llvm::GraphTraits<unrecurse::CallNode *> {
 
 namespace unrecurse {
 
-/// A pointer may drop `noexcept` and `noreturn`, so they do not tell apart.
-static QualType signatureOf(QualType Function, const ASTContext &Context) {
+QualType signatureOf(QualType Function, const ASTContext &Context) {
   const auto *Type = Function->getAs<FunctionProtoType>();
   if (!Type)
     return Function.getCanonicalType();
+  // A pointer may drop `noexcept` and `noreturn`, so they do not tell apart.
   FunctionProtoType::ExtProtoInfo Plain;
   Plain.Variadic = Type->isVariadic();
   return Context
@@ -161,8 +161,8 @@ void CallGraph::addCall(CallNode &Caller, const FunctionDecl &Callee,
     return;
   if (CallNode *Target = nodeFor(&Callee))
     Caller.Calls.push_back({Target, Site});
-  else if ((Common & DeviceSide) && !isSuppliedByToolkit(Callee))
-    Caller.CallsOtherFile = true;
+  else if (!isSuppliedByToolkit(Callee))
+    Caller.OuterCalls.push_back({&Callee, Site, Common});
 }
 
 CallNode &CallGraph::virtualDispatch(const CXXMethodDecl &Method,

@@ -29,6 +29,14 @@ struct LinkedCall {
   const CallSite *Site;
 };
 
+/// A call of a user's function whose body is not in this translation unit.
+struct OuterCall {
+  const clang::FunctionDecl *Callee;
+  /// As in LinkedCall.
+  const CallSite *Site;
+  Sides On;
+};
+
 /// A function with a body, or a dispatch node. One of those stands for all the
 /// targets of similar indirect calls, which keeps the graph linear in size.
 struct CallNode {
@@ -38,11 +46,10 @@ struct CallNode {
   Sides RunsOn = 0;
   /// To the code that runs on one of its sides.
   std::vector<LinkedCall> Calls;
+  std::vector<OuterCall> OuterCalls;
   bool IsAddressTaken = false;
   /// It dispatches on a class that no other file sees, or can derive from.
   bool HasAllTargets = false;
-  /// It calls a device function whose body is not in this translation unit.
-  bool CallsOtherFile = false;
   /// Its index in CallGraph::components(), if it may be rewritten, or such code
   /// reaches it.
   std::optional<unsigned> Component;
@@ -53,6 +60,10 @@ struct Component {
   std::vector<const CallNode *> Nodes;
   bool IsRecursive;
 };
+
+/// What a pointer's type has in common with every function that it may hold.
+clang::QualType signatureOf(clang::QualType Function,
+                            const clang::ASTContext &Context);
 
 class CallGraph {
 public:

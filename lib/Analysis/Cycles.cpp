@@ -7,6 +7,7 @@
 #include "unrecurse/Analysis/Cycles.h"
 #include "CallGraph.h"
 #include "Directives.h"
+#include "Linkage.h"
 #include "Surroundings.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
@@ -183,6 +184,8 @@ CycleAnalysis analyzeCycles(ASTContext &Context, const BuildFacts &Build,
     Found.Options = Comments.apply(Definitions, Opts.Defaults);
     foldLambdas(Found);
   }
+  if (Build.HasOtherUnits)
+    Result.Links = describeLinkage(Context, Graph, Comments, Build);
   for (const FunctionDecl *Function : User.Written)
     if (Function->isTemplated() && Function->doesThisDeclarationHaveABody() &&
         (Opts.Host || isMarkedForDevice(*Function)) &&

@@ -110,6 +110,14 @@ const CXXRecordDecl &writtenForm(const CXXRecordDecl &Class) {
   return Pattern && Pattern != &Class ? writtenForm(*Pattern) : Class;
 }
 
+const FunctionDecl &outermostFunction(const FunctionDecl &Function) {
+  const FunctionDecl *Outermost = &Function;
+  for (const DeclContext *Scope = &Function; Scope; Scope = Scope->getParent())
+    if (const auto *Enclosing = dyn_cast<FunctionDecl>(Scope))
+      Outermost = Enclosing;
+  return *Outermost;
+}
+
 const FunctionDecl *operatorBehind(const CXXMethodDecl &Invoker) {
   const CXXMethodDecl *Operator = Invoker.getParent()->getLambdaCallOperator();
   FunctionTemplateDecl *Generic = Operator->getDescribedFunctionTemplate();

@@ -219,6 +219,12 @@ Directives::Directives(const ASTContext &Context, const UserDeclarations &User,
   }
 }
 
+bool Directives::skips(const FunctionDecl &Function) const {
+  return llvm::any_of(
+      Settings.lookup(subjectOf(Function)),
+      [](const Setting &S) { return S.Which == Setting::Key::Skip; });
+}
+
 CycleOptions Directives::apply(ArrayRef<const FunctionDecl *> Functions,
                                CycleOptions Options) {
   std::map<Setting::Key, Setting> Chosen;

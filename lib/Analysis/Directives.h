@@ -39,6 +39,7 @@ public:
   /// Overrides \p Options by the directives of \p Functions, which must agree.
   CycleOptions apply(llvm::ArrayRef<const clang::FunctionDecl *> Functions,
                      CycleOptions Options);
+  bool skips(const clang::FunctionDecl &Function) const;
 
 private:
   std::vector<DirectiveError> &Errors;

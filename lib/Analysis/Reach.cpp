@@ -50,7 +50,9 @@ ReachTable::ReachTable(const CallGraph &Graph, const CycleIndex &CycleOf,
 
 Reach ReachTable::ownEffects(const CallNode &Node, const SkippedCode &Skipped) {
   Reach Own;
-  Own.CallsOtherFile = Node.CallsOtherFile;
+  Own.CallsOtherFile = llvm::any_of(Node.OuterCalls, [](const OuterCall &Call) {
+    return Call.On & DeviceSide;
+  });
   Own.CallsIndirectly = !Node.Function;
   if (!Node.Function)
     return Own;

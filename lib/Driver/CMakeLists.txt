@@ -1,7 +1,11 @@
 add_unrecurse_library(Driver
+  CycleFindings.cpp
   Diagnostics.cpp
   Driver.cpp
   Inputs.cpp
-  Project.cpp Sightings.cpp
+  LinkedGraph.cpp
+  Project.cpp
+  Sightings.cpp
+  SpanningCycles.cpp
   Unit.cpp
   LINK_CLANG DEPENDS Frontend Output Resources Rewriting)

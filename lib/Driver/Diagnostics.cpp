@@ -4,7 +4,6 @@
 /// A diagnostics engine of our own, since the parser's is set to be silent.
 
 #include "Diagnostics.h"
-#include "unrecurse/Frontend/Parser.h"
 #include "unrecurse/Rewriting/UnitRewriter.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
@@ -20,15 +19,16 @@ static bool showsColors() {
   return Answer;
 }
 
-DiagnosticRenderer::DiagnosticRenderer(const ParsedUnit &Unit)
+DiagnosticRenderer::DiagnosticRenderer(SourceManager &Sources,
+                                       const LangOptions &Language)
     : Options(std::make_unique<DiagnosticOptions>()) {
   Options->ShowColors = showsColors();
   Out.enable_colors(Options->ShowColors);
   Engine = std::make_unique<DiagnosticsEngine>(
       DiagnosticIDs::create(), *Options,
       new TextDiagnosticPrinter(Out, *Options));
-  Engine->setSourceManager(&Unit.Sources);
-  Engine->getClient()->BeginSourceFile(Unit.Language);
+  Engine->setSourceManager(&Sources);
+  Engine->getClient()->BeginSourceFile(Language);
 }
 
 DiagnosticRenderer::~DiagnosticRenderer() {

@@ -12,7 +12,9 @@
 namespace clang {
 class DiagnosticOptions;
 class DiagnosticsEngine;
+class LangOptions;
 class SourceLocation;
+class SourceManager;
 } // namespace clang
 
 namespace unrecurse {
@@ -21,7 +23,8 @@ struct Message;
 
 class DiagnosticRenderer {
 public:
-  explicit DiagnosticRenderer(const ParsedUnit &Unit);
+  DiagnosticRenderer(clang::SourceManager &Sources,
+                     const clang::LangOptions &Language);
   ~DiagnosticRenderer();
 
   Diagnostic render(Severity Level, const Message &Main,

@@ -6,6 +6,7 @@
 
 #include "Project.h"
 #include "Sightings.h"
+#include "SpanningCycles.h"
 #include "unrecurse/Frontend/Parser.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/Sequence.h"
@@ -35,7 +36,7 @@ private:
   void dispute(ArrayRef<Sighting> Seen, const Sighting &Other,
                SetVector<size_t, std::vector<size_t>> &Again);
   std::vector<size_t> settleDisputes();
-  void applyEdits(const CycleFindings &Cycle);
+  void addCycle(const CycleFindings &Cycle);
   void printDiagnostics(const Sightings &All) const;
 
   const Request &Command;
@@ -73,9 +74,11 @@ void Project::examine(ArrayRef<size_t> Indices) {
     Pool.async([&, Index] {
       Found[Index] = examineUnit(
           Units[Index], Command,
-          {nullptr, [&](const ParsedUnit &Parsed, const UnitFindings &) {
+          {nullptr,
+           [&](const ParsedUnit &Parsed, const UnitFindings &) {
              addSources(Parsed);
-           }});
+           },
+           [&](BuildFacts &Facts) { Facts.HasOtherUnits = Units.size() > 1; }});
       std::scoped_lock Guard(Lock);
       if (ShowsProgress)
         errs() << formatv(OverwritesLine ? "\r\033[K[{0}/{1}] {2}"
@@ -162,7 +165,10 @@ std::vector<size_t> Project::settleDisputes() {
   return Again.takeVector();
 }
 
-void Project::applyEdits(const CycleFindings &Cycle) {
+void Project::addCycle(const CycleFindings &Cycle) {
+  if (Cycle.Notice && (Command.Check || Command.Strict))
+    Result.Status = std::max(Result.Status, ExitRecursion);
+  Result.Cycles.push_back(Cycle.Entry);
   for (const auto &[Path, Edit] : Cycle.Edits) {
     auto Source = Result.Sources.find(Path);
     if (Error Failure = Source == Result.Sources.end()
@@ -218,10 +224,12 @@ ProjectFindings Project::run() && {
         *std::ranges::min(Seen, {}, [](const Sighting &One) {
            return One.Cycle->Entry.Plan.LocalBytesPerThread;
          }).Cycle;
-    if (Chosen.Notice && (Command.Check || Command.Strict))
-      Result.Status = std::max(Result.Status, ExitRecursion);
-    Result.Cycles.push_back(Chosen.Entry);
-    applyEdits(Chosen);
+    addCycle(Chosen);
+  }
+  for (const CycleFindings &Cycle : findSpanningCycles(Found, Command)) {
+    if (Cycle.Notice)
+      errs() << Cycle.Notice->Text;
+    addCycle(Cycle);
   }
   return std::move(Result);
 }

@@ -4,6 +4,7 @@
 /// Decides what the user hears about a unit's errors and cycles.
 
 #include "unrecurse/Driver/Unit.h"
+#include "CycleFindings.h"
 #include "Diagnostics.h"
 #include "unrecurse/Frontend/Parser.h"
 #include "unrecurse/Resources/Resources.h"
@@ -11,7 +12,6 @@
 #include "unrecurse/Support/Gpu.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -25,49 +25,6 @@ namespace unrecurse {
 std::string realPath(const Twine &Path) {
   SmallString<256> Real;
   return llvm::sys::fs::real_path(Path, Real) ? Path.str() : Real.str().str();
-}
-
-static StringRef nameOf(const SourceManager &SM, FileID File) {
-  OptionalFileEntryRef Entry = SM.getFileEntryRefForID(File);
-  return Entry ? llvm::sys::path::remove_leading_dotslash(Entry->getName())
-               : "";
-}
-
-static Position positionOf(const SourceManager &SM, SourceLocation Loc) {
-  auto [File, Offset] = SM.getDecomposedExpansionLoc(Loc);
-  return {nameOf(SM, File).str(), SM.getLineNumber(File, Offset),
-          SM.getColumnNumber(File, Offset)};
-}
-
-/// "'f'", or "'f', 'g' and 'h'".
-static std::string quotedNames(const CycleResult &Cycle) {
-  ArrayRef<std::string> Names = Cycle.Functions;
-  if (Names.size() == 1)
-    return "'" + Names.front() + "'";
-  return "'" + llvm::join(Names.drop_back(), "', '") + "' and '" +
-         Names.back() + "'";
-}
-
-static ReportEntry toReportEntry(const SourceManager &SM,
-                                 const CycleResult &Cycle) {
-  ReportEntry Entry{.Functions = Cycle.Functions,
-                    .Where = positionOf(SM, Cycle.Loc)};
-  switch (Cycle.Outcome) {
-  case Outcome::Rewritten:
-    Entry.Outcome = ReportEntry::Status::Rewritten;
-    Entry.Plan = Cycle.Report;
-    break;
-  case Outcome::Refused:
-    Entry.Outcome = ReportEntry::Status::Refused;
-    Entry.ReasonWhere = positionOf(SM, Cycle.Reason.Loc);
-    Entry.Reason = Cycle.Reason.Text;
-    Entry.Remedy = Cycle.Remedy;
-    break;
-  case Outcome::Skipped:
-    Entry.Outcome = ReportEntry::Status::Skipped;
-    break;
-  }
-  return Entry;
 }
 
 static void refuseIfInHeader(CycleResult &Cycle, const SourceManager &SM,
@@ -88,12 +45,6 @@ static void refuseIfInHeader(CycleResult &Cycle, const SourceManager &SM,
   Cycle.Edits.clear();
 }
 
-static std::string keyOf(const SourceManager &SM, const CycleResult &Cycle) {
-  Position Where = positionOf(SM, Cycle.Loc);
-  return llvm::formatv("{0}:{1}:{2} {3}", realPath(Where.File), Where.Line,
-                       Where.Column, quotedNames(Cycle));
-}
-
 /// A launcher goes on with the original, unless it is strict.
 static Severity severityOfBadInput(const Request &Command) {
   return Command.isLauncher() && !Command.Strict ? Severity::Warning
@@ -105,7 +56,8 @@ namespace {
 class Describer {
 public:
   Describer(const ParsedUnit &Parsed, const Request &Command)
-      : Parsed(Parsed), Command(Command), Renderer(Parsed) {}
+      : Parsed(Parsed), Command(Command),
+        Renderer(Parsed.Sources, Parsed.Language) {}
 
   UnitFindings describe(UnitResult Result) &&;
 
@@ -114,7 +66,6 @@ private:
     Found.Diagnostics.push_back(Renderer.render(Level, Main, Notes));
   }
   void addErrors(const UnitResult &Result);
-  std::optional<Diagnostic> noticeOf(const CycleResult &Cycle);
   void addCycle(CycleResult &Cycle);
 
   const ParsedUnit &Parsed;
@@ -160,44 +111,13 @@ void Describer::addErrors(const UnitResult &Result) {
     add(Level, Problem);
 }
 
-std::optional<Diagnostic> Describer::noticeOf(const CycleResult &Cycle) {
-  bool IsRefused = Cycle.Outcome == Outcome::Refused;
-  if (Cycle.Outcome == Outcome::Skipped || (!IsRefused && !Command.Check))
-    return std::nullopt;
-
-  std::string Subject =
-      quotedNames(Cycle) + (Cycle.Functions.size() == 1 ? " is" : " are");
-  Message Main{Cycle.Loc, Subject + " recursive"};
-  std::vector<Message> Notes;
-  if (IsRefused) {
-    Main = {Cycle.Reason.Loc,
-            Subject + " left recursive: " + Cycle.Reason.Text};
-    if (!Cycle.Remedy.empty())
-      Notes.push_back({{}, Cycle.Remedy});
-  }
-  llvm::append_range(Notes, Cycle.Edges);
-  return Renderer.render(Command.Strict ? Severity::Error : Severity::Warning,
-                         Main, Notes);
-}
-
 void Describer::addCycle(CycleResult &Cycle) {
   const SourceManager &SM = Parsed.Sources;
   if (Command.Output.holdsOneFile())
     refuseIfInHeader(Cycle, SM, Command.Output);
   if (Cycle.Reason.Loc.isInvalid())
     Cycle.Reason.Loc = Cycle.Loc;
-  Found.Cycles.push_back({.Key = keyOf(SM, Cycle),
-                          .Place = Renderer.placeOf(Cycle.Loc),
-                          .Entry = toReportEntry(SM, Cycle),
-                          .Notice = noticeOf(Cycle)});
-  for (SourceLocation Definition : Cycle.Definitions) {
-    auto [File, Offset] = SM.getDecomposedExpansionLoc(Definition);
-    Found.Cycles.back().Definitions.emplace(realPath(nameOf(SM, File)), Offset);
-  }
-  for (const tooling::Replacement &Edit : Cycle.Edits)
-    Found.Cycles.back().Edits.push_back({Edit.getFilePath().str(),
-                                         {Edit.getOffset(), Edit.getLength(),
-                                          Edit.getReplacementText().str()}});
+  Found.Cycles.push_back(toFindings(Cycle, SM, Renderer, Command));
 }
 
 UnitFindings Describer::describe(UnitResult Result) && {
@@ -206,6 +126,7 @@ UnitFindings Describer::describe(UnitResult Result) && {
     return std::move(Found);
 
   Found.StackLimit = Result.Facts.StackLimit.value_or(NativeStackBytes);
+  Found.Links = std::move(Result.Links);
   for (CycleResult &Cycle : Result.Cycles)
     addCycle(Cycle);
   if (Command.Report)

@@ -25,6 +25,12 @@ static std::string quoted(const FunctionDecl *Function) {
   return "'" + Function->getQualifiedNameAsString() + "'";
 }
 
+Message describeCall(SourceLocation Loc, StringRef Caller, StringRef Callee,
+                     bool IsIndirect) {
+  return {Loc, llvm::formatv("'{0}' {1} '{2}' here", Caller,
+                             IsIndirect ? "may call" : "calls", Callee)};
+}
+
 static CycleResult describeCycle(const Cycle &C, const SourceManager &SM) {
   CycleResult Result;
   Result.Loc = C.Members.front().Definition->getLocation();
@@ -39,13 +45,10 @@ static CycleResult describeCycle(const Cycle &C, const SourceManager &SM) {
     if (SM.isInSystemHeader(Edge.Loc) &&
         SM.isInSystemHeader(Edge.Callee->getLocation()))
       continue;
-    bool IsCertain =
-        Edge.Kind == CallKind::Direct || Edge.Kind == CallKind::Implicit;
     if (Seen.insert({Edge.Loc, Edge.Callee->getLocation()}).second)
-      Result.Edges.push_back(
-          {Edge.Loc, quoted(Edge.Caller) +
-                         (IsCertain ? " calls " : " may call ") +
-                         quoted(Edge.Callee) + " here"});
+      Result.Edges.push_back(describeCall(
+          Edge.Loc, Edge.Caller->getQualifiedNameAsString(),
+          Edge.Callee->getQualifiedNameAsString(), isIndirect(Edge.Kind)));
   }
   return Result;
 }
@@ -76,12 +79,10 @@ static void refuse(CycleResult &Result, const ir::Obstacle &Why) {
 
 static bool isRewrittenAlready(const CycleMember &Member,
                                const SourceManager &SM) {
-  const Decl *Outermost = Member.Definition;
-  while (const DeclContext *Enclosing = Outermost->getParentFunctionOrMethod())
-    Outermost = cast<Decl>(Enclosing);
+  const FunctionDecl &Outermost = outermostFunction(*Member.Definition);
   StringRef Text =
-      Lexer::getSourceText(SM.getExpansionRange(Outermost->getSourceRange()),
-                           SM, Outermost->getLangOpts());
+      Lexer::getSourceText(SM.getExpansionRange(Outermost.getSourceRange()), SM,
+                           Outermost.getLangOpts());
   return Text.contains("unrecurse::Stack<") ||
          Text.contains("unrecurse::Machine<") ||
          Text.contains("unrecurse::landsIn<") || Text.contains(ReleaseCall) ||
@@ -349,6 +350,7 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
   }
   adviseOnLaunches(Found.Facts, Unit.Cycles, Unit);
   Unit.Facts = std::move(Found.Facts);
+  Unit.Links = std::move(Found.Links);
   return Unit;
 }
 

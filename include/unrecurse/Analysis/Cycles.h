@@ -7,6 +7,7 @@
 #define UNRECURSE_ANALYSIS_CYCLES_H
 
 #include "unrecurse/Support/BuildFacts.h"
+#include "unrecurse/Support/Linkage.h"
 #include "unrecurse/Support/Options.h"
 #include "unrecurse/Support/Surroundings.h"
 #include "clang/Basic/SourceLocation.h"
@@ -31,6 +32,10 @@ enum class CallKind {
   /// caller's text, such as one in a default argument.
   Implicit,
 };
+
+inline bool isIndirect(CallKind Kind) {
+  return Kind == CallKind::Virtual || Kind == CallKind::Pointer;
+}
 
 struct CallEdge {
   /// Definitions; instantiations rather than templates.
@@ -77,6 +82,8 @@ struct CycleAnalysis {
   /// In source order; parallel to Facts.Cycles.
   std::vector<Cycle> Cycles;
   Surroundings Facts;
+  /// Empty unless BuildFacts::HasOtherUnits.
+  Linkage Links;
   std::vector<DirectiveError> DirectiveErrors;
   /// Templates that seem to call themselves but are never instantiated.
   std::vector<const clang::FunctionDecl *> UninstantiatedTemplates;
@@ -88,6 +95,10 @@ CycleAnalysis analyzeCycles(clang::ASTContext &Context, const BuildFacts &Build,
 /// The declaration whose text it was instantiated from, or itself.
 const clang::FunctionDecl &writtenForm(const clang::FunctionDecl &Function);
 const clang::CXXRecordDecl &writtenForm(const clang::CXXRecordDecl &Class);
+
+/// The outermost function whose text holds it, or itself.
+const clang::FunctionDecl &
+outermostFunction(const clang::FunctionDecl &Function);
 
 /// With its scopes and template arguments.
 std::string fullNameOf(const clang::FunctionDecl &Function);

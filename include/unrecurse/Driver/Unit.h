@@ -9,6 +9,7 @@
 
 #include "unrecurse/Driver/Driver.h"
 #include "unrecurse/Frontend/Toolchain.h"
+#include "unrecurse/Support/Linkage.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <set>
 
@@ -67,6 +68,7 @@ struct UnitFindings {
   std::vector<Diagnostic> Diagnostics;
   std::vector<CycleFindings> Cycles;
   std::vector<KernelReport> Kernels;
+  Linkage Links;
   /// What its local stacks are sized for.
   unsigned StackLimit = 0;
 };

@@ -7,6 +7,7 @@
 #define UNRECURSE_REWRITING_UNITREWRITER_H
 
 #include "unrecurse/Support/BuildFacts.h"
+#include "unrecurse/Support/Linkage.h"
 #include "unrecurse/Support/Options.h"
 #include "unrecurse/Support/Report.h"
 #include "unrecurse/Support/Surroundings.h"
@@ -28,6 +29,10 @@ struct Message {
   clang::SourceLocation Loc;
   std::string Text;
 };
+
+/// For CycleResult::Edges.
+Message describeCall(clang::SourceLocation Loc, llvm::StringRef Caller,
+                     llvm::StringRef Callee, bool IsIndirect);
 
 struct CycleResult {
   enum class Status {
@@ -61,6 +66,7 @@ struct CycleResult {
 struct UnitResult {
   std::vector<CycleResult> Cycles;
   Surroundings Facts;
+  Linkage Links;
   /// Bad input: a wrong directive, or a cycle that Clang could not parse.
   std::vector<Message> Errors;
   std::vector<Message> Warnings;

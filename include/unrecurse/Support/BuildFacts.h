@@ -21,6 +21,8 @@ struct BuildFacts {
   bool OptiX = false;
   /// The newest architecture that the flags name, as 90 for `sm_90`; else zero.
   unsigned Architecture = 0;
+  /// Other units are examined too, and a cycle may go through them.
+  bool HasOtherUnits = false;
   /// Where Clang reported errors, and the notes that go with them.
   std::vector<clang::SourceLocation> Errors;
   /// The `#if` branches that were not taken, outside system headers.

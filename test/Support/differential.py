@@ -28,6 +28,7 @@ import sys
 from pathlib import Path
 
 import ptx_calls
+import ptx_limits
 
 SUPPORT = Path(__file__).resolve().parent
 RUNTIME = SUPPORT.parent.parent / "runtime"
@@ -66,6 +67,10 @@ def expect_same(what: str, before: list[str], after: list[str]) -> None:
         sys.exit("\n".join([f"{what} differs:", *lines[:60]]))
 
 
+def names_architecture(flags: list[str]) -> bool:
+    return any(flag.startswith(("-arch", "-gencode")) for flag in flags)
+
+
 class Comparison:
     def __init__(self, options: argparse.Namespace, flags: list[str]) -> None:
         self.options = options
@@ -102,8 +107,14 @@ class Comparison:
         kept.mkdir(exist_ok=True)
         # With optimisation, nvcc would remove simple recursion by itself.
         flags = [*NVCC_FLAGS, *self.cuda_flags, "-G", "--keep", f"--keep-dir={kept}"]
+        # Assembling debug code takes about half of a large test's time.
+        assembles = self.options.gpu or names_architecture(flags)
+        if not assembles:
+            flags.append("-arch=compute_75")
         run(self.options.nvcc, *flags, "-c", self.rewritten, "-o", kept / "out.o")
         ptx = kept / self.rewritten.with_suffix(".ptx").name
+        if not assembles:
+            ptx_limits.check(ptx)
         ptx_calls.check_for_null_calls(ptx)
         if not self.options.allow_recursion:
             ptx_calls.check(ptx)
@@ -111,7 +122,7 @@ class Comparison:
     def build_for_gpu(self, source: Path, *more_flags: str) -> Path:
         program = source.with_suffix(".gpu")
         flags = [*NVCC_FLAGS, *self.cuda_flags, *more_flags]
-        if not any(flag.startswith(("-arch", "-gencode")) for flag in flags):
+        if not names_architecture(flags):
             flags.append("-arch=native")
         run(self.options.nvcc, *flags, source, "-o", program)
         return program

@@ -162,7 +162,8 @@ template <class T> T max(T a, T b) { return a > b ? a : b; }
 #endif
 
 //@ SAME
-#define SAME(...) (__VA_ARGS__)
+// With one pair of parentheses, `SAME(int(U(x))) & y` would be a cast.
+#define SAME(...) ((__VA_ARGS__))
 
 //@ TWICE
 #define TWICE(...) ((void)(__VA_ARGS__), (__VA_ARGS__))

@@ -27,7 +27,7 @@ static Position positionOf(const SourceManager &SM, SourceLocation Loc) {
 }
 
 /// "'f'", or "'f', 'g' and 'h'". An interpreter's cycle may have hundreds,
-/// which the notes and the report name.
+/// which the report names.
 static std::string quotedNames(ArrayRef<std::string> Names) {
   constexpr size_t MostShown = 10;
   if (Names.size() > MostShown + 1)
@@ -85,7 +85,15 @@ static std::optional<Diagnostic> noticeOf(const CycleResult &Cycle,
     if (!Cycle.Remedy.empty())
       Notes.push_back({{}, Cycle.Remedy});
   }
-  llvm::append_range(Notes, Cycle.Edges);
+  ArrayRef<Message> Calls = Cycle.Edges;
+  if (IsRefused && Calls.size() > MostNotes) {
+    llvm::append_range(Notes, Calls.take_front(MostNotes - 1));
+    Notes.push_back({{},
+                     llvm::formatv("the cycle has {0} more calls",
+                                   Calls.size() - (MostNotes - 1))});
+  } else {
+    llvm::append_range(Notes, Calls);
+  }
   return Renderer.render(Command.Strict ? Severity::Error : Severity::Warning,
                          Main, Notes);
 }

@@ -21,6 +21,9 @@ namespace unrecurse {
 
 struct Message;
 
+/// How many places a refusal or an error points to, beside its own.
+constexpr size_t MostNotes = 4;
+
 class DiagnosticRenderer {
 public:
   DiagnosticRenderer(clang::SourceManager &Sources,

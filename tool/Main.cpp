@@ -4,7 +4,9 @@
 /// The unrecurse program.
 
 #include "CommandLine.h"
+#include "unrecurse/Driver/Recovery.h"
 #include "unrecurse/Launcher/Launcher.h"
+#include "unrecurse/Support/Process.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/PrettyStackTrace.h"
@@ -12,7 +14,9 @@
 using namespace unrecurse;
 
 int main(int Argc, const char **Argv) {
-  llvm::InitLLVM Init(Argc, Argv);
+  std::optional<llvm::InitLLVM> Init;
+  handleStopSignals([&] { Init.emplace(Argc, Argv); });
+  handleResourceLimits();
   llvm::setBugReportMsg("unrecurse crashed. Please report it to the project, "
                         "with the input and this backtrace.\n");
   std::optional<Invocation> Wanted = parseCommandLine({Argv, Argv + Argc});

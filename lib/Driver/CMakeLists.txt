@@ -5,6 +5,7 @@ add_unrecurse_library(Driver
   Inputs.cpp
   LinkedGraph.cpp
   Project.cpp
+  Recovery.cpp
   Sightings.cpp
   SpanningCycles.cpp
   Unit.cpp

@@ -7,6 +7,7 @@
 #include "Inputs.h"
 #include "Project.h"
 #include "unrecurse/Resources/Resources.h"
+#include "unrecurse/Support/Process.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -22,9 +23,11 @@ static Expected<ExitStatus> rewriteFiles(const Request &Command,
 
   // Before the output, which may replace the originals.
   if (Command.Device && Found.Status != ExitBadInput)
-    for (const Unit &Input : *Units)
+    for (const Unit &Input : *Units) {
+      SignalGuard ForScratchFiles;
       measureKernels(Found.Kernels, Input.File, *Command.Device, Found.Sources,
                      Input.Flags, Input.Tools);
+    }
   if (Found.Status == ExitDone)
     if (Error Failure = deliver(Found.Sources, Command.Output, outs()))
       return Failure;

@@ -6,13 +6,13 @@
 #include "unrecurse/Driver/Unit.h"
 #include "CycleFindings.h"
 #include "Diagnostics.h"
+#include "unrecurse/Driver/Recovery.h"
 #include "unrecurse/Frontend/Parser.h"
 #include "unrecurse/Resources/Resources.h"
 #include "unrecurse/Rewriting/UnitRewriter.h"
 #include "unrecurse/Support/Gpu.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
-#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
@@ -100,7 +100,8 @@ void Describer::addErrors(const UnitResult &Result) {
   for (const auto &[Index, Problem] : llvm::enumerate(Shown)) {
     if (Index >= Limit && Problem->Error.getLevel() != DiagnosticsEngine::Fatal)
       continue;
-    auto Notes = llvm::to_vector(llvm::map_range(Problem->Notes, ToMessage));
+    auto Notes = llvm::to_vector(llvm::map_range(
+        ArrayRef(Problem->Notes).take_front(MostNotes), ToMessage));
     if (Index == 0 && !Found.IsUnfit)
       Notes.push_back({{}, Doubt});
     add(Level, ToMessage(Problem->Error), Notes);
@@ -190,17 +191,12 @@ static UnitFindings parseAndRewrite(const Unit &Input, const Request &Command,
 
 UnitFindings examineUnit(const Unit &Input, const Request &Command,
                          const UnitObserver &Observer) {
-  // Enough for the deepest nesting that the parser lets through.
-  constexpr unsigned StackBytes = 512 << 20;
   UnitFindings Found;
-  if (llvm::CrashRecoveryContext().RunSafelyOnThread(
-          [&] { Found = parseAndRewrite(Input, Command, Observer); },
-          StackBytes))
-    return Found;
-  return unfitUnit(
-      llvm::createStringError("crashed on '" + Input.File +
-                              "'; please report it to the project"),
-      Command);
+  if (llvm::Error Failure = runRecoverably(Input.File, [&] {
+        Found = parseAndRewrite(Input, Command, Observer);
+      }))
+    return unfitUnit(std::move(Failure), Command);
+  return Found;
 }
 
 } // namespace unrecurse

@@ -13,7 +13,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/CrashRecoveryContext.h"
-#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
@@ -44,11 +44,6 @@ struct Staged {
   ExitStatus Status = ExitDone;
 };
 
-struct Outcome {
-  int Status = 0;
-  std::string Stdout, Stderr;
-};
-
 class Launcher {
 public:
   Launcher(const Request &Command, CompileCommand Compile, std::string Program,
@@ -64,8 +59,8 @@ private:
                    const Options &Rewriting, Staged &Result) const;
   Error writeCopies(const CompileCommand::Source &Source, const Copies &Plan,
                     Staged &Result) const;
-  Outcome compile(const Staged &Rewritten) const;
-  void tell(const Staged &Rewritten, const Outcome &Result) const;
+  RunResult compile(const Staged &Rewritten) const;
+  void tell(const Staged &Rewritten, const RunResult &Result) const;
 
   const Request &Command;
   CompileCommand Compile;
@@ -79,32 +74,18 @@ static raw_ostream &warning() {
   return WithColor::warning(errs(), "unrecurse");
 }
 
-/// Keeps stdout or stderr, as far as they are wanted, for the caller to print.
-static Outcome execute(StringRef Program, ArrayRef<std::string> Args,
-                       bool KeepsStdout = false, bool KeepsStderr = false) {
-  SmallString<128> Paths[2];
-  FileRemover Removers[2];
-  std::optional<StringRef> Redirects[3];
-  for (auto [Index, IsKept] : enumerate(std::array{KeepsStdout, KeepsStderr}))
-    if (IsKept &&
-        !sys::fs::createTemporaryFile("unrecurse", "", Paths[Index])) {
-      Removers[Index].setFile(Paths[Index]);
-      Redirects[Index + 1] = Paths[Index];
-    }
-
-  std::string Problem;
-  Outcome Result{sys::ExecuteAndWait(Program, to_vector_of<StringRef>(Args),
-                                     std::nullopt, Redirects, 0, 0, &Problem)};
-  for (auto [Path, Text] :
-       zip(Paths, std::array{&Result.Stdout, &Result.Stderr}))
-    if (auto Buffer = MemoryBuffer::getFile(Path))
-      *Text = (*Buffer)->getBuffer();
+static RunResult execute(StringRef Program, ArrayRef<std::string> Args,
+                         const RunOptions &How = {}) {
+  RunResult Result = runProgram(Program, Args, How);
+  if (SignalGuard::isStopping())
+    return {.Status = -1};
   if (Result.Status < 0)
-    printError(createStringError("'" + Program + "' failed: " + Problem));
+    printError(
+        createStringError("'" + Program + "' failed: " + Result.Problem));
   return Result;
 }
 
-static int exitStatusOf(const Outcome &Result) {
+static int exitStatusOf(const RunResult &Result) {
   return Result.Status < 0 ? ExitBadInput : Result.Status;
 }
 
@@ -248,10 +229,11 @@ withOriginalNames(std::string Text, const Staged &Rewritten,
   return Text;
 }
 
-Outcome Launcher::compile(const Staged &Rewritten) const {
+RunResult Launcher::compile(const Staged &Rewritten) const {
   bool Preprocesses = Compile.Does == Action::Preprocess;
-  Outcome Result = execute(Program, Rewritten.Args, Preprocesses,
-                           /*KeepsStderr=*/Compile.Does != Action::Run);
+  RunResult Result = execute(Program, Rewritten.Args,
+                             {.KeepsStdout = Preprocesses,
+                              .KeepsStderr = Compile.Does != Action::Run});
   auto AsIs = [](StringRef Path) { return Path.str(); };
   Result.Stdout =
       withOriginalNames(Result.Stdout, Rewritten, escapedForLiteral);
@@ -281,7 +263,7 @@ Outcome Launcher::compile(const Staged &Rewritten) const {
   return Result;
 }
 
-void Launcher::tell(const Staged &Rewritten, const Outcome &Result) const {
+void Launcher::tell(const Staged &Rewritten, const RunResult &Result) const {
   errs() << Rewritten.Messages;
   if (Result.Status == 0)
     errs() << Rewritten.Excuses;
@@ -292,7 +274,8 @@ void Launcher::tell(const Staged &Rewritten, const Outcome &Result) const {
   outs() << Result.Stdout;
 }
 
-static bool lacksSharedMemory(const Staged &Rewritten, const Outcome &Result) {
+static bool lacksSharedMemory(const Staged &Rewritten,
+                              const RunResult &Result) {
   return Result.Status > 0 &&
          StringRef(Result.Stderr).contains("uses too much shared data") &&
          any_of(Rewritten.Cycles, [](const ReportEntry &Cycle) {
@@ -310,9 +293,9 @@ int Launcher::run(TrialCompilation &Record) const {
       tell(Rewritten, {});
       return Rewritten.Status;
     }
-    Outcome Result = Rewritten.Folders.empty()
-                         ? execute(Program, Command.Compile)
-                         : compile(Rewritten);
+    RunResult Result = Rewritten.Folders.empty()
+                           ? execute(Program, Command.Compile)
+                           : compile(Rewritten);
 
     if (lacksSharedMemory(Rewritten, Result) && !Rewriting.NoSharedMemory) {
       Rewriting.NoSharedMemory = true;

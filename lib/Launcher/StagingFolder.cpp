@@ -45,6 +45,7 @@ static bool isStillAt(int Descriptor, StringRef Path) {
 }
 
 Expected<std::unique_ptr<StagingFolder>> StagingFolder::open(StringRef Digest) {
+  SignalGuard UntilOwned;
   Expected<SmallString<256>> Path = privateFolder();
   if (!Path)
     return Path.takeError();

@@ -6,6 +6,7 @@
 #ifndef UNRECURSE_LIB_LAUNCHER_STAGINGFOLDER_H
 #define UNRECURSE_LIB_LAUNCHER_STAGINGFOLDER_H
 
+#include "unrecurse/Support/Process.h"
 #include "llvm/Support/Error.h"
 #include <memory>
 
@@ -29,6 +30,7 @@ private:
   StagingFolder(std::string Path, int Descriptor)
       : Path(std::move(Path)), Descriptor(Descriptor) {}
 
+  SignalGuard Guard;
   std::string Path;
   /// Holds a shared lock on the folder.
   int Descriptor;

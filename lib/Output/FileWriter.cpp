@@ -5,6 +5,7 @@
 /// complete are they renamed.
 
 #include "unrecurse/Output/FileWriter.h"
+#include "unrecurse/Support/Process.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -32,10 +33,17 @@ public:
   Error commit();
 
 private:
+  void guard() {
+    if (!Guard)
+      Guard.emplace();
+  }
+
   struct Rename {
     std::string From;
     std::string To;
   };
+  /// From the first change to the disk on. A pipe may block for good.
+  std::optional<SignalGuard> Guard;
   std::vector<Rename> Renames;
   /// Devices and pipes, which cannot be replaced.
   std::vector<const FileContents *> Streams;
@@ -79,6 +87,7 @@ std::error_code Transaction::createFolder(StringRef Folder) {
     return {};
   if (std::error_code Code = createFolder(sys::path::parent_path(Folder)))
     return Code;
+  guard();
   NewFolders.push_back(Folder.str());
   return fs::create_directory(Folder, /*IgnoreExisting=*/true, fs::all_all);
 }
@@ -108,6 +117,7 @@ std::error_code Transaction::stage(const FileContents &File) {
   sys::path::append(Temporary, ".unrecurse-" +
                                    Twine(sys::Process::getProcessId()) + "-" +
                                    Twine(sys::Process::GetRandomNumber()));
+  guard();
   int Descriptor = -1;
   if (std::error_code Code =
           fs::openFileForWrite(Temporary, Descriptor, fs::CD_CreateNew))

@@ -5,14 +5,12 @@
 
 #include "unrecurse/Tuning/Tuner.h"
 #include "OutputFilter.h"
+#include "unrecurse/Support/Process.h"
 #include "unrecurse/Tuning/Trial.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/Signals.h"
 #include <map>
 
 using namespace llvm;
@@ -72,11 +70,6 @@ private:
 
 } // namespace
 
-static std::string contentsOf(const std::string &Path) {
-  auto Buffer = MemoryBuffer::getFile(Path);
-  return Buffer ? (*Buffer)->getBuffer().str() : "";
-}
-
 static std::string lastLines(StringRef Text) {
   constexpr size_t Limit = 10;
   SmallVector<StringRef> Lines;
@@ -99,33 +92,25 @@ std::vector<Trial> Tuner::trials() const {
 }
 
 Expected<Run> Tuner::runCommand(const Trial &Settings) {
-  std::string Stdout = Scratch + "/stdout", Stderr = Scratch + "/stderr";
-  // ExecuteAndWait does not truncate.
-  std::ignore = sys::fs::remove(Stdout);
-  std::ignore = sys::fs::remove(Stderr);
   Settings.putInEnvironment();
-  std::string Problem;
   Clock::time_point Start = Clock::now();
-  int Status = sys::ExecuteAndWait(
-      Program, to_vector_of<StringRef>(Request.Command), std::nullopt,
-      {StringRef(), Stdout, Stderr}, 0, 0, &Problem);
+  RunResult Ran = runProgram(
+      Program, Request.Command,
+      {.KeepsStdout = true, .KeepsStderr = true, .ReadsStdin = false});
   Clock::time_point End = Clock::now();
 
-  Run Done{contentsOf(Stdout), 0, Settings.takeLog()};
+  Run Done{Ran.Stdout, 0, Settings.takeLog()};
   for (const TrialCompilation &Compilation : Done.Compilations) {
     Start = std::max(Start, Compilation.End);
-    for (const std::string &Output : Compilation.Outputs) {
-      Outputs.insert(Output);
-      sys::RemoveFileOnSignal(Output);
-    }
+    Outputs.insert(Compilation.Outputs.begin(), Compilation.Outputs.end());
   }
   Done.Milliseconds =
       std::chrono::duration<double, std::milli>(End - Start).count();
-  if (Status != 0)
+  if (Ran.Status != 0)
     return createStringError(
         "the command fails: " +
-        (Status < 0 ? Problem : "exit status " + itostr(Status)) +
-        lastLines(Done.Output + contentsOf(Stderr)));
+        (Ran.Status < 0 ? Ran.Problem : "exit status " + itostr(Ran.Status)) +
+        lastLines(Done.Output + Ran.Stderr));
   return Done;
 }
 
@@ -134,7 +119,6 @@ void Tuner::removeOutputs() {
   for (const std::string &Output : std::exchange(Outputs, {})) {
     if (sys::fs::is_regular_file(Output))
       std::ignore = sys::fs::remove(Output);
-    sys::DontRemoveFileOnSignal(Output);
   }
 }
 
@@ -248,7 +232,7 @@ Error Tuner::tune() {
       Failure = measure(Next);
     }
     removeOutputs();
-    if (Failure && Results.empty()) {
+    if (Failure && (Results.empty() || SignalGuard::isStopping())) {
       errs() << (Next.Times.empty() ? "\n" : "");
       return Failure;
     }
@@ -272,18 +256,11 @@ Error tune(const TuningRequest &Request) {
     return createStringError("cannot find the program '" +
                              Request.Command.front() +
                              "'; for a line of shell, use sh -c");
-  SmallString<128> Scratch;
-  std::error_code Code =
-      sys::fs::createUniqueDirectory("unrecurse-tune", Scratch);
-  if (!Code)
-    Code = sys::fs::make_absolute(Scratch);
-  if (Code)
-    return createStringError("cannot make a temporary folder: " +
-                             Code.message());
-  scope_exit Cleanup(
-      [&] { std::ignore = sys::fs::remove_directories(Scratch); });
-  return Tuner(Request, std::move(*Filter), *Program, Scratch.str().str())
-      .tune();
+  std::unique_ptr<TemporaryFolder> Scratch;
+  if (Error Failure =
+          TemporaryFolder::create("unrecurse-tune").moveInto(Scratch))
+    return Failure;
+  return Tuner(Request, std::move(*Filter), *Program, Scratch->path()).tune();
 }
 
 } // namespace unrecurse

@@ -12,7 +12,6 @@
 #include "variable.cuh"
 
 #ifndef __CUDACC_RTC__
-#include <stdlib.h>
 
 namespace unrecurse {
 
@@ -27,7 +26,7 @@ public:
   // False if there is no room.
   bool take(Link &link) {
     if (count == kChunkLinks) {
-      void *memory = malloc(sizeof(Chunk));
+      void *memory = __builtin_malloc(sizeof(Chunk));
       if (!memory)
         return false;
       chunk = ::new (Place{memory}) Chunk(chunk);
@@ -44,7 +43,7 @@ public:
         Chunk *emptied = chunk;
         chunk = chunk->older;
         count = kChunkLinks;
-        free(emptied);
+        __builtin_free(emptied);
       }
       // The links of the node that dies with this one reuse its slot.
       Link &slot = *chunk->links[--count];

@@ -14,6 +14,8 @@ namespace detail {
 #if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDA_ARCH__)
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wnon-template-friend"
+// A file that lacks a part never defines its functions.
+#pragma GCC diagnostic ignored "-Wunused-function"
 #endif
 #if defined(__NVCC__) || defined(__CUDACC_RTC__)
 #pragma nv_diagnostic push

@@ -79,6 +79,15 @@ private:
     }
   }
 
+  /// The GPU's, with the suffix that the build gives it.
+  std::string architecture() const {
+    std::string Name = "sm_" + utostr(Device.Each.Architecture);
+    for (GpuArchitecture Arch : Flags.Architectures)
+      if (Arch.Suffix && Arch.Number == Device.Each.Architecture)
+        return Name + Arch.Suffix;
+    return Name;
+  }
+
   Expected<PtxasLog> compile(StringRef File, bool Rewritten) const {
     std::string Nvcc = Tools.Cuda.Root + "/bin/nvcc", Log = Scratch + "/log";
     if (!sys::fs::can_execute(Nvcc))
@@ -89,8 +98,7 @@ private:
                                      "-w",
                                      "-o",
                                      Scratch + "/kernels.cubin",
-                                     "-arch=sm_" +
-                                         utostr(Device.Each.Architecture)};
+                                     "-arch=" + architecture()};
     append_range(Args, Flags.CodegenArgs);
     addSourceFlags(Args, Rewritten);
     if (!Tools.RuntimeDir.empty())

@@ -16,9 +16,13 @@ namespace unrecurse {
 namespace {
 
 constexpr Multiprocessor Designs[] = {
-    {75, 1024, 16, 64},   {80, 2048, 32, 164}, {86, 1536, 16, 100},
-    {87, 1536, 16, 164},  {89, 1536, 24, 100}, {90, 2048, 32, 228},
-    {100, 2048, 32, 228}, {120, 1536, 24, 100}};
+    {50, 2048, 32, 64},   {52, 2048, 32, 96},   {53, 2048, 32, 64},
+    {60, 2048, 32, 64},   {61, 2048, 32, 96},   {62, 2048, 32, 64},
+    {70, 2048, 32, 96},   {72, 2048, 32, 96},   {75, 1024, 16, 64},
+    {80, 2048, 32, 164},  {86, 1536, 16, 100},  {87, 1536, 16, 164},
+    {88, 1536, 16, 100},  {89, 1536, 24, 100},  {90, 2048, 32, 228},
+    {100, 2048, 32, 228}, {101, 1536, 24, 228}, {103, 2048, 32, 228},
+    {110, 1536, 24, 228}, {120, 1536, 24, 100}, {121, 1536, 24, 100}};
 
 struct Product {
   StringLiteral Name;
@@ -64,6 +68,9 @@ Expected<Gpu> findGpu(StringRef Name) {
                  Known.Multiprocessors};
 
   auto [Design, Count] = Name.split(':');
+  // The features that a suffix adds leave the limits as they are.
+  if (Design.ends_with("a") || Design.ends_with("f"))
+    Design = Design.drop_back();
   unsigned Architecture = 0;
   uint16_t Multiprocessors = 0;
   if (Design.consume_front("sm_") && to_integer(Design, Architecture, 10) &&

@@ -6,6 +6,7 @@
 #include "CycleFindings.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
@@ -68,6 +69,20 @@ std::string keyOf(const SourceManager &SM, const CycleResult &Cycle) {
                        Where.Column, llvm::join(Cycle.Functions, ", "));
 }
 
+/// Of many calls, a few that tell something new.
+static std::vector<Message> abridged(ArrayRef<Message> Calls) {
+  if (Calls.size() <= MostNotes)
+    return Calls;
+  std::vector<Message> Shown;
+  llvm::StringSet<> Seen;
+  for (const Message &Call : Calls)
+    if (Shown.size() < MostNotes && Seen.insert(Call.Text).second)
+      Shown.push_back(Call);
+  Shown.push_back(
+      {{}, llvm::formatv("the cycle has {0} calls in all", Calls.size())});
+  return Shown;
+}
+
 static std::optional<Diagnostic> noticeOf(const CycleResult &Cycle,
                                           DiagnosticRenderer &Renderer,
                                           const Request &Command) {
@@ -85,15 +100,7 @@ static std::optional<Diagnostic> noticeOf(const CycleResult &Cycle,
     if (!Cycle.Remedy.empty())
       Notes.push_back({{}, Cycle.Remedy});
   }
-  ArrayRef<Message> Calls = Cycle.Edges;
-  if (IsRefused && Calls.size() > MostNotes) {
-    llvm::append_range(Notes, Calls.take_front(MostNotes - 1));
-    Notes.push_back({{},
-                     llvm::formatv("the cycle has {0} more calls",
-                                   Calls.size() - (MostNotes - 1))});
-  } else {
-    llvm::append_range(Notes, Calls);
-  }
+  llvm::append_range(Notes, IsRefused ? abridged(Cycle.Edges) : Cycle.Edges);
   return Renderer.render(Command.Strict ? Severity::Error : Severity::Warning,
                          Main, Notes);
 }

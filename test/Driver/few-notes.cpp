@@ -1,9 +1,10 @@
 // A refusal points to a few of its calls, however many there are.
-// RUN: %unrecurse --host %s -o %t 2>&1 | FileCheck %s --implicit-check-not=note:
+// RUN: %unrecurse --host %s -o %t 2>&1 | FileCheck %s -implicit-check-not=note:
+
 // CHECK: warning: 'wide' is left recursive
 // CHECK: {{^}}note:
-// CHECK-COUNT-3: note: 'wide' calls 'wide' here
-// CHECK: note: the cycle has 5 more calls
+// CHECK: note: 'wide' calls 'wide' here
+// CHECK: note: the cycle has 8 calls in all
 
 int wide(int n) {
   int *scratch = (int *)__builtin_alloca(n);

@@ -18,11 +18,13 @@ def signature(choose: Chooser, name: str, callees: list[str]) -> Function:
     roles += [Role.COUNTER] * has(Feature.COUNTERS)
     roles += [Role.REFERENCE] * 2 * has(Feature.REFERENCES)
     roles += [Role.CONST_REFERENCE] * 2 * has(Feature.TEMPORARIES)
+    roles += [Role.REFERENCE, Role.CONST_REFERENCE, Role.CONST_REFERENCE] * has(Feature.ALIASES)
     roles += [Role.POINTER] * 2 * has(Feature.POINTERS)
     parameters = []
     for index in range(choose.pick([0, 1, 1, 2, 2, 3, 4])):
         role = choose.pick(roles)
         any_type = role in (Role.VALUE, Role.INVARIANT, Role.CONST_REFERENCE)
+        any_type &= role != Role.CONST_REFERENCE or not has(Feature.ALIASES, 0.7)
         type_ = choose.type() if any_type else UNSIGNED
         parameters.append(Parameter(f"p{index}", type_, role, has(Feature.CONST, 0.3)))
     if has(Feature.DEFAULT_ARGUMENTS):

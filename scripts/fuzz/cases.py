@@ -5,6 +5,8 @@ import random
 import re
 from dataclasses import dataclass, replace
 
+import configurations
+import pragmas
 from bodies import body, leaf_body, parameter_list, signature
 from expressions import FullExpression
 from features import Feature, Features, draw_features
@@ -39,14 +41,13 @@ class Case:
 def generate_case(seed: int, allowed: Features, forced: Features) -> Case:
     rng = random.Random(seed)
     features = draw_features(rng, allowed, forced)
-    return Case(seed, features, _CaseWriter(Chooser(rng, features), seed).write())
+    return Case(seed, features, _CaseWriter(Chooser(rng, features, str(seed))).write())
 
 
 class _CaseWriter:
-    def __init__(self, choose: Chooser, seed: int) -> None:
+    def __init__(self, choose: Chooser) -> None:
         self.choose = choose
-        # A name in one case's skipped #if branch must not count against other cases' functions.
-        self.suffix = str(seed)
+        self.suffix = choose.suffix
         self.is_deep = choose.has(Feature.DEEP_CHAINS)
         self.calls = 1 if self.is_deep else choose.pick([1, 2, 2, 3, 3, 4, 6, 9])
         self.is_template = choose.has(Feature.TEMPLATES)
@@ -82,7 +83,13 @@ class _CaseWriter:
             cycle, entry = self._member_cycle()
         else:
             cycle, entry = self._free_cycle()
-        return join([optional(bias), inner, cycle, self._enter(entry)])
+        parts = [optional(bias)]
+        if choose.has(Feature.CONFIGURATIONS):
+            parts.append(configurations.definitions(choose))
+        if choose.has(Feature.PRAGMAS):
+            parts.append(pragmas.definitions(choose))
+            entry = join([entry, statement("out = mix(out, $);", pragmas.state(choose))])
+        return join([*parts, inner, cycle, self._enter(entry)])
 
     def _scope(self, function: Function, cycle: list[Function], *places: Place) -> Scope:
         visible = (*self.globals, *places)
@@ -189,7 +196,7 @@ class _CaseWriter:
 
     def _first_call(self, function: Function) -> Node:
         levels = max(d for d in range(1, 13) if self.calls**d <= _ACTIVATIONS)
-        depth = "kDeep" if self.is_deep else str(levels)
+        depth = "kDeep" if self.is_deep else configurations.depth(self.choose, levels)
         places = (
             Place("seed", "seed", UNSIGNED, writable=False),
             Place("cell", "cell", UNSIGNED, shared=True),
@@ -212,6 +219,8 @@ class _CaseWriter:
             entry,
         )
         instances = ["<U>", "<Wide>", "<Byte>"] if self.is_template else [""]
+        if self.is_template and self.choose.has(Feature.PLAIN):
+            instances.pop(self.choose.rng.randrange(3))
         calls = [statement(f"out = mix(out, run{each}(seed));") for each in instances]
         if is_constexpr:
             folded = f"constexpr U folded = run{instances[0]}(5u, true);"

@@ -11,8 +11,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
+import configurations
 from cases import Case
-from program import case_at, render, split_cases
+from program import case_at, keep_cases, render, split_cases
 from runner import Run, run_cases
 from variants import Variant
 
@@ -20,12 +21,18 @@ T = TypeVar("T")
 
 _AS_PLAIN_CXX = ["-xc++", "-D__device__=", "-D__host__=", "-D__global__=", "-DUNRECURSE_ON_HOST"]
 _BUILD = ["-std=c++17", "-ffp-contract=off", "-fno-exceptions", "-fno-rtti"]
+# None of these changes what a program does. Many of the runtime's instantiations are identical.
+_QUICKLY = [
+    *("-fno-pic", "-no-pie", "-fno-asynchronous-unwind-tables", "-fomit-frame-pointer"),
+    *("-Xclang", "-fmerge-functions"),
+]
 # Compiling is most of the cost. What is left out here, AddressSanitizer mostly catches too.
 _SANITIZED = [
     *("-fsanitize=address,undefined", "-fsanitize-trap=undefined"),
     "-fno-sanitize=null,object-size,vptr,function,pointer-overflow",
     *("-fsanitize-address-outline-instrumentation", "-fsanitize-address-use-after-return=never"),
     *("-mllvm", "-asan-globals=0"),
+    f"-fsanitize-ignorelist={Path(__file__).resolve().with_name('unsanitized.txt')}",
 ]
 _QUIET = ["-w", "-ferror-limit=0", "-fno-caret-diagnostics"]
 _REWRITE_TIMEOUT = 300
@@ -99,7 +106,7 @@ def _diagnostics(output: str, source: str, severity: str, after: str = "") -> di
         if kind != "note":
             wanted = kind == severity and after in text
             message = text[text.find(after) + len(after) :] if wanted else None
-        index = case_at(source, int(line)) if path.endswith("cases.cu") else None
+        index = case_at(source, int(line)) if message and path.endswith("cases.cu") else None
         if message and index is not None:
             found.setdefault(index, message)
             message = None
@@ -127,7 +134,7 @@ class Checker:
 
         def run_originals(indices: list[int]) -> list[Run | Outcome]:
             source = render([cases[i] for i in indices])
-            runs = self._build_and_run(source, len(indices), Verdict.BAD_ORIGINAL)
+            runs = self._run(source, source, Verdict.BAD_ORIGINAL)
             return [r if r.finished else Outcome(Verdict.BAD_ORIGINAL, r.text) for r in runs]
 
         originals = isolating(run_originals, list(range(len(cases))))
@@ -165,7 +172,7 @@ class Checker:
         def attempt(indices: list[int]) -> list[Outcome]:
             source = render([cases[i] for i in indices])
             rewritten, refusals = self.rewrite(source, variant)
-            runs = self._build_and_run(rewritten, len(indices), Verdict.DOES_NOT_COMPILE)
+            runs = self._run(rewritten, source, Verdict.DOES_NOT_COMPILE)
             texts = zip(split_cases(source), split_cases(rewritten), strict=True)
             return [
                 _judge(expected[index], runs[position], refusals.get(position), before != after)
@@ -176,11 +183,26 @@ class Checker:
 
         return isolating(attempt, list(expected))
 
-    def _build_and_run(self, source: str, count: int, if_invalid: Verdict) -> list[Run]:
+    def _run(self, source: str, original: str, if_invalid: Verdict) -> list[Run]:
+        """Run each case as it was parsed, and in the other configuration if that affects it."""
+        texts = split_cases(original)
+        runs = self._build_and_run(source, len(texts), if_invalid)
+        if affected := [i for i, text in enumerate(texts) if configurations.affect(text)]:
+            define = f"-D{configurations.MACRO}"
+            others = self._build_and_run(
+                keep_cases(source, affected), len(affected), if_invalid, define
+            )
+            for index, other in zip(affected, others, strict=True):
+                if runs[index].finished:
+                    before = f"{runs[index].text}; " * other.finished
+                    runs[index] = Run(other.finished, f"{before}{other.text} with {define}")
+        return runs
+
+    def _build_and_run(self, source: str, count: int, if_invalid: Verdict, *more: str) -> list[Run]:
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "cases.cu").write_text(source)
-            flags = [*_BUILD, *_AS_PLAIN_CXX, *_SANITIZED, *_QUIET, f"-I{self.include_dir}"]
-            command = [self.compiler, *flags, "cases.cu", "-o", "cases"]
+            flags = [*_BUILD, *_QUICKLY, *_AS_PLAIN_CXX, *_SANITIZED, *_QUIET, *more]
+            command = [self.compiler, *flags, f"-I{self.include_dir}", "cases.cu", "-o", "cases"]
             done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
             if done.returncode != 0:
                 detail = _first_error(done.stderr, done.returncode)

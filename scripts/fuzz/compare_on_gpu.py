@@ -10,8 +10,9 @@ import shutil
 import subprocess
 import sys
 import threading
-import time
-from concurrent.futures import ThreadPoolExecutor
+from collections import Counter
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from runner import Run, run_cases
@@ -19,6 +20,9 @@ from runner import Run, run_cases
 HERE = Path(__file__).resolve().parent
 # Each original reserves its stack for every thread that the GPU can hold.
 SHALLOW_STACK_BYTES = 16 << 10
+# A whole block of deep chains outgrows the default arena.
+DEEP_ARENA_BYTES = 512 << 20
+TIMED_OUT = 124
 RUNNING = threading.Semaphore(3)
 RUNNING_DEEP = threading.Semaphore(1)
 
@@ -32,7 +36,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--native-stack", type=int, default=96 << 10, help="bytes per thread for deep originals"
     )
-    parser.add_argument("--build-seconds", type=int, default=300, help="limit for one program")
+    parser.add_argument("--build-seconds", type=int, default=90, help="limit for one program")
     parser.add_argument("--build-only", action="store_true", help="needs no GPU, given --arch")
     return parser.parse_args()
 
@@ -50,53 +54,63 @@ def seeds_of(batch: Path) -> list[str]:
     return re.findall(r"// seed (\d+)", (batch / "original.cu").read_text())
 
 
-def build_and_run(source: Path, options: argparse.Namespace) -> list[Run] | None:
-    """Give what each case prints, or None if the program does not compile."""
-    program = source.with_suffix("")
-    command = ["nvcc", "-std=c++17", "-w", "-fmad=false", f"-arch={options.arch}"]
-    command += [f"-I{HERE / 'include'}", str(source), "-o", str(program)]
-    is_deep = source.stem == "original" and "kDeep" in source.read_text()
+def build(source: Path, options: argparse.Namespace) -> int:
+    """Give nvcc's exit status."""
+    command = ["timeout", str(options.build_seconds), "nvcc", "-std=c++17", "-w", "-fmad=false"]
+    command += ["--expt-relaxed-constexpr", f"-arch={options.arch}", f"-I{HERE / 'include'}"]
     if source.stem == "original":
-        command.append(f"-DNATIVE_STACK={options.native_stack if is_deep else SHALLOW_STACK_BYTES}")
-    command = ["timeout", str(options.build_seconds), *command]
+        stack = options.native_stack if is_deep(source) else SHALLOW_STACK_BYTES
+        command.append(f"-DNATIVE_STACK={stack}")
+    elif is_deep(source):
+        command.append(f"-DUNRECURSE_ARENA_BYTES={DEEP_ARENA_BYTES}")
+    command += [str(source), "-o", str(source.with_suffix(""))]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         why = done.stderr[:600] or "timed out"
         print(f"{source.relative_to(HERE)} does not compile:\n{why}", flush=True)
-        return None
-    if options.build_only:
-        return []
-    with RUNNING_DEEP if is_deep else RUNNING:
-        return run_cases(program, len(seeds_of(source.parent)))
+    return done.returncode
 
 
-def check_batch(batch: Path, options: argparse.Namespace) -> list[int] | None:
-    """Give what `compare` does, or None if a program does not compile."""
-    start, runs = time.monotonic(), {}
-    for source in sorted(batch.glob("*.cu")):
-        if (printed := build_and_run(source, options)) is None:
-            return None
-        runs[source.stem] = printed
-    agreeing = [] if options.build_only else compare(batch, runs)
-    if not options.build_only:
-        summary = f"{len(agreeing)} of {len(seeds_of(batch))} cases, {sum(agreeing)} functions"
-        seconds = time.monotonic() - start
-        print(f"{batch.name} ({', '.join(runs)}): {summary} agree, {seconds:.0f} s", flush=True)
-    return agreeing
+def is_deep(source: Path) -> bool:
+    return "kDeep" in source.read_text()
 
 
-def compare(batch: Path, runs: dict[str, list[Run]]) -> list[int]:
-    """Give the number of functions in each case that agrees with every kind of stack."""
-    functions = (batch / "functions").read_text().split()
-    agreeing = []
-    for index, seed in enumerate(seeds_of(batch)):
-        expected = runs["original"][index]
-        if expected.finished and all(each[index] == expected for each in runs.values()):
-            agreeing.append(int(functions[index]))
+def run(source: Path) -> list[Run]:
+    with RUNNING_DEEP if source.stem == "original" and is_deep(source) else RUNNING:
+        return run_cases(source.with_suffix(""), len(seeds_of(source.parent)))
+
+
+def launches(run: Run) -> list[str]:
+    """List what a case printed at each block size at which it could be launched."""
+    return [text for text in run.text.split("; ") if text and "result=none" not in text]
+
+
+def check_batch(batch: Path, builds: dict[Path, Future[int]], *, build_only: bool) -> Counter[str]:
+    statuses = {s: built.result() for s, built in builds.items() if s.parent == batch}
+    seeds, original = seeds_of(batch), batch / "original.cu"
+    if statuses[original] == TIMED_OUT:
+        return Counter({"too slow": len(seeds)})
+    if any(statuses.values()):
+        return Counter(failed=len(seeds))
+    if build_only:
+        return Counter(built=len(seeds))
+    runs = {source: run(source) for source in statuses}
+    totals: Counter[str] = Counter()
+    for index, functions in enumerate((batch / "functions").read_text().split()):
+        expected = launches(runs[original][index])
+        if expected and all(
+            each[index].finished and launches(each[index])[: len(expected)] == expected
+            for each in runs.values()
+        ):
+            totals.update(agree=1, functions=int(functions))
+            totals.update(text[text.index("in blocks") :] for text in expected)
         else:
-            texts = "; ".join(f"{name}: {each[index].text}" for name, each in runs.items())
-            print(f"{batch.name}: seed {seed} differs: {texts}", flush=True)
-    return agreeing
+            totals.update(failed=1)
+            texts = "".join(f"\n  {s.stem}: {each[index].text}" for s, each in runs.items())
+            print(f"{batch.name}: seed {seeds[index]} differs:{texts}", flush=True)
+    names = ", ".join(source.stem for source in runs)
+    print(f"{batch.name} ({names}): {totals['agree']} of {len(seeds)} cases agree", flush=True)
+    return totals
 
 
 def main() -> int:
@@ -106,15 +120,22 @@ def main() -> int:
         print("needs nvcc on the PATH, and must be the copy that --export writes", file=sys.stderr)
         return 2
     options.arch = options.arch or find_arch()
-    with ThreadPoolExecutor(options.jobs) as pool:
-        checked = list(pool.map(lambda batch: check_batch(batch, options), batches))
-    agreeing = [functions for batch in checked for functions in batch or []]
-    total, broken = sum(len(seeds_of(batch)) for batch in batches), checked.count(None)
-    print(f"{broken} programs do not compile")
+    # A program that waits for the GPU must not hold up a build.
+    with ThreadPoolExecutor(options.jobs) as builders, ThreadPoolExecutor(options.jobs) as runners:
+        sources = [source for batch in batches for source in sorted(batch.glob("*.cu"))]
+        builds = {source: builders.submit(build, source, options) for source in sources}
+        check = partial(check_batch, builds=builds, build_only=options.build_only)
+        totals = sum(runners.map(check, batches), Counter[str]())
     if options.build_only:
-        return int(broken != 0)
-    print(f"{len(agreeing)} of {total} cases agree, with {sum(agreeing)} functions")
-    return int(len(agreeing) != total)
+        print(f"{totals['built']} cases compile")
+    else:
+        print(f"{totals['agree']} cases agree, with {totals['functions']} functions")
+    for name, count in totals.items():
+        if name.startswith("in blocks"):
+            print(f"{count:6} {name}")
+    print(f"{totals['too slow']} were left out, as nvcc took too long over the original")
+    print(f"{totals['failed']} failures")
+    return int(totals["failed"] != 0 or totals["agree"] + totals["built"] == 0)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,9 @@
 
 from dataclasses import replace
 
+import implicit
+import pragmas
+import promotions
 from expressions import ARRAY_LENGTH, FullExpression
 from features import Feature
 from scope import Chooser, Place, Scope, places_of
@@ -40,6 +43,10 @@ def declaration(choose: Chooser, scope: Scope) -> Declared:
         (3 * has(Feature.STATICS), lambda: _static(scope, name)),
         (3 * has(Feature.LOCAL_TYPES), lambda: _local_type(choose, scope, name)),
         (4 * has(Feature.ODD_OBJECTS), lambda: _odd_object(choose, scope, name)),
+        (2 * has(Feature.ALIASES), lambda: _constant_alias(choose, scope, name)),
+        (3 * has(Feature.BIT_FIELDS), lambda: _bit_fields(choose, scope, name)),
+        (3 * has(Feature.IMPLICIT_CODE), lambda: _implicit(choose, scope)),
+        (4 * has(Feature.PRAGMAS), lambda: _under_pragma(choose, scope, name)),
         (2 * has(Feature.LAMBDAS), lambda: _lambda(choose, scope)),
     )
 
@@ -55,6 +62,7 @@ def _variable(choose: Chooser, scope: Scope, name: str) -> Declared:
         (1, lambda: statement(f"{prefix}auto {name} = {type_.name}($);", value.of(type_))),
         (1, lambda: statement(f"{prefix}{type_.name} {name}{{$}};", value.of(type_))),
         (late, lambda: statement(f"{type_.name} {name};\n{name} = $;", value.of(type_))),
+        (0.3 * late * type_.is_integer, lambda: statement(f"{type_.name} {name};\n{name} = {{}};")),
     )
     return text, scope.declaring(places_of(name, type_, writable=not is_const))
 
@@ -93,6 +101,43 @@ def _alias(choose: Chooser, scope: Scope, name: str, form: str, use: str) -> Dec
     text = use if use == name else f"({use})"
     alias = replace(target, name=name, text=text, is_element=False, is_binding=False)
     return statement(form, name, target.text), scope.declaring([alias])
+
+
+def _constant_alias(choose: Chooser, scope: Scope, name: str) -> Declared:
+    targets = [p for p in scope.places if p.writable]
+    if not targets:
+        return _variable(choose, scope, name)
+    target = choose.pick(targets)
+    # Reads go through `peek`, as it changes with its target.
+    alias = Place(name, name, target.type, writable=False, shared=True, root=target.root)
+    text = statement(f"const {target.type.name} &{name} = {target.text};")
+    return text, scope.declaring([alias])
+
+
+def _bit_fields(choose: Chooser, scope: Scope, name: str) -> Declared:
+    """Change a bit-field beside an operand that cannot see it."""
+    owner, field = choose.fresh("v"), choose.pick(promotions.FIELDS)
+    type_ = "BitFields<T>" if choose.has(Feature.TEMPLATES) else "Fields"
+    value = FullExpression(choose, scope)
+    changed = promotions.changed(choose, f"{owner}.{field}", lambda: value.of(UNSIGNED, 1))
+    used = promotions.signed(choose, changed, value.of(UNSIGNED))
+    text = statement(f"{type_} {owner} = {{U(n) % 32u, 77u, -3}};\nU {name} = $;", used)
+    whole = Place(owner, f"{owner}.all()", UNSIGNED, writable=False)
+    return text, scope.declaring([whole, Place(name, name, UNSIGNED)])
+
+
+def _around(choose: Chooser, scope: Scope, form: str) -> Declared:
+    operands = [FullExpression(choose, scope).of(UNSIGNED) for _ in range(form.count("$"))]
+    return statement(form, *operands), scope
+
+
+def _implicit(choose: Chooser, scope: Scope) -> Declared:
+    return _around(choose, scope, implicit.named(choose, choose.pick(implicit.STATEMENTS)))
+
+
+def _under_pragma(choose: Chooser, scope: Scope, name: str) -> Declared:
+    text, scope = _around(choose, scope, pragmas.declaration(choose, name))
+    return text, scope.declaring([Place(name, name, UNSIGNED)])
 
 
 def _binding(choose: Chooser, scope: Scope, name: str) -> Declared:
@@ -145,7 +190,6 @@ def _odd_object(choose: Chooser, scope: Scope, name: str) -> Declared:
         [
             (f"Owner {other}(($));\nOwner {name}(static_cast<Owner &&>({other}));", ".held.get()"),
             (f"Aligned {name} = {{$}};", ".get()"),
-            (f"Fields {name} = {{1u, 2u}};\n{name}.high += $;", ".high"),
         ]
     )
     text = statement(form, FullExpression(choose, scope).of(UNSIGNED))

@@ -3,13 +3,23 @@
 
 from dataclasses import dataclass
 
+import configurations
+from features import Feature
 from scope import Chooser
 
-# Arithmetic on these two overflows, so their values are kept small.
-WIDE_SIGNED = ["int", "long long"]
-WRAPPING = ["U", "Wide"]
-NARROW = ["Byte", "signed char", "short", "unsigned short"]
-INTEGERS = WIDE_SIGNED + WRAPPING + NARROW
+# Arithmetic on these overflows, so their values are kept small.
+WIDE_SIGNED = ["int", "long long", "Vast"]
+WRAPPING = ["U", "Wide", "Huge", "Varying"]
+NARROW = ["Byte", "signed char", "short", "unsigned short", "char", "char16_t"]
+OF_128_BITS = ["Huge", "Vast"]
+
+
+def integers(choose: Chooser) -> list[str]:
+    """List the types that a case may use, those of its features several times."""
+    types = ["int", "long long", "U", "Wide", *NARROW[:4]]
+    types += NARROW * choose.has(Feature.NARROW_INTEGERS)
+    types += OF_128_BITS * 6 * choose.has(Feature.INT128)
+    return types + ["Varying"] * 4 * choose.has(Feature.CONFIGURATIONS)
 
 
 @dataclass(frozen=True)
@@ -28,8 +38,9 @@ class Descent:
 
 def descent(choose: Chooser, levels: int) -> Descent:
     pick = choose.pick
-    type_ = pick(["int"] * 6 + INTEGERS)
-    starts = [str(levels), str(levels), f"{levels} - int(seed % 3u)", "1", "0"]
+    type_ = pick(["int"] * 6 + integers(choose))
+    depth = configurations.depth(choose, levels)
+    starts = [depth, depth, f"{depth} - int(seed % 3u)", "1", "0"]
     size = 2 ** min(levels - 1, 6)
     return pick(
         [
@@ -39,13 +50,13 @@ def descent(choose: Chooser, levels: int) -> Descent:
             Descent("int n", "n", "n <= 0", ["n", "n", "n - 1"], starts, "--n;\n"),
             Descent("int n", "n", "n <= 0", ["n - 2", "n - 3"], starts, "++n;\n"),
             Descent("int n", "n", "n <= 0", ["next", "n - 1"], starts, "int next = n - 1;\n"),
-            Descent(f"{type_} n", "n", f"n {pick(['==', '>='])} {levels}", ["n + 1"], ["0", "1"]),
+            Descent(f"{type_} n", "n", f"n {pick(['==', '>='])} {depth}", ["n + 1"], ["0", "1"]),
             Descent(
                 "int n, int limit",
                 "n",
                 "n >= limit",
                 ["n + 1, limit", "n + 1, limit", "n, limit - 1"],
-                [f"0, {levels}", f"int(seed % 3u), {levels}"],
+                [f"0, {depth}", f"int(seed % 3u), {depth}"],
             ),
             # One parameter starts again while the other falls.
             Descent(
@@ -78,7 +89,9 @@ class Extra:
     name: str
 
     def start(self, choose: Chooser) -> str:
-        return f"({self.type})({choose.pick(['seed % 100u', '0', '1', '126', '254u'])})"
+        values = ["seed % 100u", "0", "1", "126", "254u"]
+        values += ["-1", "widen(seed)"] * (self.type in WRAPPING)
+        return f"({self.type})({choose.pick(values)})"
 
     def next(self, choose: Chooser, others: list["Extra"]) -> str:
         """Make an argument for it, which a rewriter may be tempted to undo or to defer."""
@@ -97,4 +110,5 @@ class Extra:
 
     @property
     def unsigned(self) -> str:
-        return f"bits({self.name})" if self.type == "float" else f"U({self.name})"
+        convert = {"float": "bits", "Varying": "fold", "Huge": "squeeze", "Vast": "squeeze"}
+        return f"{convert.get(self.type, 'U')}({self.name})"

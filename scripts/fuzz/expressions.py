@@ -11,10 +11,14 @@ from __future__ import annotations
 import copy
 from dataclasses import replace
 
+import configurations
+import implicit
+import pragmas
+import promotions
 from features import Feature
 from scope import Chooser, Function, Parameter, Place, Role, Scope
 from tree import Node, Text, fill, join, optional
-from values import BOOL, OBJECT, PAIR, UNSIGNED, Type
+from values import BOOL, BYTE, FIELDS, NARROW, OBJECT, PAIR, UNSIGNED, Type
 
 ARRAY_LENGTH = 3
 
@@ -184,21 +188,52 @@ class FullExpression:
                 return UNSIGNED.expression("($, $)", called, self._leaf(UNSIGNED))
             return UNSIGNED.expression(callee.result.to_unsigned, called)
 
+        def promoted(operand: Node) -> Node:
+            other = self.of(UNSIGNED, depth - 1)
+            return UNSIGNED.expression("U($)", promotions.signed(choose, operand, other))
+
+        def impure(feature: Feature) -> bool:
+            return not self.pure and choose.has(feature)
+
+        # These read their first argument only after the second has run.
+        extremum = choose.pick(["std::min<U>", "std::max<U>"])
+        aliased = [p.text for p in scope.places if p.type == UNSIGNED] * choose.has(Feature.ALIASES)
         inner = [scope.inner] if scope.inner else []
         changeable = self._changeable()
         arrays = [p for p in scope.places if p.is_element and self._is_steady(p)]
         return choose.weighted(
             (2, lambda: around("mix($, $)", "(~$)", "($ >> 3)", "($ << ($ & 7u))", "($ % 7u)")),
             (2, lambda: convert(choose.type())),
-            (3 * (not self.pure and choose.has(Feature.EFFECTS)), lambda: around("note($)")),
+            (3 * impure(Feature.EFFECTS), lambda: around("note($)")),
             (5 * scope.can_call(), lambda: call(choose.pick(scope.cycle))),
             (3 * len(inner), lambda: call(inner[0], choose.pick(["1", "2", "n % 3"]))),
             (2 * bool(changeable), lambda: around(f"bump({choose.pick(changeable).text}, $)")),
             (2 * bool(arrays), lambda: around(f"{choose.pick(arrays).name}[$ % {ARRAY_LENGTH}]")),
             (3 * bool(scope.lambdas), lambda: around(f"{choose.pick(scope.lambdas)}($)")),
             (choose.has(Feature.MACROS), lambda: around("PLUS_N($)")),
+            (4 * choose.has(Feature.BIT_FIELDS), lambda: promoted(self._bit_field(depth - 1))),
+            (3 * choose.has(Feature.NARROW_INTEGERS), lambda: promoted(self._narrow(depth - 1))),
+            (3 * impure(Feature.IMPLICIT_CODE), lambda: around(*implicit.VALUES)),
+            (3 * impure(Feature.CONFIGURATIONS), lambda: around(configurations.call(choose))),
+            (choose.has(Feature.PRAGMAS), lambda: around(f"($ + {pragmas.value(choose)})")),
+            (2 * bool(aliased), lambda: around(f"peek({extremum}({choose.pick(aliased)}, $))")),
             (9 * bool(self.assignable), lambda: self._assignment(depth - 1)),
         )
+
+    def _bit_field(self, depth: int) -> Node:
+        choose = self.choose
+        if choose.chance(0.6):
+            return fill(f"$.{choose.pick(promotions.FIELDS)}", self.of(FIELDS, depth))
+        owner = "BitFields<T>" if choose.has(Feature.TEMPLATES) else "Fields"
+        field = f"named({owner}{{3u, 9u}}).{choose.pick(promotions.FIELDS)}"
+        return promotions.changed(choose, field, lambda: self.of(UNSIGNED, depth))
+
+    def _narrow(self, depth: int) -> Node:
+        type_ = self.choose.pick([BYTE, *NARROW])
+        if self.choose.chance(0.7):
+            return self.of(type_, depth)
+        variable = f"named({type_.name}(127))"
+        return promotions.changed(self.choose, variable, lambda: self.of(UNSIGNED, depth))
 
     def _assignment(self, depth: int) -> Node:
         target = self.assignable.pop().text

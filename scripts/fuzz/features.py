@@ -18,12 +18,16 @@ class Feature(enum.Enum):
     EARLY_RETURNS = "returns from nested statements", 0.6
     SHADOWING = "locals that hide locals, parameters, members and globals", 0.4
     REFERENCES = "reference parameters and locals", 0.4
+    ALIASES = "references to what the calls change, or to what must not be read", 0.15
     CONST = "const locals and parameters", 0.5
     STRUCTS = "struct values", 0.35
     TEMPORARIES = "temporaries bound to const references", 0.3
     POINTERS = "addresses of locals handed down", 0.35
     ARRAYS = "local arrays", 0.3
     WIDTHS = "narrow, wide and signed integers, and implicit conversions", 0.5
+    NARROW_INTEGERS = "narrow operands whose promotion to int decides the result", 0.12
+    INT128 = "128-bit integers", 0.08
+    BIT_FIELDS = "bit-fields that are read, stepped and assigned among operands", 0.12
     FLOATS = "float and double", 0.3
     MEMBERS = "member functions that recurse on other objects", 0.2
     TEMPLATES = "templates with several instantiations", 0.2
@@ -35,8 +39,9 @@ class Feature(enum.Enum):
     DEEP_CHAINS = "chains deep enough to overflow into the arena", 0.12
     HOST_DEVICE = "__host__ __device__ functions", 0.06
     OBJECTS = "objects with traced constructors and destructors", 0.1
+    IMPLICIT_CODE = "effects in code that is not written where it runs", 0.12
     VALUE_CLASSES = "classes with a memberwise copy constructor", 0.08
-    ODD_OBJECTS = "move-only and over-aligned objects, and bit-fields", 0.1
+    ODD_OBJECTS = "move-only and over-aligned objects", 0.1
     PACKS = "parameter packs, in plain functions", 0.05
     RANGE_FOR = "range-based for", 0.08
     INITIALISERS = "if and switch with initialisers", 0.1
@@ -49,6 +54,8 @@ class Feature(enum.Enum):
     IF_CONSTEXPR = "if constexpr", 0.08
     MACROS = "macros that hide calls, returns, loops and names", 0.08
     CONDITIONALS = "#if in a body", 0.05
+    CONFIGURATIONS = "functions, types and constants that #if defines in two ways", 0.08
+    PRAGMAS = "pragmas and macros whose meaning depends on their position", 0.05
     CONSTEXPR = "constexpr functions, also run by the compiler", 0.04
     MUTUAL = "mutual recursion", 0.1
     VIRTUAL = "virtual cycles, with several bases and abstract classes", 0.06
@@ -64,8 +71,15 @@ class Feature(enum.Enum):
 
 Features = frozenset[Feature]
 
-_NEED_DEVICE_STATE = {Feature.EFFECTS, Feature.OBJECTS, Feature.ODD_OBJECTS, Feature.STATICS}
-_IN_PLAIN_FUNCTIONS = {Feature.PLAIN, Feature.EFFECTS, Feature.SHADOWING, Feature.PACKS}
+_NEED_DEVICE_STATE = {
+    *(Feature.EFFECTS, Feature.OBJECTS, Feature.ODD_OBJECTS, Feature.STATICS),
+    *(Feature.IMPLICIT_CODE, Feature.CONFIGURATIONS),
+}
+_IN_PLAIN_FUNCTIONS = {
+    *(Feature.PLAIN, Feature.EFFECTS, Feature.SHADOWING, Feature.PACKS, Feature.TEMPLATES),
+    *(Feature.NARROW_INTEGERS, Feature.INT128, Feature.BIT_FIELDS, Feature.ALIASES),
+    *(Feature.IMPLICIT_CODE, Feature.CONFIGURATIONS, Feature.PRAGMAS),
+}
 _NOT_CONSTANT = {
     Feature.GOTO,
     Feature.FLOATS,

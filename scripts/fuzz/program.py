@@ -2,7 +2,7 @@
 """Puts many cases into one source file, since parsing CUDA's headers is the main cost."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 
 from cases import Case
@@ -11,6 +11,8 @@ from tree import indent
 _HERE = Path(__file__).parent
 _SKELETON = (_HERE / "skeleton.cuh").read_text().split("\n\n", 1)[1]
 _SUPPORT = re.findall(r"//@ (\w+)\n(.*?)(?=//@|\Z)", (_HERE / "support.cuh").read_text(), re.S)
+_CASE = re.compile(r"^namespace case(\d+) .*?^} // case\1$", re.S | re.M)
+_REPORT = re.compile(r"report<case(\d+)::Case>,")
 
 
 def render(cases: Sequence[Case]) -> str:
@@ -31,7 +33,14 @@ def render(cases: Sequence[Case]) -> str:
 
 def split_cases(source: str) -> list[str]:
     """Cut the text of each case out of a program, original or rewritten."""
-    return [m[2] for m in re.finditer(r"^namespace (case\d+) (.*?)^} // \1$", source, re.S | re.M)]
+    return [found[0] for found in _CASE.finditer(source)]
+
+
+def keep_cases(source: str, indices: Container[int]) -> str:
+    """Take the other cases out of a program, original or rewritten."""
+    for pattern in (_CASE, _REPORT):
+        source = pattern.sub(lambda found: found[0] * (int(found[1]) in indices), source)
+    return source
 
 
 def case_at(source: str, line: int) -> int | None:

@@ -7,12 +7,13 @@ from expressions import FullExpression
 from features import Feature
 from scope import Chooser, Function, Place, Scope
 from tree import Node, fill, statement
-from values import BOOL, BYTE, FLOAT, INT, UNSIGNED, WIDE
+from values import BOOL, BYTE, FLOAT, HUGE, INT, UNSIGNED, WIDE
 
 # With each result type, the ways to combine results. The sums of int stay small.
 COMBINATIONS = {
     UNSIGNED: ["$ + $", "$ * $", "$ ^ $", "$ | $", "$ - $", "least($, $)", "most($, $)"],
     WIDE: ["$ + $", "$ * $", "most($, $)"],
+    HUGE: ["$ + $", "$ * $", "$ ^ $", "least($, $)"],
     BYTE: ["Byte($ + $)", "Byte($ * $)"],
     INT: ["$ + $", "$ - $", "least($, $)", "most($, $)"],
     BOOL: ["$ && $", "$ || $", "$ != $"],

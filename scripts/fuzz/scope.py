@@ -80,8 +80,11 @@ class Budget:
 class Chooser:
     """The random choices of one case."""
 
-    def __init__(self, rng: random.Random, features: Features) -> None:
+    def __init__(self, rng: random.Random, features: Features, suffix: str) -> None:
         self.rng = rng
+        # Ends names that must be the case's own. Macros know no namespace, and a name in one
+        # case's skipped #if branch must not count against other cases' functions.
+        self.suffix = suffix
         self.features = features
         self.types = types_for(features)
         self._names = 0

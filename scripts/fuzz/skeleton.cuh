@@ -14,19 +14,12 @@ struct Trace {
 };
 
 #ifdef __CUDACC__
-constexpr int kThreads = 192;
-#define THREAD ((blockIdx.x * blockDim.y + threadIdx.y) * 24 + threadIdx.x)
-#define LAUNCH(function, out)                                                  \
-  function<<<2, dim3(24, 4)>>>();                                              \
-  if (cudaError_t error = cudaMemcpyFromSymbol(out, traces, sizeof out))       \
-  exit(fprintf(stderr, "error: %s\n", cudaGetErrorString(error)) ? 1 : 2)
+constexpr int kThreads = 1024, kPatience = 30;
+#define THREAD                                                                 \
+  ((blockIdx.x * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x)
 #else
-constexpr int kThreads = 6;
+constexpr int kThreads = 6, kPatience = 10;
 int THREAD;
-#define LAUNCH(function, out)                                                  \
-  for (THREAD = 0; THREAD < kThreads; ++THREAD)                                \
-    function();                                                                \
-  memcpy(out, traces, sizeof out)
 #endif
 
 __device__ Trace traces[kThreads];
@@ -40,17 +33,51 @@ template <class Case> __global__ void kernel() {
   traces[thread()].result = result;
 }
 
-template <class Case> void report() {
-  static Trace all[kThreads];
-  LAUNCH(kernel<Case>, all);
+char line[512];
+
+void describe(const Trace *all, int threads) {
   Trace sum = {};
-  for (const Trace &one : all)
-    sum = {sum.result * 31 + one.result, sum.hash * 31 + one.hash,
-           sum.built + one.built, sum.destroyed + one.destroyed};
-  printf("result=%x trace=%x built=%u destroyed=%u\n", sum.result, sum.hash,
-         sum.built, sum.destroyed);
-  fflush(stdout);
+  for (const Trace *one = all; one != all + threads; ++one)
+    sum = {sum.result * 31 + one->result, sum.hash * 31 + one->hash,
+           sum.built + one->built, sum.destroyed + one->destroyed};
+  sprintf(line + strlen(line), "result=%x trace=%x built=%u destroyed=%u",
+          sum.result, sum.hash, sum.built, sum.destroyed);
 }
+
+#ifdef __CUDACC__
+// From small to large, so that a launch that fails changes no later result.
+const dim3 kBlocks[] = {{24, 4}, {129}, {8, 64}, {700}, {1024}};
+
+U blocksOf(dim3 block) { return kThreads / (block.x * block.y); }
+
+void collect(dim3 block) {
+  static Trace all[kThreads];
+  cudaError_t error = cudaGetLastError();
+  if (error == cudaErrorLaunchOutOfResources) {
+    strcat(line, "result=none");
+  } else if (error || (error = cudaMemcpyFromSymbol(all, traces, sizeof all))) {
+    fprintf(stderr, "error: %s in blocks of %u\n", cudaGetErrorString(error),
+            block.x * block.y);
+    exit(1);
+  } else {
+    describe(all, blocksOf(block) * block.x * block.y);
+  }
+  sprintf(line + strlen(line), " in blocks of %u; ", block.x * block.y);
+}
+
+template <class Case> void report() {
+  for (dim3 block : kBlocks) {
+    kernel<Case><<<blocksOf(block), block>>>();
+    collect(block);
+  }
+}
+#else
+template <class Case> void report() {
+  for (THREAD = 0; THREAD < kThreads; ++THREAD)
+    kernel<Case>();
+  describe(traces, kThreads);
+}
+#endif
 
 int main(int argc, char **argv) {
 #ifdef NATIVE_STACK
@@ -62,7 +89,10 @@ int main(int argc, char **argv) {
   };
   for (U i = argc > 1 ? atoi(argv[1]) : 0; i < sizeof cases / sizeof *cases;
        ++i) {
-    alarm(10); // Ends a case that hangs.
+    alarm(kPatience); // Ends a case that hangs.
+    line[0] = 0;
     cases[i]();
+    puts(line);
+    fflush(stdout);
   }
 }

@@ -3,6 +3,8 @@
 
 from dataclasses import replace
 
+import configurations
+import pragmas
 from declarations import declaration, new_name
 from expressions import ARRAY_LENGTH, FullExpression
 from features import Feature
@@ -163,7 +165,7 @@ class Statements:
             if choose.chance(0.25):
                 step = optional(fill(", $", FullExpression(choose, header).effect()))
             form = f"for (U {name} = $; {name} < {trips}$; ++{name}$) $"
-            return statement(form, start, also(header), step, body())
+            return statement(pragmas.loop_hint(choose) + form, start, also(header), step, body())
 
         start = f"{{\nU {name} = 0;\n"
         while_loop = start + f"while ({name}++ < {trips}$) $\n}}"
@@ -249,7 +251,7 @@ class Statements:
         )
 
     def _conditional(self, scope: Scope, depth: int) -> Node:
-        test = self.choose.pick(["#if 1", "#ifdef NEVER_DEFINED", "#ifdef __CUDA_ARCH__"])
+        test = self.choose.pick(["#if 1", "#ifdef __CUDA_ARCH__", *configurations.TESTS])
         branches = [statement("$", self._block(scope, depth)) for _ in range(2)]
         return statement(f"{test}\n$#else\n$#endif", *branches)
 

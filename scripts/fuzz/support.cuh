@@ -8,6 +8,28 @@ using Byte = unsigned char;
 //@ Wide
 using Wide = unsigned long long;
 
+//@ Tiny
+using Tiny = signed char;
+
+//@ Half
+using Half = unsigned short;
+
+//@ Huge
+using Huge = unsigned __int128;
+
+//@ Vast
+using Vast = __int128;
+
+//@ Varying
+#ifdef OTHER_CONFIGURATION
+using Varying = Wide;
+#else
+using Varying = U;
+#endif
+
+//@ std
+#include <algorithm>
+
 //@ kDeep
 #ifdef __CUDACC__
 constexpr int kDeep = 300; // The original must fit the native stack.
@@ -38,6 +60,11 @@ __host__ __device__ constexpr U bump(U &x, U by) { return x = x * 3u + by; }
 //@ lvalue
 __host__ __device__ constexpr U &lvalue(U &&x) { return static_cast<U &>(x); }
 
+//@ named
+template <class T> __host__ __device__ constexpr T &named(T &&x) {
+  return static_cast<T &>(x);
+}
+
 //@ least
 template <class T> __host__ __device__ constexpr T least(T a, T b) {
   return a < b ? a : b;
@@ -53,6 +80,16 @@ __host__ __device__ constexpr Wide widen(U x) { return x * 0x100000003ull; }
 
 //@ fold
 __host__ __device__ constexpr U fold(Wide x) { return U(x) + U(x >> 32) * 5u; }
+
+//@ stretch
+__host__ __device__ constexpr Huge stretch(U x) {
+  return Huge(widen(x)) << 61 | x;
+}
+
+//@ squeeze
+__host__ __device__ constexpr U squeeze(Huge x) {
+  return fold(Wide(x)) + fold(Wide(x >> 64)) * 7u;
+}
 
 //@ real
 __host__ __device__ inline float real(U x) { return (x % 199u) * 0.013f - 1.f; }
@@ -140,9 +177,90 @@ struct alignas(64) Aligned {
   U value;
 };
 
+//@ BitFields
+// All but `whole` are promoted to int, whatever their declared types.
+template <class T> struct BitFields {
+  U low : 5, high : 11;
+  int delta : 6;
+  Wide wide : 9;
+  T own : 7;
+  U whole : 32;
+
+  __host__ __device__ constexpr U all() const {
+    return U(low + high * 3 + delta * 5 + wide * 7 + own * 9) + whole;
+  }
+};
+
 //@ Fields
-struct Fields {
-  U low : 5, high : 20;
+using Fields = BitFields<U>;
+
+//@ fieldsOf
+__host__ __device__ constexpr Fields fieldsOf(U x) {
+  return {x % 32u, x % 61u, int(x % 41u) - 20, x % 53u, x % 37u, x % 47u};
+}
+
+//@ Stamp
+struct Stamp {
+  U given;
+  U stamp = note(given);
+};
+
+//@ Stamps
+struct Stamps {
+  U given;
+  Stamp items[2];
+};
+
+//@ Derived
+struct Derived : Stamp {};
+
+//@ Converts
+struct Converts {
+  __device__ operator U() const { return note(given); }
+  __device__ const Converts *operator->() const { return note(2u), this; }
+  U given;
+};
+
+//@ Converted
+struct Converted {
+  __device__ Converted(U x = 3u) : given(note(x)) {}
+  U given;
+};
+__device__ U givenTo(const Converted &x) { return x.given; }
+
+//@ Inherits
+struct Inherits : Converted {
+  using Converted::Converted;
+};
+
+//@ defaulted
+__device__ U defaulted(U x, U y = note(4u)) { return x ^ y; }
+
+//@ Closes
+struct Closer {
+  __device__ ~Closer() { note(given); }
+  U given;
+};
+struct Closes {
+  Closer member;
+};
+
+//@ Copies
+struct Copier {
+  Copier() = default;
+  __device__ Copier(const Copier &) { note(5u); }
+  __device__ void operator=(const Copier &) { note(6u); }
+};
+struct Copies {
+  U given;
+  Copier members[2];
+};
+
+//@ Counted
+struct Counted {
+  __device__ const U *begin() const { return note(given), &given; }
+  __device__ const U *end() const { return &given + 1; }
+  U given;
 };
 
 //@ Padding

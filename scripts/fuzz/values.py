@@ -34,15 +34,25 @@ BYTE = _integer("Byte")
 SHORT = _integer("short")
 INT = _integer("int", ("^", "|", "&"))
 WIDE = Type("Wide", "widen($)", "fold($)", "Wide(1)", _WRAPPING, True)
+NARROW = [_integer(name) for name in ("Tiny", "Half", "char", "char16_t")]
+HUGE = Type("Huge", "stretch($)", "squeeze($)", "Huge(1)", _WRAPPING, True)
+SIGNED_HUGE = Type("Vast", "Vast(-stretch($))", "squeeze($)", "Vast(1)", ("^", "|", "&"), True)
+# Each configuration gives it another width.
+VARYING = Type("Varying", "Varying(widen($))", "fold($)", "Varying(1)", _WRAPPING, True)
 FLOAT = Type("float", "real($)", "bits($)", "1.5f", _REAL)
 DOUBLE = Type("double", "(real($) * 0.1)", "bits($)", "1.5", _REAL)
 PAIR = Type("Pair", "pairOf($)", "digest($)", "pairOf(1u)")
+FIELDS = Type("Fields", "fieldsOf($)", "$.all()", "fieldsOf(1u)")
 OBJECT = Type("Object", "Object($)", "$.get()", "Object(1u)")
 VALUE = Type("Value", "Value($)", "$.get()", "Value(1u)")
 PARAMETER = Type("T", "T($)", "fold($)", "T(1)", (), True)
 
 _BY_FEATURE = {
     Feature.WIDTHS: [BYTE, SHORT, INT, WIDE],
+    Feature.NARROW_INTEGERS: NARROW,
+    Feature.INT128: [HUGE, HUGE, HUGE, SIGNED_HUGE],
+    Feature.BIT_FIELDS: [FIELDS] * 3,
+    Feature.CONFIGURATIONS: [VARYING] * 2,
     Feature.FLOATS: [FLOAT, FLOAT, DOUBLE],
     Feature.STRUCTS: [PAIR, PAIR],
     Feature.OBJECTS: [OBJECT] * 4,

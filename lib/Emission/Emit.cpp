@@ -34,13 +34,17 @@ public:
       emitPart();
     else
       emitLoop();
-    std::string Text =
-        Style.Indent + indentFollowingLines(Out.str(), Style.Indent) + "\n";
+    std::string Text = Out.str();
+    // Most loops that need no stack draw no warning, and need no header.
+    bool UsesRuntime = StringRef(Text).contains("unrecurse::") ||
+                       StringRef(Text).contains("UNRECURSE_") ||
+                       Style.RepeatsName || Variables.hidesParameter();
+    if (UsesRuntime)
+      Text = "UNRECURSE_BEGIN_QUIET\n" + Text + "\nUNRECURSE_END_QUIET";
+    Text = Style.Indent + indentFollowingLines(Text, Style.Indent) + "\n";
     std::ranges::replace(Text, RigidNewline, '\n');
     if (F.Machine && F.Machine->Outermost)
       Text += printOutermost(*F.Machine->Outermost);
-    bool UsesRuntime = StringRef(Text).contains("unrecurse::") ||
-                       StringRef(Text).contains("UNRECURSE_");
     return {std::move(Text), UsesRuntime, Printer.failure()};
   }
 

@@ -87,6 +87,11 @@ bool Storage::needsBinding(const Variable *Var) const {
          form(Var) != Form::OwnName;
 }
 
+bool Storage::hidesParameter() const {
+  return any_of(F.Parameters,
+                [&](const Variable *Var) { return needsBinding(Var); });
+}
+
 std::string Storage::holder(const Variable *Var) const {
   const auto &[Is, Name] = Homes.at(Var);
   if (Is == Form::Pinned)

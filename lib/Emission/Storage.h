@@ -50,6 +50,7 @@ public:
   Form form(const ir::Variable *Var) const { return Homes.at(Var).Is; }
   /// Whether the user's text needs a reference with the variable's name.
   bool needsBinding(const ir::Variable *Var) const;
+  bool hidesParameter() const;
   bool hasPins() const { return !Pins.empty(); }
   const std::string &pins() const { return Pins; }
 

@@ -9,6 +9,8 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -87,6 +89,37 @@ static std::string besideConstantBody(const FunctionDecl *Function,
       Original);
 }
 
+static bool repeatsName(const FunctionDecl *Function) {
+  struct Finder : ConstDynamicRecursiveASTVisitor {
+    bool VisitNamedDecl(const NamedDecl *Named) override {
+      return !Named->getIdentifier() ||
+             Seen.insert(Named->getIdentifier()).second;
+    }
+    llvm::SmallPtrSet<const IdentifierInfo *, 16> Seen;
+  };
+  return !Finder().TraverseStmt(Function->getBody());
+}
+
+/// Whether \p Word stands in \p Loop where a name of the runtime's would.
+static bool namesRuntimePart(StringRef Loop, StringRef Word) {
+  auto IsInName = [](char C) { return isAsciiIdentifierContinue(C); };
+  for (size_t At = Loop.find(Word); At != StringRef::npos;
+       At = Loop.find(Word, At + 1)) {
+    StringRef Before = Loop.take_front(At),
+              After = Loop.substr(At + Word.size());
+    if (IsInName(Before.back()) || IsInName(After.front()))
+      continue;
+    if (After.starts_with("::") || Before.ends_with("::") ||
+        Before.ends_with("::template ") || After.starts_with("(ur_Machine") ||
+        (Before.consume_back(".") &&
+         (After.starts_with("(") ||
+          Before.drop_front(Before.find_last_of(" (*>") + 1)
+              .starts_with("ur_"))))
+      return true;
+  }
+  return false;
+}
+
 std::variant<std::vector<tooling::Replacement>, ir::Obstacle>
 replaceBody(const FunctionDecl *Function, const LoweredFunction &Lowered,
             const StackPlan &Plan, const PreprocessorLog &Log,
@@ -114,19 +147,15 @@ replaceBody(const FunctionDecl *Function, const LoweredFunction &Lowered,
   };
   std::string Indent = (Outer + Unit).str();
   bool IsConstexpr = isKeptForConstants(Function);
-  EmittedBody Body = emitBody(
-      *Lowered.IR, Plan,
-      {IsConstexpr ? Indent + Unit.str() : Indent, Unit.str(), IsTaken});
+  EmittedBody Body = emitBody(*Lowered.IR, Plan,
+                              {IsConstexpr ? Indent + Unit.str() : Indent,
+                               Unit.str(), IsTaken, repeatsName(Function)});
   if (Body.Failure)
     return *Body.Failure;
 
   std::vector<StringRef> Macros = macrosNamedLikeRuntime(PP, Brace);
   llvm::erase_if(Macros, [&](StringRef Macro) {
-    return llvm::none_of(
-        std::array{"unrecurse::" + Macro.str(), "::" + Macro.str() + ",",
-                   "::" + Macro.str() + " ", "." + Macro.str() + "(",
-                   Macro.str() + "::"},
-        [&](StringRef Use) { return StringRef(Body.Text).contains(Use); });
+    return !namesRuntimePart(Body.Text, Macro);
   });
   for (StringRef Macro : Macros)
     if (Lowered.Words.contains(Macro))

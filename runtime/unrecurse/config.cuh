@@ -54,7 +54,7 @@
 #endif
 
 #define UNRECURSE_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define UNRECURSE_MAYBE_UNUSED __attribute__((unused))
+#define UNRECURSE_MAYBE_UNUSED __attribute__((__unused__))
 
 namespace unrecurse {
 

@@ -10,7 +10,6 @@
 
 #ifndef __CUDACC_RTC__
 #include <stdio.h>
-#include <stdlib.h>
 #endif
 
 namespace unrecurse {
@@ -43,7 +42,7 @@ UNRECURSE_COLD void reportAndStop(const char *function, unsigned depth,
 #else
   fflush(stdout);
   fprintf(stderr, format, fault, function, depth, remedy);
-  abort();
+  __builtin_abort();
 #endif
 }
 

@@ -26,7 +26,8 @@ UNRECURSE_COLD void addHeapChunk(HeapChunk<Item> &last, const char *function) {
   Size items = Size(last.end - last.begin), below = last.itemsBelow + items;
   if (items * sizeof(Item) < kDoublesBelow)
     items *= 2;
-  void *memory = malloc(sizeof last + alignof(Item) + items * sizeof(Item));
+  void *memory =
+      __builtin_malloc(sizeof last + alignof(Item) + items * sizeof(Item));
   if (!memory)
     failHeap(function, unsigned(below));
 
@@ -53,7 +54,7 @@ public:
   UNRECURSE_INLINE ~HeapItems() {
     for (HeapChunk<Item> *chunk = firstChunk.newer; chunk;) {
       HeapChunk<Item> *newer = chunk->newer;
-      free(chunk);
+      __builtin_free(chunk);
       chunk = newer;
     }
   }

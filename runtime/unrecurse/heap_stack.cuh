@@ -32,7 +32,7 @@ public:
 
     template <class... Values>
     UNRECURSE_INLINE void pushFrame(const Values &...values) {
-      checkDepth<kMaxDepth>(top.itemsBelow(), top.function);
+      checkDepth<kMaxDepth>(unsigned(top.itemsBelow()), top.function);
       detail::pack<0>(*top, values...);
       top.stepUp();
     }

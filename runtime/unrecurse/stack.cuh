@@ -6,6 +6,15 @@
 #ifndef UNRECURSE_STACK_CUH
 #define UNRECURSE_STACK_CUH
 
+#include "warnings.cuh"
+
+// A header may be included inside `extern "C"`, under `#pragma pack`, or after
+// globals that are named like the runtime's variables.
+extern "C++" {
+#pragma pack(push)
+#pragma pack()
+UNRECURSE_BEGIN_QUIET
+
 #include "block_stack.cuh"
 #include "depth_record.cuh"
 #include "flexible.cuh"
@@ -32,5 +41,9 @@ namespace unrecurse {
 template <class Storage> using Stack = detail::StackOf<Storage>;
 
 } // namespace unrecurse
+
+UNRECURSE_END_QUIET
+#pragma pack(pop)
+}
 
 #endif // UNRECURSE_STACK_CUH

@@ -1,30 +1,54 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Turns off the warnings that a loop draws where its original drew none.
+// Turns off the warnings that a loop draws where its original drew none:
+// - Variables of different scopes meet, and a reference of the same name
+//   stands for one that moved.
+// - A compiler sees that `x & 15` fits a char, but not once it is in a
+// variable.
+// - g++ cannot tell which steps have run before a step, so it takes variables
+//   for unset and pointers for dangling.
 
 #ifndef UNRECURSE_WARNINGS_CUH
 #define UNRECURSE_WARNINGS_CUH
 
-// NVRTC has neither these warnings nor the pragma.
-#ifdef __CUDACC_RTC__
-#define UNRECURSE_DIAGNOSTIC(action)
+// clang-format off
+#if !defined(__clang__) && __GNUC__ >= 12
+#define UNRECURSE_QUIET_FLOW                                                   \
+  _Pragma("GCC diagnostic ignored \"-Wmaybe-uninitialized\"")                  \
+  _Pragma("GCC diagnostic ignored \"-Wdangling-pointer\"")
 #else
-#define UNRECURSE_PRAGMA(words) _Pragma(#words)
-#define UNRECURSE_DIAGNOSTIC(action) UNRECURSE_PRAGMA(GCC diagnostic action)
+#define UNRECURSE_QUIET_FLOW
 #endif
 
-// The user's text finds a moved variable through a reference of the same name.
-#define UNRECURSE_BEGIN_SHADOWING                                              \
-  UNRECURSE_DIAGNOSTIC(push) UNRECURSE_DIAGNOSTIC(ignored "-Wshadow")
-#define UNRECURSE_END_SHADOWING UNRECURSE_DIAGNOSTIC(pop)
+// NVRTC has neither these warnings nor the pragma.
+#ifdef __CUDACC_RTC__
+#define UNRECURSE_QUIET_HOST
+#define UNRECURSE_RESTORE_HOST
+#else
+#define UNRECURSE_QUIET_HOST                                                   \
+  _Pragma("GCC diagnostic push")                                               \
+  _Pragma("GCC diagnostic ignored \"-Wshadow\"")                               \
+  _Pragma("GCC diagnostic ignored \"-Wconversion\"")                           \
+  _Pragma("GCC diagnostic ignored \"-Wfloat-conversion\"")                     \
+  _Pragma("GCC diagnostic ignored \"-Wsign-conversion\"")                      \
+  _Pragma("GCC diagnostic ignored \"-Wsign-compare\"")                         \
+  UNRECURSE_QUIET_FLOW
+#define UNRECURSE_RESTORE_HOST _Pragma("GCC diagnostic pop")
+#endif
 
-// A compiler sees that `x & 15` fits a char, but not once it is in a variable.
-#define UNRECURSE_BEGIN_NARROWING                                              \
-  UNRECURSE_DIAGNOSTIC(push)                                                   \
-  UNRECURSE_DIAGNOSTIC(ignored "-Wconversion")                                 \
-  UNRECURSE_DIAGNOSTIC(ignored "-Wfloat-conversion")                           \
-  UNRECURSE_DIAGNOSTIC(ignored "-Wsign-conversion")                            \
-  UNRECURSE_DIAGNOSTIC(ignored "-Wsign-compare")
-#define UNRECURSE_END_NARROWING UNRECURSE_DIAGNOSTIC(pop)
+// 780 is for a name that the variable of an earlier `for` had too.
+#if defined(__NVCC__) || defined(__CUDACC_RTC__)
+#define UNRECURSE_QUIET_CUDA                                                   \
+  _Pragma("nv_diagnostic push")                                                \
+  _Pragma("nv_diag_suppress 780")
+#define UNRECURSE_RESTORE_CUDA _Pragma("nv_diagnostic pop")
+#else
+#define UNRECURSE_QUIET_CUDA
+#define UNRECURSE_RESTORE_CUDA
+#endif
+// clang-format on
+
+#define UNRECURSE_BEGIN_QUIET UNRECURSE_QUIET_HOST UNRECURSE_QUIET_CUDA
+#define UNRECURSE_END_QUIET UNRECURSE_RESTORE_CUDA UNRECURSE_RESTORE_HOST
 
 #endif // UNRECURSE_WARNINGS_CUH

@@ -74,7 +74,23 @@ __device__ int runtimeWords(const int *above, int n) {
   return n == 0 ? mine : mix(runtimeWords(&mine, n - 1), mine + n);
 }
 
+#define reset() 0
+#define Entry 1
+#define nextStep 2
+#define runSteps 3
+#define unused 4
+#define push 5
+#define pop 6
+__device__ unsigned summed(unsigned n) {
+  return n < 2 ? n : summed(n - 1) + summed(n - 2);
+}
+__device__ int down(int n);
+__device__ int up(int n) { return n == 0 ? 1 : mix(down(n - 1), n); }
+__device__ int down(int n) { return n == 0 ? 2 : mix(n, up(n - 1)); }
+
 __device__ void test() {
+  SHOW(summed(7));
+  SHOW(up(5));
   Stack start = Shared(Local) + Word + popped Slot
   user::Item total = {0};
   SHOW(taken(3, &start));

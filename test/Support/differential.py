@@ -11,6 +11,8 @@ usage: %differential FILE [OPTION]... [TOOL_OPTION]... [-- COMPILER_FLAG...]
 Compiler flags are one word each. -D, -U and -I go to every compiler, -W... to the
 C++ compiler alone, and the rest to nvcc and the tool.
 
+The rewritten file may draw no warning that the original does not.
+
 Comments for lit and FileCheck are emptied first, so that they cannot match themselves
 in %t.cu. Lines keep their numbers. The tool's own output is passed on, so it can be
 piped to FileCheck.
@@ -33,11 +35,13 @@ import ptx_limits
 SUPPORT = Path(__file__).resolve().parent
 RUNTIME = SUPPORT.parent.parent / "runtime"
 DIRECTIVE = re.compile(rb"// *[A-Z][A-Z0-9_-]+(\{LITERAL\})?:[^\r\n]*")
+WARNING = re.compile(r"^.*: warning: (.*)$", re.MULTILINE)
 TIME_LIMIT_SECONDS = 300
 CPU_STACK_BYTES = 512 << 20
 CPU_FLAGS = (
     *("-x", "c++", "-D__device__=", "-D__host__=", "-D__global__=", "-DUNRECURSE_ON_HOST"),
     *("-Wall", "-Wextra", "-Werror", "-ffp-contract=off", "-g1"),
+    *("-Wshadow", "-Wconversion", "-Wno-error=shadow", "-Wno-error=conversion"),
     *("-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
     # The default linker takes longer over the sanitizers than the compiler over a test.
     *(["-fuse-ld=gold"] if shutil.which("ld.gold") else []),
@@ -45,8 +49,8 @@ CPU_FLAGS = (
 NVCC_FLAGS = ("-Werror=all-warnings", "-fmad=false", "-Xptxas=-suppress-stack-size-warning")
 
 
-def run(*command: str | Path, show: bool = False) -> str:
-    """Returns the command's stdout, or ends the test if it fails."""
+def run(*command: str | Path, show: bool = False) -> subprocess.CompletedProcess[str]:
+    """Ends the test if the command fails."""
     words = [str(word) for word in command]
     result = subprocess.run(
         words, capture_output=True, text=True, errors="replace", timeout=TIME_LIMIT_SECONDS
@@ -56,7 +60,7 @@ def run(*command: str | Path, show: bool = False) -> str:
         print(result.stderr, end="", file=sys.stderr)
     if result.returncode:
         sys.exit(f"exit status {result.returncode} from: {shlex.join(words)}")
-    return result.stdout
+    return result
 
 
 def expect_same(what: str, before: list[str], after: list[str]) -> None:
@@ -76,6 +80,7 @@ class Comparison:
         self.options = options
         self.original = self.temp("original.cu")
         self.rewritten = self.temp("cu")
+        self.warnings: dict[Path, dict[str, str]] = {}
         folders = (options.file.parent, SUPPORT, RUNTIME)
         common = [f"-std={options.std}", *(f"-I{folder}" for folder in folders)]
         self.cpu_flags = common + [f for f in flags if f.startswith(("-D", "-U", "-I", "-W"))]
@@ -99,8 +104,14 @@ class Comparison:
     def output_on_cpu(self, source: Path) -> list[str]:
         program = source.with_suffix(".cpu")
         flags = [*CPU_FLAGS, *self.cpu_flags, *([] if self.options.clang else ["-w"])]
-        run(self.options.cxx, *flags, source, "-o", program)
-        return run(program).splitlines()
+        messages = run(self.options.cxx, *flags, source, "-o", program).stderr
+        self.warnings[source] = {found[1]: found[0] for found in WARNING.finditer(messages)}
+        return run(program).stdout.splitlines()
+
+    def check_warnings(self) -> None:
+        before, after = self.warnings[self.original], self.warnings[self.rewritten]
+        if new := [line for text, line in after.items() if text not in before]:
+            sys.exit("\n".join(["the original has none of these warnings:", *new]))
 
     def check_ptx(self) -> None:
         kept = self.temp("nvcc")
@@ -135,11 +146,11 @@ class Comparison:
         # A raised stack limit takes many GiB, so tests take turns.
         with self.options.gpu_lock.open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            return run(program).splitlines()
+            return run(program).stdout.splitlines()
 
     def compare_on_gpu(self) -> None:
         program = self.build_for_gpu(self.rewritten)
-        expected, actual = self.expected_on_gpu(), run(program).splitlines()
+        expected, actual = self.expected_on_gpu(), run(program).stdout.splitlines()
         if re.search(rb"TEST_(THREADS|BLOCKS)", self.options.file.read_bytes()):
             # Threads print in any order.
             expected, actual = sorted(expected), sorted(actual)
@@ -178,6 +189,7 @@ def main(arguments: list[str]) -> None:
     if options.clang:
         expected = test.output_on_cpu(test.original)
         expect_same("the output on the CPU", expected, test.output_on_cpu(test.rewritten))
+        test.check_warnings()
     if options.gpu:
         test.compare_on_gpu()
 

@@ -17,6 +17,8 @@ struct BodyStyle {
   std::string Indent, IndentUnit;
   /// Whether a generated name would clash with a name or macro of the user's.
   llvm::function_ref<bool(llvm::StringRef)> IsTaken;
+  /// The body declares some name twice, in scopes that the loop may nest.
+  bool RepeatsName = false;
 };
 
 struct EmittedBody {

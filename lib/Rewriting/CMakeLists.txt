@@ -17,6 +17,7 @@ file(CONFIGURE OUTPUT RuntimeWords.inc CONTENT "\"${words}\"\n")
 add_unrecurse_library(Rewriting
   BodyEdit.cpp
   DestructorEdit.cpp
+  IncludePlaces.cpp
   RuntimeInclude.cpp
   UnitRewriter.cpp
   UserFiles.cpp

@@ -274,7 +274,7 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
   const SourceManager &SM = Context.getSourceManager();
   CycleAnalysis Found = analyzeCycles(Context, Build, Opts);
   UnitResult Unit;
-  UserFiles Files(SM, Build);
+  UserFiles Files(SM, Context.getLangOpts(), Build);
   for (const auto &[Loc, Text] : Found.DirectiveErrors)
     Unit.Errors.push_back({Loc, Text});
   for (const FunctionDecl *Template : Found.UninstantiatedTemplates)

@@ -54,9 +54,7 @@ const UserFile &UserFiles::operator[](FileID File) {
                      Text,
                      findIndentUnit(Text, "").value_or("  "),
                      2 * Text.count("\r\n") > Text.count('\n'),
-                     Text.ltrim("\xEF\xBB\xBF").starts_with(RuntimeInclude)
-                         ? 0
-                         : Text.find(("\n" + RuntimeInclude).str()),
+                     IncludePlaces(Sources, File, Language),
                      findLoneReturn(Text)};
   }
   return Known->second;

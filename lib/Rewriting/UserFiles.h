@@ -7,13 +7,12 @@
 #ifndef UNRECURSE_LIB_REWRITING_USERFILES_H
 #define UNRECURSE_LIB_REWRITING_USERFILES_H
 
+#include "IncludePlaces.h"
 #include "unrecurse/Support/BuildFacts.h"
 #include "clang/Tooling/Core/Replacement.h"
 #include <map>
 
 namespace unrecurse {
-
-constexpr llvm::StringLiteral RuntimeInclude = "#include <unrecurse/stack.cuh>";
 
 /// The blanks that start the line of \p Offset.
 llvm::StringRef indentAt(llvm::StringRef Text, unsigned Offset);
@@ -25,8 +24,7 @@ std::optional<llvm::StringRef> findIndentUnit(llvm::StringRef Text,
 struct UserFile {
   llvm::StringRef RealPath, Text, IndentUnit;
   bool HasReturns = false;
-  /// The offset of its include of the runtime, or npos.
-  size_t IncludesRuntimeAt = llvm::StringRef::npos;
+  IncludePlaces Includes;
   /// The offset of a carriage return that ends a line by itself, or npos.
   size_t LoneReturnAt = llvm::StringRef::npos;
 
@@ -37,13 +35,15 @@ struct UserFile {
 
 class UserFiles {
 public:
-  UserFiles(const clang::SourceManager &Sources, const BuildFacts &Build)
-      : Sources(Sources), Build(Build) {}
+  UserFiles(const clang::SourceManager &Sources,
+            const clang::LangOptions &Language, const BuildFacts &Build)
+      : Sources(Sources), Language(Language), Build(Build) {}
 
   const UserFile &operator[](clang::FileID File);
 
 private:
   const clang::SourceManager &Sources;
+  const clang::LangOptions &Language;
   const BuildFacts &Build;
   std::map<clang::FileID, UserFile> Files;
 };

@@ -86,6 +86,8 @@ _NOT_CONSTANT = {
     Feature.VIRTUAL,
     Feature.SELF_PASSING,
     Feature.CONDITIONALS,
+    # In a constant, nvcc does not let a step wrap a narrow signed integer.
+    Feature.NARROW_INTEGERS,
 }
 
 

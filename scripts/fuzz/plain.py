@@ -34,6 +34,8 @@ class PlainFunction:
         if self.result == "bool":
             self.operator = pick(["&&", "&&", "||", "||", "|", "&", "^", "+"])
         writes = self.result in ("void", "U &") or choose.chance(0.35)
+        if choose.has(Feature.IMPLICIT_CODE, 0.6):
+            self.result, self.operator, writes = pick(["U", "Wide"]), pick([*"++^-"]), False
         if choose.has(Feature.ALIASES, 0.25):
             self.result, self.operator, writes = "U", pick(_BY_REFERENCE), True
         self.has_pack = choose.has(Feature.PACKS)

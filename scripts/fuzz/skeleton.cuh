@@ -46,7 +46,8 @@ void describe(const Trace *all, int threads) {
 
 #ifdef __CUDACC__
 // From small to large, so that a launch that fails changes no later result.
-const dim3 kBlocks[] = {{24, 4}, {129}, {8, 64}, {700}, {1024}};
+// They are not const, so the tool cannot know them.
+dim3 blockSizes[] = {{24, 4}, {129}, {8, 64}, {700}, {1024}};
 
 U blocksOf(dim3 block) { return kThreads / (block.x * block.y); }
 
@@ -66,7 +67,7 @@ void collect(dim3 block) {
 }
 
 template <class Case> void report() {
-  for (dim3 block : kBlocks) {
+  for (dim3 block : blockSizes) {
     kernel<Case><<<blocksOf(block), block>>>();
     collect(block);
   }

@@ -40,4 +40,23 @@ const Expr *asWritten(const Expr *E) {
   return E;
 }
 
+const Expr *valueSource(const Expr *E) {
+  E = E->IgnoreParenImpCasts();
+  if (const auto *Unary = dyn_cast<UnaryOperator>(E);
+      Unary && Unary->isIncrementDecrementOp())
+    return valueSource(Unary->getSubExpr());
+  if (const auto *Binary = dyn_cast<BinaryOperator>(E);
+      Binary && (Binary->isAssignmentOp() || Binary->isCommaOp()))
+    return valueSource(Binary->isCommaOp() ? Binary->getRHS()
+                                           : Binary->getLHS());
+  // A template has this form wherever some such operator is declared.
+  if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(E);
+      Call && Call->isTypeDependent() &&
+      (Call->isAssignmentOp() ||
+       llvm::is_contained({OO_PlusPlus, OO_MinusMinus, OO_Comma},
+                          Call->getOperator())))
+    return valueSource(Call->getArg(Call->getOperator() == OO_Comma));
+  return E;
+}
+
 } // namespace unrecurse

@@ -17,6 +17,10 @@ const clang::Expr *implicitOperand(const clang::Expr *E);
 /// The node that the user wrote.
 const clang::Expr *asWritten(const clang::Expr *E);
 
+/// The operand whose object gives \p E its value, as `s.x` does in `++s.x` and
+/// `(g(), s.x = 1)`; or else \p E.
+const clang::Expr *valueSource(const clang::Expr *E);
+
 } // namespace unrecurse
 
 #endif // UNRECURSE_LIB_LOWERING_ASWRITTEN_H

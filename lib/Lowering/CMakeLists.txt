@@ -36,6 +36,7 @@ add_unrecurse_library(Lowering
   OwnerParts.cpp
   Owners.cpp
   PreprocessorLog.cpp
+  Promotions.cpp
   SameCallee.cpp
   SharedOwners.cpp
   SourceText.cpp

@@ -66,6 +66,8 @@ struct OperandFacts {
   bool IsConsumedList = false;
   bool IsOverloadedArrow = false;
   bool IsOverloadedOperator = false;
+  /// See valueSource().
+  bool IsBitField = false;
   bool HasResultType = true;
   /// After conversions, in the last instantiation.
   clang::QualType Type;

@@ -212,6 +212,7 @@ void InstanceFacts::addOperand(const Expr *E, TokenRange Tokens,
   OperandFacts &Facts = Operands[Tokens];
   Facts.IsOverloadedArrow |= IsArrow;
   Facts.IsOverloadedOperator |= isa<CXXOperatorCallExpr>(Written);
+  Facts.IsBitField |= valueSource(Written)->refersToBitField();
   Facts.HasResultType &= Context.hasSameUnqualifiedType(
       Written->getType(), Instance->getReturnType());
   Facts.IsDestroyedByCaller |= HasInnerObject;

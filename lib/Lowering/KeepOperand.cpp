@@ -50,6 +50,16 @@ static bool namesCallee(const Expr *E, const Expr *Parent) {
          E->hasPlaceholderType(BuiltinType::BoundMember);
 }
 
+/// Braces narrow a constant, but not a variable that holds it.
+static bool isBracedConstant(const Expr *E, const Expr *Parent,
+                             const ASTContext &Context) {
+  const auto *Construct = dyn_cast_or_null<CXXConstructExpr>(Parent);
+  return (isa_and_nonnull<InitListExpr>(Parent) ||
+          (Construct && Construct->isListInitialization())) &&
+         !E->isInstantiationDependent() && E->getType()->isArithmeticType() &&
+         E->isCXX11ConstantExpr(Context);
+}
+
 const ir::Expr *Lowerer::keep(const Expr *E, const Expr *Parent) {
   OperandFacts Operand = Facts.operand(tokensOf(E));
   if (QualType Type = Operand.ConvertedType; !Type.isNull()) {
@@ -92,10 +102,10 @@ const ir::Expr *Lowerer::keep(const Expr *E, const Expr *Parent) {
   if (Written->isTypeDependent() && !Operand.IsConverted &&
       ((IsOperator && Input.Layout.isSharedWithOtherFiles()) ||
        (Operand.IsPlace && (Operand.IsValue || Operand.IsTemporary))))
-    return keepEither(E, Operand);
+    return keepEither(E, Parent, Operand);
   if (Operand.IsPlace && !Operand.IsConverted)
     return keepPlace(Written);
-  return keepValue(E, Operand);
+  return keepValue(E, Parent, Operand);
 }
 
 /// Keeps the operands of \p E, and leaves its own operation for later.
@@ -132,9 +142,11 @@ const ir::Expr *Lowerer::keepPlace(const Expr *E) {
   return F->use(Var, /*AsRvalue=*/true);
 }
 
-const ir::Expr *Lowerer::keepValue(const Expr *E, const OperandFacts &Operand) {
+const ir::Expr *Lowerer::keepValue(const Expr *E, const Expr *Parent,
+                                   const OperandFacts &Operand) {
   if (!needsSplit(E) && !Operand.IsConverted && !Operand.Object.IsNonTrivial)
-    if (const ir::Expr *Later = plain(E); isStable(Later))
+    if (const ir::Expr *Later = plain(E);
+        isStable(Later) || isBracedConstant(E, Parent, Context))
       return Later;
   if (Operand.Object.IsNonTrivial && Operand.IsValue &&
       !Operand.Object.MovesUnnoticed)
@@ -144,7 +156,7 @@ const ir::Expr *Lowerer::keepValue(const Expr *E, const OperandFacts &Operand) {
            "give the call's result a variable of its own first");
   if (isLongArithmetic(E) && !Operand.IsConverted)
     return keepLongArithmetic(E, Operand);
-  ir::Variable *Var = addHolder("operand", E, Operand);
+  ir::Variable *Var = addHolder("operand", E, Operand, Parent);
   const ir::Expr *Value = lowerValue(E);
   // An intermediate is never assigned again, so it needs no copy.
   if (const ir::Variable *Held = ir::asVariable(Value);
@@ -173,7 +185,7 @@ const ir::Expr *Lowerer::keepLongArithmetic(const Expr *E,
 }
 
 /// For a template, where a scalar is read at once but an object is referred to.
-const ir::Expr *Lowerer::keepEither(const Expr *E,
+const ir::Expr *Lowerer::keepEither(const Expr *E, const Expr *Parent,
                                     const OperandFacts &Operand) {
   const Expr *Root = asWritten(E)->IgnoreParens();
   for (const CXXDependentScopeMemberExpr *Member;
@@ -189,27 +201,30 @@ const ir::Expr *Lowerer::keepEither(const Expr *E,
     return plain(E);
 
   if (Operand.Object.IsNonTrivial && Operand.IsValue)
-    return keepValue(E, Operand);
+    return keepValue(E, Parent, Operand);
   ObjectFacts Object = Operand.Object;
   Object.IsReference = true;
   Object.Bytes =
       std::max<unsigned>(Object.Bytes, Operand.IsPlace ? sizeof(void *) : 0);
-  ir::Variable *Held = addIntermediate(
-      "operand", Context.DependentTy,
-      typeOf(unevaluated(E), "Operand", /*Parenthesized=*/true), Object);
+  const ir::Expr *Type = promotedTypeOf(E, Parent);
+  if (!Type)
+    Type = typeOf(unevaluated(E), "Operand", /*Parenthesized=*/true);
+  ir::Variable *Held =
+      addIntermediate("operand", Context.DependentTy, Type, Object);
   Held->MayBeReference = true;
   return store(Held, lowerValue(E));
 }
 
 /// A variable for the value of \p E, as its context converts it.
 ir::Variable *Lowerer::addHolder(StringRef Hint, const Expr *E,
-                                 const OperandFacts &Operand) {
+                                 const OperandFacts &Operand,
+                                 const Expr *Parent) {
   bool IsList = Source[tokensOf(E).First].is(tok::l_brace);
   if (!Operand.IsConverted && !IsList) {
     QualType Type = typeAsWritten(E).getUnqualifiedType();
     if (Type->isArrayType() || Type->isFunctionType())
       Type = Context.getDecayedType(Type);
-    return addIntermediate(Hint, Type, valueTypeOf(E), Operand.Object);
+    return addIntermediate(Hint, Type, valueTypeOf(E, Parent), Operand.Object);
   }
   if (Pattern->isDependentContext() && E->getType() != Operand.Type)
     Refuse(E->getExprLoc(),

@@ -388,6 +388,13 @@ const ir::Expr *Lowerer::lowerValue(const Expr *E) {
   return lowerOperands(Written);
 }
 
+TokenRange Lowerer::withParentheses(TokenRange Tokens) const {
+  auto It = Names.Expressions.find({Tokens.First - 1, Tokens.Last + 1});
+  return It != Names.Expressions.end() && isa<ParenExpr>(asWritten(It->second))
+             ? withParentheses(It->first)
+             : Tokens;
+}
+
 const ir::Expr *Lowerer::lowerChoice(const Expr *E) {
   const Expr *Written = asWritten(E);
   OperandFacts Use = Facts.operand(tokensOf(E));
@@ -405,6 +412,14 @@ const ir::Expr *Lowerer::lowerChoice(const Expr *E) {
                 (Use.IsPlace || Type->isRecordType() || Type->isArrayType());
   if (isa<BinaryOperator>(Written))
     IsPlace = false;
+  // No reference binds to a bit-field, so its value must be enough.
+  if (IsPlace && Use.IsBitField) {
+    IsPlace = false;
+    Use = Facts.operand(withParentheses(tokensOf(E)));
+    if (Use.IsPlace)
+      Refuse(E->getExprLoc(), "a recursive call chooses this bit-field",
+             "write it as an if statement");
+  }
   if (Use.IsConverted && Type->isScalarType())
     Use.Object = describeType(Type);
   if (!IsPlace && Use.Object.IsNonTrivial &&

@@ -232,7 +232,8 @@ private:
   /// An lvalue like \p Var, for use in a type.
   const ir::Expr *standIn(ir::Variable *Var);
   const ir::Expr *referentOf(const ir::Expr *Reference);
-  const ir::Expr *valueTypeOf(const clang::Expr *E);
+  const ir::Expr *valueTypeOf(const clang::Expr *E,
+                              const clang::Expr *Parent = nullptr);
 
   // ClassifyTypes.cpp
   static ir::TypeKind kindOf(clang::QualType Type);
@@ -270,25 +271,36 @@ private:
   bool mayNeedEnds(const clang::Expr *E) const;
   void lowerCondition(const clang::Expr *E, ir::Block *True, ir::Block *False);
   const ir::Expr *lowerValue(const clang::Expr *E);
+  TokenRange withParentheses(TokenRange Tokens) const;
   const ir::Expr *lowerChoice(const clang::Expr *E);
   const ir::Expr *asOperandOf(const clang::Expr *Parent,
                               const ir::Expr *Operand);
   const ir::Expr *lowerOperands(const clang::Expr *E);
 
+  // Promotions.cpp
+  bool promotesOperands(const clang::Expr *Parent) const;
+  /// The type that holds the operand \p E if a variable of its own type might
+  /// not be promoted as it is; or null.
+  const ir::Expr *promotedTypeOf(const clang::Expr *E,
+                                 const clang::Expr *Parent);
+
   // KeepOperand.cpp: operands that are evaluated before a later call.
   const ir::Expr *keep(const clang::Expr *E, const clang::Expr *Parent);
   const ir::Expr *keepEach(const clang::Expr *E);
   const ir::Expr *keepPlace(const clang::Expr *E);
-  const ir::Expr *keepValue(const clang::Expr *E, const OperandFacts &Operand);
+  const ir::Expr *keepValue(const clang::Expr *E, const clang::Expr *Parent,
+                            const OperandFacts &Operand);
   bool isLongArithmetic(const clang::Expr *E) const;
   const ir::Expr *keepLongArithmetic(const clang::Expr *E,
                                      const OperandFacts &Operand);
-  const ir::Expr *keepEither(const clang::Expr *E, const OperandFacts &Operand);
+  const ir::Expr *keepEither(const clang::Expr *E, const clang::Expr *Parent,
+                             const OperandFacts &Operand);
   const ir::Expr *materialize(const clang::Expr *E);
   const ir::Expr *store(ir::Variable *Var, const ir::Expr *Value,
                         const clang::Expr *From = nullptr);
   ir::Variable *addHolder(llvm::StringRef Hint, const clang::Expr *E,
-                          const OperandFacts &Operand);
+                          const OperandFacts &Operand,
+                          const clang::Expr *Parent = nullptr);
   bool isStable(const ir::Expr *E) const;
 
   // SameCallee.cpp

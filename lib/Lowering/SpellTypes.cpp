@@ -242,7 +242,10 @@ std::string Lowerer::nameOf(QualType Type) const {
 const ir::Expr *Lowerer::print(QualType Type) { return F->text(nameOf(Type)); }
 
 /// The type of a variable that holds the value of \p E, as written.
-const ir::Expr *Lowerer::valueTypeOf(const Expr *E) {
+const ir::Expr *Lowerer::valueTypeOf(const Expr *E, const Expr *Parent) {
+  if (const ir::Expr *Promoted = promotedTypeOf(E, Parent))
+    return E->isTypeDependent() ? F->text({"unrecurse::Auto<", ">"}, Promoted)
+                                : Promoted;
   const Expr *Written = asWritten(E)->IgnoreParens();
   const auto *Name = dyn_cast<DeclRefExpr>(Written);
   if (ir::Variable *Var = Name ? Variables.lookup(Name->getDecl()) : nullptr;
@@ -254,17 +257,12 @@ const ir::Expr *Lowerer::valueTypeOf(const Expr *E) {
       !Result->MayBeReference && !Site->Callee->getReturnType().hasQualifiers())
     return F->typeOf(Result);
   if (Written->getType()->isArithmeticType() &&
-      !Written->isInstantiationDependent() && !Written->refersToBitField() &&
+      !Written->isInstantiationDependent() &&
       Written->HasSideEffects(Context, /*IncludePossibleEffects=*/false))
     return print(Written->getType().getUnqualifiedType());
   if (Written->getType()->isBooleanType())
     return F->text("bool");
   const ir::Expr *Text = unevaluated(E);
-  // Arithmetic promotes a narrow bit-field to int, whatever its type.
-  if (Written->refersToBitField() && Written->getType()->isIntegerType() &&
-      !Written->getType()->isEnumeralType() &&
-      !Context.hasSameUnqualifiedType(E->getType(), Written->getType()))
-    return typeOf(F->text({"+", ""}, Text), "");
   bool IsExact = Written->isPRValue() && !Written->isTypeDependent() &&
                  !Written->getType().hasQualifiers();
   return typeOf(Text, IsExact ? "" : "Auto");

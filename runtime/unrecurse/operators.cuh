@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// What the compiler does unseen for `&`, `->` and range-for, as functions, for
+// What the compiler does unseen for `&`, `->`, range-for and bit-fields, for
 // when a recursive call comes between that and the use of its result.
 
 #ifndef UNRECURSE_OPERATORS_CUH
@@ -68,7 +68,40 @@ UNRECURSE_INLINE auto last(Range &range, const void *)
   return end(range);
 }
 
+template <class Expression> struct Unpromoted {
+  UNRECURSE_DECLARED Operand<Expression> operator^(Operand<Expression>) const;
+};
+
+// Only a bit-field of these types is promoted unlike a variable.
+template <class Expression, class Value>
+struct Promoter : Identity<Unpromoted<Expression>> {};
+template <class Expression>
+struct Promoter<Expression, unsigned> : Identity<int> {};
+template <class Expression>
+struct Promoter<Expression, long> : Identity<int> {};
+template <class Expression>
+struct Promoter<Expression, unsigned long> : Identity<int> {};
+template <class Expression>
+struct Promoter<Expression, long long> : Identity<int> {};
+template <class Expression>
+struct Promoter<Expression, unsigned long long> : Identity<int> {};
+
+template <class Declared, int kWidth> struct BitField {
+  Declared bits : kWidth;
+};
+
 } // namespace detail
+
+// `promoter<decltype((e))>() ^ (e)` has the type of an Operand, or the promoted
+// type if `e` is a bit-field.
+template <class Expression>
+UNRECURSE_DECLARED typename detail::Promoter<Expression, Auto<Expression>>::Type
+promoter();
+
+// The promoted type of `field++`, on which Clang differs from nvcc and g++.
+template <class Declared, int kWidth>
+using PromotedPostfix =
+    decltype(+resultOf<detail::BitField<Declared, kWidth> &>().bits++);
 
 template <class Handle>
 UNRECURSE_INLINE typename detail::Arrow<Handle>::Pointer

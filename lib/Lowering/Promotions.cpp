@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Arithmetic promotes a bit-field by its width, and a variable by its type. So
+/// a variable that stands for a bit-field needs the promoted type.
+
+#include "Lowerer.h"
+#include "clang/AST/ASTContext.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+bool Lowerer::promotesOperands(const Expr *Parent) const {
+  const auto *Binary = dyn_cast_or_null<BinaryOperator>(Parent);
+  const auto *Call = dyn_cast_or_null<CXXOperatorCallExpr>(Parent);
+  if (Binary ? Binary->getOpcode() == BO_Assign
+             : !Call || !Call->isTypeDependent() || !Call->isInfixBinaryOp() ||
+                   Call->getOperator() == OO_Equal)
+    return false;
+  return !Parent->isTypeDependent() || Layout.isSharedWithOtherFiles() ||
+         !Facts.operand(tokensOf(Parent)).IsOverloadedOperator;
+}
+
+static bool isPostfix(const Expr *E) {
+  E = E->IgnoreParenImpCasts();
+  if (const auto *Comma = dyn_cast<BinaryOperator>(E);
+      Comma && Comma->isCommaOp())
+    return isPostfix(Comma->getRHS());
+  const auto *Unary = dyn_cast<UnaryOperator>(E);
+  return Unary && Unary->isPostfix();
+}
+
+const ir::Expr *Lowerer::promotedTypeOf(const Expr *E, const Expr *Parent) {
+  const Expr *Member = valueSource(asWritten(E));
+  if (E->isTypeDependent()) {
+    bool MayBeBitField =
+        Layout.isSharedWithOtherFiles()
+            ? isa<MemberExpr, CXXDependentScopeMemberExpr>(Member)
+            : Facts.operand(tokensOf(E)).IsBitField;
+    if (!MayBeBitField || !promotesOperands(Parent))
+      return nullptr;
+    const ir::Expr *Text = unevaluated(E);
+    return typeOf(F->text({"unrecurse::promoter<", ">() ^ (", ")"},
+                          {typeOf(Text, "", /*Parenthesized=*/true), Text}),
+                  "");
+  }
+
+  const FieldDecl *Field = Member->getSourceBitField();
+  if (!Field || Member->isTypeDependent())
+    return nullptr;
+  QualType Promoted = Context.isPromotableBitField(const_cast<Expr *>(Member));
+  if (Promoted.isNull() || Field->getType()->isEnumeralType() ||
+      Context.isPromotableIntegerType(Field->getType()) ||
+      !(promotesOperands(Parent) ||
+        Context.hasSameType(E->getType(), Promoted)))
+    return nullptr;
+  // Clang warns of `decltype(++i)`.
+  if (Member == E->IgnoreParenImpCasts() &&
+      !E->HasSideEffects(Context, /*IncludePossibleEffects=*/false))
+    return typeOf(F->text({"+(", ")"}, unevaluated(E)), "");
+  if (!isPostfix(E))
+    return print(Promoted);
+  return F->text({"unrecurse::PromotedPostfix<",
+                  ", " + llvm::utostr(Field->getBitWidthValue()) + ">"},
+                 print(Member->getType().getUnqualifiedType()));
+}
+
+} // namespace unrecurse

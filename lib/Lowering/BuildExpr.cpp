@@ -219,7 +219,9 @@ const ir::Expr *Lowerer::build(const Expr *E, const Replaced &Children) {
 
   ir::Expr Node = withAccesses(Source.render(Tokens, Holes));
   Node.Is = Is;
-  Node.Ty = kindOf(Type);
+  // A braced scalar has a type only where it initialises something.
+  bool IsBraced = Type->isScalarType() && Source[Tokens.First].is(tok::l_brace);
+  Node.Ty = IsBraced ? ir::TypeKind::Void : kindOf(Type);
   Node.Number = numberOf(Type);
   if (Children.empty()) {
     Node.Summary = Scanner.of(E);

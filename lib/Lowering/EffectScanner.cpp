@@ -233,6 +233,25 @@ static Effects ofDeclaration(const DeclStmt *S) {
   return {};
 }
 
+/// Whether some operands of \p E are out of range for its own operation.
+static bool mayOverflow(const Expr *E) {
+  auto IsBounded = [](QualType Type) {
+    return Type->isSignedIntegerType() || Type->isPointerType();
+  };
+  if (const auto *Cast = dyn_cast<CastExpr>(E))
+    return Cast->getCastKind() == CK_FloatingToIntegral;
+  if (const auto *Unary = dyn_cast<UnaryOperator>(E))
+    return (Unary->isIncrementDecrementOp() ||
+            Unary->getOpcode() == UO_Minus) &&
+           IsBounded(E->getType());
+  if (isa<CompoundAssignOperator>(E))
+    return !E->getType()->isFloatingType();
+  const auto *Binary = dyn_cast<BinaryOperator>(E);
+  return Binary && (Binary->isShiftOp() ||
+                    ((Binary->isAdditiveOp() || Binary->isMultiplicativeOp()) &&
+                     IsBounded(E->getType())));
+}
+
 /// The effects of \p S alone, without those of its children.
 Effects EffectScanner::scanNode(const Stmt *S) {
   if (const auto *Name = dyn_cast<DeclRefExpr>(S))
@@ -308,6 +327,8 @@ Effects EffectScanner::scan(const Stmt *S) {
   Effects All = E && E->isTypeDependent() ? Anything : scanNode(S);
   if (E && !E->getType().isNull() && E->getType().isVolatileQualified())
     All.Kinds |= Effect::Spins;
+  if (E && mayOverflow(E))
+    All.Kinds |= Effect::MayFail;
   if (E && !E->getType().isNull() && E->getType()->isFloatingType())
     All.Kinds |= Effect::Rounds;
   for (const Stmt *Child : S->children())

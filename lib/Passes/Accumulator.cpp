@@ -113,7 +113,8 @@ private:
     return Var->Kind != Variable::Role::Parameter && !Var->Escapes &&
            Var->AssignablePrefix && F.Result->AssignablePrefix &&
            Var->Ty.Kind == (IsFloat ? TypeKind::Floating : TypeKind::Integer) &&
-           Var->Ty.Number == F.Result->Ty.Number && isSpelledLikeResult(Var);
+           Var->Ty.Number != 0 && Var->Ty.Number == F.Result->Ty.Number &&
+           isSpelledLikeResult(Var);
   }
 
   bool useOperation(StringRef Op) {
@@ -159,6 +160,21 @@ private:
            readOperands(I.Value->Operands.back(), Into);
   }
 
+  /// Whether each term of \p Whole can be a statement of its own.
+  bool canSeparate(ArrayRef<const Expr *> Terms, const Expr *Whole) const {
+    if (Terms.size() <= 1)
+      return true;
+    // Temporaries would end too soon.
+    if (effectsOf(Whole).has(Effect::Unknown))
+      return false;
+    // `std::max` takes references, and reads them after the later terms run.
+    return (Operation != "min" && Operation != "max") ||
+           none_of(drop_begin(Terms), [](const Expr *Term) {
+             return effectsOf(Term).has(Effect::Observable) ||
+                    writesVariables(Term);
+           });
+  }
+
   /// Fails if anything else looks at a carrier.
   bool readUpdates() {
     for (const Block *B : F.Blocks) {
@@ -169,9 +185,7 @@ private:
             return false;
           continue;
         }
-        // Terms become statements, which would end temporaries too soon.
-        if (!readUpdate(I, Read) ||
-            (Read.Terms.size() > 1 && effectsOf(I.Value).has(Effect::Unknown)))
+        if (!readUpdate(I, Read) || !canSeparate(Read.Terms, I.Value))
           return false;
         Updates[&I] = std::move(Read);
       }
@@ -199,9 +213,10 @@ private:
   }
 
   bool isIdentity(const Expr *Term) const {
+    // A floating-point sum starts from -0.0, and adding 0 changes that.
     return Term->Value &&
            (Operation == "*" ? *Term->Value == 1
-                             : *Term->Value == 0 &&
+                             : *Term->Value == 0 && !IsFloat &&
                                    is_contained({"+", "|", "^"}, Operation));
   }
 
@@ -281,7 +296,7 @@ bool accumulateResults(Function &F, bool ReordersFloats) {
 
 static bool setsResultTo(const Instruction &I, const Function &F, bool Value) {
   return I.Is == Instruction::Kind::Define && I.Var == F.Result &&
-         I.Value->Operands.empty() &&
+         I.Value->Parts.size() == 1 &&
          I.Value->Parts.front() == (Value ? "true" : "false");
 }
 

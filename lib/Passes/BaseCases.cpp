@@ -4,6 +4,7 @@
 /// Moves the tests at the start of a function to its callers.
 
 #include "Rewrites.h"
+#include "Speculation.h"
 #include "unrecurse/Passes/Passes.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
@@ -121,22 +122,21 @@ private:
     };
   }
 
-  /// Puts the tests before the terminator of \p B. A leaf goes on at \p Done.
-  void insertTests(Block *B, ArrayRef<const Expr *> Arguments, Block *Done,
-                   bool IsEarly = false) {
-    for (const BaseCase &Case : Cases) {
+  /// Puts \p Tests before the terminator of \p B. A leaf goes on at \p Done.
+  void insertTests(ArrayRef<BaseCase> Tests, Block *B,
+                   ArrayRef<const Expr *> Arguments, Block *Done) {
+    for (const BaseCase &Case : Tests) {
       Block *Leaf = F.addBlock("Leaf"), *Rest = F.addBlock("Call");
       for (Instruction I : Case.Leaf) {
         I.Value = substitute(I.Value, F, Arguments);
         Leaf->Instructions.push_back(std::move(I));
       }
       Leaf->Last = Terminator::jump(Done);
-      const Expr *Condition =
-          IsEarly ? speculate(Case.Condition, F) : Case.Condition;
-      Rest->Last = std::exchange(B->Last, {Terminator::Kind::Branch,
-                                           substitute(Condition, F, Arguments),
-                                           {Case.WhenTrue ? Leaf : Rest,
-                                            Case.WhenTrue ? Rest : Leaf}});
+      Rest->Last = std::exchange(
+          B->Last,
+          {Terminator::Kind::Branch,
+           substitute(Case.Condition, F, Arguments),
+           {Case.WhenTrue ? Leaf : Rest, Case.WhenTrue ? Rest : Leaf}});
       B = Rest;
     }
   }
@@ -151,7 +151,7 @@ private:
       Done->Hint = "AfterCall";
       Resume = addResumePoint(F, Terminator::jump(Done));
     }
-    insertTests(&B, to_vector(B.Last.Arguments), Done);
+    insertTests(Cases, &B, to_vector(B.Last.Arguments), Done);
   }
 
   /// Whether only \p Resume leads to the call, and its frame has the arguments.
@@ -179,18 +179,21 @@ private:
         any_of(Predecessors[Resume],
                [](const Block *B) { return B->Last.isCall(); }))
       return nullptr;
-    for (const BaseCase &Case : Cases)
-      if (!commutesWithCalls(Case.Condition, F) ||
-          (Pending->Test && !speculate(Case.Condition, F)) ||
-          !all_of(Case.Leaf, [&](const Instruction &I) {
-            return !Pending->Test && I.Is == Instruction::Kind::Accumulate &&
-                   commutesWithCalls(I.Value, F);
-          }))
+    bool IsGuarded = Pending->Test != nullptr;
+    std::vector<BaseCase> Early = Cases;
+    for (BaseCase &Case : Early) {
+      Case.Condition = moveBeforeCall(Case.Condition, F, {IsGuarded});
+      if (!Case.Condition)
         return nullptr;
+      for (Instruction &I : Case.Leaf) {
+        I.Value = moveBeforeCall(I.Value, F);
+        if (!I.Value || IsGuarded || I.Is != Instruction::Kind::Accumulate)
+          return nullptr;
+      }
+    }
     for (Block *Push : Predecessors[Resume])
-      insertTests(Push, Pending->Call->Last.Arguments,
-                  Push->Last.Targets.back(),
-                  /*IsEarly=*/Pending->Test);
+      insertTests(Early, Push, Pending->Call->Last.Arguments,
+                  Push->Last.Targets.back());
     return Pending->Call;
   }
 

@@ -14,6 +14,7 @@ add_unrecurse_library(Passes
   SimplifyGraph.cpp
   SmallFrames.cpp
   SmallestFirst.cpp
+  Speculation.cpp
   Steps.cpp
 
   DEPENDS IR Support)

@@ -21,8 +21,10 @@ static const Variable *findPinned(const Function &F) {
   return It == F.variables().end() ? nullptr : &*It;
 }
 
+/// Threads add to each other's totals with atomics, which have 64 bits.
 static bool hasIntegerReduction(const Function &F) {
-  return !F.Reduction.empty() && F.Result->Ty.Kind == TypeKind::Integer;
+  return !F.Reduction.empty() && F.Result->Ty.Kind == TypeKind::Integer &&
+         F.Result->Ty.Bytes <= sizeof(uint64_t);
 }
 
 /// A thread that takes over a frame needs its owner's invariants too.
@@ -81,7 +83,8 @@ std::optional<Obstacle> shareCallsInPool(Function &F) {
                   "captures or pack");
   if (F.ReturnsDirectly || (F.Result && !hasIntegerReduction(F)))
     return Refuse(
-        "needs a function that returns nothing or an integer reduction");
+        "needs a function that returns nothing or an integer reduction" +
+        Twine(F.Reduction.empty() ? "" : " of up to 64 bits"));
   if (F.Body.has(Effect::Synchronizes))
     return Refuse(
         "cannot run a barrier or a warp intrinsic for another thread");

@@ -5,6 +5,7 @@
 /// needs a frame at all.
 
 #include "Rewrites.h"
+#include "Speculation.h"
 #include "unrecurse/Passes/Passes.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -17,15 +18,16 @@ using namespace ir;
 /// Bounds how much code is copied.
 static constexpr unsigned MaxMovedBlocks = 4, MaxMovedInstructions = 8;
 
-static bool canMove(const Instruction &I, const Function &F) {
-  if (I.isComment())
-    return true;
-  if (I.Is == Instruction::Kind::Define &&
-      (I.Var == F.Result || I.Var->Escapes || !I.Var->AssignablePrefix ||
-       I.Style != InitStyle::Copy))
-    return false;
-  return I.Value && I.Is != Instruction::Kind::Verbatim &&
-         commutesWithCalls(I.Value, F);
+/// The value of \p I for use before the call; null if it cannot go there.
+static const Expr *movedValue(const Instruction &I, Function &F) {
+  if (!I.Value || I.Is == Instruction::Kind::Verbatim ||
+      (I.Is == Instruction::Kind::Define &&
+       (I.Var == F.Result || I.Var->Escapes || !I.Var->AssignablePrefix ||
+        I.Style != InitStyle::Copy)))
+    return nullptr;
+  return moveBeforeCall(
+      I.Value, F,
+      {.IsDiscarded = I.Is == Instruction::Kind::Evaluate, .Into = I.Var});
 }
 
 namespace {
@@ -36,26 +38,26 @@ struct Prefix {
   /// Where the caller goes on if the last block's test does not end it. Null if
   /// it always ends.
   Block *GoesOn = nullptr;
+  /// The instructions' values and then the test, as they run before the call.
+  SmallVector<const Expr *> Values;
 };
 
 } // namespace
 
-static std::optional<Prefix> findPrefix(Block *Resume, const Function &F) {
+static std::optional<Prefix> findPrefix(Block *Resume, Function &F) {
   Prefix Found;
-  unsigned Instructions = 0;
   for (Block *B = Resume; B != F.Exit; B = B->Last.Targets.front()) {
     Found.Blocks.push_back(B);
-    Instructions += count_if(
-        B->Instructions, [](const Instruction &I) { return !I.isComment(); });
-    if (Found.Blocks.size() > MaxMovedBlocks ||
-        Instructions > MaxMovedInstructions ||
-        !all_of(B->Instructions,
-                [&](const Instruction &I) { return canMove(I, F); }))
+    for (const Instruction &I : B->Instructions)
+      if (!I.isComment() && (Found.Values.size() == MaxMovedInstructions ||
+                             !Found.Values.emplace_back(movedValue(I, F))))
+        return std::nullopt;
+    if (Found.Blocks.size() > MaxMovedBlocks)
       return std::nullopt;
     if (B->Last.Is == Terminator::Kind::Jump)
       continue;
     if (B->Last.Is != Terminator::Kind::Branch ||
-        !commutesWithCalls(B->Last.Value, F) ||
+        !Found.Values.emplace_back(moveBeforeCall(B->Last.Value, F)) ||
         count_if(B->Last.Targets,
                  [&](Block *Arm) { return skipJumps(Arm) == F.Exit; }) != 1)
       return std::nullopt;
@@ -89,9 +91,13 @@ static bool dropLastFrame(Function &F, Block &B, DenseSet<Block *> &Copied) {
     return false;
   holdArguments(F, B, IsChanged);
 
+  ArrayRef<const Expr *> Values = Moved->Values;
   for (Block *From : Moved->Blocks) {
     moveComments(*From, B);
-    append_range(B.Instructions, From->Instructions);
+    for (Instruction I : From->Instructions) {
+      I.Value = Values.consume_front();
+      B.Instructions.push_back(std::move(I));
+    }
   }
   Block *Call = splitOffTailCall(F, B);
   if (!Moved->GoesOn)
@@ -100,6 +106,7 @@ static bool dropLastFrame(Function &F, Block &B, DenseSet<Block *> &Copied) {
   Push->Last = Terminator::defer(
       addResumePoint(F, Terminator::jump(Moved->GoesOn)), Call);
   B.Last = Test->Last;
+  B.Last.Value = Values.front();
   for (Block *&Arm : B.Last.Targets)
     Arm = Arm == Moved->GoesOn ? Push : Call;
   Copied.insert(Test);

@@ -5,12 +5,27 @@
 
 #include "Liveness.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 
 namespace unrecurse {
 
 using namespace ir;
+
+/// The blocks from which no path leads to a return or a tail call.
+static std::vector<Block *> findEndless(const Function &F) {
+  auto Predecessors = F.predecessors();
+  SetVector<const Block *> Ending;
+  for (const Block *B : F.Blocks)
+    if (B->Last.Targets.empty())
+      Ending.insert(B);
+  for (size_t Index = 0; Index != Ending.size(); ++Index)
+    Ending.insert_range(Predecessors[Ending[Index]]);
+  std::vector<Block *> Endless = F.Blocks;
+  erase_if(Endless, [&](const Block *B) { return Ending.contains(B); });
+  return Endless;
+}
 
 Liveness::Liveness(const Function &F, Ends Counting) {
   // A kill covers all of a variable's places, so they are numbered first.
@@ -26,6 +41,12 @@ Liveness::Liveness(const Function &F, Ends Counting) {
   }
   for (const Block *B : F.Blocks)
     Summaries[B] = summarize(F, *B, Counting);
+  // Objects last through a loop that only an exception or a trap leaves.
+  if (Counting == Ends::Read)
+    for (const Block *B : findEndless(F))
+      for (const Place &P : Places)
+        if (P.Var->Escapes || P.Var->NeedsDestructor)
+          read(Summaries[B], P);
 
   for (bool Changed = true; Changed;) {
     Changed = false;

@@ -6,6 +6,7 @@
 
 #include "Liveness.h"
 #include "Rewrites.h"
+#include "Speculation.h"
 #include "unrecurse/Passes/Passes.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
@@ -17,6 +18,9 @@ namespace unrecurse {
 using namespace ir;
 
 namespace {
+
+/// Of an argument for a call that may never be made.
+constexpr unsigned MaxWastedCost = 8;
 
 class PendingCalls {
 public:
@@ -66,14 +70,12 @@ private:
         Early.push_back(nullptr);
         continue;
       }
-      if (!canHoldArgument(Parameter) || !commutesWithCalls(Value, F) ||
-          writesVariables(Value))
+      if (!canHoldArgument(Parameter) || writesVariables(Value) ||
+          (Pending.Test && effectsOf(Value).Cost > MaxWastedCost))
         return std::nullopt;
-      bool MayNotRun =
-          Pending.Test || (F.DecidingResult && Value->Is != Expr::Kind::Opaque);
-      // Converting a floating-point value can fail, too.
-      if (MayNotRun && Argument &&
-          (Value->Ty != Parameter->Ty.Kind || !(Value = speculate(Value, F))))
+      Value = moveBeforeCall(
+          Value, F, {.IsGuarded = Pending.Test != nullptr, .Into = Parameter});
+      if (!Value)
         return std::nullopt;
       Early.push_back(Value);
     }

@@ -5,6 +5,7 @@
 
 #include "Rewrites.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 using namespace llvm;
@@ -38,61 +39,6 @@ bool writesVariables(const Expr *E) {
   bool Writes = false;
   forEachAccess(E, [&](const Access &A) { Writes |= A.MayWrite; });
   return Writes;
-}
-
-bool commutesWithCalls(const Expr *E, const Function &F) {
-  Effects Own = effectsOf(E);
-  bool IsPrivate = true;
-  forEachAccess(E, [&](const Access &A) {
-    const Variable *Var = A.Where.Var;
-    IsPrivate &= !A.IsUnparsed && Var->Kind != Variable::Role::Result &&
-                 !(Var->Escapes && A.MayWrite);
-    if (Var->Escapes)
-      Own.Kinds |= Effect::Reads;
-  });
-  // A search may end in the call, and then the code after it never runs.
-  if (F.DecidingResult && Own.has(Effect::FollowsPointers | Effect::MayFail))
-    return false;
-  return IsPrivate && !Own.has(Effect::Observable) &&
-         !(Own.has(Effect::Reads) && F.Body.has(Effect::Observable)) &&
-         !(Own.has(Effect::MayFail) && F.Body.has(Effect::Unknown));
-}
-
-/// Whether \p Var has a value wherever it is in scope.
-static bool isInitialized(const Variable *Var, const Function &F) {
-  return none_of(F.Blocks, [&](const Block *B) {
-    return any_of(B->Instructions, [&](const Instruction &I) {
-      return I.Is == Instruction::Kind::Define && I.Var == Var && !I.Value;
-    });
-  });
-}
-
-const Expr *speculate(const Expr *E, Function &F) {
-  if (E->Is == Expr::Kind::Constant)
-    return E;
-  if (E->Is == Expr::Kind::Variable)
-    return !E->ReadsMemory && isInitialized(E->Var, F) ? E : nullptr;
-  if (E->Is < Expr::Kind::Unary || E->Is > Expr::Kind::Parenthesized ||
-      E->HasSideEffects ||
-      is_contained({"/", "%", "<<", ">>"}, StringRef(E->Op)))
-    return nullptr;
-
-  Expr Safe = *E;
-  for (const Expr *&Operand : Safe.Operands)
-    if (!(Operand = speculate(Operand, F)))
-      return nullptr;
-  if (!is_contained({"+", "-", "*"}, StringRef(E->Op)) ||
-      E->Ty == TypeKind::Floating)
-    return F.add(std::move(Safe));
-  if (E->Ty != TypeKind::Integer || E->Is != Expr::Kind::Binary ||
-      E->Op == "*" || any_of(E->Operands, [](const Expr *Operand) {
-        return Operand->Ty != TypeKind::Integer;
-      }))
-    return nullptr;
-  Safe.Parts = {E->Op == "+" ? "unrecurse::wrappingAdd("
-                             : "unrecurse::wrappingSubtract(",
-                ", ", ")"};
-  return F.add(std::move(Safe));
 }
 
 bool areSame(const Expr *A, const Expr *B) {
@@ -195,6 +141,25 @@ std::optional<PendingCall> findPendingCall(Block *Resume, const Function &F) {
   return Found;
 }
 
+/// Replaces the parameters that are nodes of their own, and adds those that
+/// opaque text names to \p Named.
+static const Expr *
+replaceParameters(const Expr *E, Function &F,
+                  function_ref<const Expr *(const Variable *)> ArgumentFor,
+                  SetVector<Variable *> &Named) {
+  if (E->Is == Expr::Kind::Variable)
+    return ArgumentFor(E->Var) ? ArgumentFor(E->Var) : E;
+  Expr Copy = *E;
+  for (const Expr *&Operand : Copy.Operands)
+    Operand = replaceParameters(Operand, F, ArgumentFor, Named);
+  erase_if(Copy.Accesses, [&](const Access &A) {
+    if (ArgumentFor(A.Where.Var))
+      Named.insert(A.Where.Var);
+    return ArgumentFor(A.Where.Var);
+  });
+  return F.add(std::move(Copy));
+}
+
 const Expr *substitute(const Expr *E, Function &F,
                        ArrayRef<const Expr *> Arguments) {
   auto ArgumentFor = [&](const Variable *Var) -> const Expr * {
@@ -202,27 +167,17 @@ const Expr *substitute(const Expr *E, Function &F,
     return It == F.Parameters.end() ? nullptr
                                     : Arguments[It - F.Parameters.begin()];
   };
-  if (E->Is == Expr::Kind::Variable)
-    return ArgumentFor(E->Var) ? ArgumentFor(E->Var) : E;
-
-  Expr Copy = *E;
-  for (const Expr *&Operand : Copy.Operands)
-    if (!(Operand = substitute(Operand, F, Arguments)))
-      return nullptr;
-  SmallVector<Variable *> Named;
-  erase_if(Copy.Accesses, [&](const Access &A) {
-    if (ArgumentFor(A.Where.Var) && !is_contained(Named, A.Where.Var))
-      Named.push_back(A.Where.Var);
-    return ArgumentFor(A.Where.Var);
-  });
+  SetVector<Variable *> Named;
+  const Expr *Replaced = replaceParameters(E, F, ArgumentFor, Named);
   if (Named.empty())
-    return F.add(std::move(Copy));
+    return Replaced;
   if (!is_contained({TypeKind::Bool, TypeKind::Integer, TypeKind::Floating,
                      TypeKind::Pointer},
                     E->Ty))
     return nullptr;
 
   // The text stays as it is, in a lambda that gives its names their new values.
+  // All of it goes in: a part would come out as a copy, and not as a bit-field.
   Expr Lambda = {.Ty = E->Ty,
                  .Bytes = E->Bytes,
                  .Parts = {"[&]("},
@@ -234,7 +189,7 @@ const Expr *substitute(const Expr *E, Function &F,
   for (Variable *Var : Named)
     Append(F.typeOf(Var),
            " " + Var->Name + (Var == Named.back() ? ") { return " : ", "));
-  Append(F.add(std::move(Copy)), "; }(");
+  Append(Replaced, "; }(");
   for (const Variable *Var : Named)
     Append(ArgumentFor(Var), Var == Named.back() ? ")" : ", ");
   return F.add(std::move(Lambda));

@@ -22,14 +22,6 @@ ir::Block *skipJumps(ir::Block *B);
 
 bool writesVariables(const ir::Expr *E);
 
-/// Whether \p E does nothing that can be seen, and gives the same before a
-/// recursive call as after it.
-bool commutesWithCalls(const ir::Expr *E, const ir::Function &F);
-
-/// \p E in a form that is safe to evaluate whatever its variables hold, or
-/// null.
-const ir::Expr *speculate(const ir::Expr *E, ir::Function &F);
-
 bool areSame(const ir::Expr *A, const ir::Expr *B);
 
 /// Whether a variable can hold an argument for \p Parameter.

@@ -11,16 +11,25 @@
 namespace unrecurse {
 namespace detail {
 
+#ifdef __SIZEOF_INT128__
+using Widest = __uint128_t;
+#else
+using Widest = unsigned long long;
+#endif
+
 template <class Number> struct Arithmetic {
   static constexpr bool kIsSigned = Number(-1) < Number(1);
+  using Type =
+      unrecurse::Choose<sizeof(Number) <= sizeof(Word), Word,
+                        unrecurse::Choose<sizeof(Number) <= sizeof(long long),
+                                          unsigned long long, Widest>>;
   static_assert(Number(1) / Number(2) == Number(0) && Number(2) != Number(1) &&
-                    sizeof(Number) <= sizeof(long long),
+                    sizeof(Number) <= sizeof(Type),
                 "rewrite the original again for this configuration");
-  using Type = unrecurse::Choose<sizeof(Number) <= sizeof(Word), Word,
-                                 unsigned long long>;
 
   static UNRECURSE_INLINE constexpr Number highest() {
-    return Number(~0ULL >> (64 - 8 * sizeof(Number) + kIsSigned));
+    return Number(~Type(0) >>
+                  (8 * (sizeof(Type) - sizeof(Number)) + kIsSigned));
   }
 };
 
@@ -56,7 +65,7 @@ UNRECURSE_REDUCTION(Sum, 0,
                     detail::Wrapping<Number>(a) + detail::Wrapping<Number>(b));
 UNRECURSE_REDUCTION(Product, 1,
                     detail::Wrapping<Number>(a) * detail::Wrapping<Number>(b));
-UNRECURSE_REDUCTION(BitAnd, ~0ULL, (a & b));
+UNRECURSE_REDUCTION(BitAnd, -1, (a & b));
 UNRECURSE_REDUCTION(BitOr, 0, a | b);
 UNRECURSE_REDUCTION(BitXor, 0, a ^ b);
 UNRECURSE_REDUCTION(Minimum, detail::Arithmetic<Number>::highest(),
@@ -68,15 +77,31 @@ UNRECURSE_REDUCTION(FloatProduct, 1, (a * b));
 
 #undef UNRECURSE_REDUCTION
 
-// For an argument that is worked out before it is known to be needed.
-template <class Left, class Right>
-UNRECURSE_INLINE auto wrappingAdd(Left a, Right b) -> decltype(a + b) {
-  return Sum::apply<decltype(a + b)>(a, b);
+// For what is worked out before it is known to be needed.
+#define UNRECURSE_WRAPPING(name, op)                                           \
+  template <class Left, class Right>                                           \
+  UNRECURSE_INLINE auto name(Left a, Right b) -> decltype(a op b) {            \
+    using Number = decltype(a op b);                                           \
+    using Bits = detail::Wrapping<Number>;                                     \
+    return Number(Bits(Number(a)) op Bits(Number(b)));                         \
+  }
+
+UNRECURSE_WRAPPING(wrappingAdd, +)
+UNRECURSE_WRAPPING(wrappingSubtract, -)
+UNRECURSE_WRAPPING(wrappingMultiply, *)
+
+#undef UNRECURSE_WRAPPING
+
+// NOLINTBEGIN(performance-no-int-to-ptr): the result may point to no object.
+template <class Object, class Count>
+UNRECURSE_INLINE Object *wrappingAdd(Object *start, Count count) {
+  return reinterpret_cast<Object *>(reinterpret_cast<Size>(start) +
+                                    Size(count) * sizeof(Object));
 }
-template <class Left, class Right>
-UNRECURSE_INLINE auto wrappingSubtract(Left a, Right b) -> decltype(a - b) {
-  using Bits = detail::Wrapping<decltype(a - b)>;
-  return decltype(a - b)(Bits(a) - Bits(b));
+// NOLINTEND(performance-no-int-to-ptr)
+template <class Object, class Count>
+UNRECURSE_INLINE Object *wrappingSubtract(Object *start, Count count) {
+  return unrecurse::wrappingAdd(start, 0 - Size(count));
 }
 
 template <class Value> UNRECURSE_INLINE void swapValues(Value &a, Value &b) {

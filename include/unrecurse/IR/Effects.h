@@ -24,7 +24,7 @@ enum class Effect {
   /// Does what a lock is made of, so it may wait for another thread.
   Spins = 1 << 5,
   KnowsThread = 1 << 6,
-  /// Divides, or loops, so it is safe only where the program ran it.
+  /// Divides, loops or may overflow, so it is safe only where it stands.
   MayFail = 1 << 7,
   /// Floating-point arithmetic, which nvcc may fuse differently elsewhere.
   Rounds = 1 << 8,

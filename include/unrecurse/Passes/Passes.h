@@ -68,8 +68,9 @@ bool shareCallsInWarp(ir::Function &F);
 std::optional<ir::Obstacle> shareCallsInPool(ir::Function &F);
 
 /// Code after a call may run before it if it has no effects, does not use the
-/// result, and reads no memory that a call could write. If it shows that the
-/// caller would only return, the call is a tail call.
+/// result, and reads no memory that a call could write. If the call may be
+/// the last thing that runs, the code must also be unable to fail. If it shows
+/// that the caller would only return, the call is a tail call.
 bool dropLastFrames(ir::Function &F);
 
 /// The arguments of a last call may be evaluated before the call that precedes

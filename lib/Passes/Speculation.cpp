@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Gives code a form that is safe where the original would not have run it.
+
+#include "Speculation.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace llvm;
+
+namespace unrecurse {
+
+using namespace ir;
+
+static bool commutesWithCalls(const Expr *E, const Function &F) {
+  Effects Own = effectsOf(E);
+  bool IsPrivate = true;
+  forEachAccess(E, [&](const Access &A) {
+    const Variable *Var = A.Where.Var;
+    IsPrivate &= !A.IsUnparsed && Var->Kind != Variable::Role::Result &&
+                 !(Var->Escapes && A.MayWrite);
+    if (Var->Escapes)
+      Own.Kinds |= Effect::Reads;
+  });
+  return IsPrivate && !Own.has(Effect::Observable) &&
+         !(Own.has(Effect::Reads) && F.Body.has(Effect::Observable));
+}
+
+/// Whether \p Var has a value wherever it is in scope.
+static bool isInitialized(const Variable *Var, const Function &F) {
+  return none_of(F.Blocks, [&](const Block *B) {
+    return any_of(B->Instructions, [&](const Instruction &I) {
+      return I.Is == Instruction::Kind::Define && I.Var == Var && !I.Value;
+    });
+  });
+}
+
+/// Whether \p E is safe as it stands, whatever its variables hold.
+static bool cannotFail(const Expr *E, const Function &F) {
+  bool IsSafe = !effectsOf(E).has(Effect::MayFail | Effect::FollowsPointers);
+  forEachAccess(E, [&](const Access &A) {
+    IsSafe &= !A.Reads || isInitialized(A.Where.Var, F);
+  });
+  return IsSafe;
+}
+
+static const Expr *speculate(const Expr *E, Function &F,
+                             bool IsDiscarded = false);
+
+/// Converting to another kind of type can fail, as from floating point.
+static const Expr *speculateAs(TypeKind Wanted, const Expr *E, Function &F) {
+  return E->Ty == Wanted ? speculate(E, F) : nullptr;
+}
+
+/// As an argument, a bit-field would not be promoted.
+static const Expr *promoted(const Expr *E, Function &F) {
+  if (is_contained({Expr::Kind::Variable, Expr::Kind::Constant}, E->Is))
+    return E;
+  return F.add({.Is = Expr::Kind::Unary,
+                .Ty = E->Ty,
+                .Op = "+",
+                .Parts = {"+(", ")"},
+                .Operands = {E}});
+}
+
+/// \p Safe is an operation whose operands cannot fail.
+static const Expr *speculateOperation(Expr Safe, Function &F) {
+  const Expr *Left = Safe.Operands.front(), *Right = Safe.Operands.back();
+  // A promoted operand has at least this many.
+  constexpr int Bits = 32;
+  if (Safe.Op == ">>" && Right->Value && *Right->Value < Bits)
+    return F.add(std::move(Safe));
+  if (is_contained({"/", "%", "<<", ">>"}, StringRef(Safe.Op)))
+    return nullptr;
+  StringRef Wrapping = StringSwitch<StringRef>(Safe.Op)
+                           .Case("+", "wrappingAdd")
+                           .Case("-", "wrappingSubtract")
+                           .Case("*", "wrappingMultiply")
+                           .Default("");
+  if (Wrapping.empty() || Safe.Ty == TypeKind::Floating)
+    return F.add(std::move(Safe));
+  if (Safe.Is != Expr::Kind::Binary || Left->Ty != Safe.Ty ||
+      Right->Ty != TypeKind::Integer)
+    return nullptr;
+  Safe.Parts = {("unrecurse::" + Wrapping + "(").str(), ", ", ")"};
+  Safe.Operands = {promoted(Left, F), promoted(Right, F)};
+  return F.add(std::move(Safe));
+}
+
+/// Makes `x += y` into `x = x + y`, with a sum that wraps.
+static const Expr *speculateAssignment(const Expr *E, Function &F,
+                                       bool IsDiscarded) {
+  const Expr *Target = E->Operands.front();
+  Variable *Var = asVariable(Target);
+  bool IsStep = E->Is == Expr::Kind::Unary;
+  if (!Var)
+    return cannotFail(E, F) ? E : nullptr;
+  if (!cannotFail(Target, F) ||
+      (IsStep && E->Parts.front().empty() && !IsDiscarded))
+    return nullptr;
+
+  Expr Safe = *E;
+  TypeKind Kind = Var->Ty.Kind;
+  const Expr *Value = IsStep ? F.add({.Is = Expr::Kind::Constant,
+                                      .Ty = TypeKind::Integer,
+                                      .Parts = {"1"}})
+                             : E->Operands.back();
+  bool IsOffset = Kind == TypeKind::Pointer && E->Op != "=";
+  if (!IsStep && !(Safe.Operands.back() = Value = speculateAs(
+                       IsOffset ? TypeKind::Integer : Kind, Value, F)))
+    return nullptr;
+  if (E->Op == "=" || Kind == TypeKind::Floating)
+    return F.add(std::move(Safe));
+
+  std::string Op = E->Op.substr(0, E->Op.size() - 1);
+  Value = speculateOperation({.Is = Expr::Kind::Binary,
+                              .Ty = Kind,
+                              .Op = Op,
+                              .Parts = {"", " " + Op + " (", ")"},
+                              .Operands = {Target, Value}},
+                             F);
+  if (!Value)
+    return nullptr;
+  if (!IsOffset)
+    Value = F.text({"static_cast<", ">(", ")"}, {F.typeOf(Var), Value});
+  Safe.Is = Expr::Kind::Binary;
+  Safe.Op = "=";
+  Safe.Parts = {IsDiscarded ? "" : "(", " = ", IsDiscarded ? "" : ")"};
+  Safe.Operands = {Target, Value};
+  Safe.Summary = effectsOf(E);
+  return F.add(std::move(Safe));
+}
+
+static const Expr *speculate(const Expr *E, Function &F, bool IsDiscarded) {
+  if (E->Is == Expr::Kind::Constant)
+    return E;
+  if (E->isAssignment())
+    return speculateAssignment(E, F, IsDiscarded);
+  if (E->Is < Expr::Kind::Unary || E->Is > Expr::Kind::Parenthesized ||
+      E->HasSideEffects)
+    return cannotFail(E, F) ? E : nullptr;
+
+  Expr Safe = *E;
+  for (const Expr *&Operand : Safe.Operands)
+    if (!(Operand = speculate(Operand, F, IsDiscarded && E->Op == ",")))
+      return nullptr;
+  return speculateOperation(std::move(Safe), F);
+}
+
+const Expr *moveBeforeCall(const Expr *E, Function &F, LaterUse Use) {
+  if (!commutesWithCalls(E, F))
+    return nullptr;
+  // A search may end in the call, and unknown code may throw or end the thread.
+  if (!Use.IsGuarded && !F.DecidingResult && !F.Body.has(Effect::Unknown))
+    return E;
+  return Use.Into ? speculateAs(Use.Into->Ty.Kind, E, F)
+                  : speculate(E, F, Use.IsDiscarded);
+}
+
+} // namespace unrecurse

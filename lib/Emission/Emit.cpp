@@ -279,9 +279,11 @@ private:
     if (!Variables.hasPins())
       return;
     std::string Record = Names.fresh("Pins");
+    Out.line("UNRECURSE_BEGIN_UNPACKED");
     Out.open("struct " + Record);
     Variables.declarePinnedSlots(Out);
     Out.close(";");
+    Out.line("UNRECURSE_END_UNPACKED");
     if (F.Machine)
       Out.line(formatv("unrecurse::Pins<{0}, {1}> {2}({3});", Record, Machine,
                        Variables.pins(), Loop.Stack));

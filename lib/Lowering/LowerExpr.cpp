@@ -329,11 +329,20 @@ void Lowerer::lowerTruth(const Expr *E, Destination To) {
     add({ir::Instruction::Kind::Evaluate, F->text({"(void)", ""}, Value)});
 }
 
+static bool isAssignment(const Expr *E) {
+  if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(E))
+    return Call->isAssignmentOp();
+  const auto *Binary = dyn_cast<BinaryOperator>(E);
+  return Binary && Binary->isAssignmentOp();
+}
+
 void Lowerer::lowerCondition(const Expr *E, ir::Block *True, ir::Block *False) {
   if (needsSplit(E) && !isPendingTemporary(E)) {
     const Expr *Written = asWritten(E);
     OperandFacts Use = Facts.operand(tokensOf(E));
-    if (const auto *Parentheses = dyn_cast<ParenExpr>(Written))
+    // Compilers warn of an assignment that is a condition without them.
+    if (const auto *Parentheses = dyn_cast<ParenExpr>(Written);
+        Parentheses && !isAssignment(asWritten(Parentheses->getSubExpr())))
       return lowerCondition(Parentheses->getSubExpr(), True, False);
     if (const auto *Not = dyn_cast<UnaryOperator>(Written);
         Not && Not->getOpcode() == UO_LNot && !Use.IsOverloadedOperator)

@@ -8,11 +8,14 @@
 
 #include "warnings.cuh"
 
+// Keeps the user's `#pragma pack` from misaligning what a loop declares.
+#define UNRECURSE_BEGIN_UNPACKED _Pragma("pack(push)") _Pragma("pack()")
+#define UNRECURSE_END_UNPACKED _Pragma("pack(pop)")
+
 // A header may be included inside `extern "C"`, under `#pragma pack`, or after
 // globals that are named like the runtime's variables.
 extern "C++" {
-#pragma pack(push)
-#pragma pack()
+UNRECURSE_BEGIN_UNPACKED
 UNRECURSE_BEGIN_QUIET
 
 #include "block_stack.cuh"
@@ -43,7 +46,7 @@ template <class Storage> using Stack = detail::StackOf<Storage>;
 } // namespace unrecurse
 
 UNRECURSE_END_QUIET
-#pragma pack(pop)
+UNRECURSE_END_UNPACKED
 }
 
 #endif // UNRECURSE_STACK_CUH

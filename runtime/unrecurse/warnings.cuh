@@ -5,8 +5,9 @@
 //   stands for one that moved.
 // - A compiler sees that `x & 15` fits a char, but not once it is in a
 // variable.
+// - A variable that moves loses its `[[maybe_unused]]`.
 // - g++ cannot tell which steps have run before a step, so it takes variables
-//   for unset and pointers for dangling.
+//   for unset, pointers for dangling, and the stack for empty.
 
 #ifndef UNRECURSE_WARNINGS_CUH
 #define UNRECURSE_WARNINGS_CUH
@@ -15,6 +16,7 @@
 #if !defined(__clang__) && __GNUC__ >= 12
 #define UNRECURSE_QUIET_FLOW                                                   \
   _Pragma("GCC diagnostic ignored \"-Wmaybe-uninitialized\"")                  \
+  _Pragma("GCC diagnostic ignored \"-Warray-bounds\"")                         \
   _Pragma("GCC diagnostic ignored \"-Wdangling-pointer\"")
 #else
 #define UNRECURSE_QUIET_FLOW
@@ -32,15 +34,16 @@
   _Pragma("GCC diagnostic ignored \"-Wfloat-conversion\"")                     \
   _Pragma("GCC diagnostic ignored \"-Wsign-conversion\"")                      \
   _Pragma("GCC diagnostic ignored \"-Wsign-compare\"")                         \
+  _Pragma("GCC diagnostic ignored \"-Wunused-but-set-variable\"")              \
   UNRECURSE_QUIET_FLOW
 #define UNRECURSE_RESTORE_HOST _Pragma("GCC diagnostic pop")
 #endif
 
-// 780 is for a name that the variable of an earlier `for` had too.
+// 550: set but never used. 780: named like the variable of an earlier `for`.
 #if defined(__NVCC__) || defined(__CUDACC_RTC__)
 #define UNRECURSE_QUIET_CUDA                                                   \
   _Pragma("nv_diagnostic push")                                                \
-  _Pragma("nv_diag_suppress 780")
+  _Pragma("nv_diag_suppress 550, 780")
 #define UNRECURSE_RESTORE_CUDA _Pragma("nv_diagnostic pop")
 #else
 #define UNRECURSE_QUIET_CUDA

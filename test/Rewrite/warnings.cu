@@ -1,14 +1,13 @@
-// A loop draws no warning where its original drew none, on the host or the
-// device. RUN: %differential %s RUN: FileCheck %s < %t.cu
+// A loop draws no warning where its original drew none.
+// RUN: %differential %s
+// RUN: FileCheck %s < %t.cu
 
-// DEFINE: %{strict} = -Wall -Wextra -Wshadow -Wconversion -Wsign-conversion
-// -Werror DEFINE: %{plain} = -x c++ -D__device__= -D__host__=
-// -DUNRECURSE_ON_HOST -I%runtime -I%S -I%support RUN: %if g++ %{ g++ %{strict}
-// %{plain} -O2 -c %t.cu -o %t.o %}
-// RUN: %nvcc -Werror=all-warnings
-// -Xcompiler=-Wall,-Wextra,-Wshadow,-Wconversion,-Werror \ RUN:
-// -DUNRECURSE_ON_HOST -I%runtime -I%S -I%support -arch=compute_75 -c %t.cu -o
-// %t.o
+// DEFINE: %{strict} = -Wall -Wextra -Wshadow -Wconversion -Werror
+// DEFINE: %{common} = -DUNRECURSE_ON_HOST -I%runtime -I%support -c %t.cu
+// DEFINE: %{plain} = -x c++ -D__device__= -D__host__= -O2 -Wsign-conversion
+// RUN: %if g++ %{ g++ %{strict} %{plain} %{common} -o %t.o %}
+// RUN: %nvcc -Werror=all-warnings -Xcompiler='%{strict}' %{common} \
+// RUN:   -arch=compute_75 -o %t.o
 
 #include "harness.cuh"
 
@@ -92,11 +91,65 @@ __host__ __device__ Pair setLater(int n) {
   return left.first - right.second + 1;
 }
 
+__host__ __device__ int assignedInCondition(int n) {
+  int value;
+  if (n < 1)
+    return 0;
+  if ((value = assignedInCondition(n - 1)))
+    return value + n;
+  return !(value = assignedInCondition(n / 2)) ? n : value;
+}
+
+__host__ __device__ int onlySet(int n) {
+  int ignored __attribute__((unused)) = n;
+  if (n > 1) {
+    onlySet(n - 2);
+    ignored = onlySet(n - 1);
+  }
+  return n;
+}
+
+// A misaligned double would stop a GPU, as it does the sanitizer.
+#pragma pack(push, 1)
+struct Packed {
+  template <class T>
+  __host__ __device__ T member(const char *tag, const T *above, int n) {
+    char next = char(*tag + 1);
+    T mine = *above + 1;
+    return n ? member(&next, &mine, n - 1) + mine + next : mine;
+  }
+  char kind;
+  double value;
+};
+__host__ __device__ double underPack(const char *tag, const double *above,
+                                     int n) {
+  struct Own {
+    char tag;
+    int value;
+  };
+  char next = char(*tag + 1);
+  double mine = *above + 1;
+  return n ? underPack(&next, &mine, n - 1) + mine + next : double(sizeof(Own));
+}
+struct StillPacked {
+  char kind;
+  int value;
+};
+#pragma pack(pop)
+static_assert(sizeof(Packed) == 9 && sizeof(StillPacked) == 5, "");
+
+__host__ __device__ int packed(int n) {
+  char tag = 1;
+  double start = 2;
+  return int(Packed().member(&tag, &start, n) + underPack(&tag, &start, n));
+}
+
 __host__ __device__ int all(int n) {
   int v = n;
   return reference(v, n) + constantTail(n, 6) + siblingsInTail(9 * n) +
          twoLoops(n) + narrowed(unsigned(n)) + int(compared(1, unsigned(n))) +
-         generic(n, n) + even(n, v) + setLater(n).first;
+         generic(n, n) + even(n, v) + setLater(n).first +
+         assignedInCondition(n) + onlySet(n) + packed(n);
 }
 
 __device__ void test() { printf("%d %d\n", all(5), plainTail(12, 18)); }

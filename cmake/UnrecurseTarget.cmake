@@ -7,7 +7,8 @@ cmake_policy(PUSH)
 cmake_policy(VERSION 3.20)
 
 # unrecurse_target(TARGET [STACK kind] [MAX_DEPTH n] [STRICT] [OPTIONS option...])
-# Compiles the target's CUDA sources through the launcher.
+# Compiles the target's CUDA sources through the launcher, and its C++ sources
+# if their compiler is a wrapper of nvcc.
 function(unrecurse_target target)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "STRICT" "STACK;MAX_DEPTH" "OPTIONS")
   if(DEFINED ARG_UNPARSED_ARGUMENTS)
@@ -35,9 +36,20 @@ function(unrecurse_target target)
       "name the targets that compile its code")
   endif()
 
-  # Options that CMAKE_CUDA_COMPILER_LAUNCHER or an earlier call gave stay in
-  # force, unless these override them.
-  get_property(rest TARGET ${target} PROPERTY CUDA_COMPILER_LAUNCHER)
+  _unrecurse_set_launcher(${target} CUDA)
+  if(CMAKE_CXX_COMPILER MATCHES "nvcc[^/]*$")
+    _unrecurse_set_launcher(${target} CXX)
+  endif()
+  if(TARGET unrecurse)
+    add_dependencies(${target} unrecurse)
+  endif()
+endfunction()
+
+# Reads the ARG_ variables of unrecurse_target.
+function(_unrecurse_set_launcher target language)
+  # Options that CMAKE_<LANG>_COMPILER_LAUNCHER or an earlier call gave stay
+  # in force, unless these override them.
+  get_property(rest TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
   set(options "")
   if(rest MATCHES "^([^;]*/)?unrecurse(;|$)")
     list(POP_FRONT rest)
@@ -63,18 +75,15 @@ function(unrecurse_target target)
   endif()
 
   get_property(program GLOBAL PROPERTY UNRECURSE_PROGRAM)
-  set_property(TARGET ${target} PROPERTY CUDA_COMPILER_LAUNCHER
+  set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER
     ${program} ${options} --launch ${rest})
-  if(TARGET unrecurse)
-    add_dependencies(${target} unrecurse)
-  endif()
 
   # Makefiles rebuild when a flag changes, but not when a launcher does.
   get_property(version GLOBAL PROPERTY UNRECURSE_VERSION)
   string(MD5 settings "${version};${options}")
   string(SUBSTRING ${settings} 0 8 settings)
   target_compile_definitions(${target} PRIVATE
-    $<$<COMPILE_LANGUAGE:CUDA>:UNRECURSE_SETTINGS_${settings}>)
+    $<$<COMPILE_LANGUAGE:${language}>:UNRECURSE_SETTINGS_${settings}>)
 endfunction()
 
 cmake_policy(POP)

@@ -4,6 +4,7 @@ add_unrecurse_library(Driver
   Driver.cpp
   Inputs.cpp
   LinkedGraph.cpp
+  OtherLanguages.cpp
   Project.cpp
   Recovery.cpp
   Sightings.cpp

@@ -4,12 +4,14 @@
 /// Takes each file's flags from the command line or from compile_commands.json.
 
 #include "Inputs.h"
+#include "unrecurse/Driver/OtherLanguages.h"
 #include "unrecurse/Frontend/CompileCommand.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 namespace tooling = clang::tooling;
@@ -26,6 +28,9 @@ static Expected<std::vector<Unit>> unitsFromFlags(const Request &Command,
   Flags->ReadsHostCode = Command.Rewriting.Host;
   std::vector<Unit> Units;
   for (const std::string &File : Command.Files) {
+    if (std::optional<OtherLanguage> Other = findOtherLanguage(
+            File, Command.CompilerArgs, /*HasAllFlags=*/false))
+      return Other->refuse(File);
     Units.push_back({File, *Flags});
     Program.insert(realPath(File));
   }
@@ -68,6 +73,22 @@ flagsOf(tooling::CompileCommand Entry, StringRef File, const Request &Command) {
   return std::nullopt;
 }
 
+/// Tells the user of a file that is passed over although it may have the
+/// recursion that they look for. That is an error if they named it, or if
+/// success would promise that there is none.
+static Error passOver(StringRef File, const OtherLanguage &Other,
+                      const Request &Command) {
+  if (!Command.Files.empty())
+    return Other.refuse(File);
+  if (!Other.HasDeviceCode && !Command.Rewriting.Host)
+    return Error::success();
+  std::string Text = llvm::toString(Other.refuse(File));
+  if (Command.Check || Command.Strict)
+    return createStringError(Text + "; leave it out with --exclude");
+  WithColor::warning(errs(), "unrecurse") << Text << '\n';
+  return Error::success();
+}
+
 /// Equal for two commands that read \p File alike.
 static std::string readingOf(StringRef File, const CompilerFlags &Flags) {
   std::string Reading = formatv("{0} {1} {2} {3} ", File, int(Flags.Dialect),
@@ -103,6 +124,13 @@ static Expected<std::vector<Unit>> unitsFromDatabase(const Request &Command,
         flagsOf(Entry, Real, Command);
     if (!Flags)
       return Flags.takeError();
+    bool IsCuda = *Flags && (*Flags)->NamedLanguage == Language::Cuda;
+    if (std::optional<OtherLanguage> Other = findOtherLanguage(
+            File, Entry.CommandLine, /*HasAllFlags=*/true, IsCuda)) {
+      if (Error Failure = passOver(File, *Other, Command))
+        return Failure;
+      continue;
+    }
     if (*Flags && Readings.insert(readingOf(Real, **Flags)).second) {
       Units.push_back({File, std::move(**Flags)});
       Known.insert(Real);

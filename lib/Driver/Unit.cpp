@@ -45,6 +45,24 @@ static void refuseIfInHeader(CycleResult &Cycle, const SourceManager &SM,
   Cycle.Edits.clear();
 }
 
+/// A C++ file may include one that is also compiled as C. The main file's
+/// language is settled before the parse.
+static void refuseIfInC(CycleResult &Cycle, const SourceManager &SM) {
+  std::string MainFile = realPath(nameOf(SM, SM.getMainFileID()));
+  auto Edit = llvm::find_if(Cycle.Edits, [&](const tooling::Replacement &R) {
+    return R.getFilePath().ends_with(".c") && R.getFilePath() != MainFile;
+  });
+  if (Edit == Cycle.Edits.end())
+    return;
+  Cycle.Outcome = Outcome::Refused;
+  Cycle.Reason = {
+      Cycle.Loc, llvm::formatv("'{0}' is a C file, and the rewrite is C++",
+                               llvm::sys::path::filename(Edit->getFilePath()))};
+  Cycle.Remedy = "rename the file, or build with the launcher, which leaves it "
+                 "as it is";
+  Cycle.Edits.clear();
+}
+
 /// A launcher goes on with the original, unless it is strict.
 static Severity severityOfBadInput(const Request &Command) {
   return Command.isLauncher() && !Command.Strict ? Severity::Warning
@@ -114,6 +132,8 @@ void Describer::addErrors(const UnitResult &Result) {
 
 void Describer::addCycle(CycleResult &Cycle) {
   const SourceManager &SM = Parsed.Sources;
+  if (!Command.isLauncher())
+    refuseIfInC(Cycle, SM);
   if (Command.Output.holdsOneFile())
     refuseIfInHeader(Cycle, SM, Command.Output);
   if (Cycle.Reason.Loc.isInvalid())
@@ -154,8 +174,11 @@ UnitFindings unfitUnit(llvm::Error Failure, const Request &Command) {
   return {.IsUnfit = true, .Diagnostics = {Problem}};
 }
 
-static UnitFindings parseAndRewrite(const Unit &Input, const Request &Command,
-                                    const UnitObserver &Observer) {
+/// \p VetoFirst may refuse a cycle, before the disputes do.
+static UnitFindings
+parseAndRewrite(const Unit &Input, const Request &Command,
+                const UnitObserver &Observer,
+                llvm::function_ref<bool(CycleResult &)> VetoFirst) {
   std::unique_ptr<UnitRewriter> Rewriter;
   UnitFindings Found;
   auto Prepare = [&](Preprocessor &PP) {
@@ -165,6 +188,8 @@ static UnitFindings parseAndRewrite(const Unit &Input, const Request &Command,
   };
   auto Rewrite = [&](const ParsedUnit &Parsed) {
     auto Veto = [&](CycleResult &Cycle) {
+      if (VetoFirst && VetoFirst(Cycle))
+        return true;
       auto Dispute = Input.Disputed.find(keyOf(Parsed.Sources, Cycle));
       if (Dispute == Input.Disputed.end())
         return false;
@@ -180,7 +205,7 @@ static UnitFindings parseAndRewrite(const Unit &Input, const Request &Command,
                 .describe(Parsed.hasFatalError()
                               ? UnitResult()
                               : Rewriter->run(Parsed.Context, Facts, Veto));
-    if (!Found.IsUnfit)
+    if (!Found.IsUnfit && Observer.AfterParsing)
       Observer.AfterParsing(Parsed, Found);
   };
   if (llvm::Error Failure =
@@ -189,11 +214,83 @@ static UnitFindings parseAndRewrite(const Unit &Input, const Request &Command,
   return Found;
 }
 
+namespace {
+
+/// Notes whether the user's code asks which architecture it is compiled for.
+class ArchitectureWatcher : public PPCallbacks {
+public:
+  ArchitectureWatcher(const SourceManager &SM, bool &Asks)
+      : SM(SM), Asks(Asks) {}
+
+  void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
+                    const MacroArgs *) override {
+    if (Name.getIdentifierInfo()->getName().starts_with("__CUDA_ARCH_"))
+      Asks |= !SM.isInSystemHeader(Name.getLocation());
+  }
+
+private:
+  const SourceManager &SM;
+  bool &Asks;
+};
+
+} // namespace
+
+/// Adds to \p Found the cycles that only \p Older has. They stay recursive, as
+/// the other rewrites were planned without them.
+static void addCyclesOf(GpuArchitecture Older, Unit Input,
+                        const Request &Command, UnitFindings &Found) {
+  std::string Name = "sm_" + std::to_string(Older.Number);
+  if (Older.Suffix)
+    Name += Older.Suffix;
+  llvm::erase_if(Input.Flags.Architectures,
+                 [&](GpuArchitecture Other) { return Other > Older; });
+  UnitFindings Others =
+      parseAndRewrite(Input, Command, {}, [&](CycleResult &Cycle) {
+        Cycle.Reason = {Cycle.Loc,
+                        "the cycle is there for " + Name +
+                            ", but not for the build's newest architecture, "
+                            "which is the one that is rewritten"};
+        Cycle.Remedy = "compile " + Name +
+                       " with a command of its own, or "
+                       "give every architecture the same calls";
+        return true;
+      });
+  if (Others.IsUnfit && (Command.Check || Command.Strict)) {
+    Found = std::move(Others);
+    return;
+  }
+  for (CycleFindings &Cycle : Others.Cycles)
+    if (llvm::none_of(Found.Cycles, [&](const CycleFindings &Known) {
+          return std::ranges::includes(Known.Definitions, Cycle.Definitions);
+        }))
+      Found.Cycles.push_back(std::move(Cycle));
+}
+
+static UnitFindings examineArchitectures(const Unit &Input,
+                                         const Request &Command,
+                                         UnitObserver Observer) {
+  // Libraries ask too, but a parse for each is worth it only for a promise.
+  bool ReadsAll = Command.Check || Command.Strict;
+  auto Watch = [&, Next = Observer.BeforeParsing](Preprocessor &PP) {
+    PP.addPPCallbacks(
+        std::make_unique<ArchitectureWatcher>(PP.getSourceManager(), ReadsAll));
+    if (Next)
+      Next(PP);
+  };
+  Observer.BeforeParsing = Watch;
+  UnitFindings Found = parseAndRewrite(Input, Command, Observer, nullptr);
+  if (ReadsAll && Input.Flags.languageOf(Input.File) == Language::Cuda)
+    for (GpuArchitecture Older : llvm::reverse(Input.Flags.Architectures))
+      if (!Found.IsUnfit && Older != Input.Flags.Architectures.back())
+        addCyclesOf(Older, Input, Command, Found);
+  return Found;
+}
+
 UnitFindings examineUnit(const Unit &Input, const Request &Command,
                          const UnitObserver &Observer) {
   UnitFindings Found;
   if (llvm::Error Failure = runRecoverably(Input.File, [&] {
-        Found = parseAndRewrite(Input, Command, Observer);
+        Found = examineArchitectures(Input, Command, Observer);
       }))
     return unfitUnit(std::move(Failure), Command);
   return Found;

@@ -30,12 +30,50 @@ static bool isNamed(StringRef Program, StringRef Names) {
 static bool isNvcc(StringRef Program) { return isNamed(Program, "nvcc"); }
 
 static bool isCompiler(StringRef Program) {
-  return isNvcc(Program) || isNamed(Program, "(clang|g|c)\\+\\+|clang|g?cc");
+  return isNvcc(Program) ||
+         isNamed(Program,
+                 "(clang|g|c|nvc|mpic)\\+\\+|clang|g?cc|mpi(cc|cxx|CC)|"
+                 "hipcc|icpx|acpp|dpcpp|syclcc");
+}
+
+static bool isCache(StringRef Program) {
+  return isNamed(Program, "s?ccache|buildcache|distcc|icecc");
 }
 
 bool isCompilerOrWrapper(StringRef Program) {
-  return isCompiler(Program) ||
-         isNamed(Program, "s?ccache|buildcache|distcc|icecc");
+  return isCompiler(Program) || isCache(Program);
+}
+
+/// Empty if there is no such program.
+static std::string pathOfProgram(StringRef Program, StringRef Directory) {
+  if (Program.contains('/'))
+    return resolvePath(Directory, Program);
+  ErrorOr<std::string> Path = sys::findProgramByName(Program);
+  return Path ? *Path : "";
+}
+
+/// Whether \p Program has nvcc compile C++ files as CUDA, as Kokkos's
+/// nvcc_wrapper does. It is not run to find out: a compilation database may
+/// name any program.
+static bool makesCxxCuda(StringRef Program, StringRef Directory) {
+  std::string Name = Program.str();
+  if (isNamed(Name, "mpi(c\\+\\+|cxx|CC)"))
+    for (StringRef Variable : {"OMPI_CXX", "MPICH_CXX"})
+      Name = sys::Process::GetEnv(Variable).value_or(Name);
+  if (isNamed(Name, "nvcc_wrapper"))
+    return true;
+  auto Script = MemoryBuffer::getFile(pathOfProgram(Name, Directory),
+                                      /*IsText=*/false,
+                                      /*RequiresNullTerminator=*/false);
+  return Script && (*Script)->getBuffer().starts_with("#!") &&
+         Regex("^[^#]*-x[ =]?cu([^a-z]|$)", Regex::Newline)
+             .match((*Script)->getBuffer());
+}
+
+static bool isLinkerInput(StringRef Path) {
+  return is_contained({".o", ".obj", ".a", ".so"},
+                      sys::path::extension(Path)) ||
+         sys::path::filename(Path).contains(".so.");
 }
 
 static std::vector<std::string> tokenize(StringRef Text) {
@@ -99,7 +137,9 @@ private:
   /// The value of `-x` that was in force at each input, and the latest.
   std::vector<std::string> InputLanguages;
   std::string NamedLanguage, OutputDir;
-  bool MakesObjects = false, WritesDependencies = false;
+  /// Of the files that are made in place of a program.
+  std::string OutputExtension;
+  bool WritesDependencies = false;
 };
 
 } // namespace
@@ -116,10 +156,12 @@ CommandReader::locate(StringRef Value) const {
 }
 
 void CommandReader::addInput(StringRef Path) {
-  if (std::optional<CompileCommand::Operand> Input = locate(Path)) {
+  if (isLinkerInput(Path)) {
+    Command.HasLinkerInputs = true;
+  } else if (std::optional<CompileCommand::Operand> Input = locate(Path)) {
     Inputs.push_back({*Input});
     InputLanguages.push_back(NamedLanguage);
-  } else if (!is_contained({".o", ".a", ".so"}, sys::path::extension(Path))) {
+  } else {
     HasSourceInOptionsFile = true;
   }
 }
@@ -143,7 +185,12 @@ void CommandReader::observe(StringRef Name, StringRef Value) {
   } else if (Name.ends_with("dependencies-with-compile")) {
     WritesDependencies = true;
   } else if (is_contained({"compile", "device-c", "device-w"}, Name)) {
-    MakesObjects = true;
+    if (OutputExtension.empty())
+      OutputExtension = "o";
+  } else if (is_contained({"ptx", "cubin", "fatbin"}, Name)) {
+    OutputExtension = Name;
+  } else if (Name == "library") {
+    Command.HasLinkerInputs = true;
   } else if (Name == "keep" || Name == "save-temps") {
     Command.KeepsIntermediates = true;
   } else if (Name == "preprocess" || Name == "run") {
@@ -165,17 +212,25 @@ void CommandReader::nameOutputs() {
   if (WritesDependencies && Command.DependencyFiles.empty())
     for (const std::string &Stem : Stems)
       Command.DependencyFiles.push_back(withExtension(Stem, "d"));
-  if (MakesObjects && Command.Outputs.empty())
+  if (!OutputExtension.empty() && Command.Outputs.empty())
     for (const std::string &Stem : Stems)
-      Command.Outputs.push_back(withExtension(Stem, "o"));
+      Command.Outputs.push_back(withExtension(Stem, OutputExtension));
 }
 
 Error CommandReader::read() {
   ArrayRef<std::string> Args = Command.Args;
   const std::string *Program = find_if(Args, isCompiler);
-  if (Program == Args.end())
+  bool IsKnown = Program != Args.end();
+  if (!IsKnown)
+    Program = find_if_not(Args, isCache);
+  bool IsWrapper = Program != Args.end() && makesCxxCuda(*Program, Directory);
+  // Any other program is taken for a C++ compiler.
+  if (Program == Args.end() ||
+      (!IsKnown && !IsWrapper && any_of(Args, [](StringRef Arg) {
+        return Arg.ends_with(".cu") || Arg == "cu";
+      })))
     return createStringError("the command names no compiler");
-  IsNvcc = isNvcc(*Program);
+  IsNvcc = IsWrapper || isNvcc(*Program);
 
   auto FromEnvironment = [&](StringRef Name) {
     return tokenize(IsNvcc ? sys::Process::GetEnv(Name).value_or("") : "");
@@ -193,21 +248,21 @@ Error CommandReader::read() {
                              }})
               .moveInto(Command.Flags))
     return Failure;
-  if (IsNvcc && StringRef(*Program).contains('/'))
-    Command.Flags.NvccPath = resolvePath(Directory, *Program);
-  else if (IsNvcc)
-    if (ErrorOr<std::string> Path = sys::findProgramByName(*Program))
-      Command.Flags.NvccPath = *Path;
+  if (IsNvcc && !IsWrapper)
+    Command.Flags.NvccPath = pathOfProgram(*Program, Directory);
+  bool CxxIsCuda = IsWrapper && !is_contained(Args, "--host-only");
 
   for (auto [Input, InForce] : zip(Inputs, InputLanguages)) {
     // nvcc's -x also covers the files before it.
     StringRef Kind = IsNvcc ? NamedLanguage : InForce;
     if (Kind.empty())
       Kind = sys::path::extension(Input.Path).substr(1);
-    bool IsCuda = Kind == "cu" || Kind == "cuda";
+    bool IsCxx = is_contained({"c++", "cc", "cpp", "cxx", "C"}, Kind);
+    bool IsCuda = Kind == "cu" || Kind == "cuda" || (IsCxx && CxxIsCuda);
     Input.Is = IsCuda ? Language::Cuda : Language::Cxx;
-    if (Input.Path != "-" &&
-        (IsCuda || is_contained({"c++", "cc", "cpp", "cxx", "C"}, Kind)))
+    if (!IsCuda && !IsCxx)
+      Command.OtherSources.push_back(Input.Path);
+    else if (Input.Path != "-")
       Command.Sources.push_back(Input);
   }
   nameOutputs();

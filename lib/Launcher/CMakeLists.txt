@@ -1,7 +1,10 @@
 add_unrecurse_library(Launcher
   Copies.cpp
+  DeviceCalls.cpp
+  DeviceImages.cpp
   IncludeGraph.cpp
   Launcher.cpp
   LineMarkers.cpp
+  SelfCalls.cpp
   StagingFolder.cpp
   LINK_CLANG DEPENDS Driver Tuning)

@@ -2,12 +2,16 @@
 //
 /// \file
 /// Rewrites a command's sources, compiles the copies, and falls back step by
-/// step if that fails.
+/// step if that fails. A source that the compiler shows to have no recursion is
+/// not parsed.
 
 #include "unrecurse/Launcher/Launcher.h"
 #include "Copies.h"
+#include "DeviceCalls.h"
 #include "LineMarkers.h"
+#include "SelfCalls.h"
 #include "StagingFolder.h"
+#include "unrecurse/Driver/OtherLanguages.h"
 #include "unrecurse/Frontend/CompileCommand.h"
 #include "unrecurse/Tuning/Trial.h"
 #include "llvm/ADT/StringExtras.h"
@@ -16,6 +20,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/WithColor.h"
 #include <unistd.h>
@@ -59,7 +64,9 @@ private:
                    const Options &Rewriting, Staged &Result) const;
   Error writeCopies(const CompileCommand::Source &Source, const Copies &Plan,
                     Staged &Result) const;
+  bool asksCompilerFirst() const;
   RunResult compile(const Staged &Rewritten) const;
+  bool checkOutputs(const Staged &Rewritten) const;
   void tell(const Staged &Rewritten, const RunResult &Result) const;
 
   const Request &Command;
@@ -283,7 +290,73 @@ static bool lacksSharedMemory(const Staged &Rewritten,
          });
 }
 
+/// Most sources have no recursion, and their object shows that for much less
+/// than a parse costs. The others are then compiled twice.
+bool Launcher::asksCompilerFirst() const {
+  // These are about the source, even what the compiler drops of it.
+  if (Command.Strict || Command.Report || Command.Rewriting.Host)
+    return false;
+  return Compile.Does == Action::Compile && !Compile.Outputs.empty() &&
+         all_of(Compile.Outputs,
+                [](StringRef Path) {
+                  return !sys::fs::exists(Path) ||
+                         sys::fs::is_regular_file(Path);
+                }) &&
+         none_of(Compile.Sources, [](const CompileCommand::Source &Source) {
+           return seemsToCallItself(Source.Path);
+         });
+}
+
+/// Reports the cycles that the compiler made and the parse did not see.
+bool Launcher::checkOutputs(const Staged &Rewritten) const {
+  // Which of another object's cycles are skipped on purpose is not known.
+  if (Compile.Does != Action::Compile || Compile.HasLinkerInputs)
+    return true;
+  auto IsSkipped = [&](const DeviceFunction &Function) {
+    return any_of(Rewritten.Cycles, [&](const ReportEntry &Entry) {
+      return Entry.Outcome == ReportEntry::Status::Skipped &&
+             any_of(Entry.Functions, [&](const std::string &Name) {
+               return StringRef("::" + Name)
+                   .ends_with("::" + Function.BaseName);
+             });
+    });
+  };
+  bool AreClean = true;
+  for (const std::string &Output : Compile.Outputs)
+    for (const auto &Cycle : readDeviceCalls(Output).Cycles) {
+      if (any_of(Cycle, IsSkipped))
+        continue;
+      printError(createStringError(
+          "'" + Cycle.front().Name + "' is recursive in '" + Output +
+          "', although the parse saw no such cycle; it may be in a system "
+          "header, go through several files, or depend on the compiler's own "
+          "macros"));
+      // Or the next build would take it as done.
+      std::ignore = sys::fs::remove(Output);
+      AreClean = false;
+    }
+  return AreClean;
+}
+
 int Launcher::run(TrialCompilation &Record) const {
+  std::optional<RunResult> OfOriginal;
+  auto CompileOriginal = [&] {
+    return OfOriginal ? *OfOriginal : execute(Program, Command.Compile);
+  };
+  if (asksCompilerFirst()) {
+    OfOriginal = execute(Program, Command.Compile,
+                         {.KeepsStdout = true, .KeepsStderr = true});
+    auto MayRecurse = [](StringRef Output) {
+      DeviceCalls Calls = readDeviceCalls(Output);
+      return !Calls.AreAllKnown || !Calls.Cycles.empty();
+    };
+    if (OfOriginal->Status < 0 ||
+        (OfOriginal->Status == 0 && none_of(Compile.Outputs, MayRecurse))) {
+      tell({}, *OfOriginal);
+      return exitStatusOf(*OfOriginal);
+    }
+  }
+
   Options Rewriting = Command.Rewriting;
   for (const CompileCommand::Source &Source : Compile.Sources)
     Rewriting.ProgramFiles.push_back(Source.Path);
@@ -293,9 +366,10 @@ int Launcher::run(TrialCompilation &Record) const {
       tell(Rewritten, {});
       return Rewritten.Status;
     }
-    RunResult Result = Rewritten.Folders.empty()
-                           ? execute(Program, Command.Compile)
-                           : compile(Rewritten);
+    RunResult Result =
+        Rewritten.Folders.empty() ? CompileOriginal() : compile(Rewritten);
+    // The copies' output has taken the place of the original's.
+    OfOriginal.reset();
 
     if (lacksSharedMemory(Rewritten, Result) && !Rewriting.NoSharedMemory) {
       Rewriting.NoSharedMemory = true;
@@ -322,6 +396,8 @@ int Launcher::run(TrialCompilation &Record) const {
 
     tell(Rewritten, Result);
     Record.describe(Rewritten.Digest, Rewritten.Cycles, Compile.Outputs);
+    if (Command.Strict && Result.Status == 0 && !checkOutputs(Rewritten))
+      return ExitRecursion;
     return exitStatusOf(Result);
   }
 }
@@ -339,23 +415,76 @@ static int becomeCompiler(const std::string &Program,
   return ExitBadInput;
 }
 
-/// Nothing if the command has no source that is to be rewritten.
-static Expected<std::optional<CompileCommand>>
-readCommand(const Request &Command) {
+/// Lets sources include the runtime. Its folder is searched last, as it may
+/// hold any of a prefix's headers.
+static void supplyRuntime(Request &Command, CompileCommand &Compile,
+                          StringRef Executable) {
+  std::optional<std::string> Folder =
+      expectedToOptional(findRuntimeDir(Executable));
+  if (!Folder)
+    return;
+  if (Compile.Flags.Dialect == CompilerKind::Clang && !Compile.Sources.empty())
+    for (std::vector<std::string> *Args : {&Command.Compile, &Compile.Args})
+      if (!is_contained(*Args, "--"))
+        Args->push_back("-idirafter" + *Folder);
+  // nvcc passes it to a shell, and has no way to escape these.
+  if (Folder->find_first_of("\"$\\`") != std::string::npos)
+    return;
+  // The environment gets past any wrapper.
+  constexpr const char *Variable = "NVCC_APPEND_FLAGS";
+  std::string Flags = sys::Process::GetEnv(Variable).value_or("") +
+                      " -Xcompiler \"-idirafter" + *Folder + "\"";
+  setenv(Variable, Flags.c_str(), /*replace=*/1);
+}
+
+/// Takes the sources in other languages out of \p Compile, and names those in
+/// which there may be recursion that the user wants found.
+static Error dropOtherLanguages(const Request &Command,
+                                CompileCommand &Compile) {
+  Error Failure = Error::success();
+  auto IsOther = [&](StringRef File, bool IsCuda) {
+    std::optional<OtherLanguage> Other =
+        findOtherLanguage(File, Compile.Args, /*HasAllFlags=*/true, IsCuda);
+    if (Other && (Other->HasDeviceCode || Command.Rewriting.Host) &&
+        !Command.Rewriting.excludes(realPath(File)))
+      Failure = joinErrors(std::move(Failure), Other->refuse(File));
+    return Other.has_value();
+  };
+  for (StringRef File : Compile.OtherSources)
+    IsOther(File, /*IsCuda=*/false);
+  erase_if(Compile.Sources, [&](const CompileCommand::Source &Source) {
+    return IsOther(Source.Path, Source.Is == Language::Cuda);
+  });
+  return Failure;
+}
+
+/// Leaves \p Result empty if the command has nothing to rewrite or to check.
+/// After an error, it may still have other sources.
+static Error readCommand(Request &Command, StringRef Executable,
+                         std::optional<CompileCommand> &Result) {
   Expected<CompileCommand> Compile = parseCompileCommand(Command.Compile);
   if (!Compile) {
-    if (any_of(Command.Compile,
-               [](StringRef Arg) { return Arg.ends_with(".cu"); }))
+    if (any_of(Command.Compile, [](StringRef Arg) {
+          return Arg.ends_with(".cu") || Arg == "cu";
+        }))
       return Compile.takeError();
     consumeError(Compile.takeError());
-    return std::nullopt;
+    return Error::success();
   }
+  Error Failure = dropOtherLanguages(Command, *Compile);
+  // A wrapper that is not known as one may make CUDA of them.
+  bool ChecksCxx = Command.Strict && !Compile->Sources.empty();
   erase_if(Compile->Sources, [&](const CompileCommand::Source &Source) {
     return Source.Is != Language::Cuda && !Command.Rewriting.Host;
   });
-  if (Compile->Sources.empty() || Compile->Does == Action::Inform)
-    return std::nullopt;
-  return std::move(*Compile);
+  supplyRuntime(Command, *Compile, Executable);
+  if (Compile->Does == Action::Inform) {
+    consumeError(std::move(Failure));
+    return Error::success();
+  }
+  if (!Compile->Sources.empty() || ChecksCxx)
+    Result = std::move(*Compile);
+  return Failure;
 }
 
 int launch(Request Command, StringRef Executable) {
@@ -367,7 +496,7 @@ int launch(Request Command, StringRef Executable) {
     return ExitBadInput;
   }
   std::optional<CompileCommand> Compile;
-  if (Error Failure = readCommand(Command).moveInto(Compile)) {
+  if (Error Failure = readCommand(Command, Executable, Compile)) {
     errs() << unfitUnit(std::move(Failure), Command).Diagnostics.front().Text;
     if (Command.Strict)
       return ExitBadInput;

@@ -16,13 +16,13 @@
 // RUN: %{both}
 
 // Of several architectures, the newest is read.
-// RUN: %unrecurse --check %s -- -DDIALECT=201703 -DARCH=890 -DSWITCHES=1 -DSEVERAL \
+// RUN: %unrecurse %s -o %t -- -DDIALECT=201703 -DARCH=890 -DSWITCHES=1 -DSEVERAL \
 // RUN:   -gencode arch=compute_89,code=sm_89 -gencode=code=sm_75,arch=compute_75 \
 // RUN:   -dc --device-debug -expt-relaxed-constexpr --expt-extended-lambda \
 // RUN:   -default-stream=per-thread 2>&1 | count 0
 
 // Clang's spelling, and an architecture that is newer than Clang.
-// RUN: %unrecurse --check %s -- -x cuda -std=gnu++14 -DDIALECT=201402 -DSWITCHES=0 \
+// RUN: %unrecurse %s -o %t -- -x cuda -std=gnu++14 -DDIALECT=201402 -DSWITCHES=0 \
 // RUN:   --cuda-gpu-arch=sm_86 --offload-arch=sm_190 -DARCH=1900 2>&1 | count 0
 
 #if !defined(__NVCC__) || !defined(__CUDACC__) || !defined(__CUDA_ARCH__)

@@ -34,9 +34,14 @@ struct CompileCommand {
   CompilerFlags Flags;
   Action Does = Action::Compile;
   std::vector<Source> Sources;
+  /// In neither CUDA nor C++, by their names or by `-x`.
+  std::vector<std::string> OtherSources;
+  /// Objects or libraries are named too.
+  bool HasLinkerInputs = false;
   /// From `-include`, as far as they are written in Args.
   std::vector<Operand> ForcedIncludes;
-  /// From `-o`, or the object files that `-c` names after the sources.
+  /// From `-o`, or the files that `-c`, `-ptx` and the like name after the
+  /// sources.
   std::vector<std::string> Outputs;
   std::vector<std::string> DependencyFiles;
   /// `--keep` or `-save-temps`.

@@ -124,8 +124,7 @@ std::variant<std::vector<tooling::Replacement>, ir::Obstacle>
 replaceBody(const FunctionDecl *Function, const LoweredFunction &Lowered,
             const StackPlan &Plan, const PreprocessorLog &Log,
             UserFiles &Files) {
-  Preprocessor &PP = Log.preprocessor();
-  const SourceManager &SM = PP.getSourceManager();
+  const SourceManager &SM = Log.preprocessor().getSourceManager();
   SourceLocation Brace = Function->getBody()->getBeginLoc();
   auto [File, Open] = SM.getDecomposedExpansionLoc(Brace);
   unsigned Close =
@@ -153,7 +152,7 @@ replaceBody(const FunctionDecl *Function, const LoweredFunction &Lowered,
   if (Body.Failure)
     return *Body.Failure;
 
-  std::vector<StringRef> Macros = macrosNamedLikeRuntime(PP, Brace);
+  std::vector<StringRef> Macros = macrosNamedLikeRuntime(Log, Brace);
   llvm::erase_if(Macros, [&](StringRef Macro) {
     return !namesRuntimePart(Body.Text, Macro);
   });
@@ -187,7 +186,7 @@ replaceBody(const FunctionDecl *Function, const LoweredFunction &Lowered,
       !Attributes.empty() && Body.UsesRuntime && !Expansion && In == File)
     Edits.push_back(Source.replace(Offset, 1, Attributes + Text[Offset]));
   if (Body.UsesRuntime)
-    if (auto Include = includeRuntime(Function, PP, Files))
+    if (auto Include = includeRuntime(Function, Log, Files))
       Edits.push_back(std::move(*Include));
   return Edits;
 }

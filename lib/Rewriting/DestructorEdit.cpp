@@ -7,7 +7,6 @@
 #include "RuntimeInclude.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
-#include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -86,11 +85,10 @@ static std::optional<tooling::Replacement> replaceDefault(const Owner &Node,
       bodyFor(Node, indentAt(Source.Text, Offset), Source.IndentUnit));
 }
 
-std::optional<ir::Obstacle> writeDestructors(const Cycle &C,
-                                             const CycleAnalysis &Unit,
-                                             const BuildFacts &Build,
-                                             Preprocessor &PP, UserFiles &Files,
-                                             CycleResult &Result) {
+std::optional<ir::Obstacle>
+writeDestructors(const Cycle &C, const CycleAnalysis &Unit,
+                 const BuildFacts &Build, const PreprocessorLog &Log,
+                 UserFiles &Files, CycleResult &Result) {
   auto Found = findOwners(C, Unit, Build);
   if (const auto *Why = std::get_if<ir::Obstacle>(&Found))
     return *Why;
@@ -120,7 +118,7 @@ std::optional<ir::Obstacle> writeDestructors(const Cycle &C,
       continue;
     Edits.push_back(std::move(*Edit));
     const Decl *Edited = IsImplicit ? cast<Decl>(Node.Class) : Node.Destructor;
-    if (auto Include = includeRuntime(Edited, PP, Files);
+    if (auto Include = includeRuntime(Edited, Log, Files);
         Include && !llvm::is_contained(Edits, *Include))
       Edits.push_back(std::move(*Include));
 

@@ -18,7 +18,7 @@ constexpr llvm::StringLiteral ReleaseCall = "unrecurse::releaseLinks(";
 /// Rewrites \p C, which goesThroughOwner(), into \p Result; or says why not.
 std::optional<ir::Obstacle>
 writeDestructors(const Cycle &C, const CycleAnalysis &Unit,
-                 const BuildFacts &Build, clang::Preprocessor &PP,
+                 const BuildFacts &Build, const PreprocessorLog &Log,
                  UserFiles &Files, CycleResult &Result);
 
 } // namespace unrecurse

@@ -16,17 +16,20 @@ static constexpr StringRef RuntimeWords[] = {
 #include "RuntimeWords.inc"
 };
 
-std::vector<StringRef> macrosNamedLikeRuntime(Preprocessor &PP,
+std::vector<StringRef> macrosNamedLikeRuntime(const PreprocessorLog &Log,
                                               SourceLocation Loc) {
+  Preprocessor &PP = Log.preprocessor();
   const SourceManager &SM = PP.getSourceManager();
   std::vector<StringRef> Macros;
   for (StringRef Word : RuntimeWords) {
     IdentifierInfo *Name = PP.getIdentifierInfo(Word);
     const MacroInfo *Macro =
         PP.getMacroDefinitionAtLoc(Name, Loc).getMacroInfo();
-    if (Macro && !Name->isKeyword(PP.getLangOpts()) &&
-        (!SM.isInSystemHeader(Macro->getDefinitionLoc()) ||
-         SM.isWrittenInCommandLineFile(Macro->getDefinitionLoc())))
+    bool IsUsers =
+        Macro && (!SM.isInSystemHeader(Macro->getDefinitionLoc()) ||
+                  SM.isWrittenInCommandLineFile(Macro->getDefinitionLoc()));
+    if ((IsUsers || (!Macro && Log.otherDefinitions(Word))) &&
+        !Name->isKeyword(PP.getLangOpts()))
       Macros.push_back(Word);
   }
   return Macros;
@@ -53,11 +56,12 @@ static const Decl *outermost(const Decl *Inner) {
   return Outermost;
 }
 
-std::optional<tooling::Replacement>
-includeRuntime(const Decl *Edited, Preprocessor &PP, UserFiles &Files) {
+std::optional<tooling::Replacement> includeRuntime(const Decl *Edited,
+                                                   const PreprocessorLog &Log,
+                                                   UserFiles &Files) {
   // Its file may be included inside a namespace or a class.
   const Decl *Outermost = outermost(Edited);
-  const SourceManager &SM = PP.getSourceManager();
+  const SourceManager &SM = Log.preprocessor().getSourceManager();
   auto [File, Begin] = SM.getDecomposedExpansionLoc(Outermost->getLocation());
   auto [LastFile, End] = SM.getDecomposedExpansionLoc(Outermost->getEndLoc());
 
@@ -69,7 +73,7 @@ includeRuntime(const Decl *Edited, Preprocessor &PP, UserFiles &Files) {
   return Source.replace(
       *Place, 0,
       shield(("#include <" + RuntimeHeader + ">\n").str(),
-             macrosNamedLikeRuntime(PP, SM.getComposedLoc(File, *Place))));
+             macrosNamedLikeRuntime(Log, SM.getComposedLoc(File, *Place))));
 }
 
 } // namespace unrecurse

@@ -7,17 +7,18 @@
 #define UNRECURSE_LIB_REWRITING_RUNTIMEINCLUDE_H
 
 #include "UserFiles.h"
+#include "unrecurse/Lowering/PreprocessorLog.h"
 #include <optional>
 
 namespace clang {
 class Decl;
-class Preprocessor;
 } // namespace clang
 
 namespace unrecurse {
 
-/// The runtime's identifiers that the user has made macros of at \p Loc.
-std::vector<llvm::StringRef> macrosNamedLikeRuntime(clang::Preprocessor &PP,
+/// The runtime's identifiers that the user has made macros of at \p Loc, or
+/// does in another configuration.
+std::vector<llvm::StringRef> macrosNamedLikeRuntime(const PreprocessorLog &Log,
                                                     clang::SourceLocation Loc);
 
 /// \p Lines with \p Macros undefined around them.
@@ -26,7 +27,7 @@ std::string shield(llvm::StringRef Lines,
 
 /// Absent if the include is there already.
 std::optional<clang::tooling::Replacement>
-includeRuntime(const clang::Decl *Edited, clang::Preprocessor &PP,
+includeRuntime(const clang::Decl *Edited, const PreprocessorLog &Log,
                UserFiles &Files);
 
 } // namespace unrecurse

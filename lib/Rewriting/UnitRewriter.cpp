@@ -309,8 +309,7 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
     } else if (auto Overlap = Bodies.findOverlap(C.Members)) {
       refuse(Result, *Overlap);
     } else if (IsOwner) {
-      if (auto Why = writeDestructors(C, Found, Build, Log->preprocessor(),
-                                      Files, Result))
+      if (auto Why = writeDestructors(C, Found, Build, *Log, Files, Result))
         refuse(Result, *Why);
     } else if (auto Rewritten = findRewrittenPart(C, SM)) {
       refuse(Result, *Rewritten);

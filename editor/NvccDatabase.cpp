@@ -88,6 +88,7 @@ static Error translateCuda(tooling::CompileCommand &Command) {
     return Error::success();
   Flags.Dialect = CompilerKind::Nvcc;
   Flags.ReadsHostCode = true;
+  Flags.MayRunCompiler = false;
   Flags.NamedLanguage = IsCuda || BuildsCuda ? Language::Cuda : Language::Cxx;
 
   Expected<Toolchain> Tools =

@@ -122,6 +122,7 @@ llvm::Error reparse(const Preprocessor &Host,
   llvm::Expected<CompilerFlags> Flags = readTarget(Host);
   if (!Flags)
     return Flags.takeError();
+  Flags->MayRunCompiler = false;
   readLanguage(Host.getLangOpts(), *Flags);
   readMacros(Host.getPreprocessorOpts(), *Flags);
   readFolders(Host, *Flags);

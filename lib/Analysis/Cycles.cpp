@@ -143,15 +143,22 @@ static bool isHandedOn(const TemplateArgumentLoc &Written) {
 }
 
 /// `f<N - 1>()` and `f(rest...)` call other instantiations, and an unresolved
-/// operator is most often a built-in one, so these do not count.
+/// operator is most often a built-in one, so these do not count. Nor does a
+/// call that another overload may take.
 static bool seemsToCallItself(const FunctionDecl &Pattern) {
   bool HasPack = llvm::any_of(Pattern.parameters(), [](const ParmVarDecl *P) {
     return P->isParameterPack();
   });
-  return llvm::any_of(scanBody(Pattern).Calls, [&](const CallSite &Site) {
+  auto Calls = scanBody(Pattern).Calls;
+  return llvm::any_of(Calls, [&](const CallSite &Site) {
     const auto *Call = dyn_cast_or_null<CallExpr>(Site.Site);
     if (!Call || !declaresSameEntity(Site.Callee, &Pattern) ||
         (HasPack && Call->getNumArgs() != Pattern.getNumParams()))
+      return false;
+    if (llvm::any_of(Calls, [&](const CallSite &Other) {
+          return Other.Site == Call &&
+                 !declaresSameEntity(Other.Callee, &Pattern);
+        }))
       return false;
     const auto *Name =
         dyn_cast<OverloadExpr>(Call->getCallee()->IgnoreParenImpCasts());
@@ -189,6 +196,7 @@ CycleAnalysis analyzeCycles(ASTContext &Context, const BuildFacts &Build,
   for (const FunctionDecl *Function : User.Written)
     if (Function->isTemplated() && Function->doesThisDeclarationHaveABody() &&
         (Opts.Host || isMarkedForDevice(*Function)) &&
+        Sources.isInMainFile(Function->getLocation()) &&
         &writtenForm(*Function) == Function && !Instances.contains(Function) &&
         seemsToCallItself(*Function) &&
         !Comments.apply(Function, Opts.Defaults).Skip)

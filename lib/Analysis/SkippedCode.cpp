@@ -79,10 +79,42 @@ ArrayRef<SourceLocation> SkippedCode::usesOf(StringRef Name) const {
   return Found->second;
 }
 
+/// Whether the tokens around \p Use show that it names a variable or a member.
+static bool namesSomethingElse(SourceLocation Use,
+                               const FunctionDecl &Function) {
+  const ASTContext &Context = Function.getASTContext();
+  const SourceManager &Sources = Context.getSourceManager();
+  std::optional<Token> Before = Lexer::findPreviousToken(
+      Use, Sources, Context.getLangOpts(), /*IncludeComments=*/false);
+  std::optional<Token> After =
+      Lexer::findNextToken(Use, Sources, Context.getLangOpts());
+  if (!Before || !After)
+    return false;
+  if (Before->isOneOf(tok::period, tok::arrow))
+    return !isa<CXXMethodDecl>(Function);
+  // What is on another line may belong to a directive.
+  if (Sources.getSpellingLineNumber(After->getLocation()) !=
+      Sources.getSpellingLineNumber(Use))
+    return false;
+  if (After->is(tok::less))
+    return Function.getTemplatedKind() == FunctionDecl::TK_NonTemplate;
+  if (After->isOneOf(tok::equal, tok::plusequal, tok::minusequal, tok::plusplus,
+                     tok::minusminus, tok::l_square, tok::period, tok::arrow,
+                     tok::star, tok::slash, tok::percent) ||
+      Before->isOneOf(tok::plusplus, tok::minusminus))
+    return true;
+  return After->isOneOf(tok::semi, tok::comma, tok::r_paren) &&
+         Before->is(tok::raw_identifier) &&
+         llvm::is_contained({"bool", "char", "short", "int", "long", "unsigned",
+                             "float", "double", "size_t"},
+                            Before->getRawIdentifier());
+}
+
 bool SkippedCode::refersTo(const FunctionDecl &Function) const {
   return Function.getIdentifier() && !isInSystemHeader(Function) &&
          llvm::any_of(usesOf(Function.getName()), [&](SourceLocation Use) {
-           return !contains(extentOf(Function), Use);
+           return !contains(extentOf(Function), Use) &&
+                  !namesSomethingElse(Use, Function);
          });
 }
 

@@ -22,7 +22,8 @@ using Paths = std::set<std::string>;
 
 static Expected<std::vector<Unit>> unitsFromFlags(const Request &Command,
                                                   Paths &Program) {
-  Expected<CompilerFlags> Flags = parseCompilerFlags(Command.CompilerArgs);
+  Expected<CompilerFlags> Flags =
+      parseCompilerFlags(withNvccEnvironment(Command.CompilerArgs));
   if (!Flags)
     return Flags.takeError();
   Flags->ReadsHostCode = Command.Rewriting.Host;

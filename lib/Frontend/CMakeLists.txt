@@ -3,11 +3,15 @@ add_unrecurse_library(Frontend
   CompileCommand.cpp
   CompilerFlags.cpp
   ErrorCollector.cpp
+  Intrinsics.cpp
   Limits.cpp
   LostCalls.cpp
+  MacroViews.cpp
   NvccOptions.cpp
+  NvccQuery.cpp
   NvccSpellings.cpp
   Parser.cpp
+  Qualifiers.cpp
   RespellingFileSystem.cpp
   Toolchain.cpp
   LINK_CLANG)

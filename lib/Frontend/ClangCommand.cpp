@@ -5,9 +5,12 @@
 /// nvcc.
 
 #include "unrecurse/Frontend/ClangCommand.h"
+#include "Intrinsics.h"
+#include "Qualifiers.h"
 #include "clang/Basic/OffloadArch.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -41,23 +44,47 @@ __attribute__((device)) void __nv_tex_surf_handler(const char *, __Args...) {
 }
 )";
 
+/// With extended lambdas, the toolkit includes the C++ library before Clang has
+/// declared the device's `malloc`.
+static constexpr StringLiteral ClangHeaders = R"(
+#pragma push_macro("__CUDACC_EXTENDED_LAMBDA__")
+#undef __CUDACC_EXTENDED_LAMBDA__
+#include <__clang_cuda_runtime_wrapper.h>
+#pragma pop_macro("__CUDACC_EXTENDED_LAMBDA__")
+)";
+
+/// What nvcc gives every file unasked.
+static constexpr StringLiteral ImplicitHeaders = R"(
+#include <assert.h>
+#include <ctype.h>
+#include <new>
+#include <stdio.h>
+#include <time.h>
+#ifdef __CUDACC_EXTENDED_LAMBDA__
+#include <functional>
+#include <utility>
+#endif
+)";
+
 /// Clang's CUDA wrapper must not see nvcc's macros, so they come after it.
-static std::string prelude(const CompilerFlags &Flags, const CudaToolkit &Cuda,
+static std::string prelude(const CompilerFlags &Flags, const Toolchain &Tools,
                            ArrayRef<GpuArchitecture> Architectures) {
-  std::string Text = "#pragma clang system_header" + TextureStandIn.str() +
-                     "#include <__clang_cuda_runtime_wrapper.h>\n";
+  std::string Text =
+      "#pragma clang system_header" + TextureStandIn.str() + ClangHeaders.str();
   auto Define = [&](const Twine &Name, const Twine &Value) {
     Text += ("#undef " + Name + "\n#define " + Name + " " + Value + "\n").str();
   };
   // Clang ignores the attribute in CUDA, which leaves a host variable.
   Define("__managed__", "__attribute__((device))");
 
-  if (Flags.Dialect == CompilerKind::Clang) {
-    if (!Flags.RelocatableDeviceCode)
-      Text += "#undef __CLANG_RDC__\n";
+  if (Flags.Dialect == CompilerKind::Nvcc || !Flags.RelocatableDeviceCode)
+    Text += "#undef __CLANG_RDC__\n";
+  if (Flags.Dialect == CompilerKind::Clang)
     return Text;
-  }
+  Text += ImplicitHeaders;
 
+  // These stand where nvcc cannot be asked.
+  const CudaToolkit &Cuda = Tools.Cuda;
   Define("__NVCC__", "1");
   Define("__CUDACC__", "1");
   Define("__CUDACC_VER_MAJOR__", Twine(Cuda.Major));
@@ -66,6 +93,9 @@ static std::string prelude(const CompilerFlags &Flags, const CudaToolkit &Cuda,
   Define("__CUDA_API_VER_MAJOR__", Twine(Cuda.Major));
   Define("__CUDA_API_VER_MINOR__", Twine(Cuda.Minor));
   Define("__NVCC_DIAG_PRAGMA_SUPPORT__", "1");
+  for (const auto &[Name, Value] : Tools.Nvcc.Macros)
+    if (Name.starts_with("__CUDA") || Name.starts_with("__NVCC"))
+      Define(Name, Value);
   if (Flags.RelocatableDeviceCode)
     Define("__CUDACC_RDC__", "1");
 
@@ -76,13 +106,17 @@ static std::string prelude(const CompilerFlags &Flags, const CudaToolkit &Cuda,
   Define("__CUDA_ARCH_LIST__", join(Numbers, ","));
   Define("__CUDA_ARCH__", Numbers.back());
   GpuArchitecture Newest = Architectures.back();
-  if (Newest.Suffix)
+  if (Newest.Suffix &&
+      std::pair(Cuda.Major, Cuda.Minor) >= std::pair(12U, 9U)) {
     Define("__CUDA_ARCH_FAMILY_SPECIFIC__", Numbers.back());
-  if (Newest.Suffix == 'a') {
-    Define("__CUDA_ARCH_SPECIFIC__", Numbers.back());
-    Define("__CUDA_ARCH_FEAT_SM" + Twine(Newest.Number) + "_ALL", "1");
+    if (Newest.Suffix == 'a')
+      Define("__CUDA_ARCH_SPECIFIC__", Numbers.back());
   }
-  return Text;
+  if (Newest.Suffix == 'a')
+    Define("__CUDA_ARCH_FEAT_SM" + Twine(Newest.Number) + "_ALL", "1");
+  return (Text + "#ifdef " + OwnParserMacro + intrinsicDeclarations() +
+          joinQualifiersPragma() + "#endif\n")
+      .str();
 }
 
 static IntrusiveRefCntPtr<vfs::FileSystem> makeFiles(StringRef Prelude,
@@ -102,6 +136,8 @@ static ClangCommand startCudaCommand(const CompilerFlags &Flags,
   const CudaToolkit &Cuda = Tools.Cuda;
   std::vector<GpuArchitecture> Architectures = Flags.Architectures;
   if (Architectures.empty())
+    Architectures = Tools.Nvcc.Architectures;
+  if (Architectures.empty())
     Architectures.push_back({Cuda.Major >= 13 ? 75U : 52U});
 
   std::vector<std::string> Args = {
@@ -115,7 +151,30 @@ static ClangCommand startCudaCommand(const CompilerFlags &Flags,
       // Lets host code that is never emitted here call device functions.
       "-fgpu-defer-diag", "-include", PreludePath};
   return {std::move(Args),
-          makeFiles(prelude(Flags, Cuda, Architectures), Tools)};
+          makeFiles(prelude(Flags, Tools, Architectures), Tools)};
+}
+
+/// Puts the host compiler's search path in place of the one that Clang guesses,
+/// with Clang's own headers after the C++ library.
+static void addHostFolders(ArrayRef<std::string> Folders,
+                           std::vector<std::string> &Args) {
+  auto IsCxxLibrary = [](StringRef Folder) { return Folder.contains("/c++"); };
+  if (none_of(Folders, IsCxxLibrary))
+    return;
+  Args.push_back("-nostdlibinc");
+  for (const std::string &Folder : Folders.take_until(IsCxxLibrary))
+    append_values(Args, "-isystem", Folder);
+  // Clang's limits.h must lead to the C library's, so GCC's comes last.
+  std::vector<std::string> Last;
+  for (const std::string &Folder : Folders.drop_until(IsCxxLibrary))
+    if (IsCxxLibrary(Folder))
+      append_values(Args, "-stdlib++-isystem", Folder);
+    else if (sys::fs::exists(Folder + "/stddef.h") ||
+             Folder.ends_with("/include-fixed"))
+      append_values(Last, "-idirafter", Folder);
+    else
+      append_values(Args, "-idirafter", Folder);
+  append_range(Args, Last);
 }
 
 ClangCommand makeClangCommand(StringRef File, const CompilerFlags &Flags,
@@ -142,8 +201,10 @@ ClangCommand makeClangCommand(StringRef File, const CompilerFlags &Flags,
     // Naming /usr/include again would break the C++ library's #include_next.
     if (!Folder.empty() && Folder != "/usr/include")
       append_values(Args, "-isystem", Folder);
-  if (IsCuda)
+  if (IsCuda) {
+    addHostFolders(Tools.Nvcc.Folders, Args);
     append_values(Args, "-idirafter", VirtualDir);
+  }
   Args.push_back((File.starts_with("-") ? "./" : "") + File.str());
   return Command;
 }

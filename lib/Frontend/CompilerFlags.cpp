@@ -17,6 +17,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -41,6 +42,7 @@ private:
   Error applyNvccOption(StringRef Name, StringRef Value);
   Error addArchitectures(StringRef List);
   void forward(StringRef Flag, ArrayRef<std::string> Values);
+  void noteHostFlag(StringRef Flag);
   void observeClangFlag(const opt::Arg &Arg, bool ForHostCompiler);
 
   const FlagContext &Context;
@@ -152,6 +154,23 @@ static bool affectsParsing(const opt::Option &Option) {
   return any_of(Relevant, [&](ID Id) { return Option.matches(Id); });
 }
 
+/// Whether it may change the host compiler's macros or search path.
+static bool affectsHostCompiler(const opt::Arg &Arg) {
+  using namespace options;
+  static constexpr ID Relevant[] = {
+      OPT_f_Group,     OPT_m_Group,       OPT_O_Group,
+      OPT_B,           OPT_pthread,       OPT_std_EQ,
+      OPT_stdlib_EQ,   OPT_nostdinc,      OPT_nostdincxx,
+      OPT__sysroot_EQ, OPT_gcc_toolchain, OPT_gcc_install_dir_EQ};
+  const opt::Option &Option = Arg.getOption();
+  // Only Clang has the flags for offloading. One that only GCC has is unknown.
+  if (Arg.getSpelling().contains("gpu") || Arg.getSpelling().contains("cuda"))
+    return false;
+  return Option.matches(OPT_UNKNOWN)
+             ? StringRef(Arg.getValue()).starts_with("-m")
+             : any_of(Relevant, [&](ID Id) { return Option.matches(Id); });
+}
+
 static Error missingValue(StringRef Flag) {
   return createStringError("compiler flag '" + Flag + "' needs a value");
 }
@@ -165,6 +184,14 @@ void FlagParser::forward(StringRef Flag, ArrayRef<std::string> Values) {
                       : Flag != "-D" && Flag != "-U";
     append_values(Flags.ClangArgs, Flag.str(), IsPath ? Path : Value);
   }
+}
+
+void FlagParser::noteHostFlag(StringRef Flag) {
+  // nvcc hands it to a shell, which only a plain word passes unchanged.
+  if (all_of(Flag, [](char C) {
+        return isAlnum(C) || StringRef("+-./=_").contains(C);
+      }))
+    Flags.SetupArgs.push_back(("-Xcompiler=" + Flag).str());
 }
 
 void FlagParser::observeClangFlag(const opt::Arg &Arg, bool ForHostCompiler) {
@@ -198,8 +225,10 @@ void FlagParser::observeClangFlag(const opt::Arg &Arg, bool ForHostCompiler) {
 
 Error FlagParser::addArchitectures(StringRef List) {
   for (const std::string &Name : splitList(List)) {
-    if (is_contained({"native", "all", "all-major"}, Name))
+    if (is_contained({"native", "all", "all-major"}, Name)) {
+      Flags.SetupArgs.push_back("-arch=" + Name);
       continue;
+    }
     auto [Kind, Rest] = StringRef(Name).split('_');
     GpuArchitecture Architecture;
     if (!is_contained({"sm", "compute", "lto"}, Kind) ||
@@ -232,8 +261,15 @@ Error FlagParser::applyNvccOption(StringRef Name, StringRef Value) {
   if (affectsDeviceCode(Name))
     Flags.CodegenArgs.push_back(
         ("--" + Name + (Value.empty() ? "" : "=") + Value).str());
+  if (Name == "std")
+    noteHostFlag(("-std=" + Value).str());
   if (StringRef Macro = macroFor(Name); !Macro.empty()) {
     forward("-D", Macro.str());
+  } else if (Name == "compiler-bindir") {
+    // A bare name is looked for on PATH.
+    Flags.SetupArgs.push_back(
+        "-ccbin=" + (Value.contains('/') ? resolvePath(Context.Directory, Value)
+                                         : Value.str()));
   } else if (Name == "define-macro") {
     forward("-D", splitMacros(Value));
   } else if (Name == "undefine-macro") {
@@ -275,7 +311,7 @@ Error FlagParser::applyNvccOption(StringRef Name, StringRef Value) {
         return Failure;
   } else if (Name == "compiler-options") {
     // nvcc hands these to a shell, which splits them again.
-    for (const std::string &Item : splitList(Value.trim('"')))
+    for (const std::string &Item : splitList(Value))
       cl::TokenizeGNUCommandLine(Item, Saver, HostArgs);
   }
   return Error::success();
@@ -283,7 +319,8 @@ Error FlagParser::applyNvccOption(StringRef Name, StringRef Value) {
 
 Error FlagParser::parseClangFlag(const opt::InputArgList &Args, unsigned &Index,
                                  bool ForHostCompiler) {
-  StringRef Text = Args.getArgString(Index);
+  const unsigned First = Index;
+  StringRef Text = Args.getArgString(First);
   std::unique_ptr<opt::Arg> Arg = clang::getDriverOptTable().ParseOneArg(
       Args, Index, opt::Visibility(options::ClangOption));
   if (!Arg)
@@ -291,6 +328,8 @@ Error FlagParser::parseClangFlag(const opt::InputArgList &Args, unsigned &Index,
 
   const opt::Option &Option = Arg->getOption();
   observeClangFlag(*Arg, ForHostCompiler);
+  if (affectsHostCompiler(*Arg) && Index == First + 1)
+    noteHostFlag(Text);
   if (takesPath(Option)) {
     forward(Option.getPrefixedName().rtrim('='), {Arg->getValue()});
     return Error::success();
@@ -411,6 +450,21 @@ std::string resolvePath(StringRef Directory, StringRef Path) {
 Expected<CompilerFlags> parseFlags(ArrayRef<std::string> Args,
                                    const FlagContext &Context) {
   return FlagParser(Context).run(Args);
+}
+
+std::vector<std::string> withNvccEnvironment(ArrayRef<std::string> Args) {
+  BumpPtrAllocator Allocator;
+  StringSaver Saver(Allocator);
+  auto FlagsIn = [&](StringRef Variable) {
+    Arguments Words;
+    cl::TokenizeGNUCommandLine(sys::Process::GetEnv(Variable).value_or(""),
+                               Saver, Words);
+    return std::vector<std::string>(Words.begin(), Words.end());
+  };
+  std::vector<std::string> All = FlagsIn("NVCC_PREPEND_FLAGS");
+  append_range(All, Args);
+  append_range(All, FlagsIn("NVCC_APPEND_FLAGS"));
+  return All;
 }
 
 Expected<CompilerFlags> parseCompilerFlags(ArrayRef<std::string> Args) {

@@ -23,6 +23,16 @@ static bool isKnownDifference(unsigned ID) {
       ID);
 }
 
+/// After these, the AST has all that the tool needs.
+static bool isHarmless(unsigned ID) {
+  return llvm::is_contained<unsigned>(
+      // As in `__device__ [[noreturn]] void f();`.
+      {diag::err_attributes_not_allowed,
+       // The pragma that joins qualifiers holds to the end.
+       diag::err_pragma_attribute_no_pop_eof},
+      ID);
+}
+
 static bool isSyntaxError(unsigned ID) {
   // Common, driver, frontend, lexer and parser diagnostics come first.
   return ID < diag::DIAG_START_AST;
@@ -41,6 +51,13 @@ static ParseError::Kind classify(DiagnosticsEngine::Level Level,
                                      : ParseError::Kind::Suspect;
 }
 
+void ErrorCollector::dropExpectedErrors() {
+  llvm::erase_if(Errors, [](const ParseError &Problem) {
+    return Problem.Severity == ParseError::Kind::Expected;
+  });
+  KeepsNotes = false;
+}
+
 void ErrorCollector::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                       const Diagnostic &Info) {
   if (Level == DiagnosticsEngine::Note) {
@@ -56,7 +73,7 @@ void ErrorCollector::HandleDiagnostic(DiagnosticsEngine::Level Level,
   }
   // A pragma can turn a warning into an error.
   KeepsNotes =
-      Level >= DiagnosticsEngine::Error &&
+      Level >= DiagnosticsEngine::Error && !isHarmless(Info.getID()) &&
       !Info.getDiags()->getDiagnosticIDs()->isWarningOrExtension(Info.getID());
   if (KeepsNotes)
     Errors.push_back({classify(Level, Info), StoredDiagnostic(Level, Info)});

@@ -17,6 +17,7 @@ public:
                         const clang::Diagnostic &Info) override;
 
   std::vector<ParseError> takeErrors() { return std::exchange(Errors, {}); }
+  void dropExpectedErrors();
 
 private:
   std::vector<ParseError> Errors;

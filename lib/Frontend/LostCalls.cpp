@@ -86,6 +86,48 @@ private:
   bool InHostCodeToo;
 };
 
+/// Finds the function templates in headers that nothing instantiates.
+class UnusedTemplates : public ConstDynamicRecursiveASTVisitor {
+public:
+  explicit UnusedTemplates(const ASTContext &Context)
+      : Sources(Context.getSourceManager()) {
+    ShouldVisitTemplateInstantiations = true;
+    TraverseAST(Context);
+  }
+
+  bool VisitFunctionDecl(const FunctionDecl *Function) override {
+    if (Sources.isInSystemHeader(Function->getLocation()))
+      return true;
+    if (!Function->isTemplated()) {
+      if (const FunctionDecl *Pattern =
+              Function->getTemplateInstantiationPattern();
+          Pattern && (Function->isReferenced() || Function->isDefined()))
+        Used.insert(Pattern);
+    } else if (Function->doesThisDeclarationHaveABody() &&
+               Function->getBody() && !Function->isInvalidDecl() &&
+               !Function->getParentFunctionOrMethod() &&
+               !Sources.isInMainFile(Function->getLocation())) {
+      Patterns.push_back(Function);
+    }
+    return true;
+  }
+
+  bool contain(SourceLocation Loc) const {
+    return llvm::any_of(Patterns, [&](const FunctionDecl *Pattern) {
+      CharSourceRange Body =
+          Sources.getExpansionRange(Pattern->getBody()->getSourceRange());
+      return !Used.contains(Pattern) &&
+             Sources.isPointWithin(Sources.getExpansionLoc(Loc),
+                                   Body.getBegin(), Body.getEnd());
+    });
+  }
+
+private:
+  const SourceManager &Sources;
+  std::vector<const FunctionDecl *> Patterns;
+  llvm::DenseSet<const FunctionDecl *> Used;
+};
+
 } // namespace
 
 void blameErrorsForLostCalls(ASTContext &Context, bool InHostCodeToo,
@@ -94,8 +136,16 @@ void blameErrorsForLostCalls(ASTContext &Context, bool InHostCodeToo,
   for (ParseError &Problem : Errors)
     if (Problem.Severity == ParseError::Kind::Suspect)
       Suspects.push_back(&Problem);
-  if (!Suspects.empty())
-    FunctionChecker(Suspects, InHostCodeToo).TraverseAST(Context);
+  if (Suspects.empty())
+    return;
+  // nvcc does not read the body of a template until it is instantiated.
+  UnusedTemplates Unused(Context);
+  llvm::erase_if(Suspects, [&](ParseError *Problem) {
+    if (Unused.contain(Problem->Error.getLocation()))
+      Problem->Severity = ParseError::Kind::Expected;
+    return Problem->Severity == ParseError::Kind::Expected;
+  });
+  FunctionChecker(Suspects, InHostCodeToo).TraverseAST(Context);
 }
 
 } // namespace unrecurse

@@ -5,11 +5,12 @@
 
 #include "unrecurse/Frontend/Parser.h"
 #include "ErrorCollector.h"
+#include "Intrinsics.h"
 #include "Limits.h"
 #include "LostCalls.h"
+#include "MacroViews.h"
 #include "RespellingFileSystem.h"
 #include "unrecurse/Frontend/ClangCommand.h"
-#include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Stack.h"
@@ -17,6 +18,8 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/SemaConsumer.h"
 
 using namespace clang;
 using llvm::createStringError;
@@ -25,10 +28,27 @@ using llvm::Error;
 namespace unrecurse {
 namespace {
 
-/// Skips the C++ library's host functions that can instantiate nothing of the
-/// user's: those that are no templates, and its special mathematical functions,
-/// which every CUDA file includes.
-class BodySkipper : public ASTConsumer {
+class Consumer : public SemaConsumer {
+public:
+  explicit Consumer(ErrorCollector &Errors) : Errors(Errors) {}
+
+private:
+  ErrorCollector &Errors;
+  Sema *Actions = nullptr;
+
+  void InitializeSema(Sema &S) override { Actions = &S; }
+
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    // The toolkit's declarations that clash with Clang's were not needed.
+    for (Decl *D : Group)
+      if (adoptMissingIntrinsics(*Actions, *D))
+        Errors.dropExpectedErrors();
+    return true;
+  }
+
+  /// Skips the C++ library's host functions that can instantiate nothing of the
+  /// user's: those that are no templates, and its special mathematical
+  /// functions, which every CUDA file includes.
   bool shouldSkipFunctionBody(Decl *D) override {
     const FunctionDecl *Function = D->getAsFunction();
     if (!Function || Function->hasAttr<CUDADeviceAttr>())
@@ -44,9 +64,15 @@ class BodySkipper : public ASTConsumer {
 };
 
 class ParseAction : public ASTFrontendAction {
+public:
+  explicit ParseAction(ErrorCollector &Errors) : Errors(Errors) {}
+
+private:
+  ErrorCollector &Errors;
+
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
                                                  StringRef) override {
-    return std::make_unique<BodySkipper>();
+    return std::make_unique<Consumer>(Errors);
   }
 };
 
@@ -163,6 +189,7 @@ Error parseUnit(StringRef File, const CompilerFlags &Flags,
   // The driver would leak each unit, and there may be many.
   Invocation->getFrontendOpts().DisableFree = false;
   Invocation->getFrontendOpts().SkipFunctionBodies = !Flags.ReadsHostCode;
+  Invocation->getPreprocessorOpts().addMacroDef(OwnParserMacro);
   addGccHeaders(Invocation->getHeaderSearchOpts());
 
   CompilerInstance Compiler(std::move(Invocation));
@@ -171,7 +198,7 @@ Error parseUnit(StringRef File, const CompilerFlags &Flags,
   else
     Compiler.setVirtualFileSystem(Command.Files);
   Compiler.createDiagnostics(&Collector, /*ShouldOwnClient=*/false);
-  ParseAction Action;
+  ParseAction Action(Collector);
   if (!Compiler.createTarget() ||
       !Action.BeginSourceFile(Compiler, Compiler.getFrontendOpts().Inputs[0]))
     return failureToStart(File, Collector.takeErrors());
@@ -180,6 +207,9 @@ Error parseUnit(StringRef File, const CompilerFlags &Flags,
   Compiler.getPreprocessor().addPPCallbacks(
       std::make_unique<SkippedBranchRecorder>(Compiler.getSourceManager(),
                                               SkippedBranches));
+  if (Flags.languageOf(File) == Language::Cuda &&
+      Flags.Dialect == CompilerKind::Nvcc)
+    showHostMacros(Compiler.getPreprocessor(), Tools);
   limitNesting(Compiler.getPreprocessor());
   BeforeParsing(Compiler.getPreprocessor());
   Error Result = Action.Execute();

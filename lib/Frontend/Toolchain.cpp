@@ -5,6 +5,7 @@
 /// place that the user names is never passed over in silence.
 
 #include "unrecurse/Frontend/Toolchain.h"
+#include "NvccQuery.h"
 #include "clang/Basic/Version.h"
 #include "clang/Options/OptionUtils.h"
 #include "llvm/Support/FileSystem.h"
@@ -133,16 +134,19 @@ Expected<Toolchain> findToolchain(const CompilerFlags &Flags,
                                   ArrayRef<std::string> Files,
                                   StringRef Executable) {
   Toolchain Tools;
+  bool HasCuda = any_of(Files, [&](StringRef File) {
+    return Flags.languageOf(File) == Language::Cuda;
+  });
   if (Error Failure = findCudaToolkit(Flags, Executable).moveInto(Tools.Cuda)) {
-    if (any_of(Files, [&](StringRef File) {
-          return Flags.languageOf(File) == Language::Cuda;
-        }))
+    if (HasCuda)
       return Failure;
     consumeError(std::move(Failure));
   }
   if (Error Failure =
           findResourceDir(Flags, Executable).moveInto(Tools.ResourceDir))
     return Failure;
+  if (HasCuda && Flags.Dialect == CompilerKind::Nvcc && Flags.MayRunCompiler)
+    Tools.Nvcc = queryNvcc(Tools.Cuda, Flags);
   // Only code that includes the runtime needs it, and Clang will say so.
   consumeError(findRuntimeDir(Executable).moveInto(Tools.RuntimeDir));
   return Tools;

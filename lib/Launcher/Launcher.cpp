@@ -276,7 +276,10 @@ void Launcher::tell(const Staged &Rewritten, const RunResult &Result) const {
     errs() << Rewritten.Excuses;
   // Stdout is the compiler's.
   if (Command.Report)
-    printReport(errs(), {Rewritten.Cycles, Rewritten.Kernels}, *Command.Report);
+    printReport(errs(),
+                {Rewritten.Cycles, Rewritten.Kernels, std::nullopt,
+                 /*IsPartial=*/Rewritten.Status == ExitBadInput},
+                *Command.Report);
   errs() << Result.Stderr;
   outs() << Result.Stdout;
 }

@@ -127,8 +127,10 @@ static Effects ofPrimitive(const FunctionDecl *Callee) {
   auto IsNumber = [](const ParmVarDecl *Parameter) {
     return Parameter->getType()->isArithmeticType();
   };
-  if (Name.starts_with("__nv_") && Callee->getNumParams() != 0 &&
-      IsNumber(Callee->getParamDecl(0)) &&
+  // The toolkit's other intrinsics are declared in a namespace.
+  if (Name.starts_with("__nv_") &&
+      Callee->getEnclosingNamespaceContext()->isTranslationUnit() &&
+      Callee->getNumParams() != 0 && IsNumber(Callee->getParamDecl(0)) &&
       !Callee->getReturnType()->isPointerType())
     return {llvm::all_of(Callee->parameters(), IsNumber) ? Effect::None
                                                          : Effect::Writes,

@@ -231,7 +231,9 @@ void printReport(raw_ostream &OS, const ReportContents &Report,
       printText(OS, Entry);
     for (const KernelReport &Kernel : Report.Kernels)
       printText(OS, Kernel, Report.Device);
-    if (Report.Cycles.empty())
+    if (Report.IsPartial)
+      OS << "a file could not be examined, and may have recursion\n";
+    else if (Report.Cycles.empty())
       OS << "no recursion found\n";
     return;
   }

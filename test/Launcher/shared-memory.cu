@@ -12,7 +12,7 @@
 // OPTIX: stack: local ({{.*}}OptiX
 
 // The tool sees the small size, and nvcc the large one.
-#ifdef __clang__
+#if __has_builtin(__builtin_bitreverse8) // only Clang
 constexpr int Words = 1;
 #else
 constexpr int Words = 48 * 1024 / 4;

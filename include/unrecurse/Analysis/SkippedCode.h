@@ -21,7 +21,7 @@ public:
   SkippedCode(const clang::ASTContext &Context, const BuildFacts &Build);
 
   llvm::ArrayRef<clang::SourceLocation> usesOf(llvm::StringRef Name) const;
-  /// Whether its name occurs in skipped code outside its own definition.
+  /// Whether skipped code outside its own definition may name it.
   bool refersTo(const clang::FunctionDecl &Function) const;
   /// Whether the main file names \p Function nowhere else, such as in a macro's
   /// unused argument or a discarded branch of `if constexpr`.

@@ -16,6 +16,9 @@ namespace unrecurse {
 /// The header that a command for CUDA includes first.
 constexpr llvm::StringLiteral PreludeName = "nvcc-prelude.h";
 
+/// Turns on the parts of that header which only the tool's own parser can read.
+constexpr llvm::StringLiteral OwnParserMacro = "__UNRECURSE_PARSER__";
+
 struct ClangCommand {
   std::vector<std::string> Args;
   /// The real files, and the headers that only this command has.

@@ -31,6 +31,8 @@ struct CompilerFlags {
   std::vector<std::string> ClangArgs;
   /// The flags of nvcc that change the device code it makes of the same text.
   std::vector<std::string> CodegenArgs;
+  /// The flags of nvcc that change its predefined macros and search path.
+  std::vector<std::string> SetupArgs;
   /// In ascending order; empty for nvcc's default.
   std::vector<GpuArchitecture> Architectures;
   /// Whose macros the code sees.
@@ -45,6 +47,8 @@ struct CompilerFlags {
   std::optional<Language> NamedLanguage;
   /// Set by the tool's own `--host`. Without it, every file is CUDA.
   bool ReadsHostCode = false;
+  /// An editor must not run the programs that an opened project names.
+  bool MayRunCompiler = true;
 
   Language languageOf(llvm::StringRef File) const;
 };
@@ -57,6 +61,9 @@ std::string resolvePath(llvm::StringRef Directory, llvm::StringRef Path);
 /// compiler.
 llvm::Expected<CompilerFlags>
 parseCompilerFlags(llvm::ArrayRef<std::string> Args);
+
+/// \p Args between the flags of NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS.
+std::vector<std::string> withNvccEnvironment(llvm::ArrayRef<std::string> Args);
 
 } // namespace unrecurse
 

@@ -10,6 +10,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/VirtualFileSystem.h"
+#include <map>
 #include <string>
 
 namespace unrecurse {
@@ -21,9 +22,21 @@ struct CudaToolkit {
   unsigned Minor = 0;
 };
 
+/// What nvcc and its host compiler say about their device pass.
+struct NvccSetup {
+  /// Without those of the architecture.
+  std::map<std::string, std::string> Macros;
+  /// The host compiler's search path, in order.
+  std::vector<std::string> Folders;
+  /// What the default, `all` or `native` stands for.
+  std::vector<GpuArchitecture> Architectures;
+};
+
 struct Toolchain {
   /// Empty if there is none and no file needs it.
   CudaToolkit Cuda;
+  /// Empty if nvcc was not asked, or did not answer.
+  NvccSetup Nvcc;
   /// Holds Clang's own headers, in `include`.
   std::string ResourceDir;
   /// Holds `unrecurse/stack.cuh`. Empty if the tool was moved without it.

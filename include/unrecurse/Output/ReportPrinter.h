@@ -40,6 +40,8 @@ struct ReportContents {
   llvm::ArrayRef<ReportEntry> Cycles;
   llvm::ArrayRef<KernelReport> Kernels;
   std::optional<Gpu> Device;
+  /// A file could not be examined, so there may be other cycles.
+  bool IsPartial = false;
 };
 
 enum class ReportFormat { Text, Json };

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Swaps two sets of predefined macros as the lexer goes from file to file.
+
+#include "MacroViews.h"
+#include "unrecurse/Frontend/ClangCommand.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+#include <set>
+
+using namespace clang;
+
+namespace unrecurse {
+
+/// The host compiler's macros are predefined under names that start with this.
+static constexpr llvm::StringLiteral HostPrefix = "__unrecurse_host";
+
+/// Clang's other macros stay, as those of its headers expand to them.
+static bool givesClangAway(StringRef Name) {
+  static const llvm::Regex Names(
+      "^__(clang.*|llvm__|CUDA__|NVPTX__|PTX__|CLANG_(CUDA|GPU).*)$");
+  return Names.match(Name);
+}
+
+/// These describe types, which must be the ones that Clang has.
+static bool describesType(StringRef Name) {
+  static const llvm::Regex Names(
+      "^__(B?FLT|L?DBL|DEC|U?INT|SIZEOF_|STDCPP_B?FLOAT)|_TYPE__$");
+  return Names.match(Name);
+}
+
+namespace {
+
+class ViewSwitcher : public PPCallbacks {
+public:
+  ViewSwitcher(Preprocessor &PP, const Toolchain &Tools,
+               std::set<std::string> Names)
+      : PP(PP), Tools(Tools), Names(std::move(Names)) {}
+
+  void LexedFileChanged(FileID File, LexedFileChangeReason,
+                        SrcMgr::CharacteristicKind Kind, FileID Previous,
+                        SourceLocation Loc) override {
+    // The main file is first entered before any macro is defined.
+    if (Previous.isValid() && needsHostView(File, Kind) != ShowsHost)
+      swapViews(Loc);
+  }
+
+private:
+  bool needsHostView(FileID File, SrcMgr::CharacteristicKind Kind) const {
+    OptionalFileEntryRef Entry =
+        PP.getSourceManager().getFileEntryRefForID(File);
+    if (!Entry || !SrcMgr::isSystem(Kind))
+      return Entry.has_value();
+    // A library under -isystem can be told from the compiler's own headers only
+    // if nvcc has said where those are.
+    std::string Path =
+        PP.getFileManager().getCanonicalName(Entry->getDir()).str() + "/";
+    auto IsUnder = [&](const std::string &Folder) {
+      return Path.starts_with(Folder + "/");
+    };
+    return !Tools.Nvcc.Folders.empty() &&
+           !Entry->getName().ends_with(PreludeName) &&
+           !IsUnder(Tools.ResourceDir) && !IsUnder(Tools.Cuda.IncludeDir) &&
+           llvm::none_of(Tools.Nvcc.Folders, IsUnder);
+  }
+
+  void swapViews(SourceLocation Loc) {
+    for (const std::string &Name : std::exchange(Names, {})) {
+      IdentifierInfo *Identifier = PP.getIdentifierInfo(Name);
+      MacroInfo *Own = PP.getMacroInfo(Identifier);
+      MacroInfo *Host =
+          PP.getMacroInfo(PP.getIdentifierInfo(HostPrefix.str() + Name));
+      if (!Own || !Host || !Own->isIdenticalTo(*Host, PP, false))
+        OutOfView.emplace_back(Identifier, Host);
+    }
+    for (auto &[Identifier, Macro] : OutOfView)
+      if (MacroInfo *Next = std::exchange(Macro, PP.getMacroInfo(Identifier)))
+        PP.appendDefMacroDirective(Identifier, Next, Loc);
+      else if (Macro)
+        PP.appendMacroDirective(Identifier, new (PP.getPreprocessorAllocator())
+                                                UndefMacroDirective(Loc));
+    ShowsHost = !ShowsHost;
+  }
+
+  Preprocessor &PP;
+  const Toolchain &Tools;
+  /// The macros that may differ, until the first swap compares them.
+  std::set<std::string> Names;
+  /// Null for a macro that the other view lacks.
+  std::vector<std::pair<IdentifierInfo *, MacroInfo *>> OutOfView;
+  bool ShowsHost = false;
+};
+
+} // namespace
+
+void showHostMacros(Preprocessor &PP, const Toolchain &Tools) {
+  std::set<std::string> Names;
+  std::string Definitions = "# 1 \"<built-in>\" 3\n";
+  for (const auto &[Name, Value] : Tools.Nvcc.Macros)
+    if (!describesType(Name)) {
+      Names.insert(Name);
+      Definitions +=
+          ("#define " + HostPrefix + Name + " " + Value + "\n").str();
+    }
+  for (StringRef Line : llvm::split(PP.getPredefines(), '\n'))
+    if (StringRef Name = Line.split("#define ").second.split(' ').first;
+        givesClangAway(Name) ||
+        (Name.starts_with("__cpp_") && !Tools.Nvcc.Macros.empty()))
+      Names.insert(Name.str());
+  // -D and -U have the last word in both views.
+  for (const auto &[Macro, IsUndef] : PP.getPreprocessorOpts().Macros)
+    Names.erase(Macro.substr(0, Macro.find_first_of("=(")));
+
+  PP.setPredefines(Definitions + PP.getPredefines());
+  PP.addPPCallbacks(
+      std::make_unique<ViewSwitcher>(PP, Tools, std::move(Names)));
+}
+
+} // namespace unrecurse

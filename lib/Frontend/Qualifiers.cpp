@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Puts an attribute on every function, since its handler is the one hook that
+/// runs before Clang looks for an earlier declaration.
+
+#include "Qualifiers.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Sema/ParsedAttr.h"
+#include "clang/Sema/Sema.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+template <class Qualifier> static bool isWritten(const FunctionDecl &Function) {
+  return llvm::any_of(Function.specific_attrs<Qualifier>(),
+                      [](const Attr *Mark) { return !Mark->isImplicit(); });
+}
+
+static bool isForHost(const FunctionDecl &Function) {
+  return isWritten<CUDAHostAttr>(Function) ||
+         !isWritten<CUDADeviceAttr>(Function);
+}
+
+template <class Qualifier> static void qualify(FunctionDecl &Function) {
+  if (isWritten<Qualifier>(Function))
+    return;
+  Function.dropAttr<Qualifier>();
+  Qualifier *Mark =
+      Qualifier::Create(Function.getASTContext(), Function.getLocation());
+  Mark->setInherited(true);
+  Function.addAttr(Mark);
+}
+
+static void join(FunctionDecl &New, FunctionDecl &Old) {
+  bool NewOnDevice = isWritten<CUDADeviceAttr>(New);
+  bool OldOnDevice = isWritten<CUDADeviceAttr>(Old);
+  if (NewOnDevice == OldOnDevice && isForHost(New) == isForHost(Old))
+    return;
+  // Code for Clang may define the function once for each side.
+  if (Old.isDefined() && NewOnDevice != OldOnDevice &&
+      isForHost(New) != isForHost(Old))
+    return;
+  for (FunctionDecl *Last : {&Old, &New})
+    for (FunctionDecl *Function : Last->redecls()) {
+      qualify<CUDAHostAttr>(*Function);
+      qualify<CUDADeviceAttr>(*Function);
+    }
+}
+
+/// An explicit specialisation with no qualifier runs where its template does.
+static void inherit(FunctionDecl &New, ArrayRef<FunctionDecl *> Namesakes) {
+  unsigned Lists = New.getNumTemplateParameterLists();
+  if (Lists == 0 || !New.getTemplateParameterList(Lists - 1)->empty() ||
+      New.hasAttr<CUDAHostAttr>() || New.hasAttr<CUDADeviceAttr>())
+    return;
+  auto Templates = llvm::make_filter_range(Namesakes, [&](FunctionDecl *Old) {
+    return Old->getDescribedFunctionTemplate() &&
+           Old->getNumParams() == New.getNumParams();
+  });
+  if (Templates.empty() || !llvm::all_of(Templates, [](FunctionDecl *Old) {
+        return isWritten<CUDADeviceAttr>(*Old);
+      }))
+    return;
+  qualify<CUDADeviceAttr>(New);
+  if (isForHost(**Templates.begin()))
+    qualify<CUDAHostAttr>(New);
+}
+
+namespace {
+
+struct JoinQualifiers : ParsedAttrInfo {
+  JoinQualifiers() {
+    static constexpr Spelling Names[] = {
+        {ParsedAttr::AS_GNU, "unrecurse_join_qualifiers"}};
+    Spellings = Names;
+    IsSupportedByPragmaAttribute = true;
+  }
+
+  void getPragmaAttributeMatchRules(
+      SmallVectorImpl<std::pair<attr::SubjectMatchRule, bool>> &Rules,
+      const LangOptions &) const override {
+    Rules.emplace_back(attr::SubjectMatchRule_function, /*IsSupported=*/true);
+  }
+
+  AttrHandling handleDeclAttribute(Sema &S, Decl *D,
+                                   const ParsedAttr &) const override {
+    auto *New = cast<FunctionDecl>(D);
+    auto IsUsers = [&](const FunctionDecl *Function) {
+      return Function && !Function->isImplicit() &&
+             !Function->getType().isNull() &&
+             !Function->hasAttr<CUDAGlobalAttr>() &&
+             !S.SourceMgr.isInSystemHeader(Function->getLocation());
+    };
+    DeclContext *Scope = New->getDeclContext()->getRedeclContext();
+    if (!IsUsers(New) || Scope->isFunctionOrMethod())
+      return AttributeApplied;
+
+    SmallVector<FunctionDecl *> Namesakes;
+    for (NamedDecl *Found : Scope->lookup(New->getDeclName()))
+      if (FunctionDecl *Old = Found->getAsFunction(); IsUsers(Old))
+        Namesakes.push_back(Old);
+    inherit(*New, Namesakes);
+    // A class declares each of its members once.
+    if (Scope->isRecord() && !New->isOutOfLine())
+      return AttributeApplied;
+    for (FunctionDecl *Old : Namesakes)
+      if (!S.IsOverload(New, Old, /*UseMemberUsingDeclRules=*/false,
+                        /*ConsiderCudaAttrs=*/false))
+        join(*New, *Old);
+    return AttributeApplied;
+  }
+};
+
+} // namespace
+
+static const ParsedAttrInfoRegistry::Add<JoinQualifiers>
+    Registration("unrecurse_join_qualifiers", "");
+
+StringRef joinQualifiersPragma() {
+  return "#pragma clang attribute unrecurse.push("
+         "__attribute__((unrecurse_join_qualifiers)), apply_to = function)\n";
+}
+
+} // namespace unrecurse

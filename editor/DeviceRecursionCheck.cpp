@@ -184,6 +184,7 @@ void DeviceRecursionCheck::offerQuickFix(ArrayRef<const CycleResult *> Group,
   for (const CycleResult *Cycle : Group) {
     llvm::append_range(Names, Cycle->Functions);
     Edits.insert(Cycle->Edits.begin(), Cycle->Edits.end());
+    Edits.insert(Cycle->CallerEdits.begin(), Cycle->CallerEdits.end());
   }
   std::vector<FixItHint> Fixes;
   for (const tooling::Replacement &Edit : Edits) {
@@ -225,7 +226,9 @@ void DeviceRecursionCheck::report(const UnitResult &Unit, LocationMap &Places) {
     };
     std::vector<FixItHint> Fixes;
     if (HasFix(Cycle) && !areDiagsSelfContained())
-      for (const tooling::Replacement &Edit : Cycle.Edits)
+      for (const tooling::Replacement &Edit :
+           llvm::concat<const tooling::Replacement>(Cycle.Edits,
+                                                    Cycle.CallerEdits))
         if (Offered.insert(Edit).second)
           Fixes.push_back(toFix(Edit, Places));
     diag(Loc, "%0 %plural{1:is|:are}1 recursive")

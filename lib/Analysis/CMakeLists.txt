@@ -5,6 +5,7 @@ add_unrecurse_library(Analysis
   Declarations.cpp
   Directives.cpp
   FixedValue.cpp
+  Launches.cpp
   Linkage.cpp
   LinkType.cpp
   Reach.cpp

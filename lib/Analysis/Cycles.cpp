@@ -180,8 +180,7 @@ CycleAnalysis analyzeCycles(ASTContext &Context, const BuildFacts &Build,
   CycleAnalysis Result;
   Result.Cycles = groupCycles(Graph, Instances);
   sortBySource(Result.Cycles, Sources);
-  Result.Facts =
-      describeSurroundings(Context, Graph, Result.Cycles, Build, Opts);
+  describeSurroundings(Context, Graph, Build, Opts, Result);
 
   Directives Comments(Context, User, Build, Result.DirectiveErrors);
   for (Cycle &Found : Result.Cycles) {

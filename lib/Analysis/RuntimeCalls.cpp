@@ -95,20 +95,15 @@ std::optional<unsigned> launchBound(const FunctionDecl &Kernel) {
 }
 
 std::optional<unsigned> registerBound(const FunctionDecl &Kernel) {
-  // Each quarter of a multiprocessor has whole warps.
-  constexpr unsigned Registers = 1 << 16, Quarters = 4, Granule = 8,
-                     Fewest = 32, Most = 255;
+  constexpr unsigned Fewest = 32, Most = 255;
   std::optional<unsigned> Threads = launchBound(Kernel), Blocks;
   if (!Threads)
     return std::nullopt;
   if (const Expr *Wanted =
           Kernel.getAttr<CUDALaunchBoundsAttr>()->getMinBlocks())
     Blocks = evaluateUnsigned(*Wanted, Kernel.getASTContext());
-  uint64_t Warps =
-      llvm::alignTo(uint64_t(llvm::divideCeil(*Threads, WarpSize)) *
-                        std::max(Blocks.value_or(1), 1U),
-                    Quarters);
-  unsigned Each = llvm::alignDown(Registers / WarpSize / Warps, Granule);
+  unsigned Each = registersInBlockOf(llvm::SaturatingMultiply<unsigned>(
+      llvm::alignTo(*Threads, WarpSize), std::max(Blocks.value_or(1), 1U)));
   return Each < Most ? std::optional(std::max(Each, Fewest)) : std::nullopt;
 }
 
@@ -166,11 +161,19 @@ bool isSuppliedByToolkit(const FunctionDecl &Function) {
          });
 }
 
-bool isOptiXProgram(const FunctionDecl &Kernel) {
+bool isOptiXModule(const CallGraph &Graph, const ASTContext &Context) {
   static const llvm::Regex Prefix(
       "^__(raygen|intersection|anyhit|closesthit|miss|exception|"
       "direct_callable|continuation_callable)__");
-  return Prefix.match(plainName(&Kernel));
+  bool HasKernel = false;
+  for (const CallNode &Node : Graph.nodes()) {
+    if (StringRef Name = plainName(Node.Function);
+        Name.starts_with("__") && Prefix.match(Name))
+      return true;
+    HasKernel |= Node.Function && isKernel(*Node.Function);
+  }
+  return !HasKernel &&
+         Context.Idents.find("optixGetLaunchIndex") != Context.Idents.end();
 }
 
 bool declaresSharedMemory(StringRef PTX) {

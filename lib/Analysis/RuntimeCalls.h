@@ -51,7 +51,9 @@ bool isGridBarrier(const clang::FunctionDecl &Function);
 /// Whether the compiler or the toolkit supplies this function without a body.
 bool isSuppliedByToolkit(const clang::FunctionDecl &Function);
 
-bool isOptiXProgram(const clang::FunctionDecl &Kernel);
+/// Whether the unit defines an OptiX program or callable, or has the API that
+/// only those may call.
+bool isOptiXModule(const CallGraph &Graph, const clang::ASTContext &Context);
 
 bool declaresSharedMemory(llvm::StringRef PTX);
 

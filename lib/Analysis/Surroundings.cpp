@@ -5,6 +5,7 @@
 /// shared memory, which could stop a kernel from compiling or launching.
 
 #include "Surroundings.h"
+#include "Launches.h"
 #include "RuntimeCalls.h"
 #include "unrecurse/Analysis/FixedValue.h"
 #include "clang/AST/ASTContext.h"
@@ -40,12 +41,11 @@ public:
             const Options &Opts)
       : Context(Context), Graph(Graph), CycleOf(CycleOf), Build(Build),
         Opts(Opts), Skipped(Context, Build),
+        Launched(Context, Graph, CycleOf, Skipped, Opts),
         Below(Graph, CycleOf, Skipped,
               Build.RelocatableDeviceCode &&
                   !(Opts.WholeProgram && Opts.ProgramFiles.size() <= 1)) {
     for (const CallNode &Node : Graph.nodes()) {
-      for (const KernelUse &Use : Node.Body.KernelUses)
-        Uses[Use.Kernel->getCanonicalDecl()].push_back(Use);
       for (const LinkedCall &Call : Node.Calls)
         if (Call.Target == &Node && Call.Site &&
             Call.Site->Kind == CallKind::Direct)
@@ -59,8 +59,12 @@ public:
     }
   }
 
-  Surroundings describe(ArrayRef<Cycle> Cycles) {
-    Surroundings Facts;
+  void describe(CycleAnalysis &Found) {
+    ArrayRef<Cycle> Cycles = Found.Cycles;
+    Surroundings &Facts = Found.Facts;
+    bool IsInOptiX = Build.OptiX || isOptiXModule(Graph, Context);
+    Facts.RelocatableDeviceCode = Build.RelocatableDeviceCode;
+    Facts.KeepsDefaultLimit = keepsDefaultLimit();
     Facts.StackLimit = Opts.StackLimit ? Opts.StackLimit : stackLimit();
     Facts.Architecture = Build.Architecture;
     Facts.StackLimitCalls = findStackLimitCalls(Graph, Context);
@@ -78,11 +82,13 @@ public:
         // nvcc assumes that an indirect call may go to any of its kind.
         if (Below.of(Node).CallsIndirectly)
           Charged |= BelowIndirectTargets.Cycles;
-        for (unsigned Index : Charged) {
+        for (unsigned Index : Charged)
           Facts.Cycles[Index].Kernels.push_back(Facts.Kernels.size());
-          Facts.Cycles[Index].IsInOptiX |= isOptiXProgram(*Node.Function);
-        }
+        Found.Kernels.push_back({&writtenForm(*Node.Function),
+                                 Launched.plainGrids(*Node.Function)});
         Facts.Kernels.push_back(describeKernel(Node));
+        Facts.Kernels.back().HasPlainLaunches =
+            !Found.Kernels.back().Grids.empty();
       } else if (auto It = CycleOf.find(Node.Function); It != CycleOf.end()) {
         Reached[It->second] |= cyclesIn(Below.of(Node));
         describeInstance(Node, Openings[*Node.Component],
@@ -104,11 +110,10 @@ public:
           Cycle.Reaches.push_back(Other);
       if (Cycle.UnseenCallers.empty() && Cycle.Kernels.empty())
         Cycle.UnseenCallers = "is reached by no kernel in this file";
-      Cycle.IsInOptiX |= Build.OptiX;
+      Cycle.IsInOptiX = IsInOptiX;
       Cycle.HasDeviceCaller = BelowDeviceCode.test(Index);
     }
     findFirstArguments(Cycles, Facts);
-    return Facts;
   }
 
 private:
@@ -277,14 +282,8 @@ private:
     Facts.StaticSharedBytes =
         saturate(Below.sharedBytes(Effects.SharedVariables));
     Facts.SharedMemoryHazard = hazardOf(Kernel, Effects);
-    for (const KernelUse &Use : Uses.lookup(Kernel.getCanonicalDecl()))
-      if (Use.Configuration)
-        Facts.BlockSize = std::max(
-            Facts.BlockSize, readLaunch(*Use.Configuration, Context).BlockSize);
-    // Up to here a thread may have 80 registers, which loops seldom need.
-    constexpr unsigned RoomyBlock = 768;
-    Facts.LacksLaunchBounds =
-        Facts.BlockSize > RoomyBlock && !launchBound(Kernel);
+    Facts.BlockSize = Launched.largestBlock(Kernel);
+    Facts.MayLoseBlockSizes = Launched.mayLoseBlockSizes(Kernel);
     if (Build.RelocatableDeviceCode)
       Facts.MaxRegisters = registerBound(Kernel);
     if (!Facts.BlockSize)
@@ -293,28 +292,27 @@ private:
   }
 
   StringRef hazardOf(const FunctionDecl &Kernel, const Reach &Effects) const {
-    if (Build.OptiX || isOptiXProgram(Kernel))
-      return "is an OptiX program";
     if (!Effects.Hazard.empty())
       return Effects.Hazard;
     if (Effects.CallsOtherFile)
       return "may call device code in another file";
-    bool IsLaunched = false;
-    for (const KernelUse &Use : Uses.lookup(Kernel.getCanonicalDecl())) {
-      if (Use.How == KernelUse::Kind::CooperativeLaunch)
-        return "is launched cooperatively";
-      if (Use.How == KernelUse::Kind::Address)
-        return "has its address taken";
-      if (Use.How == KernelUse::Kind::Query)
-        continue;
-      if (!Use.Configuration ||
-          readLaunch(*Use.Configuration, Context).MayAddSharedMemory)
-        return "is launched with dynamic shared memory";
-      IsLaunched = true;
+    return Launched.sharedMemoryHazard(Kernel);
+  }
+
+  bool keepsDefaultLimit() const {
+    bool HasMain = false;
+    for (const CallNode &Node : Graph.nodes()) {
+      HasMain |= Node.Function && Node.Function->isMain();
+      for (const CallSite &Site : Node.Body.Calls)
+        if (const auto *Call = dyn_cast_or_null<CallExpr>(Site.Site);
+            (Call && maySetStackLimit(*Call, Context)) ||
+            (Site.Callee && !Site.Callee->isDefined() &&
+             !isSuppliedByToolkit(*Site.Callee) &&
+             !Site.Callee->isPureVirtual() && isCallableOnHost(*Site.Callee)))
+          return false;
     }
-    if (Skipped.refersTo(Kernel))
-      return "is named in code that was not parsed";
-    return IsLaunched ? "" : "is not launched in this file";
+    return HasMain && !Opts.StackLimit &&
+           Skipped.usesOf("cudaLimitStackSize").empty();
   }
 
   std::optional<unsigned> stackLimit() const {
@@ -339,27 +337,24 @@ private:
   const BuildFacts &Build;
   const Options &Opts;
   SkippedCode Skipped;
+  Launches Launched;
   ReachTable Below;
   Reach BelowIndirectTargets;
   llvm::DenseSet<SourceLocation> SelfCalls;
   llvm::SparseBitVector<> OpenToOtherFiles;
-  /// By the kernel's canonical declaration.
-  llvm::DenseMap<const FunctionDecl *, std::vector<KernelUse>> Uses;
 };
 
 } // namespace
 
-Surroundings describeSurroundings(const ASTContext &Context,
-                                  const CallGraph &Graph,
-                                  ArrayRef<Cycle> Cycles,
-                                  const BuildFacts &Build,
-                                  const Options &Opts) {
+void describeSurroundings(const ASTContext &Context, const CallGraph &Graph,
+                          const BuildFacts &Build, const Options &Opts,
+                          CycleAnalysis &Found) {
   CycleIndex CycleOf;
-  for (auto [Index, Cycle] : llvm::enumerate(Cycles))
+  for (auto [Index, Cycle] : llvm::enumerate(Found.Cycles))
     for (const CycleMember &Member : Cycle.Members)
       for (const FunctionDecl *Instance : Member.Instances)
         CycleOf[Instance] = Index;
-  return Describer(Context, Graph, CycleOf, Build, Opts).describe(Cycles);
+  Describer(Context, Graph, CycleOf, Build, Opts).describe(Found);
 }
 
 } // namespace unrecurse

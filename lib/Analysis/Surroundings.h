@@ -10,10 +10,10 @@
 
 namespace unrecurse {
 
-Surroundings describeSurroundings(const clang::ASTContext &Context,
-                                  const CallGraph &Graph,
-                                  llvm::ArrayRef<Cycle> Cycles,
-                                  const BuildFacts &Build, const Options &Opts);
+/// Fills in the kernels and the facts of \p Found, which has its cycles.
+void describeSurroundings(const clang::ASTContext &Context,
+                          const CallGraph &Graph, const BuildFacts &Build,
+                          const Options &Opts, CycleAnalysis &Found);
 
 } // namespace unrecurse
 

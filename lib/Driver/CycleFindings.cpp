@@ -115,10 +115,14 @@ CycleFindings toFindings(const CycleResult &Cycle, const SourceManager &SM,
     auto [File, Offset] = SM.getDecomposedExpansionLoc(Definition);
     Found.Definitions.emplace(realPath(nameOf(SM, File)), Offset);
   }
-  for (const tooling::Replacement &Edit : Cycle.Edits)
-    Found.Edits.push_back({Edit.getFilePath().str(),
-                           {Edit.getOffset(), Edit.getLength(),
-                            Edit.getReplacementText().str()}});
+  auto ToFileEdit = [](const tooling::Replacement &Edit) {
+    return FileEdit{
+        Edit.getFilePath().str(),
+        {Edit.getOffset(), Edit.getLength(), Edit.getReplacementText().str()}};
+  };
+  llvm::append_range(Found.Edits, llvm::map_range(Cycle.Edits, ToFileEdit));
+  llvm::append_range(Found.CallerEdits,
+                     llvm::map_range(Cycle.CallerEdits, ToFileEdit));
   return Found;
 }
 

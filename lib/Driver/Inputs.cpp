@@ -159,6 +159,7 @@ Expected<std::vector<Unit>> findUnits(const Request &Command,
     return Units;
   for (Unit &Next : *Units) {
     Next.Rewriting = Command.Rewriting;
+    Next.Rewriting.MainFileOnly = Command.Output.holdsOneFile();
     if (Next.Rewriting.WholeProgram)
       Next.Rewriting.ProgramFiles.assign(Program.begin(), Program.end());
     if (Error Failure = findToolchain(Next.Flags, Next.File, Executable)

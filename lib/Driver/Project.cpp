@@ -37,6 +37,7 @@ private:
                SetVector<size_t, std::vector<size_t>> &Again);
   std::vector<size_t> settleDisputes();
   void addCycle(const CycleFindings &Cycle);
+  void addCallerEdits(const CycleFindings &Cycle);
   void printDiagnostics(const Sightings &All) const;
 
   const Request &Command;
@@ -183,6 +184,12 @@ void Project::addCycle(const CycleFindings &Cycle) {
   }
 }
 
+void Project::addCallerEdits(const CycleFindings &Cycle) {
+  // Units that see one kernel may bound it differently, and one bound will do.
+  for (const auto &[Path, Edit] : Cycle.CallerEdits)
+    consumeError(Result.Sources.at(Path).addEdit(Edit));
+}
+
 void Project::printDiagnostics(const Sightings &All) const {
   StringSet<> Printed, CyclePlaces;
   DenseSet<const CycleFindings *> Counted;
@@ -225,6 +232,8 @@ ProjectFindings Project::run() && {
            return One.Cycle->Entry.Plan.LocalBytesPerThread;
          }).Cycle;
     addCycle(Chosen);
+    for (const Sighting &One : Seen)
+      addCallerEdits(*One.Cycle);
   }
   for (const CycleFindings &Cycle : findSpanningCycles(Found, Command)) {
     if (Cycle.Notice)

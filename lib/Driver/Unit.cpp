@@ -43,6 +43,7 @@ static void refuseIfInHeader(CycleResult &Cycle, const SourceManager &SM,
                     Output.Where == Destination::Kind::File ? "-o" : "stdout")};
   Cycle.Remedy = "use -i, --out-dir or --diff, which can change headers";
   Cycle.Edits.clear();
+  Cycle.CallerEdits.clear();
 }
 
 /// A C++ file may include one that is also compiled as C. The main file's
@@ -199,6 +200,9 @@ parseAndRewrite(const Unit &Input, const Request &Command,
       return true;
     };
     BuildFacts Facts = Parsed.Facts;
+    Facts.RegisterCap = registerCap(Input.Flags);
+    Facts.NativeRegisters =
+        nativeRegisters(Input.File, Input.Flags, Input.Tools);
     if (Observer.BeforeRewriting)
       Observer.BeforeRewriting(Facts);
     Found = Describer(Parsed, Command)

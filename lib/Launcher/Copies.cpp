@@ -30,7 +30,8 @@ Expected<Copies> Copies::plan(IncludeGraph Graph,
 
   std::map<std::string, std::set<TextEdit>> ByFile;
   for (const CycleFindings &Cycle : Cycles)
-    for (const FileEdit &Change : Cycle.Edits)
+    for (const FileEdit &Change :
+         concat<const FileEdit>(Cycle.Edits, Cycle.CallerEdits))
       ByFile[Change.File].insert(Change.Edit);
   Copies Result;
   for (const auto &[Path, Changes] : ByFile) {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Divides shared and local memory among the stacks of a file.
+/// Divides memory and registers among the stacks of a file.
 
 #ifndef UNRECURSE_LIB_PLANNING_BUDGETS_H
 #define UNRECURSE_LIB_PLANNING_BUDGETS_H
@@ -16,6 +16,7 @@ struct Draft {
   llvm::ArrayRef<PlanRequest> Requests;
   const Surroundings &Facts;
   llvm::MutableArrayRef<StackPlan> Plans;
+  llvm::MutableArrayRef<KernelPlan> Kernels;
 
   llvm::iota_range<unsigned> cycles() const {
     return llvm::seq<unsigned>(Requests.size());
@@ -31,6 +32,8 @@ struct Draft {
 void budgetSharedMemory(const Draft &File);
 /// Also says which loops need the large arena, or must not be inlined.
 void budgetLocalMemory(const Draft &File);
+/// Keeps every launch that worked from failing for want of registers.
+void budgetRegisters(const Draft &File, RegisterProbe NativeRegisters);
 
 } // namespace unrecurse
 

@@ -144,8 +144,6 @@ CycleReport describe(ArrayRef<const Function *> Functions,
   Report.LocalBytesPerThread = Plan.LocalBytes + Plan.PinnedLocalBytes;
   if (!Plan.ServesDevice)
     return Report;
-  uint64_t Depth = Plan.MaxDepth;
-  uint64_t AtHand = Plan.LocalBytes / Shape.FrameBytes + Plan.SharedFrames;
   auto UseArena = [&](bool IsLarge) {
     if (IsLarge)
       Report.LargeArenaBytes = LargeArenaBytes;
@@ -154,10 +152,9 @@ CycleReport describe(ArrayRef<const Function *> Functions,
   };
   if (Plan.Kind == StackKind::Global)
     UseArena(/*IsLarge=*/true);
-  else if (!Depth || Depth > AtHand)
+  else if (Plan.mayOverflow())
     UseArena(Plan.NeedsLargeArena && Plan.Kind != StackKind::Block);
-  if (Shape.PinnedBytes &&
-      (!Depth || (Depth + 1) * Shape.PinnedBytes > Plan.PinnedLocalBytes))
+  if (Plan.pinsMayOverflow())
     UseArena(Plan.NeedsLargeArena);
   return Report;
 }

@@ -31,7 +31,7 @@ static KindChoice grant(StackKind Asked, const CycleFacts &Cycle) {
   StringRef Why;
   if (Asked > StackKind::Shared && Cycle.OnHost)
     Why = "the host runs it too";
-  else if (Asked == StackKind::Warp && Cycle.IsInOptiX)
+  else if (Asked != StackKind::Local && Cycle.IsInOptiX)
     Why = "OptiX may run it";
   else if ((Asked == StackKind::Shared || Asked >= StackKind::Block) &&
            Cycle.MayBeReentered)
@@ -43,6 +43,8 @@ static KindChoice grant(StackKind Asked, const CycleFacts &Cycle) {
 static std::string whyNotShared(const CycleFacts &Cycle,
                                 ArrayRef<KernelFacts> Kernels,
                                 const Options &Opts) {
+  if (Cycle.IsInOptiX)
+    return "OptiX may run it";
   if (Cycle.MayBeReentered)
     return "it may be entered again while it runs";
   if (Opts.NoSharedMemory)

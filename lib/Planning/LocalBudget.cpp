@@ -35,8 +35,10 @@ public:
     measureNesting();
     limitInlining();
     for (unsigned C : cycles())
-      if (Requests[C].Shape)
+      if (Requests[C].Shape) {
         sizeArrays(C);
+        goOnNatively(C);
+      }
     // A file that has the large arena needs no small one beside it.
     if (any_of(Plans, std::mem_fn(&StackPlan::NeedsLargeArena)))
       for (unsigned C : cycles())
@@ -212,6 +214,26 @@ private:
                                 ? std::max(Depth, 1U) * Shape.PinnedBytes
                             : Shape.MayPin ? Budget / 2
                                            : 0;
+  }
+
+  /// Whatever limit the program sets, and wherever, it has paid for that stack.
+  void goOnNatively(unsigned C) {
+    const CycleFacts &Cycle = Facts.Cycles[C];
+    StackPlan &Plan = Plans[C];
+    if (!Cycle.OnDevice || Cycle.IsInOptiX || !Plan.LocalBytes ||
+        !(Plan.mayOverflow() || Plan.pinsMayOverflow()))
+      return;
+    bool SeesLaunches =
+        Cycle.UnseenCallers.empty() && all_of(Cycle.Kernels, [&](unsigned K) {
+          return Facts.Kernels[K].HasPlainLaunches;
+        });
+    if (SeesLaunches) {
+      Plan.ThenNative = NativeStackUse::ToKnownLimit;
+      for (unsigned K : Cycle.Kernels)
+        Kernels[K].NotesStackLimit = true;
+    } else if (Cycle.SharedWithOtherFiles || !Facts.KeepsDefaultLimit) {
+      Plan.ThenNative = NativeStackUse::ToAnyLimit;
+    }
   }
 
   std::vector<unsigned> Heights;

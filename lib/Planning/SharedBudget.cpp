@@ -20,7 +20,6 @@ namespace {
 
 /// What every architecture allows a kernel to declare.
 constexpr unsigned StaticSharedLimit = 48 << 10;
-constexpr unsigned LargestBlock = 1024;
 constexpr unsigned UsualBlockSize = 128;
 /// Assumed where the flags name no architecture.
 constexpr unsigned UsualArchitecture = 90;

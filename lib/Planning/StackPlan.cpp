@@ -33,22 +33,19 @@ static StackPlan startPlan(const PlanRequest &Request, const CycleFacts &Cycle,
   Plan.ServesDevice = Cycle.OnDevice;
   Plan.SharesInWarp =
       Plan.Shape.SharesCalls && Request.Options.Stack == StackKind::Auto;
-  for (unsigned K : Cycle.Kernels)
-    if (std::optional<unsigned> Bound = Kernels[K].MaxRegisters)
-      Plan.MaxRegisters = std::min(*Bound, Plan.MaxRegisters.value_or(*Bound));
   return Plan;
 }
 
-std::vector<StackPlan> planStacks(ArrayRef<PlanRequest> Requests,
-                                  const Surroundings &Facts,
-                                  const Options &Opts) {
-  std::vector<StackPlan> Plans;
+UnitPlan planUnit(ArrayRef<PlanRequest> Requests, const Surroundings &Facts,
+                  const Options &Opts, RegisterProbe NativeRegisters) {
+  UnitPlan Unit = {{}, std::vector<KernelPlan>(Facts.Kernels.size())};
   for (auto [Request, Cycle] : zip_equal(Requests, Facts.Cycles))
-    Plans.push_back(startPlan(Request, Cycle, Facts.Kernels, Opts));
-  Draft File = {Requests, Facts, Plans};
+    Unit.Stacks.push_back(startPlan(Request, Cycle, Facts.Kernels, Opts));
+  Draft File = {Requests, Facts, Unit.Stacks, Unit.Kernels};
   budgetSharedMemory(File);
   budgetLocalMemory(File);
-  return Plans;
+  budgetRegisters(File, NativeRegisters);
+  return Unit;
 }
 
 } // namespace unrecurse

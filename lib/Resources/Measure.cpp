@@ -9,12 +9,12 @@
 #include "unrecurse/Output/FileWriter.h"
 #include "unrecurse/Resources/Resources.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -24,12 +24,26 @@ namespace {
 
 class Compiler {
 public:
-  Compiler(const Gpu &Device, const CompilerFlags &Flags,
-           const Toolchain &Tools, const std::string &Scratch)
-      : Device(Device), Flags(Flags), Tools(Tools), Scratch(Scratch),
-        Copies(Scratch + "/copies") {}
+  /// An \p Architecture of zero is nvcc's default.
+  Compiler(unsigned Architecture, const CompilerFlags &Flags,
+           const Toolchain &Tools)
+      : Architecture(Architecture), Flags(Flags), Tools(Tools) {
+    SmallString<256> Folder;
+    NoScratch = sys::fs::createUniqueDirectory("unrecurse-report", Folder);
+    Scratch = Folder.str();
+    Copies = Scratch + "/copies";
+  }
+  Compiler(const Compiler &) = delete;
+  Compiler &operator=(const Compiler &) = delete;
+  ~Compiler() {
+    if (!NoScratch)
+      consumeError(errorCodeToError(sys::fs::remove_directories(Scratch)));
+  }
 
   Expected<PtxasLog> compileOriginal(StringRef File) const {
+    if (NoScratch)
+      return createStringError("no temporary folder can be made: " +
+                               NoScratch.message());
     return compile(File, /*Rewritten=*/false);
   }
 
@@ -81,9 +95,9 @@ private:
 
   /// The GPU's, with the suffix that the build gives it.
   std::string architecture() const {
-    std::string Name = "sm_" + utostr(Device.Each.Architecture);
+    std::string Name = "sm_" + utostr(Architecture);
     for (GpuArchitecture Arch : Flags.Architectures)
-      if (Arch.Suffix && Arch.Number == Device.Each.Architecture)
+      if (Arch.Suffix && Arch.Number == Architecture)
         return Name + Arch.Suffix;
     return Name;
   }
@@ -92,13 +106,10 @@ private:
     std::string Nvcc = Tools.Cuda.Root + "/bin/nvcc", Log = Scratch + "/log";
     if (!sys::fs::can_execute(Nvcc))
       return createStringError("there is no '" + Nvcc + "'");
-    std::vector<std::string> Args = {Nvcc,
-                                     "-cubin",
-                                     "-Xptxas=-v",
-                                     "-w",
-                                     "-o",
-                                     Scratch + "/kernels.cubin",
-                                     "-arch=" + architecture()};
+    std::vector<std::string> Args = {
+        Nvcc, "-cubin", "-Xptxas=-v", "-w", "-o", Scratch + "/kernels.cubin"};
+    if (Architecture)
+      Args.push_back("-arch=" + architecture());
     append_range(Args, Flags.CodegenArgs);
     addSourceFlags(Args, Rewritten);
     if (!Tools.RuntimeDir.empty())
@@ -120,9 +131,10 @@ private:
     return PtxasLog(Text);
   }
 
-  const Gpu &Device;
+  unsigned Architecture;
   const CompilerFlags &Flags;
   const Toolchain &Tools;
+  std::error_code NoScratch;
   std::string Scratch;
   /// Holds each rewritten source under its absolute path.
   std::string Copies;
@@ -158,16 +170,7 @@ static void readLogs(KernelReport &Kernel, const Gpu &Device,
 static Error compileTwice(ArrayRef<KernelReport *> Kernels, StringRef File,
                           const Gpu &Device, const SourceSet &Sources,
                           const CompilerFlags &Flags, const Toolchain &Tools) {
-  SmallString<256> Scratch;
-  if (std::error_code Code =
-          sys::fs::createUniqueDirectory("unrecurse-report", Scratch))
-    return createStringError("no temporary folder can be made: " +
-                             Code.message());
-  scope_exit Cleanup([&] {
-    consumeError(errorCodeToError(sys::fs::remove_directories(Scratch)));
-  });
-
-  Compiler Nvcc(Device, Flags, Tools, Scratch.str().str());
+  Compiler Nvcc(Device.Each.Architecture, Flags, Tools);
   Expected<PtxasLog> Before = Nvcc.compileOriginal(File);
   if (!Before)
     return Before.takeError();
@@ -177,6 +180,34 @@ static Error compileTwice(ArrayRef<KernelReport *> Kernels, StringRef File,
   for (KernelReport *Kernel : Kernels)
     readLogs(*Kernel, Device, *Before, *After);
   return Error::success();
+}
+
+std::optional<unsigned> registerCap(const CompilerFlags &Flags) {
+  static const Regex Flag("maxrregcount[= ,]([0-9]+)");
+  std::string Args = join(Flags.CodegenArgs, " ");
+  SmallVector<StringRef> Match;
+  unsigned Count = 0;
+  if (!Flag.match(Args, &Match) || !to_integer(Match[1], Count))
+    return std::nullopt;
+  return Count;
+}
+
+std::function<std::optional<unsigned>(StringRef)>
+nativeRegisters(StringRef File, const CompilerFlags &Flags,
+                const Toolchain &Tools) {
+  return [File, &Flags, &Tools, Log = std::optional<PtxasLog>()](
+             StringRef Symbol) mutable -> std::optional<unsigned> {
+    if (!Log) {
+      Compiler Nvcc(
+          Flags.Architectures.empty() ? 0 : Flags.Architectures.back().Number,
+          Flags, Tools);
+      // Without a figure the planner assumes the worst.
+      Log =
+          expectedToOptional(Nvcc.compileOriginal(File)).value_or(PtxasLog(""));
+    }
+    std::optional<CompiledKernel> Kernel = Log->find(Symbol);
+    return Kernel ? std::optional(Kernel->Registers) : std::nullopt;
+  };
 }
 
 void measureKernels(MutableArrayRef<KernelReport> Kernels, StringRef File,

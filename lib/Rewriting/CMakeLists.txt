@@ -18,6 +18,7 @@ add_unrecurse_library(Rewriting
   BodyEdit.cpp
   DestructorEdit.cpp
   IncludePlaces.cpp
+  KernelEdit.cpp
   RuntimeInclude.cpp
   UnitRewriter.cpp
   UserFiles.cpp

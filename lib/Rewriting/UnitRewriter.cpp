@@ -6,12 +6,13 @@
 #include "unrecurse/Rewriting/UnitRewriter.h"
 #include "BodyEdit.h"
 #include "DestructorEdit.h"
+#include "KernelEdit.h"
 #include "unrecurse/Lowering/BodySet.h"
 #include "unrecurse/Passes/Passes.h"
+#include "unrecurse/Support/Gpu.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
-#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -113,10 +114,7 @@ static std::optional<ir::Obstacle> findRewrittenPart(const Cycle &C,
 static bool isExcluded(const Cycle &C, const Options &Opts,
                        const SourceManager &SM) {
   return llvm::any_of(C.Members, [&](const CycleMember &Member) {
-    OptionalFileEntryRef File = SM.getFileEntryRefForID(
-        SM.getFileID(SM.getExpansionLoc(Member.Definition->getLocation())));
-    return File && (Opts.excludes(File->getName()) ||
-                    Opts.excludes(SM.getFileManager().getCanonicalName(*File)));
+    return isExcluded(Member.Definition->getLocation(), SM, Opts);
   });
 }
 
@@ -236,21 +234,21 @@ static void emitCycle(const Cycle &C, const Loops &Lowered,
   Result.Report = describe(Functions, Plan);
 }
 
-static void adviseOnLaunches(const Surroundings &Facts,
-                             ArrayRef<CycleResult> Results, UnitResult &Unit) {
-  llvm::BitVector HasLoops(Facts.Kernels.size());
-  for (const CycleResult &Result : Results)
-    if (Result.Report.Stack)
-      for (unsigned K : Facts.Cycles[Result.Index].Kernels)
-        HasLoops.set(K);
-  for (unsigned K : HasLoops.set_bits())
-    if (const KernelFacts &Kernel = Facts.Kernels[K]; Kernel.LacksLaunchBounds)
-      Unit.Remarks.push_back(
-          {SourceLocation::getFromRawEncoding(Kernel.Loc),
-           llvm::formatv("loops take more registers than recursion, and '{0}' "
-                         "has few to spare in blocks of {1}; give the kernel "
-                         "__launch_bounds__({1}), so that it is sure to launch",
-                         Kernel.Name, Kernel.BlockSize.value_or(0))});
+static UnitPlan plan(ArrayRef<PlanRequest> Requests, CycleAnalysis &Found,
+                     const PreprocessorLog &Log, const BuildFacts &Build,
+                     const Options &Opts) {
+  if (Requests.empty())
+    return {{}, std::vector<KernelPlan>(Found.Kernels.size())};
+  bool IsCapped =
+      Build.RegisterCap && largestBlockWith(*Build.RegisterCap) == LargestBlock;
+  for (auto [Kernel, Facts] : llvm::zip(Found.Kernels, Found.Facts.Kernels))
+    if (Facts.MayLoseBlockSizes)
+      Facts.MayLoseBlockSizes =
+          !IsCapped && !hasNvccBound(*Kernel.Definition, Log);
+  return planUnit(Requests, Found.Facts, Opts, [&](const KernelFacts &Kernel) {
+    return Build.NativeRegisters ? Build.NativeRegisters(Kernel.Symbol)
+                                 : std::nullopt;
+  });
 }
 
 static Message proposeStackLimit(const Cycle &C, const CycleResult &Result,
@@ -331,9 +329,9 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
     }
   }
 
-  std::vector<StackPlan> Plans = planStacks(Requests, Found.Facts, Opts);
+  UnitPlan Plans = plan(Requests, Found, *Log, Build, Opts);
   for (auto [C, Functions, Plan, Result] :
-       llvm::zip(Found.Cycles, Lowered, Plans, Results)) {
+       llvm::zip(Found.Cycles, Lowered, Plans.Stacks, Results)) {
     if (!Functions.empty())
       emitCycle(C, Functions, Plan, *Log, Files, Result);
     if (Result.Report.Stack && Plan.ServesDevice &&
@@ -347,8 +345,9 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
     if (!isRewrittenAlready(C, SM))
       Unit.Cycles.push_back(std::move(Result));
   }
-  adviseOnLaunches(Found.Facts, Unit.Cycles, Unit);
   Unit.Facts = std::move(Found.Facts);
+  editKernels(Found.Kernels, Plans.Kernels, Opts, Log->preprocessor(), Files,
+              Unit);
   Unit.Links = std::move(Found.Links);
   return Unit;
 }

@@ -99,4 +99,19 @@ std::string formatBytes(uint64_t Bytes) {
   return (Digits + " " + Units[Unit]).str();
 }
 
+// Each quarter of a multiprocessor has whole warps.
+static constexpr unsigned FourWarps = 4 * WarpSize, AllRegisters = 1 << 16,
+                          RegisterGranule = 8;
+
+unsigned registersInBlockOf(unsigned Threads) {
+  return llvm::alignDown(AllRegisters / llvm::alignTo(Threads, FourWarps),
+                         RegisterGranule);
+}
+
+unsigned largestBlockWith(unsigned Registers) {
+  unsigned Each = llvm::alignTo(std::max(Registers, 1U), RegisterGranule);
+  return std::min<unsigned>(llvm::alignDown(AllRegisters / Each, FourWarps),
+                            LargestBlock);
+}
+
 } // namespace unrecurse

@@ -30,7 +30,7 @@ struct Arena {
   static constexpr unsigned kGranuleBytes = 256;
   static constexpr unsigned kPageGranules = 32;
   static constexpr Size kPageBytes = Size(kPageGranules) * kGranuleBytes;
-  static constexpr unsigned kNone = ~0U;
+  static constexpr unsigned kNone = ~0U, kMostGranules = 1U << 31;
 
   char *memory;
   unsigned pages;
@@ -52,19 +52,24 @@ struct Arena {
   }
 
   // The first granule of a free run, or kNone. The search starts `near` a
-  // granule, unless that is kNone.
+  // granule, unless that is kNone. A hasty one tries a few pages far apart, and
+  // so fails once the arena is nearly full.
   template <bool kSpansPages>
-  UNRECURSE_INLINE unsigned take(unsigned granules, unsigned near) const {
+  UNRECURSE_INLINE unsigned take(unsigned granules, unsigned near,
+                                 bool isHasty = false) const {
+    constexpr unsigned kFewPages = 128;
+    isHasty &= pages > kFewPages;
     unsigned page = near == kNone ? firstPageToTry() : near / kPageGranules;
     UNRECURSE_NO_UNROLL
-    for (unsigned left = pages; left != 0; left--) {
+    for (unsigned left = isHasty ? kFewPages : pages; left != 0; left--) {
       unsigned run = kSpansPages ? takePages(page, granules / kPageGranules)
                                  : takeWithin(page, granules);
       if (run != kNone) {
         fence();
         return run;
       }
-      page = page + 1 == pages ? 0 : page + 1;
+      page += isHasty ? pages / kFewPages * 49 + 1 : 1;
+      page -= page < pages ? 0 : pages;
     }
     return kNone;
   }

@@ -8,11 +8,24 @@
 
 // Under -rdc a function is compiled without regard to its callers, and linking
 // fails if it has more registers than their __launch_bounds__ allow.
-#if defined(__CUDA_ARCH__) && defined(__CUDACC_RDC__) && defined(__NVCC__) &&  \
-    defined(__local_maxnreg__)
+#if defined(__CUDACC_RDC__) && defined(__NVCC__) && defined(__local_maxnreg__)
+#define UNRECURSE_LIMITS_FUNCTIONS
+#endif
+#if defined(__CUDA_ARCH__) && defined(UNRECURSE_LIMITS_FUNCTIONS)
 #define UNRECURSE_MAX_REGISTERS(count) __local_maxnreg__(count)
 #else
 #define UNRECURSE_MAX_REGISTERS(count)
+#endif
+
+// Keeps a kernel to the registers with which blocks of `threads` launch. Under
+// -rdc, launch bounds would also make demands on callees that were never bound.
+#if defined(UNRECURSE_LIMITS_FUNCTIONS)
+#define UNRECURSE_BLOCKS_UP_TO(threads)                                        \
+  UNRECURSE_MAX_REGISTERS(8192 / (threads) * 8)
+#elif defined(__CUDACC__)
+#define UNRECURSE_BLOCKS_UP_TO(threads) __launch_bounds__(threads)
+#else
+#define UNRECURSE_BLOCKS_UP_TO(threads)
 #endif
 
 #ifdef __CUDACC__
@@ -28,7 +41,12 @@
 #define UNRECURSE_INLINE inline
 #define UNRECURSE_NOT_INLINE(registers) inline __attribute__((noinline))
 #endif
+// Where no limit can be given, ptxas fits a static function to its callers.
+#if defined(__CUDACC_RDC__) && !defined(UNRECURSE_LIMITS_FUNCTIONS)
+#define UNRECURSE_COLD static UNRECURSE_NOT_INLINE(32)
+#else
 #define UNRECURSE_COLD UNRECURSE_NOT_INLINE(32)
+#endif
 
 #ifdef __CUDA_ARCH__
 #define UNRECURSE_UNROLL _Pragma("unroll")

@@ -16,17 +16,9 @@ namespace unrecurse {
 namespace detail {
 
 #ifdef __CUDA_ARCH__
-// Lets one thread speak for all. The others must not trap before it has.
-__device__ inline bool isFirstToFail() {
-  static unsigned failures;
-  if (atomicAdd(&failures, 1) == 0)
-    return true;
-  // Counted in turns, as a clock runs on while another process has the GPU.
-  constexpr unsigned kPatience = 1 << 22;
-  UNRECURSE_NO_UNROLL
-  for (unsigned turn = 0; turn != kPatience; turn++)
-    __threadfence();
-  return false;
+__device__ __forceinline__ unsigned &hasFailed() {
+  static unsigned flag;
+  return flag;
 }
 #endif
 
@@ -35,10 +27,14 @@ UNRECURSE_COLD void reportAndStop(const char *function, unsigned depth,
                                   const char *remedy, const char *fault) {
   const char *format = "unrecurse: %s in '%s' at depth %u: %s\n";
 #ifdef __CUDA_ARCH__
-  if (isFirstToFail())
+  // One thread speaks for all. Only it may trap, or its words could be lost.
+  if (atomicExch(&hasFailed(), 1U) == 0) {
     printf(format, fault, function, depth, remedy);
-  __threadfence_system();
-  __trap();
+    __threadfence_system();
+    __trap();
+  }
+  while (*static_cast<volatile unsigned *>(&hasFailed()) != 0)
+    __threadfence();
 #else
   fflush(stdout);
   fprintf(stderr, format, fault, function, depth, remedy);

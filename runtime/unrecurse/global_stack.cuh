@@ -14,35 +14,33 @@ namespace detail {
 
 // What lanes that enter together have in common. Its first row counts those
 // that have not yet left.
-class LaneRun {
-public:
+struct LaneRun {
   // Including the first. A whole warp's rows make a page.
   static constexpr unsigned kRows = Arena::kPageBytes / kLanes / sizeof(Word);
-
-  template <Size kBytes> static UNRECURSE_COLD unsigned take(unsigned lanes) {
-    unsigned run =
-        arena<kBytes>().template take<false>(granules(lanes), Arena::kNone);
-    if (run != Arena::kNone)
-      *rows<kBytes>(run) = lanes;
-    return run;
-  }
-
-  template <Size kBytes>
-  static UNRECURSE_COLD void leave(unsigned run, unsigned lanes) {
-    fence();
-    if (fetchAdd(*rows<kBytes>(run), ~0U) == 1)
-      arena<kBytes>().giveBack(run, granules(lanes));
-  }
 
   template <Size kBytes> static UNRECURSE_INLINE Word *rows(unsigned run) {
     return reinterpret_cast<Word *>(arena<kBytes>().at(run));
   }
 
-private:
   static UNRECURSE_INLINE unsigned granules(unsigned lanes) {
     return Arena::granulesFor(Size(lanes) * kRows * sizeof(Word));
   }
 };
+
+template <Size kBytes> UNRECURSE_COLD unsigned takeLaneRun(unsigned lanes) {
+  unsigned run = arena<kBytes>().template take<false>(LaneRun::granules(lanes),
+                                                      Arena::kNone);
+  if (run != Arena::kNone)
+    *LaneRun::rows<kBytes>(run) = lanes;
+  return run;
+}
+
+template <Size kBytes>
+UNRECURSE_COLD void leaveLaneRun(unsigned run, unsigned lanes) {
+  fence();
+  if (fetchAdd(*LaneRun::rows<kBytes>(run), ~0U) == 1)
+    arena<kBytes>().giveBack(run, LaneRun::granules(lanes));
+}
 
 } // namespace detail
 
@@ -66,7 +64,7 @@ public:
       lanes = countLanes(together);
       unsigned rank = rankIn(together, ownLane());
       if (rank == 0)
-        run = Run::take<kBytes>(lanes);
+        run = takeLaneRun<kBytes>(lanes);
       Lanes::meet(together);
       run = Lanes::shuffle(together, run, firstLane(together));
       if (run == Arena::kNone)
@@ -76,7 +74,7 @@ public:
     }
     UNRECURSE_INLINE ~Stack() {
       if (run != detail::Arena::kNone)
-        Run::leave<kBytes>(run, lanes);
+        detail::leaveLaneRun<kBytes>(run, lanes);
     }
 
     template <class... Values>

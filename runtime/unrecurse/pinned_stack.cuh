@@ -123,6 +123,7 @@ public:
       running = ::new (record.place()) Record;
     }
 
+    Choose<(kArena & detail::kThenNative) != 0, StackMark, detail::NoMark> mark;
     Var<Record> *const records;
     Choose<Capacity::kCanOverflow, detail::Overflow<Var<Record>, kArena>,
            detail::NoOverflow<Var<Record>>>

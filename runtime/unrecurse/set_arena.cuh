@@ -32,7 +32,8 @@ static cudaError_t setArena(void *memory, Size bytes) {
   Size padding = -reinterpret_cast<Size>(memory) % Arena::kGranuleBytes;
   Size pages = (bytes < padding ? 0 : bytes - padding) /
                (Arena::kPageBytes + sizeof(Word));
-  if (memory && (pages == 0 || pages > Arena::kNone / Arena::kPageGranules))
+  if (memory &&
+      (pages == 0 || pages > Arena::kMostGranules / Arena::kPageGranules))
     return cudaErrorInvalidValue;
   Arena arena = {};
   if (memory)

@@ -32,6 +32,7 @@ UNRECURSE_BEGIN_QUIET
 #include "pool_stack.cuh"
 #include "set_arena.cuh"
 #include "shared_stack.cuh"
+#include "stack_limit.cuh"
 #include "variable.cuh"
 #include "warp_sharing.cuh"
 #include "warp_stack.cuh"

@@ -78,9 +78,25 @@ struct DirectiveError {
   std::string Message;
 };
 
+/// The first argument of a `<<<>>>`.
+struct LaunchGrid {
+  const clang::FunctionDecl *Launcher;
+  clang::CharSourceRange Text;
+};
+
+/// Where a kernel of Surroundings stands in the source.
+struct KernelSource {
+  /// A template's pattern.
+  const clang::FunctionDecl *Definition;
+  /// If it has KernelFacts::HasPlainLaunches.
+  std::vector<LaunchGrid> Grids;
+};
+
 struct CycleAnalysis {
   /// In source order; parallel to Facts.Cycles.
   std::vector<Cycle> Cycles;
+  /// Parallel to Facts.Kernels.
+  std::vector<KernelSource> Kernels;
   Surroundings Facts;
   /// Empty unless BuildFacts::HasOtherUnits.
   Linkage Links;
@@ -105,6 +121,12 @@ std::string fullNameOf(const clang::FunctionDecl &Function);
 
 /// Whether it is written where other translation units may read it.
 bool isInHeader(const clang::Decl &D);
+
+/// Whether the output has room for the file of \p Loc, and the user allows it.
+bool mayEdit(clang::SourceLocation Loc, const clang::SourceManager &Sources,
+             const Options &Opts);
+bool isExcluded(clang::SourceLocation Loc, const clang::SourceManager &Sources,
+                const Options &Opts);
 
 } // namespace unrecurse
 

@@ -57,7 +57,8 @@ struct CycleFindings {
   /// Where its functions are defined: real paths, and offsets in them.
   std::set<std::pair<std::string, unsigned>> Definitions;
   ReportEntry Entry;
-  std::vector<FileEdit> Edits;
+  /// As in CycleResult.
+  std::vector<FileEdit> Edits, CallerEdits;
   /// That it is recursive or left so, if the user is to hear of it.
   std::optional<Diagnostic> Notice;
 };

@@ -55,6 +55,15 @@ struct SharedArea {
   unsigned CellWords = 1;
 };
 
+/// How far a stack may go on in the thread's own, once the arena is full.
+enum class NativeStackUse {
+  None,
+  /// To the limit that the launches have found.
+  ToKnownLimit,
+  /// Until the GPU faults, as the recursion would.
+  ToAnyLimit,
+};
+
 struct StackPlan {
   /// Never Auto.
   StackKind Kind = StackKind::Local;
@@ -68,6 +77,7 @@ struct StackPlan {
   unsigned LocalBytes = 0, PinnedLocalBytes = 0;
   /// All threads may overflow at depths that they reached natively.
   bool NeedsLargeArena = false;
+  NativeStackUse ThenNative = NativeStackUse::None;
   /// Set if the stack limit leaves it so few frames that it will be slow.
   std::optional<unsigned> BetterStackLimit;
   /// Zero is no limit.
@@ -81,12 +91,38 @@ struct StackPlan {
   /// The host runs the loop too, on a stack that grows into the heap.
   bool ServesHost = false;
   bool ServesDevice = true;
+
+  bool mayOverflow() const {
+    return !MaxDepth || MaxDepth > LocalBytes / Shape.FrameBytes + SharedFrames;
+  }
+  bool pinsMayOverflow() const {
+    return Shape.PinnedBytes &&
+           (!MaxDepth ||
+            (MaxDepth + 1ULL) * Shape.PinnedBytes > PinnedLocalBytes);
+  }
 };
 
-/// \p Requests and the result are parallel to the cycles of \p Facts.
-std::vector<StackPlan> planStacks(llvm::ArrayRef<PlanRequest> Requests,
-                                  const Surroundings &Facts,
-                                  const Options &Opts);
+struct KernelPlan {
+  /// Its registers must let blocks of so many threads launch. Zero is no bound.
+  unsigned BlockThreads = 0;
+  /// Its launches tell the device the stack limit.
+  bool NotesStackLimit = false;
+};
+
+/// Parallel to the cycles and the kernels of Surroundings.
+struct UnitPlan {
+  std::vector<StackPlan> Stacks;
+  std::vector<KernelPlan> Kernels;
+};
+
+/// Gives the registers that a kernel has before the rewrite, if it can.
+using RegisterProbe =
+    llvm::function_ref<std::optional<unsigned>(const KernelFacts &)>;
+
+/// \p Requests are parallel to the cycles of \p Facts.
+UnitPlan planUnit(llvm::ArrayRef<PlanRequest> Requests,
+                  const Surroundings &Facts, const Options &Opts,
+                  RegisterProbe NativeRegisters);
 
 CycleReport describe(llvm::ArrayRef<const ir::Function *> Functions,
                      const StackPlan &Plan);

@@ -25,6 +25,14 @@ std::vector<KernelReport> describeKernels(const UnitResult &Unit,
 /// A remark for each line that sets `cudaLimitStackSize`.
 std::vector<Message> adviseOnStackLimits(const UnitResult &Unit);
 
+/// For BuildFacts::RegisterCap.
+std::optional<unsigned> registerCap(const CompilerFlags &Flags);
+
+/// For BuildFacts::NativeRegisters. The arguments must outlive the result.
+std::function<std::optional<unsigned>(llvm::StringRef)>
+nativeRegisters(llvm::StringRef File, const CompilerFlags &Flags,
+                const Toolchain &Tools);
+
 /// Fills in what those of \p Kernels that are in \p File need on \p Device. To
 /// that end it compiles the file as it is and as \p Sources rewrite it. If that
 /// fails it warns, and gives the figures that need no compiler.

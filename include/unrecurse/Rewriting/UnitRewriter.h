@@ -60,6 +60,8 @@ struct CycleResult {
   /// If rewritten. Each cycle brings the include that it needs, so those of one
   /// file hold equal replacements, to be applied once. Paths are real paths.
   std::vector<clang::tooling::Replacement> Edits;
+  /// To the kernels that reach it and their launches. Each unit has its own.
+  std::vector<clang::tooling::Replacement> CallerEdits;
   CycleReport Report;
 };
 

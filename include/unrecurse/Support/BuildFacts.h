@@ -10,6 +10,7 @@
 #include "llvm/ADT/StringRef.h"
 #include <functional>
 #include <map>
+#include <optional>
 #include <vector>
 
 namespace unrecurse {
@@ -21,6 +22,11 @@ struct BuildFacts {
   bool OptiX = false;
   /// The newest architecture that the flags name, as 90 for `sm_90`; else zero.
   unsigned Architecture = 0;
+  /// `-maxrregcount`.
+  std::optional<unsigned> RegisterCap;
+  /// The registers of the kernel with this symbol before any rewrite, if the
+  /// compiler can be asked. The first question takes seconds.
+  std::function<std::optional<unsigned>(llvm::StringRef)> NativeRegisters;
   /// Other units are examined too, and a cycle may go through them.
   bool HasOtherUnits = false;
   /// Where Clang reported errors, and the notes that go with them.

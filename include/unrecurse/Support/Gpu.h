@@ -12,6 +12,8 @@
 
 namespace unrecurse {
 
+/// Up to the second, a block launches however many registers its threads have.
+constexpr unsigned LargestBlock = 1024, BlockThatAlwaysFits = 256;
 constexpr unsigned WarpSize = 32;
 /// Frames are made of words, as registers and banks of shared memory are.
 constexpr unsigned WordBytes = 4;
@@ -47,6 +49,10 @@ llvm::Expected<Gpu> findGpu(llvm::StringRef Name);
 
 /// In the largest binary unit that leaves a whole part, as in "16.5 GiB".
 std::string formatBytes(uint64_t Bytes);
+
+/// The registers that each of so many threads can have on one multiprocessor.
+unsigned registersInBlockOf(unsigned Threads);
+unsigned largestBlockWith(unsigned Registers);
 
 } // namespace unrecurse
 

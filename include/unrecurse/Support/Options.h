@@ -62,6 +62,8 @@ struct Options {
   CycleOptions Defaults;
   /// Files to leave alone.
   std::vector<llvm::GlobPattern> Exclude;
+  /// The output cannot hold a header.
+  bool MainFileOnly = false;
   /// Rewrite host code as well as device code.
   bool Host = false;
   /// No device code calls into the files given from elsewhere.

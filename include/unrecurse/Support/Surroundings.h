@@ -31,9 +31,10 @@ struct KernelFacts {
   std::optional<unsigned> BlockSize;
   /// What its `__launch_bounds__` allow a function that is compiled apart.
   std::optional<unsigned> MaxRegisters;
-  /// Its blocks are so large that more registers could stop its launch, and the
-  /// compiler is not told.
-  bool LacksLaunchBounds = false;
+  /// More registers could stop one of its launches.
+  bool MayLoseBlockSizes = false;
+  /// Every launch is a `<<<>>>` in host code that can be edited.
+  bool HasPlainLaunches = false;
   /// Why more shared memory could break it, as in "kernel 'k' <uses dynamic
   /// shared memory>". Empty if nothing speaks against it.
   std::string SharedMemoryHazard;
@@ -87,6 +88,9 @@ struct Surroundings {
   std::vector<CycleFacts> Cycles;
   /// As in BuildFacts.
   unsigned Architecture = 0;
+  bool RelocatableDeviceCode = false;
+  /// The file has all of the program's host code, and that sets no limit.
+  bool KeepsDefaultLimit = false;
   /// The smallest `cudaLimitStackSize` that the file sets, if all are constant.
   std::optional<unsigned> StackLimit;
   std::vector<StackLimitCall> StackLimitCalls;

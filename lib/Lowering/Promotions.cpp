@@ -6,7 +6,6 @@
 
 #include "Lowerer.h"
 #include "clang/AST/ASTContext.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -21,15 +20,6 @@ bool Lowerer::promotesOperands(const Expr *Parent) const {
     return false;
   return !Parent->isTypeDependent() || Layout.isSharedWithOtherFiles() ||
          !Facts.operand(tokensOf(Parent)).IsOverloadedOperator;
-}
-
-static bool isPostfix(const Expr *E) {
-  E = E->IgnoreParenImpCasts();
-  if (const auto *Comma = dyn_cast<BinaryOperator>(E);
-      Comma && Comma->isCommaOp())
-    return isPostfix(Comma->getRHS());
-  const auto *Unary = dyn_cast<UnaryOperator>(E);
-  return Unary && Unary->isPostfix();
 }
 
 const ir::Expr *Lowerer::promotedTypeOf(const Expr *E, const Expr *Parent) {
@@ -56,15 +46,8 @@ const ir::Expr *Lowerer::promotedTypeOf(const Expr *E, const Expr *Parent) {
       !(promotesOperands(Parent) ||
         Context.hasSameType(E->getType(), Promoted)))
     return nullptr;
-  // Clang warns of `decltype(++i)`.
-  if (Member == E->IgnoreParenImpCasts() &&
-      !E->HasSideEffects(Context, /*IncludePossibleEffects=*/false))
-    return typeOf(F->text({"+(", ")"}, unevaluated(E)), "");
-  if (!isPostfix(E))
-    return print(Promoted);
-  return F->text({"unrecurse::PromotedPostfix<",
-                  ", " + llvm::utostr(Field->getBitWidthValue()) + ">"},
-                 print(Member->getType().getUnqualifiedType()));
+  // The compiler decides: Clang does not promote `field++`, and nvcc does.
+  return typeOf(F->text({"+(", ")"}, unevaluated(E)), "");
 }
 
 } // namespace unrecurse

@@ -177,15 +177,13 @@ static const Stmt *findLambda(const Stmt *S, const CycleLayout &Layout,
 }
 
 const ir::Expr *Lowerer::unevaluated(const Expr *E) {
-  // Clang warns of `decltype(i++)`, and no lambda may stand in a `decltype`.
+  // No lambda may stand in a `decltype`.
   const Expr *Written = asWritten(E);
   const Stmt *Lambda = findLambda(E, Layout, LongOperand.Source);
   if (QualType Type = Written->getType();
-      (!Written->isInstantiationDependent() && !Type->isRecordType() &&
-       Written->HasSideEffects(Context, /*IncludePossibleEffects=*/false)) ||
-      (Lambda && !Type->isDependentType() && !Written->isXValue() &&
-       !Type.getCanonicalType()->hasUnnamedOrLocalType() &&
-       !StringRef(printType(Type, Context)).contains("(lambda")))
+      Lambda && !Type->isDependentType() && !Written->isXValue() &&
+      !Type.getCanonicalType()->hasUnnamedOrLocalType() &&
+      !StringRef(printType(Type, Context)).contains("(lambda"))
     return F->text({"unrecurse::resultOf<", ">()"},
                    print(Written->isLValue()
                              ? Context.getLValueReferenceType(Type)
@@ -256,10 +254,6 @@ const ir::Expr *Lowerer::valueTypeOf(const Expr *E, const Expr *Parent) {
       Result && Result->Ty.Kind != ir::TypeKind::Reference &&
       !Result->MayBeReference && !Site->Callee->getReturnType().hasQualifiers())
     return F->typeOf(Result);
-  if (Written->getType()->isArithmeticType() &&
-      !Written->isInstantiationDependent() &&
-      Written->HasSideEffects(Context, /*IncludePossibleEffects=*/false))
-    return print(Written->getType().getUnqualifiedType());
   if (Written->getType()->isBooleanType())
     return F->text("bool");
   const ir::Expr *Text = unevaluated(E);

@@ -86,10 +86,6 @@ struct Promoter<Expression, long long> : Identity<int> {};
 template <class Expression>
 struct Promoter<Expression, unsigned long long> : Identity<int> {};
 
-template <class Declared, int kWidth> struct BitField {
-  Declared bits : kWidth;
-};
-
 } // namespace detail
 
 // `promoter<decltype((e))>() ^ (e)` has the type of an Operand, or the promoted
@@ -97,11 +93,6 @@ template <class Declared, int kWidth> struct BitField {
 template <class Expression>
 UNRECURSE_DECLARED typename detail::Promoter<Expression, Auto<Expression>>::Type
 promoter();
-
-// The promoted type of `field++`, on which Clang differs from nvcc and g++.
-template <class Declared, int kWidth>
-using PromotedPostfix =
-    decltype(+resultOf<detail::BitField<Declared, kWidth> &>().bits++);
 
 template <class Handle>
 UNRECURSE_INLINE typename detail::Arrow<Handle>::Pointer

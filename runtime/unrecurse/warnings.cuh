@@ -8,18 +8,22 @@
 // - A variable that moves loses its `[[maybe_unused]]`.
 // - g++ cannot tell which steps have run before a step, so it takes variables
 //   for unset, pointers for dangling, and the stack for empty.
+// - Clang finds an effect in `decltype(i++)`, which only spells a type.
 
 #ifndef UNRECURSE_WARNINGS_CUH
 #define UNRECURSE_WARNINGS_CUH
 
 // clang-format off
-#if !defined(__clang__) && __GNUC__ >= 12
-#define UNRECURSE_QUIET_FLOW                                                   \
+#ifdef __clang__
+#define UNRECURSE_QUIET_OWN                                                    \
+  _Pragma("GCC diagnostic ignored \"-Wunevaluated-expression\"")
+#elif __GNUC__ >= 12
+#define UNRECURSE_QUIET_OWN                                                    \
   _Pragma("GCC diagnostic ignored \"-Wmaybe-uninitialized\"")                  \
   _Pragma("GCC diagnostic ignored \"-Warray-bounds\"")                         \
   _Pragma("GCC diagnostic ignored \"-Wdangling-pointer\"")
 #else
-#define UNRECURSE_QUIET_FLOW
+#define UNRECURSE_QUIET_OWN
 #endif
 
 // NVRTC has neither these warnings nor the pragma.
@@ -35,7 +39,7 @@
   _Pragma("GCC diagnostic ignored \"-Wsign-conversion\"")                      \
   _Pragma("GCC diagnostic ignored \"-Wsign-compare\"")                         \
   _Pragma("GCC diagnostic ignored \"-Wunused-but-set-variable\"")              \
-  UNRECURSE_QUIET_FLOW
+  UNRECURSE_QUIET_OWN
 #define UNRECURSE_RESTORE_HOST _Pragma("GCC diagnostic pop")
 #endif
 

@@ -27,7 +27,8 @@ __device__ int baseCase(const Node *t, int i, int q) {
   bits = bits * 2 + (((operand) - 1000 * !!call) / 2 < 1000)
 
 // CHECK-LABEL: int kept(
-// CHECK:       unrecurse::PromotedPostfix<unsigned int, 8>
+// CHECK:       decltype(+((p->key--)))
+// CHECK:       decltype((p->key{{ *}}++ + 1))
 __device__ int kept(Node *p, int n) {
   if (n == 0)
     return 1;
@@ -37,6 +38,7 @@ __device__ int kept(Node *p, int n) {
   BELOW(p->whole, kept(p, n - 1));
   BELOW(++p->key, kept(p, n - 1));
   BELOW(p->key--, kept(p, n - 1));
+  BELOW(p->key++ + 1, kept(p, n - 1));
   BELOW(p->key = 7, kept(p, n - 1));
   BELOW(p->wide += 2, kept(p, n - 1));
   BELOW((p->whole++, p->key), kept(p, n - 1));

@@ -4,6 +4,7 @@
 /// Escape analysis. Whatever is not known to be harmless counts as an escape.
 
 #include "AddressTracker.h"
+#include "unrecurse/Lowering/Configurations.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
@@ -176,6 +177,9 @@ AddressUse AddressTracker::follow(const FunctionDecl *Function, const Expr *E) {
     const auto *Parent = dyn_cast_or_null<Expr>(Above);
     if (!Above)
       return AddressUse::unknown();
+    // A statement expression has the value of its last statement.
+    if (isa_and_nonnull<StmtExpr>(Parents.getParent(Above)))
+      return AddressUse::unknown();
     if (isa<ReturnStmt>(Above))
       return Use |= {.IsReturned = true};
     if (isa<GCCAsmStmt>(Above) && E->isGLValue())
@@ -283,6 +287,24 @@ static bool forgetsPointers(const FunctionDecl *Callee) {
          llvm::is_contained({"memcpy", "memset", "memmove"}, Name);
 }
 
+/// Whether code that the body lacks may get hold of the parameter \p Index.
+bool AddressTracker::hasHiddenUse(const FunctionDecl *Definition,
+                                  int Index) const {
+  const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition);
+  const HiddenText &Hidden = Configs.hiddenIn(Definition);
+  if (Hidden.IsArbitrary || Configs.mayBeReplaced(Definition, Root) ||
+      (Constructor && Constructor->isInheritingConstructor()))
+    return true;
+  if (Index != This)
+    return Hidden.Words.contains(Definition->getParamDecl(Index)->getName());
+  const auto *Method = dyn_cast<CXXMethodDecl>(Definition);
+  return Method && llvm::any_of(Hidden.Words.keys(), [&](StringRef Word) {
+           return Word == "this" || Method->getParent()->isLambda() ||
+                  Method->getParent()->hasMemberName(
+                      &Method->getASTContext().Idents.get(Word));
+         });
+}
+
 AddressUse AddressTracker::ofParameter(const FunctionDecl *Callee, int Index) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
   if (Method && Method->isTrivial())
@@ -311,6 +333,8 @@ AddressUse AddressTracker::ofParameter(const FunctionDecl *Callee, int Index) {
           Summaries.try_emplace({Definition, Index}, AddressUse::unknown());
       !IsNew)
     return It->second;
+  if (hasHiddenUse(Definition, Index))
+    return AddressUse::unknown();
   AddressUse Use = followAlias(
       Definition, Index == This ? nullptr : Definition->getParamDecl(Index));
   // A lambda's text names its copies as it would the variables.

@@ -27,6 +27,8 @@ class QualType;
 
 namespace unrecurse {
 
+class Configurations;
+
 struct AddressUse {
   bool Writes = false;
   bool Escapes = false;
@@ -54,11 +56,12 @@ public:
   /// An address computed in the first half has to outlast the cut.
   /// \p Copied are its reference parameters that will be given copies.
   AddressTracker(const clang::FunctionDecl *Function,
+                 const Configurations &Configs,
                  llvm::function_ref<bool(const clang::Expr *)> IsSplit,
                  llvm::SmallBitVector Copied,
                  llvm::DenseSet<const clang::Stmt *> RecursiveCalls)
-      : Root(Function), IsSplit(IsSplit), Copied(std::move(Copied)),
-        RecursiveCalls(std::move(RecursiveCalls)) {}
+      : Root(Function), Configs(Configs), IsSplit(IsSplit),
+        Copied(std::move(Copied)), RecursiveCalls(std::move(RecursiveCalls)) {}
 
   /// What becomes of the object that the glvalue \p E of the function names.
   AddressUse follow(const clang::Expr *E);
@@ -85,8 +88,10 @@ private:
                          const clang::Decl *Alias);
   AddressUse ofArgument(const clang::Expr *Call, const clang::Expr *Argument);
   AddressUse ofParameter(const clang::FunctionDecl *Callee, int Index);
+  bool hasHiddenUse(const clang::FunctionDecl *Definition, int Index) const;
 
   const clang::FunctionDecl *Root;
+  const Configurations &Configs;
   llvm::function_ref<bool(const clang::Expr *)> IsSplit;
   llvm::SmallBitVector Copied;
   llvm::DenseSet<const clang::Stmt *> RecursiveCalls;

@@ -4,6 +4,7 @@
 /// Lexes a body again, without the preprocessor, to find what it hid.
 
 #include "BodyLayout.h"
+#include "RawTokens.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
@@ -11,10 +12,6 @@
 using namespace clang;
 
 namespace unrecurse {
-
-static StringRef wordOf(const Token &Tok) {
-  return Tok.is(tok::raw_identifier) ? Tok.getRawIdentifier() : "";
-}
 
 static bool startsDirective(const Token &Tok) {
   return Tok.is(tok::hash) && Tok.isAtStartOfLine();
@@ -183,6 +180,12 @@ size_t BodyLayout::readDirective(ArrayRef<RawToken> Raw, size_t Hash) {
   StringRef Name = End > Hash + 1 ? wordOf(Raw[Hash + 1].Tok) : "pragma";
   if (Name == "pragma") {
     Spans.push_back({Span::Kind::Pragma, Chars});
+    // Its clauses may name variables.
+    for (const RawToken &Part : Raw.slice(Hash, End - Hash))
+      if (StringRef Word = wordOf(Part.Tok); !Word.empty()) {
+        AllWords.insert(Word);
+        Words.push_back({Part.Chars.Begin, Word});
+      }
     return End;
   }
 

@@ -7,10 +7,13 @@ add_unrecurse_library(Lowering
   BuildExpr.cpp
   Bystanders.cpp
   ClassifyTypes.cpp
+  Configurations.cpp
   CopiedParameters.cpp
   CycleLayout.cpp
   DeducedResult.cpp
   EffectScanner.cpp
+  EvaluatedCode.cpp
+  EvaluationOrder.cpp
   Forwarding.cpp
   ImplicitMembers.cpp
   InstanceCalls.cpp
@@ -35,13 +38,16 @@ add_unrecurse_library(Lowering
   MoveDecl.cpp
   OwnerParts.cpp
   Owners.cpp
+  Pragmas.cpp
   PreprocessorLog.cpp
   Promotions.cpp
   SameCallee.cpp
   SharedOwners.cpp
+  SkippedDeclarations.cpp
   SourceText.cpp
   SpecialMembers.cpp
   SpellTypes.cpp
+  SureReferents.cpp
   Variants.cpp
   VirtualCalls.cpp
 

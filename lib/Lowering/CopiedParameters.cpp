@@ -4,7 +4,10 @@
 /// Finds what functions write, and from that which references can be copies.
 
 #include "CopiedParameters.h"
+#include "EvaluatedCode.h"
+#include "SureReferents.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/SmallSet.h"
@@ -62,25 +65,30 @@ int ownerOf(const Expr *E) {
 
 class WriteFinder {
 public:
-  explicit WriteFinder(const FunctionDecl *Root) : Root(Root) {}
+  WriteFinder(const FunctionDecl *Root, const Configurations &Configs)
+      : Root(Root), Configs(Configs) {}
 
   /// Whose objects \p Function may write, apart from its own.
   Owners writtenBy(const FunctionDecl *Function) {
     const auto *Method = dyn_cast<CXXMethodDecl>(Function);
-    if (Method && Method->isTrivial())
-      return Owners({This});
     const FunctionDecl *Definition = nullptr;
-    if (!Function->hasBody(Definition) || (Method && Method->isVirtual()))
+    if (Method && Method->isTrivial())
+      return Owners({Configs.mayBeReplaced(Method, Root) ? Unknown : This});
+    if (!Function->hasBody(Definition) || !Definition->getBody())
       return onlyComputes(Function) ? Owners() : Owners({Unknown});
+    if ((Method && (Method->isVirtual() || isa<CXXDestructorDecl>(Method))) ||
+        (Definition != Root && Configs.varies(Definition, Root)))
+      return Owners({Unknown});
     if (auto [It, IsNew] = Summaries.try_emplace(Definition, Owners({Unknown}));
         !IsNew)
       return It->second;
 
     Owners Written;
-    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition))
-      for (const CXXCtorInitializer *Init : Constructor->inits())
-        visit(Init->getInit(), Definition, Written);
-    visit(Definition->getBody(), Definition, Written);
+    for (const Stmt *Part : evaluatedParts(Definition))
+      visit(Part, Definition, Written);
+    // A lambda's `this` is not its closure.
+    if (isLambdaCallOperator(Definition) && Written.contains(This))
+      Written.insert(Unknown);
     Written.erase(Own);
     return Summaries[Definition] = Written;
   }
@@ -95,8 +103,8 @@ private:
     return IsMath || Function->hasAttr<ConstAttr>();
   }
 
-  void visitCall(const FunctionDecl *Callee, const Expr *Object,
-                 ArrayRef<const Expr *> Arguments, Owners &Written) {
+  void visitCall(const Invocation &Call, Owners &Written) {
+    const auto &[Callee, Object, Arguments] = Call;
     for (int Owner : Callee ? writtenBy(Callee) : Owners({Unknown}))
       Written.insert(Owner == Unknown ? Unknown
                      : Owner != This  ? ownerOf(Arguments[Owner])
@@ -105,8 +113,6 @@ private:
   }
 
   void visit(const Stmt *S, const FunctionDecl *Within, Owners &Written) {
-    if (!S)
-      return;
     const auto *E = dyn_cast<Expr>(S);
     if (const auto *Binary = dyn_cast<BinaryOperator>(S)) {
       if (Binary->isAssignmentOp())
@@ -114,37 +120,24 @@ private:
     } else if (const auto *Unary = dyn_cast<UnaryOperator>(S)) {
       if (Unary->isIncrementDecrementOp())
         Written.insert(ownerOf(Unary->getSubExpr()));
-    } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S)) {
-      visitCall(Construct->getConstructor(), nullptr,
-                {Construct->getArgs(), Construct->getNumArgs()}, Written);
-    } else if (const auto *Call = dyn_cast<CallExpr>(S)) {
-      const FunctionDecl *Callee = Call->getDirectCallee();
-      ArrayRef<const Expr *> Arguments(Call->getArgs(), Call->getNumArgs());
-      const Expr *Object = nullptr;
-      if (const auto *Member = dyn_cast<CXXMemberCallExpr>(Call))
-        Object = Member->getImplicitObjectArgument();
-      else if (isa<CXXOperatorCallExpr>(Call) &&
-               isa_and_nonnull<CXXMethodDecl>(Callee))
-        Object = Arguments.consume_front();
+    } else if (isa<CallExpr, CXXConstructExpr>(S)) {
+      Invocation Call = invocationOf(S);
       // If a function writes only its own objects, so do its recursive calls.
-      if (!Callee || Callee->getDefinition() != Root || Within != Root)
-        visitCall(Callee, Object, Arguments, Written);
-    } else if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(S)) {
-      visit(Default->getExpr(), Within, Written);
-    } else if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(S)) {
-      visit(Default->getExpr(), Within, Written);
+      if (!Call.Callee || Call.Callee->getDefinition() != Root ||
+          Within != Root)
+        visitCall(Call, Written);
     }
     // A volatile read may be how the function waits for another thread's write.
-    if (isa<AsmStmt, CXXNewExpr, CXXDeleteExpr, AtomicExpr,
-            CXXInheritedCtorInitExpr>(S) ||
+    if (!(isa<LambdaExpr>(S) || isUnderstood(S, Configs, Root)) ||
         (E && (E->getType().isVolatileQualified() ||
                (E->isPRValue() && E->getType().isDestructedType()))))
       Written.insert(Unknown);
-    for (const Stmt *Child : S->children())
-      visit(Child, Within, Written);
+    for (const Stmt *Part : evaluatedParts(S))
+      visit(Part, Within, Written);
   }
 
   const FunctionDecl *Root;
+  const Configurations &Configs;
   llvm::DenseMap<const FunctionDecl *, Owners> Summaries;
 };
 
@@ -181,16 +174,16 @@ bool writesLocals(const Stmt *S, AddressTracker &Tracker) {
 } // namespace
 
 llvm::SmallBitVector
-findCopiedParameters(const FunctionDecl *Function, ArrayRef<CallEdge> Edges,
+findCopiedParameters(const FunctionDecl *Function, const LoweringInput &Input,
                      llvm::function_ref<bool(const Expr *)> IsSplit) {
   llvm::SmallBitVector Copied(Function->getNumParams());
   for (auto [Index, Parameter] : llvm::enumerate(Function->parameters())) {
-    AddressTracker Tracker(Function, IsSplit,
+    AddressTracker Tracker(Function, Input.Configs, IsSplit,
                            llvm::SmallBitVector(Copied.size()).set(Index), {});
     if (!isCopyable(Parameter, Tracker))
       continue;
     bool Changes = false, IsSafe = true;
-    for (const CallEdge &Edge : Edges) {
+    for (const CallEdge &Edge : Input.Layout.cycle().Edges) {
       const auto *Call = cast<CallExpr>(Edge.Site);
       if (Edge.Caller != Function)
         continue;
@@ -199,10 +192,9 @@ findCopiedParameters(const FunctionDecl *Function, ArrayRef<CallEdge> Edges,
       const Expr *Argument = Arguments[Index];
       int Owner = ownerOf(Argument);
       Changes |= Owner != int(Index);
-      // An element of an array may be out of bounds, and never read.
       IsSafe &=
           (Owner == Own || Owner == int(Index)) &&
-          !isa<ArraySubscriptExpr>(Argument->IgnoreParenImpCasts()) &&
+          isSureToExist(Argument, Parameter) &&
           llvm::none_of(Arguments.drop_front(Index + 1), [&](const Expr *E) {
             return writesLocals(E, Tracker);
           });
@@ -210,8 +202,11 @@ findCopiedParameters(const FunctionDecl *Function, ArrayRef<CallEdge> Edges,
     Copied[Index] = Changes && IsSafe;
   }
 
-  if (Copied.any() && !WriteFinder(Function).writtenBy(Function).empty())
+  if (Copied.any() &&
+      !WriteFinder(Function, Input.Configs).writtenBy(Function).empty())
     Copied.reset();
+  for (unsigned Index : llvm::seq(Function->getNumParams()))
+    Copied[Index] = Copied[Index] && canReadOnEntry(Function, Index, Input);
   return Copied;
 }
 

@@ -8,18 +8,18 @@
 #define UNRECURSE_LIB_LOWERING_COPIEDPARAMETERS_H
 
 #include "AddressTracker.h"
-#include "unrecurse/Analysis/Cycles.h"
+#include "unrecurse/Lowering/Lower.h"
 #include "llvm/ADT/SmallBitVector.h"
 
 namespace unrecurse {
 
 /// A copy does as well as the object if nothing can see the address or write
 /// the object while the call runs. So the function must write only its own
-/// locals, and each recursive call must pass a local, a temporary or a part of
-/// such a parameter, which are also sure to be there to copy.
+/// locals, each recursive call must pass a local, a temporary or a part of such
+/// a parameter, and the outermost call's object must be there to copy.
 llvm::SmallBitVector
 findCopiedParameters(const clang::FunctionDecl *Function,
-                     llvm::ArrayRef<CallEdge> Edges,
+                     const LoweringInput &Input,
                      llvm::function_ref<bool(const clang::Expr *)> IsSplit);
 
 } // namespace unrecurse

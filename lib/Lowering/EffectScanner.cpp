@@ -4,11 +4,10 @@
 /// Walks code for its effects. Whatever it does not know may do anything.
 
 #include "EffectScanner.h"
+#include "EvaluatedCode.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/Builtins.h"
-#include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -27,7 +26,7 @@ static constexpr Effects Load = {Effect::Reads | Effect::FollowsPointers,
 
 EffectScanner::EffectScanner(const LoweringInput &Input)
     : Input(Input),
-      BodyVaries(variesByConfiguration(Input.member().Definition)) {
+      BodyVaries(Input.Configs.hiddenIn(Input.member().Definition).Exists) {
   for (const CallEdge *Edge : Input.Layout.edgesFrom(Input.Index))
     if (Edge->Kind == CallKind::Direct)
       OwnCalls.insert(Edge->Site);
@@ -48,56 +47,11 @@ std::optional<Effects> EffectScanner::of(const Stmt *S) {
   return BodyVaries ? std::nullopt : std::optional(scan(S));
 }
 
-/// Whether it has an `#if`, or a macro that is code elsewhere.
-bool EffectScanner::variesByConfiguration(
-    const FunctionDecl *Definition) const {
-  Preprocessor &PP = Input.Log.preprocessor();
-  const SourceManager &SM = PP.getSourceManager();
-  if (SM.isInSystemHeader(Definition->getLocation()) ||
-      Definition->isDefaulted())
-    return false;
-  CharSourceRange Range =
-      SM.getExpansionRange(Definition->getBody()->getSourceRange());
-  std::string Text = Lexer::getSourceText(Range, SM, PP.getLangOpts()).str();
-  Lexer Raw(Range.getBegin(), PP.getLangOpts(), Text.data(), Text.data(),
-            Text.data() + Text.size());
-  SmallVector<StringRef> Words;
-  bool FollowsHash = false;
-  for (Token Next; Raw.LexFromRawLexer(Next), Next.isNot(tok::eof);) {
-    StringRef Word =
-        Next.is(tok::raw_identifier) ? Next.getRawIdentifier() : "";
-    if (std::exchange(FollowsHash, Next.is(tok::hash)) && Word != "pragma")
-      return true;
-    if (!Word.empty())
-      Words.push_back(Word);
-  }
-
-  llvm::StringSet<> Seen;
-  while (!Words.empty()) {
-    StringRef Word = Words.pop_back_val();
-    if (!Input.Log.isEverMacro(Word) || !Seen.insert(Word).second)
-      continue;
-    const PreprocessorLog::SkippedMacro *Other =
-        Input.Log.otherDefinitions(Word);
-    if (Word == "assert" || (Other && !Other->Words.empty()))
-      return true;
-    if (const MacroInfo *Macro =
-            PP.getMacroDefinitionAtLoc(PP.getIdentifierInfo(Word),
-                                       Range.getBegin())
-                .getMacroInfo())
-      for (const Token &Part : Macro->tokens())
-        if (const IdentifierInfo *Name = Part.getIdentifierInfo())
-          Words.push_back(Name->getName());
-  }
-  return Text.empty();
-}
-
 /// A function in a header must get the same text in every file.
 bool EffectScanner::isSameEverywhere(const FunctionDecl *Definition) const {
-  return !Definition->isWeak() &&
-         (!Input.Layout.isSharedWithOtherFiles() || Definition->isInlined() ||
-          !Definition->isExternallyVisible() ||
-          Definition->isTemplateInstantiation());
+  return !Input.Layout.isSharedWithOtherFiles() || Definition->isInlined() ||
+         !Definition->isExternallyVisible() ||
+         Definition->isTemplateInstantiation();
 }
 
 /// For a function that has no body.
@@ -144,8 +98,9 @@ static Effects ofPrimitive(const FunctionDecl *Callee) {
 
 Effects EffectScanner::scanCallee(const FunctionDecl *Callee) {
   const FunctionDecl *Definition = nullptr;
+  const FunctionDecl *User = Input.member().Definition;
   if (Callee->isTrivial())
-    return {};
+    return Input.Configs.mayBeReplaced(Callee, User) ? Anything : Effects();
   if (!Callee->hasBody(Definition) || !Definition->getBody())
     return ofPrimitive(Callee);
   if (Input.Layout.indexOf(Definition))
@@ -157,13 +112,12 @@ Effects EffectScanner::scanCallee(const FunctionDecl *Callee) {
     return Anything;
   llvm::SaveAndRestore Deeper(CallDepth, CallDepth + 1);
 
-  Effects All = scan(Definition->getBody());
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition))
-    for (const CXXCtorInitializer *Member : Constructor->inits())
-      All += scan(Member->getInit());
+  Effects All;
+  for (const Stmt *Part : evaluatedParts(Definition))
+    All += scan(Part);
   if (!isSameEverywhere(Definition))
     All = Anything;
-  else if (variesByConfiguration(Definition))
+  else if (Input.Configs.varies(Definition, User))
     All += Anything;
   return Callees[Definition] = All;
 }
@@ -197,16 +151,17 @@ Effects EffectScanner::scanCall(const CallExpr *Call) {
     return {};
   const FunctionDecl *Callee = Call->getDirectCallee();
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
-  if (!Callee || isa<CUDAKernelCallExpr>(Call) ||
-      isa<CXXDestructorDecl>(Callee) || (Method && Method->isVirtual()))
+  if (!Callee || isa<CXXDestructorDecl>(Callee) ||
+      (Method && Method->isVirtual()))
     return Anything;
   if (Method && Method->isTrivial())
-    return isa<CXXOperatorCallExpr>(Call) ? ofStoreTo(Call->getArg(0))
-                                          : Anything;
+    return isa<CXXOperatorCallExpr>(Call)
+               ? ofStoreTo(Call->getArg(0)) += scanCallee(Method)
+               : Anything;
   return scanCallee(Callee);
 }
 
-static Effects ofName(const DeclRefExpr *Name) {
+Effects EffectScanner::ofName(const DeclRefExpr *Name) const {
   const ValueDecl *D = Name->getDecl();
   if (isOwnObject(Name) ||
       isa<EnumConstantDecl, FunctionDecl, NonTypeTemplateParmDecl>(D))
@@ -214,7 +169,8 @@ static Effects ofName(const DeclRefExpr *Name) {
   const auto *Var = dyn_cast<VarDecl>(D);
   if (!Var || Var->hasLocalStorage() || Var->getType()->isReferenceType())
     return Load;
-  if (Var->isUsableInConstantExpressions(Var->getASTContext()))
+  if (Var->isUsableInConstantExpressions(Var->getASTContext()) &&
+      !Input.Configs.mayBeReplaced(Var, Input.member().Definition))
     return {};
   if (const CXXRecordDecl *Class = Var->getType()->getAsCXXRecordDecl();
       Class && Class->getName().starts_with("__cuda_builtin_"))
@@ -223,16 +179,12 @@ static Effects ofName(const DeclRefExpr *Name) {
   return {Effect::Reads, LoadCost};
 }
 
-static Effects ofDeclaration(const DeclStmt *S) {
-  for (const Decl *D : S->decls())
-    if (const auto *Var = dyn_cast<VarDecl>(D);
-        Var && (Var->needsDestruction(Var->getASTContext()) ||
-                Var->getType()->isDependentType() ||
-                Var->hasAttr<CleanupAttr>() || isa<DecompositionDecl>(Var) ||
-                (Var->isStaticLocal() && !Var->hasAttr<CUDASharedAttr>() &&
-                 !Var->hasConstantInitialization())))
-      return Anything;
-  return {};
+static Effects ofAssembly(const GCCAsmStmt *Assembly) {
+  std::string Text = Assembly->getAsmString();
+  return {StringRef(Text).contains("sync") || StringRef(Text).contains("bar.")
+              ? Effect::Unknown | Effect::Synchronizes
+              : Effect::Unknown,
+          1};
 }
 
 /// Whether some operands of \p E are out of range for its own operation.
@@ -256,20 +208,16 @@ static bool mayOverflow(const Expr *E) {
 
 /// The effects of \p S alone, without those of its children.
 Effects EffectScanner::scanNode(const Stmt *S) {
+  if (const auto *Assembly = dyn_cast<GCCAsmStmt>(S))
+    return ofAssembly(Assembly);
+  if (!isUnderstood(S, Input.Configs, Input.member().Definition))
+    return Anything;
   if (const auto *Name = dyn_cast<DeclRefExpr>(S))
     return ofName(Name);
   if (const auto *Call = dyn_cast<CallExpr>(S))
     return scanCall(Call);
   if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
     return scanCallee(Construct->getConstructor());
-  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(S))
-    return scan(Default->getExpr());
-  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(S))
-    return scan(Default->getExpr());
-  if (const auto *List = dyn_cast<InitListExpr>(S))
-    return scan(List->getArrayFiller());
-  if (const auto *Declaration = dyn_cast<DeclStmt>(S))
-    return ofDeclaration(Declaration);
   if (const auto *Unary = dyn_cast<UnaryOperator>(S))
     return Unary->isIncrementDecrementOp()  ? ofStoreTo(Unary->getSubExpr())
            : Unary->getOpcode() == UO_Deref ? Load
@@ -294,47 +242,30 @@ Effects EffectScanner::scanNode(const Stmt *S) {
                : Load;
   if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt, GotoStmt>(S))
     return {Effect::MayFail, 1};
-  if (const auto *Assembly = dyn_cast<GCCAsmStmt>(S))
-    return {llvm::any_of(std::array{"sync", "bar."},
-                         [Text = Assembly->getAsmString()](StringRef Word) {
-                           return StringRef(Text).contains(Word);
-                         })
-                ? Effect::Unknown | Effect::Synchronizes
-                : Effect::Unknown,
-            1};
-  bool IsInert =
-      isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, StringLiteral,
-          CXXBoolLiteralExpr, CXXNullPtrLiteralExpr, GNUNullExpr, ParenExpr,
-          CastExpr, ConditionalOperator, ConstantExpr, ExprWithCleanups,
-          MaterializeTemporaryExpr, ImplicitValueInitExpr,
-          CXXScalarValueInitExpr, SubstNonTypeTemplateParmExpr, CXXThisExpr,
-          CompoundStmt, NullStmt, IfStmt, SwitchStmt, SwitchCase, BreakStmt,
-          ContinueStmt, ReturnStmt, LabelStmt, AttributedStmt>(S);
-  return IsInert && !isa<CXXDynamicCastExpr>(S) ? Effects() : Anything;
+  // The place of a virtual base is read from the object.
+  if (const auto *Cast = dyn_cast<CastExpr>(S);
+      Cast &&
+      llvm::any_of(Cast->path(), std::mem_fn(&CXXBaseSpecifier::isVirtual)))
+    return Load;
+  return {};
 }
 
 Effects EffectScanner::scan(const Stmt *S) {
-  if (!S || isa<UnaryExprOrTypeTraitExpr, SizeOfPackExpr>(S))
+  if (!S)
     return {};
   if (auto It = Scanned.find(S); It != Scanned.end())
     return It->second;
-  // Such as `threadIdx.x`.
-  if (const auto *Property = dyn_cast<PseudoObjectExpr>(S))
-    if (const auto *Member =
-            dyn_cast<MSPropertyRefExpr>(Property->getSyntacticForm()))
-      if (const auto *Base = dyn_cast<OpaqueValueExpr>(Member->getBaseExpr()))
-        return scan(Base->getSourceExpr());
 
   const auto *E = dyn_cast<Expr>(S);
-  Effects All = E && E->isTypeDependent() ? Anything : scanNode(S);
+  Effects All = scanNode(S);
   if (E && !E->getType().isNull() && E->getType().isVolatileQualified())
     All.Kinds |= Effect::Spins;
   if (E && mayOverflow(E))
     All.Kinds |= Effect::MayFail;
   if (E && !E->getType().isNull() && E->getType()->isFloatingType())
     All.Kinds |= Effect::Rounds;
-  for (const Stmt *Child : S->children())
-    All += scan(Child);
+  for (const Stmt *Part : evaluatedParts(S))
+    All += scan(Part);
   if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S))
     All += {Effect::None, All.Cost * (UsualTurns - 1)};
   return Scanned[S] = All;

@@ -27,7 +27,7 @@ private:
   ir::Effects scanCall(const clang::CallExpr *Call);
   ir::Effects scanCallee(const clang::FunctionDecl *Callee);
   bool isSameEverywhere(const clang::FunctionDecl *Definition) const;
-  bool variesByConfiguration(const clang::FunctionDecl *Definition) const;
+  ir::Effects ofName(const clang::DeclRefExpr *Name) const;
 
   const LoweringInput &Input;
   const bool BodyVaries;

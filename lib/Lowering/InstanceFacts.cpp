@@ -43,7 +43,7 @@ InstanceFacts::InstanceFacts(const LoweringInput &Input,
             Input.Layout.isSharedWithOtherFiles()));
   for (const FunctionDecl *Body : Input.member().Instances)
     if (Copied.any())
-      Copied &= findCopiedParameters(Body, Input.Layout.cycle().Edges, IsSplit);
+      Copied &= findCopiedParameters(Body, Input, IsSplit);
 
   // A temporary that is kept splits its expression as a call does, which may
   // make others last.
@@ -58,7 +58,7 @@ InstanceFacts::InstanceFacts(const LoweringInput &Input,
 void InstanceFacts::addInstance(
     llvm::function_ref<bool(const Expr *)> IsSplit) {
   const FunctionDecl *Pattern = Input.member().Definition;
-  AddressTracker Tracker(Instance, IsSplit, Copied, Sites);
+  AddressTracker Tracker(Instance, Input.Configs, IsSplit, Copied, Sites);
   // An instance's parameters may have the locations of an earlier declaration.
   for (auto [Index, Parameter] : llvm::enumerate(Instance->parameters())) {
     const ParmVarDecl *Written = Pattern->getParamDecl(

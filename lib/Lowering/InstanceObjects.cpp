@@ -37,7 +37,9 @@ void InstanceFacts::addUnboundTemporaries(const Expr *Parent) {
       Facts.IsTemporary = true;
       Facts.IsValue = false;
     } else if (isa<CallExpr, CXXConstructExpr>(Parent) &&
-               !Sites.contains(Parent) && !diesUnnoticed(E->getType())) {
+               !Sites.contains(Parent) &&
+               (!diesUnnoticed(E->getType()) ||
+                Input.Configs.hasOtherSpecialMembers(E->getType(), Instance))) {
       Facts.IsDestroyedByCaller = true;
     }
   }
@@ -75,6 +77,7 @@ void InstanceFacts::addObject(ObjectFacts &Facts, QualType Type, bool Escapes,
   // The library's classes keep their address, but know how to move.
   Facts.MovesUnnoticed &=
       movesUnnoticed(Type) &&
+      (IsTrivial || !Input.Configs.hasOtherSpecialMembers(Type, Instance)) &&
       (Type.isDestructedType() || !Tracker.keepsOwnAddress(Type));
   Facts.HasExplicitConstructor |= hasExplicitConstructor(Record);
   Escapes |= Type->isArrayType() || Type.isVolatileQualified() ||
@@ -163,6 +166,10 @@ void InstanceFacts::addVariable(const VarDecl *Var, ObjectFacts &Facts,
     Facts.IsEverUsed |= !Tracker.isDiscarded(Reference);
     Facts.IsOnlyLoaded &= Tracker.isLoaded(Reference);
   }
+  // A pinned object is destroyed in its place, whatever its type turns out to
+  // be.
+  if (!isa<ParmVarDecl>(Var) && Input.Configs.mayGetDestructor(Type))
+    Escapes = Facts.NeedsDestructor = true;
   addObject(Facts, Type.getNonReferenceType(), Escapes, Tracker);
 }
 

@@ -4,6 +4,7 @@
 /// Lowers a function as a whole, and keeps track of its blocks and scopes.
 
 #include "Lowerer.h"
+#include "Pragmas.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
@@ -65,9 +66,12 @@ Lowerer::Lowerer(const LoweringInput &Input, TokenRange Body)
 std::variant<LoweredFunction, ir::Obstacle> Lowerer::run() {
   F->Name = Pattern->getQualifiedNameAsString();
   checkSignature();
+  checkPositionalText(Input, Source, Refuse);
   if (Refuse.reason())
     return *Refuse.reason();
 
+  for (unsigned Token : findLineNumbers(Input, Source))
+    Source.substitute(Token, F->text(Source.spelling(Token)));
   if (Layout.needsMachine())
     joinMachine();
   assumeQuietCopy();

@@ -71,7 +71,11 @@ ir::Variable *Lowerer::declare(const VarDecl *Var, const Declarator &Parts,
             ? Made.Ty.Prefix
             : F->text({"", std::exchange(Made.Ty.Suffix, "")}, Made.Ty.Prefix));
   }
-  Made.Ty.Kind = kindOf(Type);
+  // A scalar has a destructor if it is a class in another configuration.
+  Made.Ty.Kind =
+      Object.NeedsDestructor && Type->isScalarType() && !Type->isDependentType()
+          ? ir::TypeKind::Class
+          : kindOf(Type);
   Made.MayBeReference = Type->isRValueReferenceType();
 
   bool IsOnlyLoaded = Object.IsOnlyLoaded && !Names.InType.contains(Var);
@@ -230,6 +234,11 @@ void Lowerer::lowerDeclaration(const DeclStmt *S) {
                     "this declaration cannot move before the loop",
                     "give it a name that nothing else in the function has, or "
                     "move it out of the function");
+    if (Var->hasAttr<CleanupAttr>())
+      return Refuse(Var->getLocation(),
+                    "the loop cannot run the cleanup function of '" +
+                        Var->getName() + "'",
+                    "use a class with a destructor");
     if (Var->isImplicit() && DefinedType) {
       lowerAnonymousUnion(Var, DefinedType->Filling);
       continue;

@@ -4,7 +4,7 @@
 /// Decides which statements stay as text, and lowers those and the jumps.
 
 #include "Lowerer.h"
-#include "clang/AST/Attr.h"
+#include "Pragmas.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -94,17 +94,12 @@ void Lowerer::lowerStatements(ArrayRef<const Stmt *> Statements) {
   }
 }
 
-static bool hasLoopHint(const Stmt *S) {
-  const auto *Marked = dyn_cast<AttributedStmt>(S);
-  return Marked &&
-         llvm::any_of(Marked->getAttrs(), llvm::IsaPred<LoopHintAttr>);
-}
-
 void Lowerer::lowerBroken(const Stmt *S) {
   TokenRange Tokens = tokensOf(S);
   if (S != Pattern->getBody()) {
     // A loop that is broken up cannot be unrolled.
-    flushBefore(Tokens.First, /*KeepsPragmas=*/!hasLoopHint(S));
+    bool HasHint = checkLoosePragmas(Input.Log, Source, Tokens.First, Refuse);
+    flushBefore(Tokens.First, /*KeepsPragmas=*/!HasHint);
     if (Source.followsBlankLine(Source.invocationOf(Tokens.First).Begin))
       add({ir::Instruction::Kind::Comment});
   }
@@ -114,6 +109,7 @@ void Lowerer::lowerBroken(const Stmt *S) {
     llvm::SaveAndRestore End(ScopeEnd, Tokens.Last);
     const Scope *Outer = Innermost;
     lowerStatements({Block->body_begin(), Block->body_end()});
+    checkLoosePragmas(Input.Log, Source, Tokens.Last, Refuse);
     flushBefore(Tokens.Last);
     leaveScope(Outer);
   } else if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
@@ -164,6 +160,7 @@ void Lowerer::lowerBroken(const Stmt *S) {
 void Lowerer::lowerOpaque(ArrayRef<const Stmt *> Run) {
   TokenRange Tokens = {tokensOf(Run.front()).First, tokensOf(Run.back()).Last};
   unsigned Offset = Source.invocationOf(Tokens.First).Begin;
+  checkKeptPragmas(Input.Log, Tokens, Refuse);
   const ir::Expr *LeadIn = takeLeadIn(Tokens.First);
   flushBefore(Tokens.First);
   if (Source.followsBlankLine(Offset))

@@ -125,7 +125,13 @@ void Lowerer::flushBefore(unsigned Token, bool KeepsPragmas) {
     if (S.Is == Span::Kind::Inactive) {
       BodyLayout::Conditional &Group = Source.layout().Conditionals[S.Group];
       if (Group.Chars.End > Offset || Group.Chars.Begin != S.Chars.Begin ||
-          !Group.IsHarmless || Group.MayDeclare)
+          !Group.IsHarmless || Group.MayDeclare ||
+          (!KeepsPragmas &&
+           llvm::any_of(Source.layout().spansIn(Group.Chars),
+                        [](const Span &Inner) {
+                          return Inner.Is == Span::Kind::Pragma ||
+                                 Inner.Is == Span::Kind::Silent;
+                        })))
         continue;
       Group.IsKept = true;
       Source.alignWith(Offset);

@@ -1,25 +1,54 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Records tokens and skipped branches.
+/// Records tokens, conditionals, pragmas and built-in macros.
 
 #include "unrecurse/Lowering/PreprocessorLog.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
 namespace unrecurse {
 
-class PreprocessorLog::SkipWatcher : public PPCallbacks {
+class PreprocessorLog::Watcher : public PPCallbacks {
 public:
-  SkipWatcher(const SourceManager &SM, std::shared_ptr<Record> Seen)
-      : SM(SM), Seen(std::move(Seen)) {}
+  Watcher(const Preprocessor &PP, std::shared_ptr<Record> Seen)
+      : PP(PP), SM(PP.getSourceManager()), Seen(std::move(Seen)) {}
 
   void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
     if (!SM.isInSystemHeader(Range.getBegin()))
       Seen->Skipped.push_back(Range);
+  }
+
+  void Endif(SourceLocation Loc, SourceLocation IfLoc) override {
+    if (!Seen->IsInSystemHeader)
+      Seen->Conditionals.emplace_back(IfLoc, Loc);
+  }
+
+  void PragmaDirective(SourceLocation Loc, PragmaIntroducerKind Kind) override {
+    if (Seen->IsInSystemHeader)
+      return;
+    // `_Pragma` has a lexer of its own, and Microsoft's `__pragma` none.
+    StringRef Rest = "unknown";
+    if (Kind != PIK___pragma) {
+      const auto *Reader = static_cast<const Lexer *>(PP.getCurrentLexer());
+      Rest = Reader->getBuffer().substr(Reader->getBufferLocation() -
+                                        Reader->getBuffer().data());
+    }
+    SmallVector<StringRef> Words;
+    llvm::SplitString(Rest.take_front(Rest.find('\n')), Words);
+    Seen->Pragmas.push_back(
+        {Loc, llvm::join(Words, " "), unsigned(Seen->Tokens.size())});
+  }
+
+  void MacroExpands(const Token &Name, const MacroDefinition &Macro,
+                    SourceRange, const MacroArgs *) override {
+    if (!Seen->IsInSystemHeader && Macro.getMacroInfo()->isBuiltinMacro())
+      Seen->BuiltinUses[Name.getIdentifierInfo()->getName()].push_back(
+          Name.getLocation());
   }
 
   void FileChanged(SourceLocation, FileChangeReason,
@@ -28,6 +57,7 @@ public:
   }
 
 private:
+  const Preprocessor &PP;
   const SourceManager &SM;
   std::shared_ptr<Record> Seen;
 };
@@ -35,7 +65,7 @@ private:
 PreprocessorLog::PreprocessorLog(Preprocessor &PP)
     : PP(PP), Seen(std::make_shared<Record>()) {
   const SourceManager &SM = PP.getSourceManager();
-  PP.addPPCallbacks(std::make_unique<SkipWatcher>(SM, Seen));
+  PP.addPPCallbacks(std::make_unique<Watcher>(PP, Seen));
   PP.setTokenWatcher([&SM, Seen = Seen](const Token &Tok) {
     // The value in `#pragma unroll 4` reaches the parser between these two.
     if (Tok.is(tok::annot_pragma_loop_hint))
@@ -52,6 +82,12 @@ PreprocessorLog::PreprocessorLog(Preprocessor &PP)
 }
 
 PreprocessorLog::~PreprocessorLog() = default;
+
+ArrayRef<SourceLocation> PreprocessorLog::usesOf(StringRef Macro) const {
+  auto It = Seen->BuiltinUses.find(Macro);
+  return It == Seen->BuiltinUses.end() ? ArrayRef<SourceLocation>()
+                                       : ArrayRef(It->second);
+}
 
 void PreprocessorLog::index() const {
   if (std::exchange(IsIndexed, true))

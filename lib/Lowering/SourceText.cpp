@@ -439,6 +439,19 @@ void SourceText::checkNothingLost() {
   for (unsigned Index = Body.First; Index <= Body.Last; ++Index)
     if (!Verbatim.contains(Index))
       checkExpanded((*this)[Index].getLocation());
+  // A macro that is expanded loses its `_Pragma`, which is no token.
+  for (const PreprocessorLog::Pragma &P : Log.pragmas()) {
+    if (P.NextToken <= Body.First || P.NextToken > Body.Last ||
+        StringRef(P.Text).contains("unroll"))
+      continue;
+    for (unsigned Index = Body.First; Index <= Body.Last; ++Index)
+      if (!Verbatim.contains(Index) &&
+          SM.getExpansionLoc((*this)[Index].getLocation()) ==
+              SM.getExpansionLoc(P.Loc))
+        Refuse(SM.getExpansionLoc(P.Loc),
+               "this macro has to be expanded, and has a pragma in it",
+               "write the pragma outside the macro");
+  }
   for (const Span &S : Layout.spansIn({0, unsigned(Text.size())}))
     if (!S.IsTaken &&
         (S.Is == Span::Kind::Silent || S.Is == Span::Kind::Pragma))

@@ -8,6 +8,7 @@
 #include "DestructorEdit.h"
 #include "KernelEdit.h"
 #include "unrecurse/Lowering/BodySet.h"
+#include "unrecurse/Lowering/EvaluationOrder.h"
 #include "unrecurse/Passes/Passes.h"
 #include "unrecurse/Support/Gpu.h"
 #include "clang/AST/ASTContext.h"
@@ -171,7 +172,8 @@ static std::optional<ir::Obstacle> optimize(ir::Function &F,
 
 static std::variant<Loops, ir::Obstacle>
 lowerMembers(const CycleLayout &Layout, const PreprocessorLog &Log,
-             const BuildFacts &Build, const Options &Opts, UnitResult &Unit) {
+             const BuildFacts &Build, const Configurations &Configs,
+             const Options &Opts, UnitResult &Unit) {
   for (const CycleMember &Member : Layout.cycle().Members)
     if (Member.Definition->isMain())
       return ir::Obstacle{Member.Definition->getLocation().getRawEncoding(),
@@ -181,7 +183,7 @@ lowerMembers(const CycleLayout &Layout, const PreprocessorLog &Log,
     return *Why;
   Loops Lowered;
   for (unsigned Index = 0; Index != Layout.cycle().Members.size(); ++Index) {
-    auto Outcome = lowerFunction({Layout, Index, Log, Build});
+    auto Outcome = lowerFunction({Layout, Index, Log, Build, Configs});
     if (const auto *Why = std::get_if<ir::Obstacle>(&Outcome))
       return *Why;
     Lowered.push_back(std::get<LoweredFunction>(std::move(Outcome)));
@@ -203,13 +205,15 @@ static bool suitsNativeEntry(const Cycle &C, const CycleFacts &Facts,
 
 static std::variant<Loops, ir::Obstacle>
 lowerCycle(const Cycle &C, const CycleFacts &Facts, const PreprocessorLog &Log,
-           const BuildFacts &Build, const Options &Opts, UnitResult &Unit) {
-  auto InPlace = lowerMembers({C, Facts, Build}, Log, Build, Opts, Unit);
+           const BuildFacts &Build, const Configurations &Configs,
+           const Options &Opts, UnitResult &Unit) {
+  auto InPlace =
+      lowerMembers({C, Facts, Build}, Log, Build, Configs, Opts, Unit);
   if (const auto *Lowered = std::get_if<Loops>(&InPlace);
       !Lowered || !suitsNativeEntry(C, Facts, *Lowered->front().IR))
     return InPlace;
   auto InMachine = lowerMembers({C, Facts, Build, /*PrefersMachine=*/true}, Log,
-                                Build, Opts, Unit);
+                                Build, Configs, Opts, Unit);
   if (const auto *Lowered = std::get_if<Loops>(&InMachine);
       Lowered && Lowered->front().IR->Machine->Outermost)
     return InMachine;
@@ -283,6 +287,7 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
 
   std::vector<Loops> Lowered(Found.Cycles.size());
   BodySet Bodies(SM);
+  Configurations Configs(Context, *Log, Build);
   std::vector<CycleResult> Results;
   std::vector<PlanRequest> Requests;
   for (auto [C, Facts, Functions] :
@@ -311,7 +316,8 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
         refuse(Result, *Why);
     } else if (auto Rewritten = findRewrittenPart(C, SM)) {
       refuse(Result, *Rewritten);
-    } else if (auto Outcome = lowerCycle(C, Facts, *Log, Build, Opts, Unit);
+    } else if (auto Outcome =
+                   lowerCycle(C, Facts, *Log, Build, Configs, Opts, Unit);
                auto *Why = std::get_if<ir::Obstacle>(&Outcome)) {
       refuse(Result, *Why);
     } else {
@@ -334,6 +340,12 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
        llvm::zip(Found.Cycles, Lowered, Plans.Stacks, Results)) {
     if (!Functions.empty())
       emitCycle(C, Functions, Plan, *Log, Files, Result);
+    if (Result.Outcome == Status::Rewritten && Plan.ServesHost)
+      for (SourceLocation Loc : findOpenOrders(C))
+        Unit.Warnings.push_back(
+            {Loc, "one operand here changes what another uses; the loop takes "
+                  "them from left to right, and g++ may not, so give the first "
+                  "a statement of its own"});
     if (Result.Report.Stack && Plan.ServesDevice &&
         C.Options.Stack != StackKind::Auto && Plan.Kind != C.Options.Stack)
       Unit.Warnings.push_back(

@@ -6,6 +6,7 @@
 #ifndef UNRECURSE_LOWERING_LOWER_H
 #define UNRECURSE_LOWERING_LOWER_H
 
+#include "unrecurse/Lowering/Configurations.h"
 #include "unrecurse/Lowering/CycleLayout.h"
 #include "unrecurse/Lowering/PreprocessorLog.h"
 #include "llvm/ADT/StringSet.h"
@@ -35,6 +36,7 @@ struct LoweringInput {
   unsigned Index;
   const PreprocessorLog &Log;
   const BuildFacts &Build;
+  const Configurations &Configs;
 
   const CycleMember &member() const { return Layout.cycle().Members[Index]; }
 };

@@ -13,6 +13,7 @@
 #include "llvm/ADT/StringMap.h"
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace clang {
@@ -40,6 +41,22 @@ public:
     return Seen->Skipped;
   }
 
+  /// Each runs from an `if` to its `endif`.
+  llvm::ArrayRef<clang::SourceRange> conditionals() const {
+    return Seen->Conditionals;
+  }
+
+  /// A directive or a `_Pragma`.
+  struct Pragma {
+    clang::SourceLocation Loc;
+    /// Its first line after the word `pragma`, with single spaces.
+    std::string Text;
+    unsigned NextToken;
+  };
+  llvm::ArrayRef<Pragma> pragmas() const { return Seen->Pragmas; }
+  /// Where one of the compiler's own macros, such as `__LINE__`, is expanded.
+  llvm::ArrayRef<clang::SourceLocation> usesOf(llvm::StringRef Macro) const;
+
   struct SkippedMacro {
     std::vector<llvm::StringRef> Words;
     /// It has two words in a row, outside brackets, as a declaration does.
@@ -57,12 +74,14 @@ private:
   /// Shared with the preprocessor's callbacks, which may outlive the log.
   struct Record {
     std::vector<clang::Token> Tokens;
-    std::vector<clang::SourceRange> Skipped;
+    std::vector<clang::SourceRange> Skipped, Conditionals;
+    std::vector<Pragma> Pragmas;
+    llvm::StringMap<std::vector<clang::SourceLocation>> BuiltinUses;
     std::optional<size_t> BeforePragma;
     /// Where the lexer is. It saves a search for most tokens.
     bool IsInSystemHeader = false;
   };
-  class SkipWatcher;
+  class Watcher;
 
   void index() const;
   void indexLine(llvm::ArrayRef<clang::Token> Line) const;

@@ -66,6 +66,16 @@ __device__ signed char narrowSum(int n) {
   return narrowSum(n - 1) + 50 + (n > 2);
 }
 
+// The sum starts from -0, so adding 0 matters.
+// CHECK-LABEL: function zero
+// CHECK:       FloatSum 0
+// unrecurse: reorder-floats
+__device__ float zero(int n) {
+  if (n == 0)
+    return 0;
+  return -0.f + zero(n - 1);
+}
+
 __device__ int best;
 __device__ int update() {
   best += 5;
@@ -146,6 +156,7 @@ __device__ void test() {
   for (int n = 0; n < 6; n++) {
     printf("%d %d %d %d\n", assignsBraces(n), leafHasBraces(values, n),
            narrowsConstant(n), narrowSum(n));
+    printf("%g\n", zero(n));
     printWide(factorial(6 * n));
     printWide(wideSum(n, __int128(1) << 70));
     printWide(wideMinimum(n, __int128(1) << 100));

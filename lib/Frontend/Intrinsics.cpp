@@ -44,6 +44,11 @@ __ATOMIC(bool, compare_exchange) __ATOMIC(bool, compare_exchange_n)
 __device__ void __nv_atomic_thread_fence(int, int = 0);
 #undef __FETCH
 #undef __ATOMIC
+
+// Clang has no extended lambdas, only plain ones.
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
 }
 #pragma pop_macro("__NV_LEGACY_LAUNCH")
 #undef __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__

@@ -25,4 +25,6 @@ __device__ int walk(int *t, float2 *x, int n) {
   return __viaddmax_s32(n, 1, 2);
 }
 
+static_assert(!__nv_is_extended_device_lambda_closure_type(float2), "");
+
 __global__ void kernel(int *t, float2 *x) { *t = walk(t, x, *t); }

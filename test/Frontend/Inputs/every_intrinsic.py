@@ -13,7 +13,7 @@ UNUSABLE = re.compile(r"_impl\b|\b__nvvm_|\b_U\b|long double")
 
 text = re.sub(r"^#.*", "", sys.stdin.read(), flags=re.MULTILINE)
 text = re.sub(r'"[^"\n]*"', "", text)
-calls = {}
+calls: dict[str, None] = {}
 for piece in re.split(r"[;{}]", text):
     if "((device))" not in piece or re.search(r"\b(template|operator)\b", piece):
         continue
@@ -30,7 +30,8 @@ template <class Function> struct Caller;
 template <class... Parameter> struct Caller<void(Parameter...)> {
   template <class F> static __device__ void call(F f) { f(some<Parameter>()...); }
 };
-template <class... Parameter> struct Caller<void(Parameter..., ...)> : Caller<void(Parameter...)> {};
+template <class... Parameter>
+struct Caller<void(Parameter..., ...)> : Caller<void(Parameter...)> {};
 #define CALL(name, ...) Caller<void(__VA_ARGS__)>::call([](auto... a) __device__ { ::name(a...); })
 __global__ void kernel() {""")
 print(*calls, "}", sep="\n")

@@ -5,6 +5,7 @@ add_unrecurse_library(Launcher
   IncludeGraph.cpp
   Launcher.cpp
   LineMarkers.cpp
+  ReadCommand.cpp
   SelfCalls.cpp
   StagingFolder.cpp
   LINK_CLANG DEPENDS Driver Tuning)

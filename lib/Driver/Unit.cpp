@@ -62,6 +62,7 @@ static void refuseIfInC(CycleResult &Cycle, const SourceManager &SM) {
   Cycle.Remedy = "rename the file, or build with the launcher, which leaves it "
                  "as it is";
   Cycle.Edits.clear();
+  Cycle.CallerEdits.clear();
 }
 
 /// A launcher goes on with the original, unless it is strict.
@@ -270,9 +271,12 @@ static void addCyclesOf(GpuArchitecture Older, Unit Input,
       Found.Cycles.push_back(std::move(Cycle));
 }
 
-static UnitFindings examineArchitectures(const Unit &Input,
-                                         const Request &Command,
+static UnitFindings examineArchitectures(Unit Input, const Request &Command,
                                          UnitObserver Observer) {
+  // As for `-arch=all`.
+  if (Input.Flags.Architectures.empty() &&
+      Input.Tools.Nvcc.Architectures.size() > 1)
+    Input.Flags.Architectures = Input.Tools.Nvcc.Architectures;
   // Libraries ask too, but a parse for each is worth it only for a promise.
   bool ReadsAll = Command.Check || Command.Strict;
   auto Watch = [&, Next = Observer.BeforeParsing](Preprocessor &PP) {

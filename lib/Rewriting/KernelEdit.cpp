@@ -41,8 +41,10 @@ using Edits = std::vector<tooling::Replacement>;
 
 class KernelEditor {
 public:
-  KernelEditor(const Options &Opts, Preprocessor &PP, UserFiles &Files)
-      : Opts(Opts), PP(PP), SM(PP.getSourceManager()), Files(Files) {}
+  KernelEditor(const Options &Opts, const PreprocessorLog &Log,
+               UserFiles &Files)
+      : Opts(Opts), Log(Log), PP(Log.preprocessor()), SM(PP.getSourceManager()),
+        Files(Files) {}
 
   /// Returns why it cannot, if so.
   StringRef bound(const FunctionDecl &Kernel, StringRef Attribute, Edits &Into);
@@ -50,11 +52,12 @@ public:
 
 private:
   void include(const Decl &User, Edits &Into) {
-    if (auto Include = includeRuntime(&User, PP, Files))
+    if (auto Include = includeRuntime(&User, Log, Files))
       Into.push_back(std::move(*Include));
   }
 
   const Options &Opts;
+  const PreprocessorLog &Log;
   Preprocessor &PP;
   const SourceManager &SM;
   UserFiles &Files;
@@ -97,8 +100,8 @@ void KernelEditor::noteStackLimit(const LaunchGrid &Grid, Edits &Into) {
 }
 
 void editKernels(ArrayRef<KernelSource> Kernels, ArrayRef<KernelPlan> Plans,
-                 const Options &Opts, Preprocessor &PP, UserFiles &Files,
-                 UnitResult &Unit) {
+                 const Options &Opts, const PreprocessorLog &Log,
+                 UserFiles &Files, UnitResult &Unit) {
   // The instantiations of a template have one text.
   struct Demands {
     unsigned Threads = 0;
@@ -113,7 +116,7 @@ void editKernels(ArrayRef<KernelSource> Kernels, ArrayRef<KernelPlan> Plans,
         Unit.Facts.RelocatableDeviceCode && Facts.HasUnknownCalls;
   }
 
-  KernelEditor Editor(Opts, PP, Files);
+  KernelEditor Editor(Opts, Log, Files);
   for (CycleResult &Cycle : Unit.Cycles) {
     if (Cycle.Outcome != CycleResult::Status::Rewritten)
       continue;

@@ -22,7 +22,8 @@ bool hasNvccBound(const clang::FunctionDecl &Kernel,
 /// kernel that needs an edit and cannot have it.
 void editKernels(llvm::ArrayRef<KernelSource> Kernels,
                  llvm::ArrayRef<KernelPlan> Plans, const Options &Opts,
-                 clang::Preprocessor &PP, UserFiles &Files, UnitResult &Unit);
+                 const PreprocessorLog &Log, UserFiles &Files,
+                 UnitResult &Unit);
 
 } // namespace unrecurse
 

@@ -358,8 +358,7 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
       Unit.Cycles.push_back(std::move(Result));
   }
   Unit.Facts = std::move(Found.Facts);
-  editKernels(Found.Kernels, Plans.Kernels, Opts, Log->preprocessor(), Files,
-              Unit);
+  editKernels(Found.Kernels, Plans.Kernels, Opts, *Log, Files, Unit);
   Unit.Links = std::move(Found.Links);
   return Unit;
 }

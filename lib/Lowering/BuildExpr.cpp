@@ -4,6 +4,7 @@
 /// Builds expression trees. Built-in scalar operations become typed nodes, and
 /// everything else text with holes.
 
+#include "EvaluatedCode.h"
 #include "Lowerer.h"
 #include "unrecurse/Analysis/FixedValue.h"
 #include "clang/AST/ASTContext.h"
@@ -129,9 +130,8 @@ bool Lowerer::isLocalAndPure(const Stmt *S) const {
                   ExprWithCleanups, MaterializeTemporaryExpr>(E)) {
     return false;
   }
-  return llvm::all_of(E->children(), [&](const Stmt *Child) {
-    return !Child || isLocalAndPure(Child);
-  });
+  return llvm::all_of(evaluatedParts(E),
+                      [&](const Stmt *Part) { return isLocalAndPure(Part); });
 }
 
 bool Lowerer::isConstant(const Expr *E) const {
@@ -251,7 +251,8 @@ const ir::Expr *Lowerer::build(const Expr *E, const Replaced &Children) {
   Node.ReadsMemory = !Children.empty() || !isLocalAndPure(Written);
   Node.HasSideEffects =
       Node.ReadsMemory && !Name &&
-      (Written->isInstantiationDependent() || Written->HasSideEffects(Context));
+      (Written->isInstantiationDependent() ||
+       (isa<InitListExpr>(Written) ? E : Written)->HasSideEffects(Context));
   return F->add(std::move(Node));
 }
 

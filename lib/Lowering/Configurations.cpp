@@ -293,6 +293,12 @@ const HiddenText &Configurations::hiddenIn(SourceRange Range) const {
                        llvm::any_of(Build.Errors, [&](SourceLocation Error) {
                          return contains(Range, SM.getExpansionLoc(Error));
                        });
+  // The parse ignores OpenMP, whose directives wait, write and defer.
+  Hidden.IsArbitrary |=
+      llvm::any_of(Log.pragmas(), [&](const PreprocessorLog::Pragma &P) {
+        return StringRef(P.Text).starts_with("omp ") &&
+               contains(Range, SM.getExpansionLoc(P.Loc));
+      });
   bool FollowsHash = false, HasDirective = false;
   // Among the arguments of a macro that varies.
   std::optional<int> Depth;

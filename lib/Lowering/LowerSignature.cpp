@@ -4,6 +4,7 @@
 /// Lowers `this`, the result and the parameters to variables.
 
 #include "Lowerer.h"
+#include "SpecialMembers.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
@@ -13,6 +14,19 @@ using namespace clang;
 namespace unrecurse {
 
 using Role = ir::Variable::Role;
+
+/// Whether making an object of \p Method's class, to read its vtable, may have
+/// effects in another configuration.
+static bool prototypeVaries(const CXXMethodDecl *Method,
+                            const Configurations &Configs) {
+  const CXXRecordDecl *Class = Method->getParent();
+  if (copiesOnlyBytes(Class))
+    return Configs.hasOtherSpecialMembers(
+        Method->getASTContext().getCanonicalTagType(Class), Method);
+  const CXXConstructorDecl *Storing = findStoringConstructor(Class);
+  return Storing && Storing->getDefinition() &&
+         Configs.hiddenIn(Storing->getDefinition()).Exists;
+}
 
 void Lowerer::checkSignature() {
   SourceLocation Loc = Pattern->getLocation();
@@ -25,6 +39,12 @@ void Lowerer::checkSignature() {
            "pass them in a struct");
   if (isLambdaCallOperator(Pattern))
     checkLambda();
+  if (Layout.rootOf(Input.Index) && !Layout.comparesClasses() &&
+      prototypeVaries(cast<CXXMethodDecl>(Pattern), Input.Configs))
+    Refuse(Loc,
+           "the loop makes an object of its class, which runs other code in "
+           "another configuration",
+           "keep '#if' out of the class's constructors and destructor");
   if (Names.OwnName.isValid() &&
       (isKeptForConstants(Pattern) || Layout.needsMachine() ||
        !Names.Lambdas.empty()))

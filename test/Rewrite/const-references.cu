@@ -98,6 +98,13 @@ __device__ int writtenByFiller(const int &value, int n) {
   return n == 0 ? value : mix(writtenByFiller(ids[0].value + 1, n - 1), value);
 }
 
+struct Ids {
+  Id items[2];
+};
+__device__ int fillsInOrder(int n) {
+  return n == 0 ? 0 : mix(Ids{{}}.items[1].value, fillsInOrder(n - 1));
+}
+
 struct Tuple {
   template <size_t kIndex> __device__ int get() const { return ++global; }
 };
@@ -181,6 +188,7 @@ __device__ void test() {
   SHOW(castDown(Extended{{1, 2}, 9}, 3));
   SHOW(neighbour(cells[1], 3));
   SHOW(writtenByFiller(global, 3));
+  SHOW(fillsInOrder(3));
   SHOW(writtenByBinding(global, 3));
   Counter counter = {1};
   SHOW(counter.writtenByLambda(counter.count, 3));

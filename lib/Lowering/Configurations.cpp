@@ -7,8 +7,10 @@
 #include "RawTokens.h"
 #include "unrecurse/Analysis/SkippedCode.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/Stmt.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace clang;
 

@@ -8,6 +8,7 @@
 #define UNRECURSE_LIB_LOWERING_EVALUATEDCODE_H
 
 #include "unrecurse/Lowering/Configurations.h"
+#include "clang/AST/Expr.h"
 #include "clang/AST/Stmt.h"
 
 namespace unrecurse {

@@ -5,6 +5,7 @@
 /// to the statement after it.
 
 #include "Pragmas.h"
+#include "clang/AST/Stmt.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Preprocessor.h"
 

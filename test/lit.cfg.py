@@ -71,7 +71,7 @@ if not tool.is_file():
     lit_config.fatal(f"no program at {tool}; build it, or give --param unrecurse=PATH")
 build = tool.parent.parent
 in_build_tree = (build / "CMakeCache.txt").exists()
-scratch = Path(tempfile.gettempdir(), f"unrecurse-test-{os.getuid()}")
+scratch = Path(tempfile.gettempdir(), f"lit-unrecurse-{os.getuid()}")
 output = Path(lit_config.params.get("output", build / "test" if in_build_tree else scratch))
 
 config.name = "unrecurse"

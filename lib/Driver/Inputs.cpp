@@ -157,8 +157,12 @@ Expected<std::vector<Unit>> findUnits(const Request &Command,
                                           : unitsFromDatabase(Command, Program);
   if (!Units)
     return Units;
+  bool HasRelocatableUnit = any_of(*Units, [](const Unit &Next) {
+    return Next.Flags.RelocatableDeviceCode;
+  });
   for (Unit &Next : *Units) {
     Next.Rewriting = Command.Rewriting;
+    Next.Rewriting.HasRelocatableUnit = HasRelocatableUnit;
     Next.Rewriting.MainFileOnly = Command.Output.holdsOneFile();
     if (Next.Rewriting.WholeProgram)
       Next.Rewriting.ProgramFiles.assign(Program.begin(), Program.end());

@@ -15,6 +15,7 @@ namespace unrecurse {
 struct Draft {
   llvm::ArrayRef<PlanRequest> Requests;
   const Surroundings &Facts;
+  const Options &Opts;
   llvm::MutableArrayRef<StackPlan> Plans;
   llvm::MutableArrayRef<KernelPlan> Kernels;
 

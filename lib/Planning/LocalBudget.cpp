@@ -227,7 +227,9 @@ private:
         Cycle.UnseenCallers.empty() && all_of(Cycle.Kernels, [&](unsigned K) {
           return Facts.Kernels[K].HasPlainLaunches;
         });
-    if (SeesLaunches) {
+    if (Opts.NativeStack) {
+      Plan.ThenNative = *Opts.NativeStack;
+    } else if (SeesLaunches) {
       Plan.ThenNative = NativeStackUse::ToKnownLimit;
       for (unsigned K : Cycle.Kernels)
         Kernels[K].NotesStackLimit = true;

@@ -69,7 +69,7 @@ void budgetRegisters(const Draft &File, RegisterProbe NativeRegisters) {
               largestBlockBefore(Kernel, *CallBytes, NativeRegisters);
           Threads > BlockThatAlwaysFits)
         Plan.BlockThreads = Threads;
-  if (File.Facts.RelocatableDeviceCode)
+  if (File.Facts.RelocatableDeviceCode || File.Opts.HasRelocatableUnit)
     for (unsigned C : make_filter_range(File.cycles(), NeedsBounds))
       boundLoop(File.Plans[C], File.Facts.Cycles[C], File);
 }

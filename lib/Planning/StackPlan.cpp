@@ -41,7 +41,7 @@ UnitPlan planUnit(ArrayRef<PlanRequest> Requests, const Surroundings &Facts,
   UnitPlan Unit = {{}, std::vector<KernelPlan>(Facts.Kernels.size())};
   for (auto [Request, Cycle] : zip_equal(Requests, Facts.Cycles))
     Unit.Stacks.push_back(startPlan(Request, Cycle, Facts.Kernels, Opts));
-  Draft File = {Requests, Facts, Unit.Stacks, Unit.Kernels};
+  Draft File = {Requests, Facts, Opts, Unit.Stacks, Unit.Kernels};
   budgetSharedMemory(File);
   budgetLocalMemory(File);
   budgetRegisters(File, NativeRegisters);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The thread's own stack, which takes the frames that a full arena cannot. A
-// program that raises cudaLimitStackSize has paid for it already.
+// The thread's own stack, which takes frames beside the arena. A program that
+// raises cudaLimitStackSize has paid for it already.
 
 #ifndef UNRECURSE_NATIVE_STACK_CUH
 #define UNRECURSE_NATIVE_STACK_CUH
@@ -18,14 +18,18 @@ constexpr Size kToKnownLimit = Size(1) << 62, kToAnyLimit = Size(1) << 63,
 // It grows down. Its addresses are those of local memory.
 struct NativeStack {
   static constexpr unsigned kDefaultBytes = 1 << 10, kMostBytes = 512 << 10;
+  // Its last quarter is for the calls that a loop makes, while the arena lasts.
+  struct Extent {
+    unsigned lastQuarter, floor;
+  };
 
 #ifdef __CUDA_ARCH__
   static constexpr bool kExists = true;
 
-  // Where it ends, once noteStackLimit() has found a raised limit; else zero.
-  static __device__ __forceinline__ unsigned &floorAddress() {
-    static unsigned address;
-    return address;
+  // All zero until noteStackLimit() has found a raised limit.
+  static __device__ __forceinline__ Extent &extent() {
+    static Extent known;
+    return known;
   }
   static __device__ __forceinline__ unsigned topAddress() {
     Size address;
@@ -50,7 +54,7 @@ struct NativeStack {
 #else
   static constexpr bool kExists = false;
 
-  static UNRECURSE_INLINE unsigned floorAddress() { return 0; }
+  static UNRECURSE_INLINE Extent extent() { return {}; }
   static UNRECURSE_INLINE unsigned topAddress() { return 0; }
   static UNRECURSE_INLINE void cutBack(unsigned) {}
   template <unsigned, unsigned> static UNRECURSE_INLINE unsigned grow() {
@@ -62,13 +66,23 @@ struct NativeStack {
   // Whether a stack that has overflowed by `usedBytes` may take `moreBytes`.
   template <Size kArena>
   static UNRECURSE_INLINE bool hasRoom(Size usedBytes, unsigned moreBytes) {
-    constexpr unsigned kForCalls = 128;
     if (!kExists || !(kArena & kThenNative))
       return false;
-    if (kArena & kToAnyLimit)
-      return usedBytes < kMostBytes;
-    return floorAddress() != 0 &&
-           topAddress() >= floorAddress() + moreBytes + kForCalls;
+    return kArena & kToAnyLimit ? usedBytes < kMostBytes
+                                : isAbove(extent().floor, moreBytes);
+  }
+
+  // Whether it is to be had before the arena, which is slower.
+  template <Size kArena>
+  static UNRECURSE_INLINE bool hasPlenty(unsigned moreBytes) {
+    return kExists && (kArena & kToKnownLimit) &&
+           isAbove(extent().lastQuarter, moreBytes);
+  }
+
+private:
+  static UNRECURSE_INLINE bool isAbove(unsigned address, unsigned moreBytes) {
+    constexpr unsigned kForCalls = 128;
+    return address != 0 && topAddress() >= address + moreBytes + kForCalls;
   }
 };
 

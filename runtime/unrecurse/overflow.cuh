@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The part of one thread's stack that its storage cannot hold: a list of chunks
-// that never move. They lie in the arena, and then on the native stack.
+// that never move. They lie in the arena or on the native stack.
 
 #ifndef UNRECURSE_OVERFLOW_CUH
 #define UNRECURSE_OVERFLOW_CUH
@@ -91,7 +91,9 @@ struct Chunks : Space<kArena> {
     bool hasRoom =
         NativeStack::hasRoom<kArena>(Size(index) * kFrameBytes, kNativeBytes);
     bool isNative = Space<kArena>::isNative(chunk);
-    if (isNative && hasRoom)
+    if (hasRoom &&
+        (kArena & kToAnyLimit ? isNative
+                              : NativeStack::hasPlenty<kArena>(kNativeBytes)))
       return Chunk::kWantsNative;
     unsigned added;
     // Small runs may be left where large ones are not.

@@ -15,7 +15,9 @@ namespace detail {
 // These are static templates for the same reasons as setArena().
 template <class = void> static __global__ void findStackFloor(unsigned limit) {
 #ifdef __CUDA_ARCH__
-  NativeStack::floorAddress() = NativeStack::topAddress() - limit;
+  unsigned floor = NativeStack::topAddress() - limit;
+  NativeStack::extent() = {
+      limit > NativeStack::kDefaultBytes ? floor + limit / 4 : 0, floor};
 #else
   (void)limit;
 #endif
@@ -39,6 +41,25 @@ template <class Unused> static bool tellStackLimit(unsigned limit) {
   return isTold;
 }
 
+// A device that was reset has forgotten the limit, and has a new context.
+inline unsigned long long contextId() {
+  static void *const function = [] {
+    void *found = nullptr;
+#if CUDART_VERSION >= 12050
+    cudaGetDriverEntryPointByVersion("cuCtxGetId", &found, 12000,
+                                     cudaEnableDefault);
+#else
+    cudaGetDriverEntryPoint("cuCtxGetId", &found, cudaEnableDefault);
+#endif
+    return found;
+  }();
+  unsigned long long id = 0;
+  if (function)
+    reinterpret_cast<int (*)(void *, unsigned long long *)>(function)(nullptr,
+                                                                      &id);
+  return id;
+}
+
 } // namespace detail
 
 // Goes around the grid of a launch. The device is told only of a limit that has
@@ -52,11 +73,8 @@ template <class Unused = void> static dim3 noteStackLimit(dim3 grid) {
     return grid;
   unsigned long long *slot = &toldByDevice[unsigned(device) % kSlots];
   unsigned long long told = __atomic_load_n(slot, __ATOMIC_ACQUIRE), news = 0;
-  if (limit > detail::NativeStack::kDefaultBytes) {
-    // A device that was reset has forgotten, and has another default stream.
-    cudaStreamGetId(cudaStreamLegacy, &news);
-    news = news << kLimitBits | limit;
-  }
+  if (limit > detail::NativeStack::kDefaultBytes)
+    news = detail::contextId() << kLimitBits | limit;
   if (news != told && detail::tellStackLimit<Unused>(unsigned(limit)))
     __atomic_store_n(slot, news, __ATOMIC_RELEASE);
   return grid;

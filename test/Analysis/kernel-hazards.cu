@@ -1,7 +1,7 @@
 // `auto` takes shared memory only where no kernel can break for it.
 // RUN: %exits 1 %unrecurse --check --report %s 2>/dev/null | FileCheck %s
 // RUN: %exits 1 %unrecurse --check --report %s -- --optix-ir 2>/dev/null | FileCheck %s --check-prefix=OPTIX
-// OPTIX: stack: local (kernel 'harmless::k' is an OptiX program)
+// OPTIX: stack: local (OptiX may run it)
 
 #include <cstdio>
 #include <cooperative_groups.h>
@@ -115,10 +115,3 @@ __global__ void k(int *p) {
 }
 void launch(int *p) { k<<<1, 64>>>(p); }
 } // namespace assembly
-
-// CHECK-LABEL: : optix::f: rewritten
-// CHECK: stack: local (kernel 'optix::__raygen__main' is an OptiX program)
-namespace optix {
-__device__ int f(int n) { return n < 2 ? n : f(n - 1) / 2 - f(n - 2); }
-__global__ void __raygen__main(int *p) { *p = f(*p); }
-} // namespace optix

@@ -55,15 +55,6 @@ struct SharedArea {
   unsigned CellWords = 1;
 };
 
-/// How far a stack may go on in the thread's own, once the arena is full.
-enum class NativeStackUse {
-  None,
-  /// To the limit that the launches have found.
-  ToKnownLimit,
-  /// Until the GPU faults, as the recursion would.
-  ToAnyLimit,
-};
-
 struct StackPlan {
   /// Never Auto.
   StackKind Kind = StackKind::Local;

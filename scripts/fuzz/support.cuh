@@ -226,6 +226,8 @@ struct Converted {
   __device__ Converted(U x = 3u) : given(note(x)) {}
   U given;
 };
+
+//@ givenTo
 __device__ U givenTo(const Converted &x) { return x.given; }
 
 //@ Inherits

@@ -1,5 +1,5 @@
 # The runtime's identifiers, which a user's macro must not replace.
-file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/unrecurse/*.cuh)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/unrecurse/*.cuh)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
 set(words)
 foreach(header ${headers})

@@ -13,7 +13,7 @@ using namespace clang;
 
 namespace unrecurse {
 
-/// As in runtime/unrecurse/links.cuh.
+/// As in runtime/unrecurse/owners/links.cuh.
 static constexpr unsigned LocalBytes = 1024;
 
 static std::string bodyFor(const Owner &Node, StringRef Indent,

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The runtime that code rewritten by unrecurse includes. It is C++11, and puts
-// no conditions on the programs that use it.
+// no conditions on the programs that use it. This is the only header to
+// include. Users call what is in api/; the rest is for generated code.
 
 #ifndef UNRECURSE_STACK_CUH
 #define UNRECURSE_STACK_CUH
 
-#include "warnings.cuh"
+#include "support/warnings.cuh"
 
 // Keeps the user's `#pragma pack` from misaligning what a loop declares.
 #define UNRECURSE_BEGIN_UNPACKED _Pragma("pack(push)") _Pragma("pack()")
@@ -18,24 +19,25 @@ extern "C++" {
 UNRECURSE_BEGIN_UNPACKED
 UNRECURSE_BEGIN_QUIET
 
-#include "block_stack.cuh"
-#include "depth_record.cuh"
-#include "flexible.cuh"
-#include "global_stack.cuh"
-#include "heap_stack.cuh"
-#include "links.cuh"
-#include "local_stack.cuh"
-#include "operators.cuh"
-#include "pack.cuh"
-#include "part.cuh"
-#include "pinned_stack.cuh"
-#include "pool_stack.cuh"
-#include "set_arena.cuh"
-#include "shared_stack.cuh"
-#include "stack_limit.cuh"
-#include "variable.cuh"
-#include "warp_sharing.cuh"
-#include "warp_stack.cuh"
+#include "api/attributes.cuh"
+#include "api/set_arena.cuh"
+#include "cycles/part.cuh"
+#include "memory/stack_limit.cuh"
+#include "owners/links.cuh"
+#include "stacks/block_stack.cuh"
+#include "stacks/depth_record.cuh"
+#include "stacks/global_stack.cuh"
+#include "stacks/heap_stack.cuh"
+#include "stacks/local_stack.cuh"
+#include "stacks/pinned_stack.cuh"
+#include "stacks/pool_stack.cuh"
+#include "stacks/shared_stack.cuh"
+#include "stacks/warp_sharing.cuh"
+#include "stacks/warp_stack.cuh"
+#include "values/flexible.cuh"
+#include "values/operators.cuh"
+#include "values/pack.cuh"
+#include "values/variable.cuh"
 
 namespace unrecurse {
 

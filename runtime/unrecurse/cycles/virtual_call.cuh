@@ -7,7 +7,7 @@
 #ifndef UNRECURSE_VIRTUAL_CALL_CUH
 #define UNRECURSE_VIRTUAL_CALL_CUH
 
-#include "variable.cuh"
+#include "../values/variable.cuh"
 
 #if defined(__GXX_RTTI) && !defined(__CUDACC_RTC__)
 #include <typeinfo>

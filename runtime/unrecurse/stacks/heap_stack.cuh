@@ -5,7 +5,7 @@
 #ifndef UNRECURSE_HEAP_STACK_CUH
 #define UNRECURSE_HEAP_STACK_CUH
 
-#include "heap.cuh"
+#include "../memory/heap.cuh"
 #include "pinned_stack.cuh"
 #include "shared_stack.cuh"
 

@@ -6,7 +6,7 @@
 #ifndef UNRECURSE_HEAP_CUH
 #define UNRECURSE_HEAP_CUH
 
-#include "failure.cuh"
+#include "../support/failure.cuh"
 
 #ifndef __CUDA_ARCH__
 namespace unrecurse {

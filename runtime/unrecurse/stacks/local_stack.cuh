@@ -5,8 +5,8 @@
 #ifndef UNRECURSE_LOCAL_STACK_CUH
 #define UNRECURSE_LOCAL_STACK_CUH
 
-#include "frame.cuh"
-#include "overflow.cuh"
+#include "../memory/overflow.cuh"
+#include "../values/frame.cuh"
 
 namespace unrecurse {
 namespace detail {

@@ -7,9 +7,9 @@
 #ifndef UNRECURSE_POOL_STACK_CUH
 #define UNRECURSE_POOL_STACK_CUH
 
+#include "../values/reduction.cuh"
+#include "../values/variable.cuh"
 #include "local_stack.cuh"
-#include "reduction.cuh"
-#include "variable.cuh"
 
 namespace unrecurse {
 

@@ -7,7 +7,7 @@
 #ifndef UNRECURSE_ARENA_CUH
 #define UNRECURSE_ARENA_CUH
 
-#include "lanes.cuh"
+#include "../support/lanes.cuh"
 
 namespace unrecurse {
 

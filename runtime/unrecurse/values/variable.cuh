@@ -6,7 +6,7 @@
 #ifndef UNRECURSE_VARIABLE_CUH
 #define UNRECURSE_VARIABLE_CUH
 
-#include "config.cuh"
+#include "../support/config.cuh"
 
 namespace unrecurse {
 

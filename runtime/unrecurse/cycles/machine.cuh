@@ -8,8 +8,8 @@
 #ifndef UNRECURSE_MACHINE_CUH
 #define UNRECURSE_MACHINE_CUH
 
-#include "depth_record.cuh"
-#include "pinned_stack.cuh"
+#include "../stacks/depth_record.cuh"
+#include "../stacks/pinned_stack.cuh"
 #include "virtual_call.cuh"
 
 namespace unrecurse {

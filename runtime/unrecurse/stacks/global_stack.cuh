@@ -6,8 +6,8 @@
 #ifndef UNRECURSE_GLOBAL_STACK_CUH
 #define UNRECURSE_GLOBAL_STACK_CUH
 
-#include "frame.cuh"
-#include "overflow.cuh"
+#include "../memory/overflow.cuh"
+#include "../values/frame.cuh"
 
 namespace unrecurse {
 namespace detail {

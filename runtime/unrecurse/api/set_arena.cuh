@@ -5,7 +5,7 @@
 #ifndef UNRECURSE_SET_ARENA_CUH
 #define UNRECURSE_SET_ARENA_CUH
 
-#include "arena.cuh"
+#include "../memory/arena.cuh"
 
 #if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
 

@@ -5,7 +5,7 @@
 #ifndef UNRECURSE_FRAME_CUH
 #define UNRECURSE_FRAME_CUH
 
-#include "config.cuh"
+#include "../support/config.cuh"
 
 namespace unrecurse {
 

@@ -5,7 +5,7 @@
 #ifndef UNRECURSE_PACK_CUH
 #define UNRECURSE_PACK_CUH
 
-#include "config.cuh"
+#include "../support/config.cuh"
 
 namespace unrecurse {
 

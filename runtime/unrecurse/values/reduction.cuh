@@ -6,7 +6,7 @@
 #ifndef UNRECURSE_REDUCTION_CUH
 #define UNRECURSE_REDUCTION_CUH
 
-#include "config.cuh"
+#include "../support/config.cuh"
 
 namespace unrecurse {
 namespace detail {

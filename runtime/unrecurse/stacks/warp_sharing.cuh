@@ -7,9 +7,9 @@
 #ifndef UNRECURSE_WARP_SHARING_CUH
 #define UNRECURSE_WARP_SHARING_CUH
 
-#include "frame.cuh"
-#include "lanes.cuh"
-#include "reduction.cuh"
+#include "../support/lanes.cuh"
+#include "../values/frame.cuh"
+#include "../values/reduction.cuh"
 
 namespace unrecurse {
 namespace detail {

@@ -6,7 +6,7 @@
 #ifndef UNRECURSE_FLEXIBLE_CUH
 #define UNRECURSE_FLEXIBLE_CUH
 
-#include "pinned_stack.cuh"
+#include "../stacks/pinned_stack.cuh"
 
 namespace unrecurse {
 namespace detail {

@@ -6,7 +6,7 @@
 #ifndef UNRECURSE_OVERFLOW_CUH
 #define UNRECURSE_OVERFLOW_CUH
 
-#include "failure.cuh"
+#include "../support/failure.cuh"
 #include "native_stack.cuh"
 
 namespace unrecurse {

@@ -6,8 +6,8 @@
 #ifndef UNRECURSE_SHARED_AREA_CUH
 #define UNRECURSE_SHARED_AREA_CUH
 
-#include "frame.cuh"
-#include "lanes.cuh"
+#include "../support/lanes.cuh"
+#include "../values/frame.cuh"
 
 namespace unrecurse {
 

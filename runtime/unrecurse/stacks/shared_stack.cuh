@@ -6,8 +6,8 @@
 #ifndef UNRECURSE_SHARED_STACK_CUH
 #define UNRECURSE_SHARED_STACK_CUH
 
+#include "../memory/shared_area.cuh"
 #include "local_stack.cuh"
-#include "shared_area.cuh"
 
 namespace unrecurse {
 

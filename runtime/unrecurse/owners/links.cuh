@@ -9,7 +9,7 @@
 #ifndef UNRECURSE_LINKS_CUH
 #define UNRECURSE_LINKS_CUH
 
-#include "variable.cuh"
+#include "../values/variable.cuh"
 
 #ifndef __CUDACC_RTC__
 

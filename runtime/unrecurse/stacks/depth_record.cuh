@@ -6,8 +6,8 @@
 #ifndef UNRECURSE_DEPTH_RECORD_CUH
 #define UNRECURSE_DEPTH_RECORD_CUH
 
-#include "failure.cuh"
-#include "lanes.cuh"
+#include "../support/failure.cuh"
+#include "../support/lanes.cuh"
 
 namespace unrecurse {
 namespace detail {

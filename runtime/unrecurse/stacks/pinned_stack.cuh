@@ -6,8 +6,8 @@
 #ifndef UNRECURSE_PINNED_STACK_CUH
 #define UNRECURSE_PINNED_STACK_CUH
 
+#include "../values/variable.cuh"
 #include "local_stack.cuh"
-#include "variable.cuh"
 
 namespace unrecurse {
 namespace detail {

@@ -6,7 +6,7 @@
 #include "DeviceRecursionCheck.h"
 #include "Reparse.h"
 #include "clang-tidy/ClangTidyModule.h"
-#include "unrecurse/Analysis/Cycles.h"
+#include "unrecurse/Analysis/Graph/Cycles.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/StringExtras.h"

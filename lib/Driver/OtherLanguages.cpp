@@ -5,7 +5,7 @@
 /// directives.
 
 #include "unrecurse/Driver/OtherLanguages.h"
-#include "unrecurse/Frontend/RawLexer.h"
+#include "unrecurse/Source/RawLexer.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

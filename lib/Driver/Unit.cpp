@@ -10,7 +10,7 @@
 #include "unrecurse/Frontend/Parser.h"
 #include "unrecurse/Resources/Resources.h"
 #include "unrecurse/Rewriting/UnitRewriter.h"
-#include "unrecurse/Support/Gpu.h"
+#include "unrecurse/Target/Gpu.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -5,7 +5,7 @@
 /// everything after it recurse on that depth.
 
 #include "Limits.h"
-#include "unrecurse/Frontend/RawLexer.h"
+#include "unrecurse/Source/RawLexer.h"
 #include "clang/Lex/Preprocessor.h"
 
 using namespace clang;

@@ -5,7 +5,7 @@
 /// inline assembly from Clang's operand check.
 
 #include "NvccSpellings.h"
-#include "unrecurse/Frontend/RawLexer.h"
+#include "unrecurse/Source/RawLexer.h"
 #include "clang/Basic/LangOptions.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

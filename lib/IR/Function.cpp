@@ -4,7 +4,7 @@
 /// Building and ordering a function's graph.
 
 #include "unrecurse/IR/Function.h"
-#include "unrecurse/Support/Gpu.h"
+#include "unrecurse/Target/Gpu.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"

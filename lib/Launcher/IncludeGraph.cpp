@@ -6,7 +6,7 @@
 
 #include "IncludeGraph.h"
 #include "unrecurse/Frontend/Parser.h"
-#include "unrecurse/Frontend/RawLexer.h"
+#include "unrecurse/Source/RawLexer.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/FileSystem.h"

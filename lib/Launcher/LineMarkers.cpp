@@ -5,7 +5,7 @@
 /// survive a rewrite as they were written, so their tokens tell.
 
 #include "LineMarkers.h"
-#include "unrecurse/Frontend/RawLexer.h"
+#include "unrecurse/Source/RawLexer.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/Hashing.h"

@@ -4,7 +4,7 @@
 /// Takes a name, parentheses and then braces for a function's definition.
 
 #include "SelfCalls.h"
-#include "unrecurse/Frontend/RawLexer.h"
+#include "unrecurse/Source/RawLexer.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 

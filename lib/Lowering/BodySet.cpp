@@ -4,7 +4,7 @@
 /// Finds overlaps among bodies that are sorted by where they start.
 
 #include "unrecurse/Lowering/BodySet.h"
-#include "Refusal.h"
+#include "unrecurse/Source/Refusal.h"
 #include "clang/AST/Decl.h"
 #include "clang/AST/Stmt.h"
 

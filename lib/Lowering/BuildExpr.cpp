@@ -4,9 +4,9 @@
 /// Builds expression trees. Built-in scalar operations become typed nodes, and
 /// everything else text with holes.
 
-#include "EvaluatedCode.h"
 #include "Lowerer.h"
-#include "unrecurse/Analysis/FixedValue.h"
+#include "unrecurse/Analysis/Body/EvaluatedCode.h"
+#include "unrecurse/Analysis/Graph/FixedValue.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 

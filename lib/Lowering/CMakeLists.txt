@@ -1,24 +1,9 @@
 add_unrecurse_library(Lowering
-  Access.cpp
-  AddressTracker.cpp
-  AsWritten.cpp
-  BodyLayout.cpp
   BodySet.cpp
   BuildExpr.cpp
-  Bystanders.cpp
   ClassifyTypes.cpp
-  Configurations.cpp
-  CopiedParameters.cpp
   CycleLayout.cpp
   DeducedResult.cpp
-  EffectScanner.cpp
-  EvaluatedCode.cpp
-  EvaluationOrder.cpp
-  Forwarding.cpp
-  ImplicitMembers.cpp
-  InstanceCalls.cpp
-  InstanceFacts.cpp
-  InstanceObjects.cpp
   KeepOperand.cpp
   Lower.cpp
   LowerBindings.cpp
@@ -34,21 +19,11 @@ add_unrecurse_library(Lowering
   LowerSignature.cpp
   LowerStmt.cpp
   LowerText.cpp
-  Mentions.cpp
   MoveDecl.cpp
-  OwnerParts.cpp
-  Owners.cpp
   Pragmas.cpp
-  PreprocessorLog.cpp
   Promotions.cpp
   SameCallee.cpp
-  SharedOwners.cpp
-  SkippedDeclarations.cpp
-  SourceText.cpp
-  SpecialMembers.cpp
   SpellTypes.cpp
-  SureReferents.cpp
   Variants.cpp
   VirtualCalls.cpp
-
-  CLANG DEPENDS Analysis IR)
+  CLANG DEPENDS BodyAnalysis GraphAnalysis IR)

@@ -5,9 +5,9 @@
 /// functions must know of each other.
 
 #include "unrecurse/Lowering/CycleLayout.h"
-#include "Access.h"
-#include "Refusal.h"
+#include "unrecurse/Analysis/Body/Access.h"
 #include "unrecurse/Lowering/BodySet.h"
+#include "unrecurse/Source/Refusal.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"

@@ -4,7 +4,7 @@
 /// Lowers `this`, the result and the parameters to variables.
 
 #include "Lowerer.h"
-#include "SpecialMembers.h"
+#include "unrecurse/Analysis/Body/SpecialMembers.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"

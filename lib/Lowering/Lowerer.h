@@ -7,9 +7,9 @@
 #ifndef UNRECURSE_LIB_LOWERING_LOWERER_H
 #define UNRECURSE_LIB_LOWERING_LOWERER_H
 
-#include "AsWritten.h"
-#include "EffectScanner.h"
-#include "Mentions.h"
+#include "unrecurse/Analysis/Body/AsWritten.h"
+#include "unrecurse/Analysis/Body/EffectScanner.h"
+#include "unrecurse/Analysis/Body/Mentions.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/Support/SaveAndRestore.h"

@@ -5,7 +5,7 @@
 /// every step can see them: types, constants and static variables.
 
 #include "Lowerer.h"
-#include "SpecialMembers.h"
+#include "unrecurse/Analysis/Body/SpecialMembers.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -4,8 +4,8 @@
 /// With another file's types, a template's recursive call may go to an overload
 /// or to another instantiation. Asserts what keeps each call as it was seen.
 
-#include "Forwarding.h"
 #include "Lowerer.h"
+#include "unrecurse/Analysis/Body/Forwarding.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 

@@ -4,9 +4,9 @@
 /// Checks that a cycle's virtual calls can be told apart by their vtable slots,
 /// and spells the look-ups.
 
-#include "Refusal.h"
-#include "SpecialMembers.h"
+#include "unrecurse/Analysis/Body/SpecialMembers.h"
 #include "unrecurse/Lowering/CycleLayout.h"
+#include "unrecurse/Source/Refusal.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/CXXInheritance.h"

@@ -4,7 +4,7 @@
 /// Measures a loop's frames, and describes them for the report.
 
 #include "unrecurse/Planning/StackPlan.h"
-#include "unrecurse/Support/Gpu.h"
+#include "unrecurse/Target/Gpu.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 

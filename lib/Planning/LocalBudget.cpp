@@ -4,7 +4,7 @@
 /// Sizes local arrays so that together they stay within the native stack limit.
 
 #include "Budgets.h"
-#include "unrecurse/Support/Gpu.h"
+#include "unrecurse/Target/Gpu.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

@@ -5,7 +5,7 @@
 /// fixed number. So kernels and loops are bound to what their launches leave.
 
 #include "Budgets.h"
-#include "unrecurse/Support/Gpu.h"
+#include "unrecurse/Target/Gpu.h"
 
 using namespace llvm;
 

@@ -16,12 +16,11 @@ file(CONFIGURE OUTPUT RuntimeWords.inc CONTENT "\"${words}\"\n")
 
 add_unrecurse_library(Rewriting
   BodyEdit.cpp
-  DestructorEdit.cpp
   IncludePlaces.cpp
   KernelEdit.cpp
   RuntimeInclude.cpp
   UnitRewriter.cpp
   UserFiles.cpp
 
-  CLANG DEPENDS Analysis Emission Lowering Passes Planning)
+  CLANG DEPENDS Emission Lowering Owners Passes Planning)
 target_include_directories(unrecurseRewriting PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -6,8 +6,8 @@
 
 #include "KernelEdit.h"
 #include "RuntimeInclude.h"
-#include "unrecurse/Lowering/PreprocessorLog.h"
-#include "unrecurse/Support/Gpu.h"
+#include "unrecurse/Source/PreprocessorLog.h"
+#include "unrecurse/Target/Gpu.h"
 #include "clang/AST/Decl.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/FormatVariadic.h"

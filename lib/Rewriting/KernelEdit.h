@@ -7,7 +7,7 @@
 #define UNRECURSE_LIB_REWRITING_KERNELEDIT_H
 
 #include "UserFiles.h"
-#include "unrecurse/Analysis/Cycles.h"
+#include "unrecurse/Analysis/Graph/Cycles.h"
 #include "unrecurse/Planning/StackPlan.h"
 #include "unrecurse/Rewriting/UnitRewriter.h"
 

@@ -7,7 +7,7 @@
 #define UNRECURSE_LIB_REWRITING_RUNTIMEINCLUDE_H
 
 #include "UserFiles.h"
-#include "unrecurse/Lowering/PreprocessorLog.h"
+#include "unrecurse/Source/PreprocessorLog.h"
 #include <optional>
 
 namespace clang {

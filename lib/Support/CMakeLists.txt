@@ -1,1 +1,1 @@
-add_unrecurse_library(Support Gpu.cpp Options.cpp Process.cpp)
+add_unrecurse_library(Support Options.cpp Process.cpp DEPENDS Target)

@@ -6,7 +6,7 @@
 #ifndef UNRECURSE_LOWERING_BODYSET_H
 #define UNRECURSE_LOWERING_BODYSET_H
 
-#include "unrecurse/Analysis/Cycles.h"
+#include "unrecurse/Analysis/Graph/Cycles.h"
 #include "unrecurse/IR/Function.h"
 #include "clang/Basic/SourceManager.h"
 #include <map>

@@ -7,7 +7,7 @@
 #ifndef UNRECURSE_LOWERING_CYCLELAYOUT_H
 #define UNRECURSE_LOWERING_CYCLELAYOUT_H
 
-#include "unrecurse/Analysis/Cycles.h"
+#include "unrecurse/Analysis/Graph/Cycles.h"
 #include "unrecurse/IR/Function.h"
 #include "unrecurse/Lowering/Variants.h"
 #include "llvm/ADT/DenseMap.h"

@@ -6,9 +6,9 @@
 #ifndef UNRECURSE_LOWERING_LOWER_H
 #define UNRECURSE_LOWERING_LOWER_H
 
-#include "unrecurse/Lowering/Configurations.h"
 #include "unrecurse/Lowering/CycleLayout.h"
-#include "unrecurse/Lowering/PreprocessorLog.h"
+#include "unrecurse/Source/Configurations.h"
+#include "unrecurse/Source/PreprocessorLog.h"
 #include "llvm/ADT/StringSet.h"
 #include <variant>
 

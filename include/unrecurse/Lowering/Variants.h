@@ -8,7 +8,7 @@
 #ifndef UNRECURSE_LOWERING_VARIANTS_H
 #define UNRECURSE_LOWERING_VARIANTS_H
 
-#include "unrecurse/Analysis/Cycles.h"
+#include "unrecurse/Analysis/Graph/Cycles.h"
 #include <map>
 
 namespace unrecurse {

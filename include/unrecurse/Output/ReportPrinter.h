@@ -6,9 +6,9 @@
 #ifndef UNRECURSE_OUTPUT_REPORTPRINTER_H
 #define UNRECURSE_OUTPUT_REPORTPRINTER_H
 
-#include "unrecurse/Support/Gpu.h"
 #include "unrecurse/Support/KernelReport.h"
 #include "unrecurse/Support/Report.h"
+#include "unrecurse/Target/Gpu.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/raw_ostream.h"
 

@@ -7,8 +7,8 @@
 #define UNRECURSE_RESOURCES_RESOURCES_H
 
 #include "unrecurse/Output/SourceSet.h"
-#include "unrecurse/Support/Gpu.h"
 #include "unrecurse/Support/KernelReport.h"
+#include "unrecurse/Target/Gpu.h"
 #include "llvm/ADT/ArrayRef.h"
 
 namespace unrecurse {

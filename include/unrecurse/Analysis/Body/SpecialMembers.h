@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Tells which constructors and destructors do nothing that a program can see,
+/// and so may run once more, or a little sooner.
+
+#ifndef UNRECURSE_ANALYSIS_BODY_SPECIALMEMBERS_H
+#define UNRECURSE_ANALYSIS_BODY_SPECIALMEMBERS_H
+
+namespace clang {
+class CXXConstructorDecl;
+class CXXRecordDecl;
+class QualType;
+} // namespace clang
+
+namespace unrecurse {
+
+/// Moving an object, and destroying what is left of it.
+bool movesUnnoticed(clang::QualType Type);
+bool diesUnnoticed(clang::QualType Type);
+
+/// Whether copying an object of \p Class only copies bytes, so that it is safe
+/// on any bytes.
+bool copiesOnlyBytes(const clang::CXXRecordDecl *Class);
+
+/// A constructor that takes scalars and only stores them, or null.
+const clang::CXXConstructorDecl *
+findStoringConstructor(const clang::CXXRecordDecl *Class);
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_ANALYSIS_BODY_SPECIALMEMBERS_H

@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Finds the cycles of the call graph and the facts around them.
+
+#ifndef UNRECURSE_ANALYSIS_GRAPH_CYCLES_H
+#define UNRECURSE_ANALYSIS_GRAPH_CYCLES_H
+
+#include "unrecurse/Support/BuildFacts.h"
+#include "unrecurse/Support/Linkage.h"
+#include "unrecurse/Support/Options.h"
+#include "unrecurse/Support/Surroundings.h"
+#include "clang/Basic/SourceLocation.h"
+#include <string>
+#include <vector>
+
+namespace clang {
+class ASTContext;
+class CXXRecordDecl;
+class Decl;
+class FunctionDecl;
+class Stmt;
+} // namespace clang
+
+namespace unrecurse {
+
+enum class CallKind {
+  Direct,
+  Virtual,
+  Pointer,
+  /// A constructor or destructor, or another call that is not a CallExpr in the
+  /// caller's text, such as one in a default argument.
+  Implicit,
+};
+
+inline bool isIndirect(CallKind Kind) {
+  return Kind == CallKind::Virtual || Kind == CallKind::Pointer;
+}
+
+struct CallEdge {
+  /// Definitions; instantiations rather than templates.
+  const clang::FunctionDecl *Caller;
+  const clang::FunctionDecl *Callee;
+  /// The CallExpr, unless the call is implicit.
+  const clang::Stmt *Site;
+  clang::SourceLocation Loc;
+  CallKind Kind;
+};
+
+/// A function as the user wrote it.
+struct CycleMember {
+  /// The definition whose text gets rewritten: a template's pattern.
+  const clang::FunctionDecl *Definition;
+  /// Its bodies with all types known: the definition itself, or every
+  /// instantiation of it, including those that do not recurse.
+  std::vector<const clang::FunctionDecl *> Instances;
+  /// The call operators of the lambdas in its text that the cycle goes through.
+  std::vector<const clang::FunctionDecl *> InnerLambdas;
+};
+
+/// Functions that call each other. Instantiations of a template that each
+/// recurse make one cycle, since they share their text.
+struct Cycle {
+  /// In source order. Functions of system headers appear only in the edges.
+  std::vector<CycleMember> Members;
+  /// Every call that stays within a strongly connected component.
+  std::vector<CallEdge> Edges;
+  /// The defaults, overridden by the members' directives.
+  CycleOptions Options;
+
+  /// Whether every edge is a direct call of a function by itself.
+  bool isSelfRecursion() const;
+};
+
+/// A directive that cannot be understood.
+struct DirectiveError {
+  clang::SourceLocation Loc;
+  std::string Message;
+};
+
+/// The first argument of a `<<<>>>`.
+struct LaunchGrid {
+  const clang::FunctionDecl *Launcher;
+  clang::CharSourceRange Text;
+};
+
+/// Where a kernel of Surroundings stands in the source.
+struct KernelSource {
+  /// A template's pattern.
+  const clang::FunctionDecl *Definition;
+  /// If it has KernelFacts::HasPlainLaunches.
+  std::vector<LaunchGrid> Grids;
+};
+
+struct CycleAnalysis {
+  /// In source order; parallel to Facts.Cycles.
+  std::vector<Cycle> Cycles;
+  /// Parallel to Facts.Kernels.
+  std::vector<KernelSource> Kernels;
+  Surroundings Facts;
+  /// Empty unless BuildFacts::HasOtherUnits.
+  Linkage Links;
+  std::vector<DirectiveError> DirectiveErrors;
+  /// Templates that seem to call themselves but are never instantiated.
+  std::vector<const clang::FunctionDecl *> UninstantiatedTemplates;
+};
+
+CycleAnalysis analyzeCycles(clang::ASTContext &Context, const BuildFacts &Build,
+                            const Options &Opts);
+
+/// The declaration whose text it was instantiated from, or itself.
+const clang::FunctionDecl &writtenForm(const clang::FunctionDecl &Function);
+const clang::CXXRecordDecl &writtenForm(const clang::CXXRecordDecl &Class);
+
+/// The outermost function whose text holds it, or itself.
+const clang::FunctionDecl &
+outermostFunction(const clang::FunctionDecl &Function);
+
+/// With its scopes and template arguments.
+std::string fullNameOf(const clang::FunctionDecl &Function);
+
+/// Whether it is written where other translation units may read it.
+bool isInHeader(const clang::Decl &D);
+
+/// Whether the output has room for the file of \p Loc, and the user allows it.
+bool mayEdit(clang::SourceLocation Loc, const clang::SourceManager &Sources,
+             const Options &Opts);
+bool isExcluded(clang::SourceLocation Loc, const clang::SourceManager &Sources,
+                const Options &Opts);
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_ANALYSIS_GRAPH_CYCLES_H

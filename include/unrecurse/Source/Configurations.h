@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Tells what another configuration may compile in place of the code that was
+/// parsed. An analysis asks before it takes a fact from a definition.
+
+#ifndef UNRECURSE_SOURCE_CONFIGURATIONS_H
+#define UNRECURSE_SOURCE_CONFIGURATIONS_H
+
+#include "unrecurse/Source/PreprocessorLog.h"
+#include "unrecurse/Support/BuildFacts.h"
+#include "clang/AST/Decl.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace unrecurse {
+
+/// What a piece of text has that the parser did not see.
+struct HiddenText {
+  /// It has an `#if`, an `assert`, or a macro that is other code elsewhere.
+  bool Exists = false;
+  /// Some of it is out of sight, as after an `#include` or an error.
+  bool IsArbitrary = false;
+  /// Those of an `assert` are left out, as it only reads.
+  llvm::StringSet<> Words;
+};
+
+/// The names that skipped branches declare outside functions.
+struct SkippedDeclarations {
+  /// With "~T" for a destructor, and "operator" and one character for an
+  /// operator. An alias has the other names of its declaration.
+  llvm::StringMap<std::vector<llvm::StringRef>> Names;
+  std::vector<clang::SourceRange> Branches;
+  /// One has a using-directive or an alias of a namespace.
+  bool RedirectsNamespaces = false;
+
+  void add(clang::SourceRange Branch, const clang::ASTContext &Context);
+};
+
+class Configurations {
+public:
+  Configurations(const clang::ASTContext &Context, const PreprocessorLog &Log,
+                 const BuildFacts &Build)
+      : Context(Context), Log(Log), Build(Build) {}
+
+  /// Whether the name of \p D may stand for something else in a configuration
+  /// that compiles \p User.
+  bool mayBeReplaced(const clang::NamedDecl *D,
+                     const clang::FunctionDecl *User) const;
+  /// Whether \p Type is an alias that may stand for a class elsewhere.
+  bool mayBeOtherClass(clang::QualType Type) const;
+  /// Whether a skipped branch gives \p Type, or a part of it, a destructor.
+  bool mayGetDestructor(clang::QualType Type) const;
+  /// Whether copying, moving or destroying it may run other code elsewhere.
+  bool hasOtherSpecialMembers(clang::QualType Type,
+                              const clang::FunctionDecl *User) const;
+
+  const HiddenText &hiddenIn(clang::SourceRange Range) const;
+  /// In the body, and a constructor's initialisers.
+  const HiddenText &hiddenIn(const clang::FunctionDecl *Definition) const;
+  /// Whether \p Definition may be replaced, or has hidden text.
+  bool varies(const clang::FunctionDecl *Definition,
+              const clang::FunctionDecl *User) const {
+    return mayBeReplaced(Definition, User) || hiddenIn(Definition).Exists;
+  }
+  bool isNamedInSkippedCode(const clang::FunctionDecl *Function) const;
+
+private:
+  const SkippedDeclarations &skipped() const;
+  bool isAlwaysTaken(clang::SourceRange Conditional) const;
+  bool isConditional(clang::SourceLocation Loc,
+                     clang::SourceLocation User) const;
+  bool macroVaries(llvm::StringRef Name, clang::SourceLocation Use) const;
+  void addExpansions(llvm::StringSet<> &Words, clang::SourceLocation Use) const;
+
+  const clang::ASTContext &Context;
+  const PreprocessorLog &Log;
+  const BuildFacts &Build;
+
+  // Worked out on first use.
+  mutable std::optional<SkippedDeclarations> Skipped;
+  mutable std::optional<std::vector<clang::SourceRange>> Conditionals;
+  mutable std::map<std::pair<clang::SourceLocation, clang::SourceLocation>,
+                   HiddenText>
+      Texts;
+};
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_SOURCE_CONFIGURATIONS_H

@@ -1,0 +1,16 @@
+add_unrecurse_library(BodyAnalysis
+  Access.cpp
+  AddressTracker.cpp
+  AsWritten.cpp
+  CopiedParameters.cpp
+  EffectScanner.cpp
+  EvaluatedCode.cpp
+  EvaluationOrder.cpp
+  Forwarding.cpp
+  InstanceCalls.cpp
+  InstanceFacts.cpp
+  InstanceObjects.cpp
+  Mentions.cpp
+  SpecialMembers.cpp
+  SureReferents.cpp
+  CLANG DEPENDS GraphAnalysis Lowering Source)

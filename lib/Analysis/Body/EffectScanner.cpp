@@ -1,0 +1,274 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Walks code for its effects. Whatever it does not know may do anything.
+
+#include "unrecurse/Analysis/Body/EffectScanner.h"
+#include "unrecurse/Analysis/Body/EvaluatedCode.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Basic/Builtins.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+using ir::Effect;
+using ir::Effects;
+
+static constexpr unsigned LoadCost = 4, LibraryCost = 8, UnknownCost = 40,
+                          UsualTurns = 8, MaxCallDepth = 64;
+static constexpr Effects Anything = {Effect::Unknown, UnknownCost};
+static constexpr Effects Load = {Effect::Reads | Effect::FollowsPointers,
+                                 LoadCost};
+
+EffectScanner::EffectScanner(const LoweringInput &Input)
+    : Input(Input),
+      BodyVaries(Input.Configs.hiddenIn(Input.member().Definition).Exists) {
+  for (const CallEdge *Edge : Input.Layout.edgesFrom(Input.Index))
+    if (Edge->Kind == CallKind::Direct)
+      OwnCalls.insert(Edge->Site);
+}
+
+Effects EffectScanner::ofBody() {
+  const CycleMember &Member = Input.member();
+  Effects All;
+  for (const FunctionDecl *Instance : Member.Instances)
+    All += scan(Instance->getBody());
+  if (BodyVaries || (Member.Definition->isTemplated() &&
+                     Input.Layout.isSharedWithOtherFiles()))
+    All += Anything;
+  return All;
+}
+
+std::optional<Effects> EffectScanner::of(const Stmt *S) {
+  return BodyVaries ? std::nullopt : std::optional(scan(S));
+}
+
+/// A function in a header must get the same text in every file.
+bool EffectScanner::isSameEverywhere(const FunctionDecl *Definition) const {
+  return !Input.Layout.isSharedWithOtherFiles() || Definition->isInlined() ||
+         !Definition->isExternallyVisible() ||
+         Definition->isTemplateInstantiation();
+}
+
+/// For a function that has no body.
+static Effects ofPrimitive(const FunctionDecl *Callee) {
+  StringRef Name = Callee->getIdentifier() ? Callee->getName() : "";
+  Effect Known =
+      llvm::StringSwitch<Effect>(Name)
+          .StartsWith("__syncthreads", Effect::Synchronizes)
+          .StartsWith("__nvvm_bar", Effect::Synchronizes)
+          .StartsWith("__nvvm_shfl", Effect::Synchronizes)
+          .StartsWith("__nvvm_vote", Effect::Synchronizes)
+          .StartsWith("__nvvm_match", Effect::Synchronizes)
+          .StartsWith("__nvvm_redux", Effect::Synchronizes)
+          .StartsWith("__nvvm_atom",
+                      Name.contains("_cas_") || Name.contains("_xchg_")
+                          ? Effect::Spins
+                          : Effect::WritesAtomically)
+          .StartsWith("__nvvm_ldg", Load.Kinds)
+          .Cases({"printf", "vprintf"}, Load.Kinds | Effect::WritesAtomically)
+          .Cases({"__builtin_memcpy", "__builtin_memset"},
+                 Load.Kinds | Effect::Writes)
+          .Default(Effect::None);
+  if (Known != Effect::None)
+    return {Known, LibraryCost};
+
+  // libdevice is mathematics, some of which gives results through pointers.
+  auto IsNumber = [](const ParmVarDecl *Parameter) {
+    return Parameter->getType()->isArithmeticType();
+  };
+  // The toolkit's other intrinsics are declared in a namespace.
+  if (Name.starts_with("__nv_") &&
+      Callee->getEnclosingNamespaceContext()->isTranslationUnit() &&
+      Callee->getNumParams() != 0 && IsNumber(Callee->getParamDecl(0)) &&
+      !Callee->getReturnType()->isPointerType())
+    return {llvm::all_of(Callee->parameters(), IsNumber) ? Effect::None
+                                                         : Effect::Writes,
+            LibraryCost};
+  unsigned Builtin = Callee->getBuiltinID();
+  if (Builtin && !Name.starts_with("__nvvm_") &&
+      Callee->getASTContext().BuiltinInfo.isConst(Builtin))
+    return {Effect::MayFail, 1};
+  return Anything;
+}
+
+Effects EffectScanner::scanCallee(const FunctionDecl *Callee) {
+  const FunctionDecl *Definition = nullptr;
+  const FunctionDecl *User = Input.member().Definition;
+  if (Callee->isTrivial())
+    return Input.Configs.mayBeReplaced(Callee, User) ? Anything : Effects();
+  if (!Callee->hasBody(Definition) || !Definition->getBody())
+    return ofPrimitive(Callee);
+  if (Input.Layout.indexOf(Definition))
+    return Anything;
+  // It stays unknown if it is met again on the way down.
+  if (auto [It, IsNew] = Callees.try_emplace(Definition, Anything); !IsNew)
+    return It->second;
+  if (CallDepth == MaxCallDepth)
+    return Anything;
+  llvm::SaveAndRestore Deeper(CallDepth, CallDepth + 1);
+
+  Effects All;
+  for (const Stmt *Part : evaluatedParts(Definition))
+    All += scan(Part);
+  if (!isSameEverywhere(Definition))
+    All = Anything;
+  else if (Input.Configs.varies(Definition, User))
+    All += Anything;
+  return Callees[Definition] = All;
+}
+
+/// Whether \p E is a variable of its function, or a part of one.
+static bool isOwnObject(const Expr *E) {
+  E = E->IgnoreParenImpCasts();
+  if (const auto *Member = dyn_cast<MemberExpr>(E))
+    return !Member->isArrow() && isa<FieldDecl>(Member->getMemberDecl()) &&
+           !Member->getMemberDecl()->getType()->isReferenceType() &&
+           isOwnObject(Member->getBase());
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
+    return Element->getBase()
+               ->IgnoreParenImpCasts()
+               ->getType()
+               ->isArrayType() &&
+           isOwnObject(Element->getBase());
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  const auto *Var = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  return Var && Var->hasLocalStorage() && !Var->getType()->isReferenceType() &&
+         !Name->refersToEnclosingVariableOrCapture();
+}
+
+static Effects ofStoreTo(const Expr *Target) {
+  return isOwnObject(Target) ? Effects{Effect::None, 1}
+                             : Effects{Effect::Writes, LoadCost};
+}
+
+Effects EffectScanner::scanCall(const CallExpr *Call) {
+  if (OwnCalls.contains(Call))
+    return {};
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  if (!Callee || isa<CXXDestructorDecl>(Callee) ||
+      (Method && Method->isVirtual()))
+    return Anything;
+  if (Method && Method->isTrivial())
+    return isa<CXXOperatorCallExpr>(Call)
+               ? ofStoreTo(Call->getArg(0)) += scanCallee(Method)
+               : Anything;
+  return scanCallee(Callee);
+}
+
+Effects EffectScanner::ofName(const DeclRefExpr *Name) const {
+  const ValueDecl *D = Name->getDecl();
+  if (isOwnObject(Name) ||
+      isa<EnumConstantDecl, FunctionDecl, NonTypeTemplateParmDecl>(D))
+    return {};
+  const auto *Var = dyn_cast<VarDecl>(D);
+  if (!Var || Var->hasLocalStorage() || Var->getType()->isReferenceType())
+    return Load;
+  if (Var->isUsableInConstantExpressions(Var->getASTContext()) &&
+      !Input.Configs.mayBeReplaced(Var, Input.member().Definition))
+    return {};
+  if (const CXXRecordDecl *Class = Var->getType()->getAsCXXRecordDecl();
+      Class && Class->getName().starts_with("__cuda_builtin_"))
+    return {Var->getName() == "threadIdx" ? Effect::KnowsThread : Effect::None,
+            1};
+  return {Effect::Reads, LoadCost};
+}
+
+static Effects ofAssembly(const GCCAsmStmt *Assembly) {
+  std::string Text = Assembly->getAsmString();
+  return {StringRef(Text).contains("sync") || StringRef(Text).contains("bar.")
+              ? Effect::Unknown | Effect::Synchronizes
+              : Effect::Unknown,
+          1};
+}
+
+/// Whether some operands of \p E are out of range for its own operation.
+static bool mayOverflow(const Expr *E) {
+  auto IsBounded = [](QualType Type) {
+    return Type->isSignedIntegerType() || Type->isPointerType();
+  };
+  if (const auto *Cast = dyn_cast<CastExpr>(E))
+    return Cast->getCastKind() == CK_FloatingToIntegral;
+  if (const auto *Unary = dyn_cast<UnaryOperator>(E))
+    return (Unary->isIncrementDecrementOp() ||
+            Unary->getOpcode() == UO_Minus) &&
+           IsBounded(E->getType());
+  if (isa<CompoundAssignOperator>(E))
+    return !E->getType()->isFloatingType();
+  const auto *Binary = dyn_cast<BinaryOperator>(E);
+  return Binary && (Binary->isShiftOp() ||
+                    ((Binary->isAdditiveOp() || Binary->isMultiplicativeOp()) &&
+                     IsBounded(E->getType())));
+}
+
+/// The effects of \p S alone, without those of its children.
+Effects EffectScanner::scanNode(const Stmt *S) {
+  if (const auto *Assembly = dyn_cast<GCCAsmStmt>(S))
+    return ofAssembly(Assembly);
+  if (!isUnderstood(S, Input.Configs, Input.member().Definition))
+    return Anything;
+  if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+    return ofName(Name);
+  if (const auto *Call = dyn_cast<CallExpr>(S))
+    return scanCall(Call);
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
+    return scanCallee(Construct->getConstructor());
+  if (const auto *Unary = dyn_cast<UnaryOperator>(S))
+    return Unary->isIncrementDecrementOp()  ? ofStoreTo(Unary->getSubExpr())
+           : Unary->getOpcode() == UO_Deref ? Load
+                                            : Effects{Effect::None, 1};
+  if (const auto *Binary = dyn_cast<BinaryOperator>(S)) {
+    Effects Own = Binary->isPtrMemOp() ? Load : Effects{Effect::None, 1};
+    if (llvm::is_contained({BO_Div, BO_Rem, BO_DivAssign, BO_RemAssign},
+                           Binary->getOpcode()))
+      Own += {Effect::MayFail, 2};
+    if (Binary->isAssignmentOp())
+      Own += ofStoreTo(Binary->getLHS());
+    return Own;
+  }
+  if (const auto *Member = dyn_cast<MemberExpr>(S))
+    return Member->isArrow() || isa<VarDecl>(Member->getMemberDecl()) ||
+                   Member->getMemberDecl()->getType()->isReferenceType()
+               ? Load
+               : Effects();
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(S))
+    return Element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType()
+               ? Effects{Effect::MayFail, 1}
+               : Load;
+  if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt, GotoStmt>(S))
+    return {Effect::MayFail, 1};
+  // The place of a virtual base is read from the object.
+  if (const auto *Cast = dyn_cast<CastExpr>(S);
+      Cast &&
+      llvm::any_of(Cast->path(), std::mem_fn(&CXXBaseSpecifier::isVirtual)))
+    return Load;
+  return {};
+}
+
+Effects EffectScanner::scan(const Stmt *S) {
+  if (!S)
+    return {};
+  if (auto It = Scanned.find(S); It != Scanned.end())
+    return It->second;
+
+  const auto *E = dyn_cast<Expr>(S);
+  Effects All = scanNode(S);
+  if (E && !E->getType().isNull() && E->getType().isVolatileQualified())
+    All.Kinds |= Effect::Spins;
+  if (E && mayOverflow(E))
+    All.Kinds |= Effect::MayFail;
+  if (E && !E->getType().isNull() && E->getType()->isFloatingType())
+    All.Kinds |= Effect::Rounds;
+  for (const Stmt *Part : evaluatedParts(S))
+    All += scan(Part);
+  if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S))
+    All += {Effect::None, All.Cost * (UsualTurns - 1)};
+  return Scanned[S] = All;
+}
+
+} // namespace unrecurse

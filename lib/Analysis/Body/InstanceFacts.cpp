@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Walks each instantiation, and looks up its facts by their place in the text.
+
+#include "unrecurse/Analysis/Body/InstanceFacts.h"
+#include "CopiedParameters.h"
+#include "unrecurse/Analysis/Body/AsWritten.h"
+#include "unrecurse/Analysis/Body/Forwarding.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+InstanceFacts::InstanceFacts(const LoweringInput &Input,
+                             const SourceText &Source, Refusal &Refuse)
+    : Input(Input), Source(Source), Refuse(Refuse) {
+  for (const CallEdge *Edge : Input.Layout.edgesFrom(Input.Index))
+    addCall(*Edge);
+  for (const FunctionDecl *Lambda : Input.member().InnerLambdas)
+    LambdaBodies.push_back(Source.rangeOf(Lambda->getBody()->getSourceRange()));
+
+  Forwarded = findForwarded(Input, Source);
+  auto IsSplit = [&](const Expr *E) {
+    std::optional<TokenRange> Tokens = Source.tokensOf(E);
+    auto IsPart = [&](TokenRange Kept) {
+      return Tokens->contains(Kept) && Kept != *Tokens;
+    };
+    return Tokens &&
+           (hasCall(*Tokens) || llvm::any_of(KeptTemporaries, IsPart));
+  };
+  // Instantiations that were not seen might write anything.
+  const FunctionDecl *Pattern = Input.member().Definition;
+  Copied.resize(
+      Pattern->getNumParams(),
+      Input.Layout.cycle().isSelfRecursion() && !Source.hasHiddenCode() &&
+          llvm::none_of(Pattern->parameters(),
+                        [](auto *P) { return P->isParameterPack(); }) &&
+          !(Pattern->isDependentContext() &&
+            Input.Layout.isSharedWithOtherFiles()));
+  for (const FunctionDecl *Body : Input.member().Instances)
+    if (Copied.any())
+      Copied &= findCopiedParameters(Body, Input, IsSplit);
+
+  // A temporary that is kept splits its expression as a call does, which may
+  // make others last.
+  do {
+    for (const FunctionDecl *Body : Input.member().Instances) {
+      Instance = Body;
+      addInstance(IsSplit);
+    }
+  } while (findKeptTemporaries());
+}
+
+void InstanceFacts::addInstance(
+    llvm::function_ref<bool(const Expr *)> IsSplit) {
+  const FunctionDecl *Pattern = Input.member().Definition;
+  AddressTracker Tracker(Instance, Input.Configs, IsSplit, Copied, Sites);
+  // An instance's parameters may have the locations of an earlier declaration.
+  for (auto [Index, Parameter] : llvm::enumerate(Instance->parameters())) {
+    const ParmVarDecl *Written = Pattern->getParamDecl(
+        std::min<unsigned>(Index, Pattern->getNumParams() - 1));
+    addVariable(Parameter, Variables[Written->getLocation()], Tracker);
+  }
+  visit(Instance->getBody(), Tracker);
+  QualType Returned = Instance->getReturnType();
+  Result.IsReference |= Returned->isReferenceType();
+  if (!Returned->isVoidType() && !Returned->isReferenceType())
+    addObject(Result, Returned, false, Tracker);
+}
+
+/// Says whether any were new.
+bool InstanceFacts::findKeptTemporaries() {
+  size_t Known = KeptTemporaries.size();
+  for (TokenRange Full : CallingExpressions)
+    for (TokenRange Temporary :
+         findOperands(Full, std::mem_fn(&OperandFacts::isLongLived)))
+      KeptTemporaries.insert(Temporary);
+  return KeptTemporaries.size() != Known;
+}
+
+void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
+  if (!S)
+    return;
+  bool IsOperand = IsInExpression;
+  llvm::SaveAndRestore Inside(IsInExpression, isa<Expr>(S));
+  if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+    for (const Decl *D : Declaration->decls())
+      if (const auto *Var = dyn_cast<VarDecl>(D))
+        addVariable(Var, Variables[Var->getLocation()], Tracker);
+  if (const auto *Loop = dyn_cast<CXXForRangeStmt>(S)) {
+    for (const DeclStmt *End : {Loop->getBeginStmt(), Loop->getEndStmt()})
+      addVariable(cast<VarDecl>(End->getSingleDecl()),
+                  Iterators[Loop->getForLoc()], Tracker);
+    // The rest is the compiler's, and borrows the locations of the user's text.
+    const VarDecl *Element = Loop->getLoopVariable();
+    addVariable(Element, Variables[Element->getLocation()], Tracker);
+    for (const Stmt *Part : std::initializer_list<const Stmt *>{
+             Loop->getInit(), Loop->getRangeInit(), Loop->getBody()})
+      visit(Part, Tracker);
+    return;
+  }
+
+  if (const auto *E = dyn_cast<Expr>(S)) {
+    if (std::optional<TokenRange> Tokens = Source.tokensOf(E)) {
+      addOperand(E, *Tokens, Tracker);
+      if (!IsOperand && hasCall(*Tokens))
+        CallingExpressions.insert(*Tokens);
+    }
+    while (const Expr *Inner = implicitOperand(E))
+      E = Inner;
+    // Clang makes `threadIdx.x` a call on a stand-in object; nvcc does not.
+    if (isa<PseudoObjectExpr>(E))
+      return;
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(E))
+      return visitLambda(Lambda, Tracker);
+    // C++20 makes `a < b` into `(a <=> b) < 0`, all with the same tokens.
+    if (const auto *Comparison = dyn_cast<CXXRewrittenBinaryOperator>(E)) {
+      E = Comparison->getDecomposedForm().InnerBinOp;
+      if (Sites.contains(E))
+        Refuse(Comparison->getOperatorLoc(),
+               "this comparison is a recursive call of another operator",
+               "write that operator out, as in '!(a == b)' or '(a <=> b) < 0'");
+    }
+    // The object of an anonymous union has the tokens of its member.
+    if (const auto *Member = dyn_cast<MemberExpr>(E))
+      if (const auto *Object = dyn_cast<DeclRefExpr>(Member->getBase());
+          Object && Object->getDecl()->isImplicit())
+        return;
+    // An inner lambda's closure is never made, so it is no operand.
+    if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(E);
+        Call && Sites.contains(Call) &&
+        Input.Layout.isInnerLambda(Call->getDirectCallee())) {
+      if (const auto *Lambda = dyn_cast<LambdaExpr>(
+              asWritten(asWritten(Call->getArg(0))->IgnoreParens())))
+        visitLambda(Lambda, Tracker);
+      for (const Expr *Argument : llvm::drop_begin(Call->arguments()))
+        visit(Argument, Tracker);
+      return;
+    }
+    if (const auto *Member = dyn_cast<MemberExpr>(E);
+        Member && Member->isImplicitAccess())
+      if (std::optional<TokenRange> Tokens = Source.tokensOf(E))
+        ImplicitMembers.insert(Tokens->First);
+    S = E;
+  }
+  for (const Stmt *Child : S->children())
+    visit(Child, Tracker);
+  if (const auto *E = dyn_cast<Expr>(S))
+    addUnboundTemporaries(E);
+}
+
+void InstanceFacts::visitLambda(const LambdaExpr *Lambda,
+                                AddressTracker &Tracker) {
+  if (!Input.Layout.isInnerLambda(Lambda->getCallOperator())) {
+    for (const Expr *Capture : Lambda->capture_inits())
+      visit(Capture, Tracker);
+    return;
+  }
+  for (const LambdaCapture &Capture : Lambda->explicit_captures())
+    if (Lambda->isInitCapture(&Capture)) {
+      const auto *Var = cast<VarDecl>(Capture.getCapturedVar());
+      addVariable(Var, Variables[Var->getLocation()], Tracker);
+      visit(Var->getInit(), Tracker);
+    }
+  for (const ParmVarDecl *Parameter : Lambda->getCallOperator()->parameters())
+    addVariable(Parameter, Variables[Parameter->getLocation()], Tracker);
+  visit(Lambda->getBody(), Tracker);
+}
+
+static ObjectFacts unknownObject() {
+  return {.Escapes = true,
+          .IsAlwaysScalar = false,
+          .IsMovable = false,
+          .MovesUnnoticed = false,
+          .IsOnlyLoaded = false,
+          .Saving = ir::Savable::Never};
+}
+
+ObjectFacts InstanceFacts::variable(const VarDecl *Var) const {
+  return Variables.lookup_or(Var->getLocation(), unknownObject());
+}
+
+const VarDecl *InstanceFacts::instanceOf(const VarDecl *Var) const {
+  return Declarations.lookup_or(Var->getLocation(), Var);
+}
+
+ObjectFacts InstanceFacts::iterator(const CXXForRangeStmt *Loop) const {
+  return Iterators.lookup_or(Loop->getForLoc(), unknownObject());
+}
+
+AddressUse InstanceFacts::use(SourceLocation Reference) const {
+  return Uses.lookup_or(Reference, AddressUse::unknown());
+}
+
+OperandFacts InstanceFacts::operand(TokenRange Tokens) const {
+  auto It = Operands.find(Tokens);
+  return It == Operands.end() ? OperandFacts{.IsPlace = true,
+                                             .IsValue = true,
+                                             .Object = unknownObject()}
+                              : It->second;
+}
+
+bool InstanceFacts::hasCall(TokenRange Tokens) const {
+  for (auto It = Calls.lower_bound({Tokens.First, 0});
+       It != Calls.end() && It->first.First <= Tokens.Last; ++It)
+    if (Tokens.contains(It->first))
+      return true;
+  return false;
+}
+
+bool InstanceFacts::isInLambda(TokenRange Inner, TokenRange Outer) const {
+  return llvm::any_of(LambdaBodies, [&](TokenRange Body) {
+    return Outer.contains(Body) && Body.contains(Inner);
+  });
+}
+
+std::vector<TokenRange> InstanceFacts::findOperands(
+    TokenRange Tokens,
+    llvm::function_ref<bool(const OperandFacts &)> Matches) const {
+  std::vector<TokenRange> Found;
+  for (auto It = Operands.lower_bound({Tokens.First, 0});
+       It != Operands.end() && It->first.First <= Tokens.Last; ++It)
+    if (Tokens.contains(It->first) && Matches(It->second) &&
+        !isInLambda(It->first, Tokens))
+      Found.push_back(It->first);
+  return Found;
+}
+
+} // namespace unrecurse

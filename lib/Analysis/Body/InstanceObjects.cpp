@@ -1,0 +1,249 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Merges what the instantiations say about each variable and operand.
+
+#include "unrecurse/Analysis/Body/AsWritten.h"
+#include "unrecurse/Analysis/Body/Forwarding.h"
+#include "unrecurse/Analysis/Body/InstanceFacts.h"
+#include "unrecurse/Analysis/Body/SpecialMembers.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+/// Finds the operands of \p Parent that last as long as any temporary, though
+/// no reference is bound to them.
+void InstanceFacts::addUnboundTemporaries(const Expr *Parent) {
+  const auto *Comma = dyn_cast<BinaryOperator>(Parent);
+  const auto *Cast = dyn_cast<CastExpr>(Parent);
+  for (const Stmt *Child : Parent->children()) {
+    const auto *E = dyn_cast_or_null<Expr>(Child);
+    std::optional<TokenRange> Tokens = E ? Source.tokensOf(E) : std::nullopt;
+    if (Tokens && isa<CXXStdInitializerListExpr>(E->IgnoreImplicit()))
+      Operands[*Tokens].IsConsumedList =
+          isa<CallExpr, CXXConstructExpr>(Parent) && !Sites.contains(Parent) &&
+          (Parent->getType()->isArithmeticType() ||
+           Parent->getType()->isVoidType() ||
+           Parent->getType().isDestructedType()) &&
+          Parent->isPRValue();
+    if (!Tokens || !E->isPRValue() || !E->getType().isDestructedType())
+      continue;
+    OperandFacts &Facts = Operands[*Tokens];
+    if ((Cast && Cast->getCastKind() == CK_ToVoid) ||
+        (Comma && Comma->isCommaOp() && Comma->getLHS() == E)) {
+      Facts.IsTemporary = true;
+      Facts.IsValue = false;
+    } else if (isa<CallExpr, CXXConstructExpr>(Parent) &&
+               !Sites.contains(Parent) &&
+               (!diesUnnoticed(E->getType()) ||
+                Input.Configs.hasOtherSpecialMembers(E->getType(), Instance))) {
+      Facts.IsDestroyedByCaller = true;
+    }
+  }
+}
+
+static bool hasExplicitConstructor(const CXXRecordDecl *Record) {
+  return Record && llvm::any_of(Record->decls(), [](const Decl *Member) {
+           const auto *Constructor =
+               dyn_cast_or_null<CXXConstructorDecl>(Member->getAsFunction());
+           return Constructor && Constructor->isExplicit();
+         });
+}
+
+void InstanceFacts::addObject(ObjectFacts &Facts, QualType Type, bool Escapes,
+                              AddressTracker &Tracker) const {
+  const ASTContext &Context = Instance->getASTContext();
+  if (Type->isPlaceholderType() || Type->isIncompleteType() ||
+      Type->isDependentType() || !Type->isConstantSizeType() ||
+      !Type->isObjectType())
+    return;
+  Facts.Bytes = std::max<unsigned>(
+      Facts.Bytes, Context.getTypeSizeInChars(Type).getQuantity());
+  Facts.Alignment = std::max<unsigned>(
+      Facts.Alignment, Context.getTypeAlignInChars(Type).getQuantity());
+  bool IsTrivial = Type.getUnqualifiedType().isTriviallyCopyableType(Context);
+  Facts.IsNonTrivial |= !IsTrivial;
+  Facts.IsQualified |= Type.hasQualifiers();
+  Facts.IsAlwaysScalar &= Type->isScalarType();
+  Facts.NeedsDestructor |= Type.isDestructedType() != QualType::DK_none;
+  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
+  Facts.IsMovable &=
+      IsTrivial && Record && Record->hasSimpleCopyConstructor() &&
+      !Record->hasUserDeclaredMoveOperation() && !Type.isVolatileQualified() &&
+      !Tracker.keepsOwnAddress(Type);
+  // The library's classes keep their address, but know how to move.
+  Facts.MovesUnnoticed &=
+      movesUnnoticed(Type) &&
+      (IsTrivial || !Input.Configs.hasOtherSpecialMembers(Type, Instance)) &&
+      (Type.isDestructedType() || !Tracker.keepsOwnAddress(Type));
+  Facts.HasExplicitConstructor |= hasExplicitConstructor(Record);
+  Escapes |= Type->isArrayType() || Type.isVolatileQualified() ||
+             Tracker.keepsOwnAddress(Type);
+  Facts.Escapes |= Escapes || !IsTrivial;
+
+  // Other files may bring classes whose members keep their address.
+  ir::Savable Saving = ir::Savable::IfTrivial;
+  if (Escapes && !Type->isRecordType())
+    Saving = ir::Savable::Never;
+  else if ((Escapes && IsTrivial) || Input.Layout.isSharedWithOtherFiles())
+    Saving = ir::Savable::IfScalar;
+  Facts.Saving = std::max(Facts.Saving, Saving);
+}
+
+static void
+findExtended(const Stmt *S, const VarDecl *Var,
+             SmallVectorImpl<const MaterializeTemporaryExpr *> &Out) {
+  if (!S)
+    return;
+  if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(S);
+      Temporary && Temporary->getExtendingDecl() == Var)
+    Out.push_back(Temporary);
+  for (const Stmt *Child : S->children())
+    findExtended(Child, Var, Out);
+}
+
+/// The library's get() has no effects, and gives a reference.
+static bool hasOddParts(const DecompositionDecl *Whole) {
+  const CXXRecordDecl *Class =
+      Whole->getType().getNonReferenceType()->getAsCXXRecordDecl();
+  return Whole->getType()->isArrayType() ||
+         llvm::any_of(Whole->bindings(), [&](const BindingDecl *Binding) {
+           if (!Binding->getHoldingVar())
+             return !Binding->getBinding() ||
+                    Binding->getBinding()->refersToBitField();
+           return !Class->getASTContext().getSourceManager().isInSystemHeader(
+                      Class->getLocation()) ||
+                  !llvm::is_contained({"pair", "tuple", "array"},
+                                      Class->getName());
+         });
+}
+
+void InstanceFacts::addVariable(const VarDecl *Var, ObjectFacts &Facts,
+                                AddressTracker &Tracker) {
+  const ASTContext &Context = Var->getASTContext();
+  QualType Type = Var->getType();
+  const Expr *Init = isa<ParmVarDecl>(Var) ? nullptr : Var->getInit();
+  SmallVector<const MaterializeTemporaryExpr *> Extended;
+  findExtended(Init, Var, Extended);
+  const Expr *Bound = Init;
+  while (Bound && !isa<MaterializeTemporaryExpr>(Bound))
+    Bound = implicitOperand(Bound);
+  bool Owns = Type->isReferenceType() && Extended.size() == 1 &&
+              Bound == Extended.front() &&
+              Context.hasSameUnqualifiedType(Bound->getType(),
+                                             Type.getNonReferenceType());
+  if (const auto *Parameter = dyn_cast<ParmVarDecl>(Var))
+    Owns = Parameter->getFunctionScopeIndex() < Copied.size() &&
+           Copied[Parameter->getFunctionScopeIndex()];
+  if (!Owns)
+    for (const MaterializeTemporaryExpr *Temporary : Extended) {
+      Facts.ExtendsOtherTemporary = Facts.Escapes = true;
+      Facts.NeedsDestructor |=
+          Temporary->getType().isDestructedType() != QualType::DK_none;
+    }
+
+  Declarations[Var->getLocation()] = Var;
+  if (const auto *Whole = dyn_cast<DecompositionDecl>(Var))
+    Facts.HasOddParts |= hasOddParts(Whole);
+  Facts.MayBeResult |= Var->isNRVOVariable();
+  Facts.IsReference |= Type->isReferenceType();
+  Facts.OwnsTemporary |= Owns;
+  if (Type->isReferenceType() && !Owns) {
+    Facts.RefersElsewhere = true;
+    Facts.Alignment = std::max<unsigned>(Facts.Alignment, sizeof(void *));
+    Facts.Bytes = std::max<unsigned>(Facts.Bytes, sizeof(void *));
+    return;
+  }
+
+  bool Escapes = false;
+  for (const Expr *Reference : Tracker.references(Var)) {
+    AddressUse Use = Tracker.follow(Reference);
+    Escapes |= Use.Escapes;
+    Uses[Reference->getExprLoc()] |= Use;
+    Facts.IsEverUsed |= !Tracker.isDiscarded(Reference);
+    Facts.IsOnlyLoaded &= Tracker.isLoaded(Reference);
+  }
+  // A pinned object is destroyed in its place, whatever its type turns out to
+  // be.
+  if (!isa<ParmVarDecl>(Var) && Input.Configs.mayGetDestructor(Type))
+    Escapes = Facts.NeedsDestructor = true;
+  addObject(Facts, Type.getNonReferenceType(), Escapes, Tracker);
+}
+
+void InstanceFacts::addOperand(const Expr *E, TokenRange Tokens,
+                               AddressTracker &Tracker) {
+  const ASTContext &Context = Instance->getASTContext();
+  const Expr *Written = E;
+  const MaterializeTemporaryExpr *Temporary = nullptr;
+  bool IsConverted = false, IsArrow = false, IsCopied = false,
+       IsConvertedLater = false, HasInnerObject = false;
+  for (const Expr *Inner; (Inner = implicitOperand(Written)); Written = Inner) {
+    const auto *Construct = dyn_cast<CXXConstructExpr>(Written);
+    const auto *Made = dyn_cast<MaterializeTemporaryExpr>(Written);
+    // An elided copy's source is no object of its own.
+    if (Made && !Temporary && !IsCopied) {
+      Temporary = Made;
+      IsConvertedLater = IsConverted;
+    } else if (Made && !IsCopied &&
+               (Made->getType().isDestructedType() ||
+                Tracker.follow(Made).Escapes)) {
+      HasInnerObject = true;
+    }
+    IsCopied |= Construct && Construct->isElidable();
+    IsArrow |= isa<CXXOperatorCallExpr>(Written);
+    IsConverted |=
+        isa<CXXMemberCallExpr, CXXStdInitializerListExpr>(Written) ||
+        (Construct && !Construct->getConstructor()->isCopyOrMoveConstructor());
+  }
+
+  if (Calls.contains(Tokens) &&
+      isa<CallExpr, BinaryOperator, UnaryOperator>(Written) &&
+      !Sites.contains(Written) &&
+      !(isa<CallExpr>(Written) &&
+        differOnlyIn(Forwarded, Instance,
+                     cast<CallExpr>(Written)->getDirectCallee())))
+    Refuse(Written->getExprLoc(),
+           "this call is recursive in only some instantiations",
+           "give the other function a different name");
+
+  if (auto It = Calls.find(Tokens);
+      It != Calls.end() && Sites.contains(Written)) {
+    It->second.IsVoid &= Written->getType()->isVoidType();
+    if (Written->isPRValue())
+      addObject(It->second.Result, Written->getType(), false, Tracker);
+  }
+
+  OperandFacts &Facts = Operands[Tokens];
+  Facts.IsOverloadedArrow |= IsArrow;
+  Facts.IsOverloadedOperator |= isa<CXXOperatorCallExpr>(Written);
+  Facts.IsBitField |= valueSource(Written)->refersToBitField();
+  Facts.HasResultType &= Context.hasSameUnqualifiedType(
+      Written->getType(), Instance->getReturnType());
+  Facts.IsDestroyedByCaller |= HasInnerObject;
+  if (IsConvertedLater)
+    Facts.ConvertedType = E->isGLValue()
+                              ? Context.getLValueReferenceType(E->getType())
+                              : E->getType();
+  Facts.Type = E->getType();
+  if (Temporary && Temporary->getStorageDuration() == SD_FullExpression) {
+    Facts.IsTemporary = true;
+    Facts.Type = Temporary->getType();
+    Facts.IsConverted |=
+        !Context.hasSameUnqualifiedType(Facts.Type, Written->getType());
+    addObject(Facts.Object, Facts.Type, Tracker.follow(Temporary).Escapes,
+              Tracker);
+    return;
+  }
+  Facts.IsConverted |= IsConverted;
+  if (E->isGLValue() && !Temporary) {
+    Facts.IsPlace = true;
+    return;
+  }
+  Facts.IsValue = true;
+  addObject(Facts.Object, Facts.Type, false, Tracker);
+}
+
+} // namespace unrecurse

@@ -1,0 +1,282 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Reads constructors and destructors. Whatever is not plainly harmless counts
+/// as an effect.
+
+#include "unrecurse/Analysis/Body/SpecialMembers.h"
+#include "unrecurse/Analysis/Body/AsWritten.h"
+#include "unrecurse/Analysis/Graph/LinkType.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+static const CXXRecordDecl *classOf(QualType Type) {
+  return Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+}
+
+static bool allSubobjects(const CXXRecordDecl *Class,
+                          llvm::function_ref<bool(QualType)> Holds) {
+  return llvm::all_of(Class->bases(),
+                      [&](auto &Base) { return Holds(Base.getType()); }) &&
+         llvm::all_of(Class->fields(),
+                      [&](auto *Field) { return Holds(Field->getType()); });
+}
+
+static bool hasEmptyBody(const FunctionDecl *Function) {
+  const auto *Body = dyn_cast_or_null<CompoundStmt>(Function->getBody());
+  return Body && Body->body_empty();
+}
+
+static bool onlyStores(const CXXConstructorDecl *Constructor);
+
+/// Whether \p S is made of constants and parameters, with no operation on them.
+static bool isStoredValue(const Stmt *S) {
+  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(S))
+    return isStoredValue(Default->getExpr());
+  if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+    return isa<ParmVarDecl, EnumConstantDecl>(Name->getDecl());
+  const auto *Construct = dyn_cast<CXXConstructExpr>(S);
+  const auto *List = dyn_cast<InitListExpr>(S);
+  if (List && List->hasArrayFiller() && !isStoredValue(List->getArrayFiller()))
+    return false;
+  return (Construct ? onlyStores(Construct->getConstructor())
+                    : isa<IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr,
+                          CXXNullPtrLiteralExpr, GNUNullExpr, ImplicitCastExpr,
+                          ImplicitValueInitExpr, InitListExpr>(S)) &&
+         llvm::all_of(S->children(), isStoredValue);
+}
+
+static bool onlyStores(const CXXConstructorDecl *Constructor) {
+  if (Constructor->isTrivial())
+    return true;
+  const auto *Definition =
+      cast_or_null<CXXConstructorDecl>(Constructor->getDefinition());
+  return Definition && hasEmptyBody(Definition) &&
+         llvm::all_of(Definition->inits(), [](const CXXCtorInitializer *Init) {
+           return isStoredValue(Init->getInit());
+         });
+}
+
+const CXXConstructorDecl *findStoringConstructor(const CXXRecordDecl *Class) {
+  for (const CXXConstructorDecl *Constructor : Class->ctors())
+    if (Constructor->getAccess() != AS_private && !Constructor->isDeleted() &&
+        llvm::all_of(Constructor->parameters(),
+                     [](auto *P) { return P->getType()->isScalarType(); }) &&
+        onlyStores(Constructor))
+      return Constructor;
+  return nullptr;
+}
+
+/// As in ".e[2]", if \p E is a part of \p Object; null stands for `*this`.
+static std::optional<std::string> pathOf(const Expr *E,
+                                         const ParmVarDecl *Object) {
+  E = asWritten(E)->IgnoreParenImpCasts();
+  std::optional<std::string> Whole;
+  if (const auto *Name = dyn_cast<DeclRefExpr>(E))
+    return Name->getDecl() == Object ? std::optional("") : std::nullopt;
+  if (isa<CXXThisExpr>(E) && !Object)
+    return "";
+  if (const auto *Member = dyn_cast<MemberExpr>(E);
+      Member && (Whole = pathOf(Member->getBase(), Object)))
+    return *Whole + "." + Member->getMemberDecl()->getNameAsString();
+  const auto *Element = dyn_cast<ArraySubscriptExpr>(E);
+  const auto *Index =
+      Element ? dyn_cast<IntegerLiteral>(Element->getIdx()->IgnoreImpCasts())
+              : nullptr;
+  if (Index && Element->getBase()->IgnoreImpCasts()->getType()->isArrayType() &&
+      (Whole = pathOf(Element->getBase(), Object)))
+    return *Whole + "[" + llvm::utostr(Index->getValue().getZExtValue()) + "]";
+  return std::nullopt;
+}
+
+namespace {
+
+/// Checks a constructor that the user wrote against the one that the compiler
+/// would have.
+class MemberwiseCopy {
+public:
+  explicit MemberwiseCopy(const CXXConstructorDecl *Definition)
+      : Definition(Definition), Source(Definition->getParamDecl(0)) {}
+
+  bool holds() {
+    const auto *Body = dyn_cast_or_null<CompoundStmt>(Definition->getBody());
+    return Body && !Definition->getParent()->isUnion() &&
+           llvm::all_of(Definition->inits(),
+                        [&](auto *Init) { return initializes(Init); }) &&
+           llvm::all_of(Body->body(), [&](auto *S) { return assigns(S); }) &&
+           llvm::all_of(Definition->getParent()->fields(), [&](auto *Field) {
+             return covers("." + Field->getNameAsString(), Field->getType());
+           });
+  }
+
+private:
+  bool initializes(const CXXCtorInitializer *Init) {
+    const Expr *Value = Init->getInit();
+    if (!Init->isWritten())
+      return isStoredValue(Value) &&
+             (!Init->isBaseInitializer() ||
+              Init->getBaseClass()->getAsCXXRecordDecl()->field_empty());
+    if (Init->isBaseInitializer())
+      return copies("", Value);
+    return Init->isMemberInitializer() &&
+           copies("." + Init->getMember()->getNameAsString(), Value);
+  }
+
+  bool assigns(const Stmt *S) {
+    const auto *Assignment = dyn_cast<BinaryOperator>(S);
+    if (!Assignment || Assignment->getOpcode() != BO_Assign)
+      return false;
+    std::optional<std::string> Path = pathOf(Assignment->getLHS(), nullptr);
+    return Path && copies(*Path, Assignment->getRHS());
+  }
+
+  bool copies(const std::string &Path, const Expr *Value) {
+    if (const auto *Construct = dyn_cast<CXXConstructExpr>(Value))
+      return Construct->getConstructor()->isCopyConstructor() &&
+             copies(Path, Construct->getArg(0));
+    if (const auto *List = dyn_cast<InitListExpr>(Value)) {
+      if (!List->getType()->isArrayType())
+        return List->isTransparent() && copies(Path, List->getInit(0));
+      return llvm::all_of(llvm::seq(List->getNumInits()), [&](unsigned Index) {
+        return copies(element(Path, Index), List->getInit(Index));
+      });
+    }
+    Copied.insert(Path);
+    return pathOf(Value, Source) == Path;
+  }
+
+  bool covers(const std::string &Path, QualType Type) const {
+    const ConstantArrayType *Array =
+        Definition->getASTContext().getAsConstantArrayType(Type);
+    return Copied.contains(Path) ||
+           (Array &&
+            llvm::all_of(llvm::seq(Array->getZExtSize()), [&](uint64_t Index) {
+              return covers(element(Path, Index), Array->getElementType());
+            }));
+  }
+
+  static std::string element(const std::string &Path, uint64_t Index) {
+    return Path + "[" + llvm::utostr(Index) + "]";
+  }
+
+  const CXXConstructorDecl *Definition;
+  const ParmVarDecl *Source;
+  llvm::StringSet<> Copied;
+};
+
+enum class Operation { Move, Copy, Destroy };
+
+} // namespace
+
+/// Whether \p Class can be copied, and its own code for that adds nothing.
+static bool copiesMemberwise(const CXXRecordDecl *Class) {
+  bool CanCopy = Class->hasSimpleCopyConstructor();
+  for (const CXXConstructorDecl *Constructor : Class->ctors()) {
+    if (!Constructor->isCopyConstructor())
+      continue;
+    const auto *Definition =
+        cast_or_null<CXXConstructorDecl>(Constructor->getDefinition());
+    if (Constructor->isDeleted() || Constructor->getAccess() != AS_public ||
+        (Constructor->isUserProvided() &&
+         !(Definition && MemberwiseCopy(Definition).holds())))
+      return false;
+    CanCopy = true;
+  }
+  return CanCopy;
+}
+
+bool copiesOnlyBytes(const CXXRecordDecl *Class) {
+  return !Class ||
+         (copiesMemberwise(Class) && allSubobjects(Class, [](QualType Part) {
+            return copiesOnlyBytes(classOf(Part));
+          }));
+}
+
+static bool isContainer(const CXXRecordDecl *Class) {
+  return llvm::is_contained({"vector", "basic_string", "list", "forward_list",
+                             "deque", "set", "map", "multiset", "multimap",
+                             "unordered_set", "unordered_map", "valarray"},
+                            Class->getName());
+}
+
+/// It runs the user's code, though its own destructor may be trivial.
+static bool
+hasCustomAllocator(const ClassTemplateSpecializationDecl *Container) {
+  const TemplateArgument &Last = Container->getTemplateArgs().asArray().back();
+  return Container->getName() != "valarray" &&
+         (Last.getKind() != TemplateArgument::Type ||
+          !StdType::of(Last.getAsType()).is({"allocator"}));
+}
+
+/// \p Open are the classes being asked about, as a node may hold nodes.
+static bool isUnnoticed(QualType Type, Operation Kind,
+                        SmallVector<const CXXRecordDecl *> Open) {
+  const CXXRecordDecl *Class = classOf(Type);
+  if (!Class || llvm::is_contained(Open, Class))
+    return true;
+  if (!Class->hasDefinition())
+    return false;
+  Open.push_back(Class);
+  if (Kind == Operation::Move && Type.isConstQualified())
+    Kind = Operation::Copy;
+
+  // The library's classes hand over what they own, which does not lie in them.
+  if (const auto *Owner = dyn_cast<ClassTemplateSpecializationDecl>(Class);
+      Owner && Class->getASTContext().getSourceManager().isInSystemHeader(
+                   Class->getLocation())) {
+    if (llvm::is_contained({"unique_ptr", "shared_ptr"}, Class->getName()))
+      return Kind == Operation::Move;
+    if (Class->getName() == "allocator")
+      return true;
+    auto AreUnnoticed = [&](ArrayRef<TemplateArgument> Arguments) {
+      return llvm::all_of(Arguments, [&](const TemplateArgument &Argument) {
+        return Argument.getKind() != TemplateArgument::Type ||
+               isUnnoticed(Argument.getAsType(), Kind, Open);
+      });
+    };
+    ArrayRef<TemplateArgument> Arguments = Owner->getTemplateArgs().asArray();
+    if (isContainer(Class))
+      return Kind == Operation::Move ||
+             (!hasCustomAllocator(Owner) && AreUnnoticed(Arguments));
+    // These hold their values, and add nothing to what those do.
+    if (StdType::of(Type).is({"optional"}))
+      return AreUnnoticed(Arguments);
+    if (StdType::of(Type).is({"tuple", "variant"}))
+      return AreUnnoticed(Arguments.front().pack_elements());
+  }
+
+  if (const CXXDestructorDecl *Destructor = Class->getDestructor();
+      Destructor && Destructor->isUserProvided() && !hasEmptyBody(Destructor))
+    return false;
+  auto Move = llvm::find_if(Class->ctors(), [](const CXXConstructorDecl *C) {
+    return C->isMoveConstructor() && !C->isImplicit();
+  });
+  if (Kind == Operation::Move && Move != Class->ctor_end()) {
+    if (Move->isUserProvided() || Move->isDeleted())
+      return false;
+  } else if (Kind == Operation::Move && !Class->hasSimpleMoveConstructor()) {
+    Kind = Operation::Copy;
+  }
+  return (Kind != Operation::Copy || copiesMemberwise(Class)) &&
+         allSubobjects(Class, [&](QualType Part) {
+           return isUnnoticed(Part, Kind, Open);
+         });
+}
+
+bool movesUnnoticed(QualType Type) {
+  return isUnnoticed(Type.getUnqualifiedType(), Operation::Move, {});
+}
+
+bool diesUnnoticed(QualType Type) {
+  return isUnnoticed(Type, Operation::Destroy, {});
+}
+
+} // namespace unrecurse

@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Turns the recursive components of the call graph into cycles of the
+/// functions that the user wrote.
+
+#include "unrecurse/Analysis/Graph/Cycles.h"
+#include "CallGraph.h"
+#include "Directives.h"
+#include "Linkage.h"
+#include "Surroundings.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
+#include "llvm/ADT/EquivalenceClasses.h"
+#include "llvm/ADT/MapVector.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+using InstanceMap =
+    llvm::DenseMap<const FunctionDecl *, std::vector<const FunctionDecl *>>;
+
+bool Cycle::isSelfRecursion() const {
+  return llvm::all_of(Edges, [](const CallEdge &Edge) {
+    return Edge.Kind == CallKind::Direct && Edge.Caller == Edge.Callee;
+  });
+}
+
+/// The user's definition behind a node, if there is one.
+static const FunctionDecl *memberFor(const CallNode &Node) {
+  if (!Node.Function)
+    return nullptr;
+  const auto *Method = dyn_cast<CXXMethodDecl>(Node.Function);
+  if (Method && Method->isLambdaStaticInvoker())
+    return nullptr;
+  const FunctionDecl &Written = writtenForm(*Node.Function);
+  return isInSystemHeader(Written) ? nullptr : &Written;
+}
+
+static void addEdges(const Component &Group, std::vector<CallEdge> &Edges) {
+  for (const CallNode *Caller : Group.Nodes) {
+    if (!Caller->Function)
+      continue;
+    for (const LinkedCall &Call : Caller->Calls) {
+      if (Call.Target->Component != Caller->Component)
+        continue;
+      for (const LinkedCall &Last : Call.Target->Function
+                                        ? ArrayRef(Call)
+                                        : ArrayRef(Call.Target->Calls))
+        if (Last.Target->Component == Caller->Component)
+          Edges.push_back({Caller->Function, Last.Target->Function,
+                           Call.Site->Site, Call.Site->Loc, Call.Site->Kind});
+    }
+  }
+}
+
+/// Components that share a definition become one cycle.
+static std::vector<Cycle> groupCycles(const CallGraph &Graph,
+                                      const InstanceMap &Instances) {
+  llvm::EquivalenceClasses<const FunctionDecl *> SameCycle;
+  std::vector<std::pair<const Component *, const FunctionDecl *>> Recursive;
+  for (const Component &Group : Graph.components()) {
+    if (!Group.IsRecursive)
+      continue;
+    const FunctionDecl *First = nullptr;
+    for (const CallNode *Node : Group.Nodes)
+      if (const FunctionDecl *Member = memberFor(*Node))
+        SameCycle.unionSets(First ? First : (First = Member), Member);
+    if (First)
+      Recursive.emplace_back(&Group, First);
+  }
+
+  llvm::MapVector<const FunctionDecl *, Cycle> ByLeader;
+  for (auto [Group, First] : Recursive) {
+    Cycle &Found = ByLeader[SameCycle.getLeaderValue(First)];
+    if (Found.Members.empty())
+      for (const FunctionDecl *Member : SameCycle.members(First))
+        Found.Members.push_back({Member, Instances.lookup(Member)});
+    addEdges(*Group, Found.Edges);
+  }
+  std::vector<Cycle> Cycles;
+  for (auto &[Leader, Found] : ByLeader)
+    Cycles.push_back(std::move(Found));
+  return Cycles;
+}
+
+static void sortBySource(std::vector<Cycle> &Cycles,
+                         const SourceManager &Sources) {
+  auto MemberBefore = [&](const CycleMember &A, const CycleMember &B) {
+    return isBefore(A.Definition->getLocation(), B.Definition->getLocation(),
+                    Sources);
+  };
+  for (Cycle &Found : Cycles) {
+    llvm::sort(Found.Members, MemberBefore);
+    llvm::sort(Found.Edges, [&](const CallEdge &A, const CallEdge &B) {
+      // A refusal names the first call at fault, and the user's tell most.
+      if (Sources.isInSystemHeader(A.Loc) != Sources.isInSystemHeader(B.Loc))
+        return Sources.isInSystemHeader(B.Loc);
+      if (A.Loc != B.Loc)
+        return isBefore(A.Loc, B.Loc, Sources);
+      return isBefore(A.Callee->getLocation(), B.Callee->getLocation(),
+                      Sources);
+    });
+  }
+  llvm::sort(Cycles, [&](const Cycle &A, const Cycle &B) {
+    return MemberBefore(A.Members.front(), B.Members.front());
+  });
+}
+
+/// A lambda in the text of another member is rewritten as a part of that one.
+static void foldLambdas(Cycle &C) {
+  auto Outermost = [&](const FunctionDecl *Function) {
+    CycleMember *Found = nullptr;
+    for (const DeclContext *Scope = Function; isLambdaCallOperator(Scope);) {
+      Scope = cast<Decl>(Scope)->getParentFunctionOrMethod();
+      for (CycleMember &Member : C.Members)
+        if (Member.Definition == Scope)
+          Found = &Member;
+    }
+    return Found;
+  };
+  llvm::DenseSet<const FunctionDecl *> Folded;
+  for (const CycleMember &Member : C.Members)
+    if (CycleMember *Owner = Outermost(Member.Definition)) {
+      Owner->InnerLambdas.push_back(Member.Definition);
+      Folded.insert(Member.Definition);
+    }
+  llvm::erase_if(C.Members, [&](const CycleMember &Member) {
+    return Folded.contains(Member.Definition);
+  });
+}
+
+/// Whether a template argument just hands on a template parameter.
+static bool isHandedOn(const TemplateArgumentLoc &Written) {
+  const TemplateArgument &Argument = Written.getArgument();
+  if (Argument.getKind() == TemplateArgument::Type)
+    return Argument.getAsType()->isTemplateTypeParmType();
+  if (Argument.getKind() != TemplateArgument::Expression)
+    return true;
+  const auto *Name = dyn_cast<DeclRefExpr>(Argument.getAsExpr());
+  return Name && isa<NonTypeTemplateParmDecl>(Name->getDecl());
+}
+
+/// `f<N - 1>()` and `f(rest...)` call other instantiations, and an unresolved
+/// operator is most often a built-in one, so these do not count. Nor does a
+/// call that another overload may take.
+static bool seemsToCallItself(const FunctionDecl &Pattern) {
+  bool HasPack = llvm::any_of(Pattern.parameters(), [](const ParmVarDecl *P) {
+    return P->isParameterPack();
+  });
+  auto Calls = scanBody(Pattern).Calls;
+  return llvm::any_of(Calls, [&](const CallSite &Site) {
+    const auto *Call = dyn_cast_or_null<CallExpr>(Site.Site);
+    if (!Call || !declaresSameEntity(Site.Callee, &Pattern) ||
+        (HasPack && Call->getNumArgs() != Pattern.getNumParams()))
+      return false;
+    if (llvm::any_of(Calls, [&](const CallSite &Other) {
+          return Other.Site == Call &&
+                 !declaresSameEntity(Other.Callee, &Pattern);
+        }))
+      return false;
+    const auto *Name =
+        dyn_cast<OverloadExpr>(Call->getCallee()->IgnoreParenImpCasts());
+    return !Name || (!isa<CXXOperatorCallExpr>(Call) &&
+                     llvm::all_of(Name->template_arguments(), isHandedOn));
+  });
+}
+
+CycleAnalysis analyzeCycles(ASTContext &Context, const BuildFacts &Build,
+                            const Options &Opts) {
+  const SourceManager &Sources = Context.getSourceManager();
+  UserDeclarations User = findUserDeclarations(Context);
+  CallGraph Graph(Context, User, Opts.Host);
+  InstanceMap Instances;
+  for (const CallNode &Node : Graph.nodes())
+    if (const FunctionDecl *Member = memberFor(Node))
+      Instances[Member].push_back(Node.Function);
+
+  CycleAnalysis Result;
+  Result.Cycles = groupCycles(Graph, Instances);
+  sortBySource(Result.Cycles, Sources);
+  describeSurroundings(Context, Graph, Build, Opts, Result);
+
+  Directives Comments(Context, User, Build, Result.DirectiveErrors);
+  for (Cycle &Found : Result.Cycles) {
+    std::vector<const FunctionDecl *> Definitions;
+    for (const CycleMember &Member : Found.Members)
+      Definitions.push_back(Member.Definition);
+    Found.Options = Comments.apply(Definitions, Opts.Defaults);
+    foldLambdas(Found);
+  }
+  if (Build.HasOtherUnits)
+    Result.Links = describeLinkage(Context, Graph, Comments, Build);
+  for (const FunctionDecl *Function : User.Written)
+    if (Function->isTemplated() && Function->doesThisDeclarationHaveABody() &&
+        (Opts.Host || isMarkedForDevice(*Function)) &&
+        Sources.isInMainFile(Function->getLocation()) &&
+        &writtenForm(*Function) == Function && !Instances.contains(Function) &&
+        seemsToCallItself(*Function) &&
+        !Comments.apply(Function, Opts.Defaults).Skip)
+      Result.UninstantiatedTemplates.push_back(Function);
+  llvm::sort(Result.DirectiveErrors,
+             [&](const DirectiveError &A, const DirectiveError &B) {
+               return isBefore(A.Loc, B.Loc, Sources);
+             });
+  return Result;
+}
+
+} // namespace unrecurse

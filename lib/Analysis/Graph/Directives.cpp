@@ -1,0 +1,273 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Finds directives in the user's files, parses them and checks that they
+/// agree.
+
+#include "Directives.h"
+#include "unrecurse/Analysis/Graph/SkippedCode.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/DJB.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <map>
+
+using namespace clang;
+
+namespace unrecurse {
+namespace {
+
+constexpr StringRef Marker = "unrecurse:";
+/// In the order of Setting::Key.
+constexpr StringRef Keys[] = {"skip",          "stack",        "max-depth",
+                              "block-size",    "shared-bytes", "smallest-first",
+                              "reorder-floats"};
+constexpr unsigned LargestSharedBytes = 48 << 10;
+constexpr unsigned LargestBlock = 1024;
+constexpr unsigned LargestDepth = 1U << 30;
+
+struct Directive {
+  /// What follows the marker, in the file's buffer.
+  StringRef Text;
+  SourceLocation MarkerLoc;
+  /// The next `;`, `{` or `}`, before which its function must be named. Invalid
+  /// if the comment trails other code.
+  SourceLocation Limit = {};
+};
+
+template <class... Ts> llvm::Error failure(const char *Format, Ts... Values) {
+  return llvm::createStringError(llvm::formatv(Format, Values...).str());
+}
+
+std::string suggest(StringRef Word, ArrayRef<StringRef> Known) {
+  StringRef Nearest = *llvm::min_element(Known, [&](StringRef A, StringRef B) {
+    return Word.edit_distance_insensitive(A) <
+           Word.edit_distance_insensitive(B);
+  });
+  if (Word.edit_distance_insensitive(Nearest) <= (Nearest.size() + 2) / 3)
+    return ("did you mean '" + Nearest + "'?").str();
+  return "expected one of " + llvm::join(Known, ", ");
+}
+
+llvm::Expected<Setting> parseSetting(StringRef Word, SourceLocation Loc) {
+  auto [Key, Value] = Word.split('=');
+  const auto *Known = llvm::find(Keys, Key);
+  if (Known == std::end(Keys))
+    return failure("unknown directive '{0}'; {1}", Key.empty() ? Word : Key,
+                   suggest(Key, Keys));
+  Setting Parsed = {Setting::Key(Known - Keys), 0, Word, Loc};
+  if (Key == "skip" || Key == "reorder-floats") {
+    if (Word != Key)
+      return failure("'{0}' takes no value", Key);
+    return Parsed;
+  }
+  if (Value.empty())
+    return failure("'{0}' needs a value, as in '{0}={1}'", Key,
+                   Key == "stack"            ? "local"
+                   : Key == "smallest-first" ? "hi-lo"
+                                             : "64");
+  if (Key == "smallest-first") {
+    Parsed.Value = llvm::djbHash(Value);
+    return Parsed;
+  }
+  if (Key == "stack") {
+    std::optional<StackKind> Kind = parseStackKind(Value);
+    if (!Kind)
+      return failure("unknown stack kind '{0}'; {1}", Value,
+                     suggest(Value, stackKindNames()));
+    Parsed.Value = unsigned(*Kind);
+    return Parsed;
+  }
+  unsigned Largest = Key == "max-depth"    ? LargestDepth
+                     : Key == "block-size" ? LargestBlock
+                                           : LargestSharedBytes;
+  if (Value.getAsInteger(10, Parsed.Value) || Parsed.Value == 0 ||
+      Parsed.Value > Largest)
+    return failure("'{0}' must be a number from 1 to {1}, not '{2}'", Key,
+                   Largest, Value);
+  return Parsed;
+}
+
+/// Stops at the first error, as the words after it would only repeat it.
+std::vector<Setting> parseDirective(const Directive &D,
+                                    std::vector<DirectiveError> &Errors) {
+  SmallVector<StringRef> Words;
+  llvm::SplitString(D.Text, Words);
+  if (Words.empty())
+    Errors.push_back({D.MarkerLoc, "empty directive; expected one of " +
+                                       llvm::join(ArrayRef(Keys), ", ")});
+  std::vector<Setting> Settings;
+  for (StringRef Word : Words) {
+    SourceLocation Loc = D.MarkerLoc.getLocWithOffset(
+        Marker.size() + (Word.data() - D.Text.data()));
+    llvm::Expected<Setting> Parsed = parseSetting(Word, Loc);
+    if (!Parsed) {
+      Errors.push_back({Loc, llvm::toString(Parsed.takeError())});
+      break;
+    }
+    Settings.push_back(*Parsed);
+  }
+  return Settings;
+}
+
+/// Adds the lines of \p Comment that start with the marker.
+void readComment(StringRef Comment, SourceLocation Loc,
+                 std::vector<Directive> &Found) {
+  StringRef Body =
+      Comment.starts_with("/*") ? Comment.drop_back(2).rtrim('*') : Comment;
+  for (StringRef Line : llvm::split(Body, '\n')) {
+    Line = Line.ltrim(" \t/*!");
+    SourceLocation Start = Loc.getLocWithOffset(Line.data() - Comment.data());
+    if (Line.consume_front(Marker) && !Line.starts_with(":"))
+      Found.push_back({Line, Start});
+  }
+}
+
+std::vector<Directive> findDirectives(FileID File, const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  Lexer Raw(File, Sources.getBufferOrFake(File), Sources,
+            Context.getLangOpts());
+  Raw.SetCommentRetentionState(true);
+  std::vector<Directive> Found;
+  std::vector<Directive> Waiting;
+  bool InPreprocessorLine = false;
+  bool AfterStatement = false;
+  Token Next;
+  do {
+    Raw.LexFromRawLexer(Next);
+    if (Next.isAtStartOfLine()) {
+      InPreprocessorLine = Next.is(tok::hash);
+      AfterStatement = false;
+    }
+    if (Next.is(tok::comment)) {
+      readComment(
+          {Sources.getCharacterData(Next.getLocation()), Next.getLength()},
+          Next.getLocation(),
+          AfterStatement || InPreprocessorLine ? Found : Waiting);
+      continue;
+    }
+    AfterStatement = Next.isOneOf(tok::semi, tok::r_brace);
+    if (Next.is(tok::eof) ||
+        (!InPreprocessorLine && (AfterStatement || Next.is(tok::l_brace))))
+      for (Directive D : std::exchange(Waiting, {}))
+        Found.push_back({D.Text, D.MarkerLoc, Next.getLocation()});
+  } while (Next.isNot(tok::eof));
+  return Found;
+}
+
+/// Each inclusion of a user's file that holds the marker.
+std::vector<FileID> filesWithDirectives(const SourceManager &Sources) {
+  std::vector<FileID> Files;
+  for (unsigned I = 0; I < Sources.local_sloc_entry_size(); ++I) {
+    const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(I);
+    if (!Entry.isFile() ||
+        SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
+      continue;
+    FileID File = Sources.getFileID(
+        SourceLocation::getFromRawEncoding(Entry.getOffset()));
+    if (Sources.getFileEntryRefForID(File) &&
+        Sources.getBufferData(File).contains(Marker))
+      Files.push_back(File);
+  }
+  return Files;
+}
+
+/// What a directive for \p Function stands before.
+const Decl *subjectOf(const FunctionDecl &Function) {
+  if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Function);
+      Destructor && Destructor->isImplicit())
+    return writtenForm(*Destructor->getParent()).getCanonicalDecl();
+  return Function.getCanonicalDecl();
+}
+
+} // namespace
+
+Directives::Directives(const ASTContext &Context, const UserDeclarations &User,
+                       const BuildFacts &Build,
+                       std::vector<DirectiveError> &Errors)
+    : Errors(Errors) {
+  const SourceManager &Sources = Context.getSourceManager();
+  // Within one inclusion of a file, locations are ordered like offsets.
+  std::multimap<SourceLocation, const Decl *> Names;
+  for (const FunctionDecl *Function : User.Written)
+    Names.emplace(Sources.getExpansionLoc(Function->getLocation()), Function);
+  for (const CXXRecordDecl *Class : User.Classes)
+    Names.emplace(Sources.getExpansionLoc(Class->getLocation()), Class);
+
+  for (FileID File : filesWithDirectives(Sources)) {
+    for (const Directive &D : findDirectives(File, Context)) {
+      if (isSkipped(D.MarkerLoc, Build))
+        continue;
+      size_t ErrorsBefore = Errors.size();
+      std::vector<Setting> Parsed = parseDirective(D, Errors);
+      auto Name = Names.lower_bound(D.MarkerLoc);
+      if (Name != Names.end() && Name->first < D.Limit) {
+        // One macro may define several functions.
+        for (auto [Loc, Named] :
+             llvm::make_range(Names.equal_range(Name->first)))
+          llvm::append_range(Settings[Named->getCanonicalDecl()], Parsed);
+      } else if (Errors.size() == ErrorsBefore && !isSkipped(D.Limit, Build)) {
+        Errors.push_back(
+            {D.MarkerLoc,
+             "directive belongs to no function; put it on its own line just "
+             "before a function's definition or declaration"});
+      }
+    }
+  }
+}
+
+bool Directives::skips(const FunctionDecl &Function) const {
+  return llvm::any_of(
+      Settings.lookup(subjectOf(Function)),
+      [](const Setting &S) { return S.Which == Setting::Key::Skip; });
+}
+
+CycleOptions Directives::apply(ArrayRef<const FunctionDecl *> Functions,
+                               CycleOptions Options) {
+  std::map<Setting::Key, Setting> Chosen;
+  for (const FunctionDecl *Function : Functions) {
+    for (const Setting &S : Settings.lookup(subjectOf(*Function))) {
+      const Setting &First = Chosen.emplace(S.Which, S).first->second;
+      if (First.Value == S.Value)
+        continue;
+      const SourceManager &Sources =
+          Function->getASTContext().getSourceManager();
+      Errors.push_back(
+          {S.Loc, llvm::formatv(
+                      "'{0}' conflicts with '{1}', given for the same cycle "
+                      "at {2}",
+                      S.Text, First.Text, First.Loc.printToString(Sources))});
+    }
+  }
+  for (const auto &[Key, S] : Chosen) {
+    switch (Key) {
+    case Setting::Key::Skip:
+      Options.Skip = true;
+      break;
+    case Setting::Key::Stack:
+      Options.Stack = StackKind(S.Value);
+      break;
+    case Setting::Key::MaxDepth:
+      Options.MaxDepth = S.Value;
+      break;
+    case Setting::Key::BlockSize:
+      Options.BlockSize = S.Value;
+      break;
+    case Setting::Key::SharedBytes:
+      Options.SharedBytes = S.Value;
+      break;
+    case Setting::Key::SmallestFirst:
+      Options.SmallestFirst = S.Text.split('=').second;
+      break;
+    case Setting::Key::ReorderFloats:
+      Options.ReorderFloats = true;
+      break;
+    }
+  }
+  return Options;
+}
+
+} // namespace unrecurse

@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Indexes the identifiers of skipped code in the user's files.
+
+#include "unrecurse/Analysis/Graph/SkippedCode.h"
+#include "Declarations.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+/// For file locations, which within one file are ordered like offsets.
+static bool contains(SourceRange Range, SourceLocation Loc) {
+  return Range.fullyContains({Loc, Loc});
+}
+
+static SourceRange extentOf(const FunctionDecl &Function) {
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  return Sources.getExpansionRange(writtenForm(Function).getSourceRange())
+      .getAsRange();
+}
+
+bool isSkipped(SourceLocation Loc, const BuildFacts &Build) {
+  return llvm::any_of(Build.SkippedBranches,
+                      [&](SourceRange Range) { return contains(Range, Loc); });
+}
+
+static SourceRange lineAround(SourceLocation Loc,
+                              const SourceManager &Sources) {
+  auto [File, Offset] = Sources.getDecomposedExpansionLoc(Loc);
+  StringRef Text = Sources.getBufferData(File);
+  size_t End = std::min(Text.find('\n', Offset), Text.size());
+  return {Sources.getComposedLoc(File, Text.rfind('\n', Offset) + 1),
+          Sources.getComposedLoc(File, End)};
+}
+
+SkippedCode::SkippedCode(const ASTContext &Context, const BuildFacts &Build) {
+  const SourceManager &Sources = Context.getSourceManager();
+  for (SourceRange Branch : Build.SkippedBranches)
+    index(Branch, Context, Uses);
+  // Clang may drop a whole statement for an error in it.
+  for (SourceLocation Error : Build.Errors)
+    if (Error.isValid() && !Sources.isInSystemHeader(Error))
+      index(lineAround(Error, Sources), Context, Uses);
+  FileID Main = Sources.getMainFileID();
+  index({Sources.getLocForStartOfFile(Main), Sources.getLocForEndOfFile(Main)},
+        Context, InMainFile);
+}
+
+void SkippedCode::index(SourceRange Range, const ASTContext &Context,
+                        NameIndex &Into) {
+  const SourceManager &Sources = Context.getSourceManager();
+  auto [File, Offset] = Sources.getDecomposedLoc(Range.getBegin());
+  StringRef Text = Sources.getBufferData(File);
+  Lexer Raw(Sources.getLocForStartOfFile(File), Context.getLangOpts(),
+            Text.begin(), Text.begin() + Offset, Text.end());
+  bool InInclude = false;
+  Token Next;
+  for (Raw.LexFromRawLexer(Next);
+       Next.isNot(tok::eof) && contains(Range, Next.getLocation());
+       Raw.LexFromRawLexer(Next)) {
+    InInclude &= !Next.isAtStartOfLine();
+    if (Next.isNot(tok::raw_identifier))
+      continue;
+    InInclude |= Next.getRawIdentifier() == "include";
+    if (!InInclude)
+      Into[Next.getRawIdentifier()].push_back(Next.getLocation());
+  }
+}
+
+ArrayRef<SourceLocation> SkippedCode::usesOf(StringRef Name) const {
+  auto Found = Uses.find(Name);
+  if (Found == Uses.end())
+    return {};
+  return Found->second;
+}
+
+/// Whether the tokens around \p Use show that it names a variable or a member.
+static bool namesSomethingElse(SourceLocation Use,
+                               const FunctionDecl &Function) {
+  const ASTContext &Context = Function.getASTContext();
+  const SourceManager &Sources = Context.getSourceManager();
+  std::optional<Token> Before = Lexer::findPreviousToken(
+      Use, Sources, Context.getLangOpts(), /*IncludeComments=*/false);
+  std::optional<Token> After =
+      Lexer::findNextToken(Use, Sources, Context.getLangOpts());
+  if (!Before || !After)
+    return false;
+  if (Before->isOneOf(tok::period, tok::arrow))
+    return !isa<CXXMethodDecl>(Function);
+  // What is on another line may belong to a directive.
+  if (Sources.getSpellingLineNumber(After->getLocation()) !=
+      Sources.getSpellingLineNumber(Use))
+    return false;
+  if (After->is(tok::less))
+    return Function.getTemplatedKind() == FunctionDecl::TK_NonTemplate;
+  if (After->isOneOf(tok::equal, tok::plusequal, tok::minusequal, tok::plusplus,
+                     tok::minusminus, tok::l_square, tok::period, tok::arrow,
+                     tok::star, tok::slash, tok::percent) ||
+      Before->isOneOf(tok::plusplus, tok::minusminus))
+    return true;
+  return After->isOneOf(tok::semi, tok::comma, tok::r_paren) &&
+         Before->is(tok::raw_identifier) &&
+         llvm::is_contained({"bool", "char", "short", "int", "long", "unsigned",
+                             "float", "double", "size_t"},
+                            Before->getRawIdentifier());
+}
+
+bool SkippedCode::refersTo(const FunctionDecl &Function) const {
+  return Function.getIdentifier() && !isInSystemHeader(Function) &&
+         llvm::any_of(usesOf(Function.getName()), [&](SourceLocation Use) {
+           return !contains(extentOf(Function), Use) &&
+                  !namesSomethingElse(Use, Function);
+         });
+}
+
+bool SkippedCode::isNamedOnlyAt(const FunctionDecl &Function,
+                                ArrayRef<SourceLocation> Calls) const {
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  llvm::DenseSet<SourceLocation> Known;
+  for (SourceLocation Call : Calls)
+    Known.insert(Sources.getSpellingLoc(Call));
+  for (const FunctionDecl *Declared : Function.redecls())
+    Known.insert(Sources.getSpellingLoc(Declared->getLocation()));
+  return Function.getIdentifier() &&
+         llvm::all_of(
+             InMainFile.lookup(Function.getName()), [&](SourceLocation Use) {
+               return Known.contains(Use) || contains(extentOf(Function), Use);
+             });
+}
+
+bool SkippedCode::hasSharedMemoryIn(const FunctionDecl &Function) const {
+  return llvm::any_of(usesOf("__shared__"), [&](SourceLocation Use) {
+    return contains(extentOf(Function), Use);
+  });
+}
+
+} // namespace unrecurse

@@ -1,0 +1,360 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Describes each kernel and each cycle's callers. Every doubt counts against
+/// shared memory, which could stop a kernel from compiling or launching.
+
+#include "Surroundings.h"
+#include "Launches.h"
+#include "RuntimeCalls.h"
+#include "unrecurse/Analysis/Graph/FixedValue.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include <limits>
+
+using namespace clang;
+
+namespace unrecurse {
+namespace {
+
+unsigned saturate(uint64_t Bytes) {
+  // Leaves room for the planner to add to it.
+  return std::min<uint64_t>(Bytes, std::numeric_limits<int>::max());
+}
+
+bool isVirtual(const CallNode &Node) {
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Node.Function);
+  return Method && Method->isVirtual();
+}
+
+/// A function that code we cannot see may call, and why.
+struct Opening {
+  const FunctionDecl *Function = nullptr;
+  StringRef Why;
+};
+
+class Describer {
+public:
+  Describer(const ASTContext &Context, const CallGraph &Graph,
+            const CycleIndex &CycleOf, const BuildFacts &Build,
+            const Options &Opts)
+      : Context(Context), Graph(Graph), CycleOf(CycleOf), Build(Build),
+        Opts(Opts), Skipped(Context, Build),
+        Launched(Context, Graph, CycleOf, Skipped, Opts),
+        Below(Graph, CycleOf, Skipped,
+              Build.RelocatableDeviceCode &&
+                  !(Opts.WholeProgram && Opts.ProgramFiles.size() <= 1)) {
+    for (const CallNode &Node : Graph.nodes()) {
+      for (const LinkedCall &Call : Node.Calls)
+        if (Call.Target == &Node && Call.Site &&
+            Call.Site->Kind == CallKind::Direct)
+          SelfCalls.insert(Call.Site->Loc);
+      if (!Node.Component || !(Node.RunsOn & DeviceSide))
+        continue;
+      if (Node.IsAddressTaken || isVirtual(Node))
+        BelowIndirectTargets.merge(Below.of(Node));
+      if (Node.IsAddressTaken || isVirtual(Node) || isExported(Node))
+        OpenToOtherFiles |= Below.of(Node).Cycles;
+    }
+  }
+
+  void describe(CycleAnalysis &Found) {
+    ArrayRef<Cycle> Cycles = Found.Cycles;
+    Surroundings &Facts = Found.Facts;
+    bool IsInOptiX = Build.OptiX || isOptiXModule(Graph, Context);
+    Facts.RelocatableDeviceCode = Build.RelocatableDeviceCode;
+    Facts.KeepsDefaultLimit = keepsDefaultLimit();
+    Facts.StackLimit = Opts.StackLimit ? Opts.StackLimit : stackLimit();
+    Facts.Architecture = Build.Architecture;
+    Facts.StackLimitCalls = findStackLimitCalls(Graph, Context);
+    Facts.Cycles.resize(Cycles.size());
+    std::vector<llvm::SparseBitVector<>> Reached(Cycles.size());
+    llvm::SparseBitVector<> BelowDeviceCode;
+    std::vector<Opening> Openings = findOpenings();
+    for (const CallNode &Node : Graph.nodes()) {
+      if (!Node.Function || !Node.Component)
+        continue;
+      if (isMarkedForDevice(*Node.Function))
+        BelowDeviceCode |= Below.of(Node).Cycles;
+      if (isKernel(*Node.Function)) {
+        llvm::SparseBitVector<> Charged = cyclesIn(Below.of(Node));
+        // nvcc assumes that an indirect call may go to any of its kind.
+        if (Below.of(Node).CallsIndirectly)
+          Charged |= BelowIndirectTargets.Cycles;
+        for (unsigned Index : Charged)
+          Facts.Cycles[Index].Kernels.push_back(Facts.Kernels.size());
+        Found.Kernels.push_back({&writtenForm(*Node.Function),
+                                 Launched.plainGrids(*Node.Function)});
+        Facts.Kernels.push_back(describeKernel(Node));
+        Facts.Kernels.back().HasPlainLaunches =
+            !Found.Kernels.back().Grids.empty();
+      } else if (auto It = CycleOf.find(Node.Function); It != CycleOf.end()) {
+        Reached[It->second] |= cyclesIn(Below.of(Node));
+        describeInstance(Node, Openings[*Node.Component],
+                         Facts.Cycles[It->second]);
+      }
+    }
+    for (auto [Index, Cycle] : llvm::enumerate(Facts.Cycles)) {
+      // Clang lets the device call every lambda and constexpr function.
+      Cycle.OnDevice =
+          !Cycle.OnHost ||
+          llvm::any_of(Cycles[Index].Members, [&](const CycleMember &Member) {
+            return isMarkedForDevice(*Member.Definition) ||
+                   (!Cycle.Kernels.empty() &&
+                    isCallableOnDevice(*Member.Definition));
+          });
+      // A host stack takes nothing from the memory of those that it reaches.
+      for (unsigned Other : Reached[Index])
+        if (Other != Index && Cycle.OnDevice)
+          Cycle.Reaches.push_back(Other);
+      if (Cycle.UnseenCallers.empty() && Cycle.Kernels.empty())
+        Cycle.UnseenCallers = "is reached by no kernel in this file";
+      Cycle.IsInOptiX = IsInOptiX;
+      Cycle.HasDeviceCaller = BelowDeviceCode.test(Index);
+    }
+    findFirstArguments(Cycles, Facts);
+  }
+
+private:
+  bool isExported(const CallNode &Node) const {
+    return Build.RelocatableDeviceCode && Node.Function &&
+           !isKernel(*Node.Function) && Node.Function->isExternallyVisible() &&
+           !isClosed(*Node.Function);
+  }
+
+  /// Whether `--whole-program` shows that no other file calls \p Function.
+  bool isClosed(const FunctionDecl &Function) const {
+    if (!Opts.WholeProgram || Opts.ProgramFiles.size() <= 1)
+      return Opts.WholeProgram;
+    if (!Function.getIdentifier() ||
+        llvm::any_of(Function.redecls(), [](const FunctionDecl *Declared) {
+          return isInHeader(*Declared);
+        }))
+      return false;
+    return llvm::count_if(Opts.ProgramFiles, [&](StringRef Path) {
+             auto Text = llvm::MemoryBuffer::getFile(Path);
+             return !Text || (*Text)->getBuffer().contains(Function.getName());
+           }) == 1;
+  }
+
+  void findFirstArguments(ArrayRef<Cycle> Cycles, Surroundings &Facts) const {
+    llvm::DenseMap<unsigned, std::vector<const CallSite *>> Entries;
+    llvm::DenseSet<unsigned> Open;
+    for (const CallNode &Node : Graph.nodes())
+      if (auto It = CycleOf.find(Node.Function);
+          It != CycleOf.end() && !whyOpen(Node).empty())
+        Open.insert(It->second);
+    for (const CallNode &Node : Graph.nodes())
+      for (const CallSite &Site : Node.Body.Calls)
+        if (auto It = CycleOf.find(Site.Callee ? Site.Callee->getDefinition()
+                                               : nullptr);
+            It != CycleOf.end())
+          if (auto From = CycleOf.find(Node.Function);
+              From == CycleOf.end() || From->second != It->second)
+            Entries[It->second].push_back(&Site);
+    for (const auto &[Index, Sites] : Entries) {
+      CycleFacts &Cycle = Facts.Cycles[Index];
+      const CycleMember &First = Cycles[Index].Members.front();
+      // A call that names its base is not among the entries.
+      if (llvm::any_of(First.Instances, [](const FunctionDecl *Instance) {
+            const auto *Method = dyn_cast<CXXMethodDecl>(Instance);
+            return Method && Method->isVirtual();
+          }))
+        continue;
+      std::vector<SourceLocation> Names;
+      for (const CallSite *Site : Sites)
+        if (const auto *Call = dyn_cast_or_null<CallExpr>(Site->Site))
+          Names.push_back(
+              Call->getCallee()->IgnoreParenImpCasts()->getExprLoc());
+      if (!Skipped.isNamedOnlyAt(*First.Definition, Names))
+        continue;
+      if (Cycles[Index].Members.size() == 1 && !Cycle.SharedWithOtherFiles &&
+          !Open.contains(Index) && !Cycle.MayBeReentered && !Cycle.OnHost)
+        for (unsigned Parameter : llvm::seq(First.Definition->getNumParams()))
+          Cycle.FirstArguments.push_back(fixedArguments(Sites, Parameter));
+    }
+  }
+
+  std::vector<int> fixedArguments(ArrayRef<const CallSite *> Sites,
+                                  unsigned Parameter) const {
+    std::vector<int> Values;
+    for (const CallSite *Site : Sites) {
+      const auto *Call = dyn_cast_or_null<CallExpr>(Site->Site);
+      std::optional<int> Value;
+      if (Call && Site->Kind == CallKind::Direct &&
+          !isa<CXXOperatorCallExpr>(Call) &&
+          !Site->Callee->hasCXXExplicitFunctionObjectParameter() &&
+          Parameter < Call->getNumArgs())
+        Value = fixedValue(Call->getArg(Parameter), Context, Build);
+      if (!Value)
+        return {};
+      Values.push_back(*Value);
+    }
+    return Values;
+  }
+
+  /// Includes the cycles that another file can call back.
+  llvm::SparseBitVector<> cyclesIn(const Reach &Effects) const {
+    return Effects.CallsOtherFile ? Effects.Cycles | OpenToOtherFiles
+                                  : Effects.Cycles;
+  }
+
+  StringRef whyOpen(const CallNode &Node) const {
+    if (!Node.Function || isKernel(*Node.Function) ||
+        !(Node.RunsOn & DeviceSide))
+      return "";
+    if (Node.IsAddressTaken)
+      return "has its address taken";
+    if (isExported(Node))
+      return "is visible to other files under -rdc";
+    if (Skipped.refersTo(*Node.Function))
+      return "is named in code that was not parsed";
+    return "";
+  }
+
+  /// For each component, an opening in it or above it.
+  std::vector<Opening> findOpenings() const {
+    std::vector<Opening> Openings(Graph.components().size());
+    for (size_t Index = Openings.size(); Index-- > 0;) {
+      const Component &Group = Graph.components()[Index];
+      for (const CallNode *Node : Group.Nodes)
+        if (StringRef Why = whyOpen(*Node); !Why.empty())
+          Openings[Index] = {Node->Function, Why};
+      if (Openings[Index].Function)
+        for (const CallNode *Node : Group.Nodes)
+          for (const LinkedCall &Call : Node->Calls)
+            Openings[Call.Target->Component.value()] = Openings[Index];
+    }
+    return Openings;
+  }
+
+  void describeInstance(const CallNode &Node, const Opening &Above,
+                        CycleFacts &Facts) const {
+    const FunctionDecl &Written = writtenForm(*Node.Function);
+    bool InHeader = isInHeader(Written) && !isClosed(Written);
+    Facts.SharedWithOtherFiles |=
+        InHeader ||
+        (isExported(Node) && (Written.isInlined() || Written.isTemplated()));
+    Facts.OnHost |= (Node.RunsOn & HostSide) != 0;
+    (isVirtual(Node) || Node.IsAddressTaken ? Facts.HasIndirectEntry
+                                            : Facts.HasDirectEntry) = true;
+    Facts.HasUnknownCalls |=
+        Below.of(Node).CallsIndirectly || Below.of(Node).CallsOtherFile;
+    Facts.MayBeReentered |= mayReenter(Node);
+    if (InHeader)
+      Facts.UnseenCallers = "is defined in a header";
+    else if (Above.Function == Node.Function)
+      Facts.UnseenCallers = Above.Why;
+    else if (Above.Function && Facts.UnseenCallers.empty())
+      Facts.UnseenCallers = "is reached from '" + fullNameOf(*Above.Function) +
+                            "', which " + Above.Why.str();
+  }
+
+  bool mayReenter(const CallNode &Node) const {
+    unsigned Cycle = CycleOf.lookup(Node.Function);
+    if (Below.of(Node).CallsOtherFile && OpenToOtherFiles.test(Cycle))
+      return true;
+    return llvm::any_of(Node.Calls, [&](const LinkedCall &Call) {
+      bool IsOwnCall = Call.Target->Component == Node.Component &&
+                       (Call.Site->Kind == CallKind::Virtual ||
+                        (Call.Site->Kind == CallKind::Direct &&
+                         CycleOf.contains(Call.Target->Function)));
+      // A call that is recursive in one instantiation stays in the loop in all.
+      IsOwnCall |= SelfCalls.contains(Call.Site->Loc);
+      return !IsOwnCall && Below.of(*Call.Target).Cycles.test(Cycle);
+    });
+  }
+
+  KernelFacts describeKernel(const CallNode &Node) const {
+    const FunctionDecl &Kernel = *Node.Function;
+    Reach Effects = Below.of(Node);
+    KernelFacts Facts;
+    Facts.Name = fullNameOf(Kernel);
+    Facts.Symbol = symbolOf(Kernel);
+    Facts.Loc = Kernel.getLocation().getRawEncoding();
+    Facts.LocalBytes = saturate(Effects.LocalBytes);
+    Facts.CodeSize = saturate(Effects.CodeSize);
+    Facts.HasUnknownCalls = Effects.CallsIndirectly || Effects.CallsOtherFile;
+    // nvcc assumes that an indirect call may go to any of its kind.
+    if (Effects.CallsIndirectly)
+      Effects.merge(BelowIndirectTargets);
+    Facts.StaticSharedBytes =
+        saturate(Below.sharedBytes(Effects.SharedVariables));
+    Facts.SharedMemoryHazard = hazardOf(Kernel, Effects);
+    Facts.BlockSize = Launched.largestBlock(Kernel);
+    Facts.MayLoseBlockSizes = Launched.mayLoseBlockSizes(Kernel);
+    if (Build.RelocatableDeviceCode)
+      Facts.MaxRegisters = registerBound(Kernel);
+    if (!Facts.BlockSize)
+      Facts.BlockSize = launchBound(Kernel);
+    return Facts;
+  }
+
+  StringRef hazardOf(const FunctionDecl &Kernel, const Reach &Effects) const {
+    if (!Effects.Hazard.empty())
+      return Effects.Hazard;
+    if (Effects.CallsOtherFile)
+      return "may call device code in another file";
+    return Launched.sharedMemoryHazard(Kernel);
+  }
+
+  bool keepsDefaultLimit() const {
+    bool HasMain = false;
+    for (const CallNode &Node : Graph.nodes()) {
+      HasMain |= Node.Function && Node.Function->isMain();
+      for (const CallSite &Site : Node.Body.Calls)
+        if (const auto *Call = dyn_cast_or_null<CallExpr>(Site.Site);
+            (Call && maySetStackLimit(*Call, Context)) ||
+            (Site.Callee && !Site.Callee->isDefined() &&
+             !isSuppliedByToolkit(*Site.Callee) &&
+             !Site.Callee->isPureVirtual() && isCallableOnHost(*Site.Callee)))
+          return false;
+    }
+    return HasMain && !Opts.StackLimit &&
+           Skipped.usesOf("cudaLimitStackSize").empty();
+  }
+
+  std::optional<unsigned> stackLimit() const {
+    std::optional<unsigned> Smallest;
+    for (const CallNode &Node : Graph.nodes()) {
+      for (const CallSite &Site : Node.Body.Calls) {
+        const auto *Call = dyn_cast_or_null<CallExpr>(Site.Site);
+        if (!Call || !maySetStackLimit(*Call, Context))
+          continue;
+        std::optional<unsigned> Limit = stackLimitSetBy(*Call, Context);
+        if (!Limit)
+          return std::nullopt;
+        Smallest = std::min(*Limit, Smallest.value_or(*Limit));
+      }
+    }
+    return Smallest;
+  }
+
+  const ASTContext &Context;
+  const CallGraph &Graph;
+  const CycleIndex &CycleOf;
+  const BuildFacts &Build;
+  const Options &Opts;
+  SkippedCode Skipped;
+  Launches Launched;
+  ReachTable Below;
+  Reach BelowIndirectTargets;
+  llvm::DenseSet<SourceLocation> SelfCalls;
+  llvm::SparseBitVector<> OpenToOtherFiles;
+};
+
+} // namespace
+
+void describeSurroundings(const ASTContext &Context, const CallGraph &Graph,
+                          const BuildFacts &Build, const Options &Opts,
+                          CycleAnalysis &Found) {
+  CycleIndex CycleOf;
+  for (auto [Index, Cycle] : llvm::enumerate(Found.Cycles))
+    for (const CycleMember &Member : Cycle.Members)
+      for (const FunctionDecl *Instance : Member.Instances)
+        CycleOf[Instance] = Index;
+  Describer(Context, Graph, CycleOf, Build, Opts).describe(Found);
+}
+
+} // namespace unrecurse

@@ -1,0 +1,360 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Compares definitions with the conditionals around them and in them.
+
+#include "unrecurse/Source/Configurations.h"
+#include "unrecurse/Analysis/Graph/SkippedCode.h"
+#include "unrecurse/Source/RawTokens.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/Stmt.h"
+#include "clang/AST/TypeLoc.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+/// For file locations, which within one file are ordered like offsets.
+static bool contains(SourceRange Range, SourceLocation Loc) {
+  return Range.fullyContains({Loc, Loc});
+}
+
+/// The words of the directive that starts \p Range, and of the line after it.
+static std::array<SmallVector<StringRef>, 2>
+openingLines(SourceRange Range, const ASTContext &Context) {
+  constexpr size_t Enough = 16;
+  std::array<SmallVector<StringRef>, 2> Lines;
+  size_t Line = 0;
+  for (auto [Index, Tok] : llvm::enumerate(rawTokens(Range, Context, Enough))) {
+    if (Index != 0 && Tok.isAtStartOfLine() && ++Line == Lines.size())
+      break;
+    if (Tok.isLiteral())
+      Lines[Line].emplace_back(Tok.getLiteralData(), Tok.getLength());
+    else if (Tok.is(tok::exclaim))
+      Lines[Line].push_back("!");
+    else if (!wordOf(Tok).empty() && wordOf(Tok) != "defined")
+      Lines[Line].push_back(wordOf(Tok));
+  }
+  return Lines;
+}
+
+static bool isIncludeGuard(SourceRange Range, const ASTContext &Context) {
+  auto [Test, Next] = openingLines(Range, Context);
+  return (Test.size() == 2 ? Test[0] == "ifndef"
+                           : Test.size() == 3 && Test[1] == "!") &&
+         (Next.size() == 2 || (Next.size() == 3 && Next[2] == "1")) &&
+         Next[0] == "define" && Next[1] == Test.back();
+}
+
+bool Configurations::isAlwaysTaken(SourceRange Conditional) const {
+  SmallVector<StringRef> Test = openingLines(Conditional, Context).front();
+  return !isSkipped(Conditional.getEnd(), Build) &&
+         (isIncludeGuard(Conditional, Context) ||
+          (Test.size() == 2 &&
+           llvm::is_contained({"__CUDACC__", "__cplusplus"}, Test[1])));
+}
+
+/// Whether a configuration may have the text at \p User without that at \p Loc.
+bool Configurations::isConditional(SourceLocation Loc,
+                                   SourceLocation User) const {
+  if (!Conditionals) {
+    Conditionals = Log.conditionals();
+    llvm::erase_if(*Conditionals,
+                   [&](SourceRange Range) { return isAlwaysTaken(Range); });
+  }
+  const SourceManager &SM = Context.getSourceManager();
+  auto WithIncluders = [&](SourceLocation At) {
+    SmallVector<SourceLocation> All;
+    for (At = SM.getExpansionLoc(At); At.isValid();
+         At = SM.getExpansionLoc(SM.getIncludeLoc(SM.getFileID(At))))
+      All.push_back(At);
+    return All;
+  };
+  SmallVector<SourceLocation> Own = WithIncluders(Loc),
+                              Users = WithIncluders(User);
+  return llvm::any_of(*Conditionals, [&](SourceRange Range) {
+    auto IsInside = [&](SourceLocation At) { return contains(Range, At); };
+    return llvm::any_of(Own, IsInside) && llvm::none_of(Users, IsInside);
+  });
+}
+
+static void findBodies(const DeclContext *Scope, const SourceManager &SM,
+                       std::map<SourceLocation, SourceLocation> &Bodies) {
+  for (const Decl *D : Scope->decls()) {
+    if (D->getLocation().isInvalid() || SM.isInSystemHeader(D->getLocation()))
+      continue;
+    if (const auto *Template = dyn_cast<TemplateDecl>(D);
+        Template && Template->getTemplatedDecl())
+      D = Template->getTemplatedDecl();
+    if (const auto *Function = dyn_cast<FunctionDecl>(D)) {
+      if (Function->doesThisDeclarationHaveABody() && Function->getBody())
+        Bodies[SM.getExpansionLoc(Function->getBody()->getBeginLoc())] =
+            SM.getExpansionLoc(Function->getBody()->getEndLoc());
+    } else if (const auto *Inner = dyn_cast<DeclContext>(D)) {
+      findBodies(Inner, SM, Bodies);
+    }
+  }
+}
+
+const SkippedDeclarations &Configurations::skipped() const {
+  if (Skipped)
+    return *Skipped;
+  Skipped.emplace();
+  std::map<SourceLocation, SourceLocation> Bodies;
+  if (!Log.skippedRanges().empty())
+    findBodies(Context.getTranslationUnitDecl(), Context.getSourceManager(),
+               Bodies);
+  for (SourceRange Branch : Log.skippedRanges()) {
+    auto After = Bodies.upper_bound(Branch.getBegin());
+    if ((After == Bodies.begin() ||
+         std::prev(After)->second < Branch.getEnd()) &&
+        !isIncludeGuard(Branch, Context))
+      Skipped->add(Branch, Context);
+  }
+  return *Skipped;
+}
+
+/// As SkippedDeclarations has it.
+static std::string keyOf(const NamedDecl *D) {
+  if (isa<CXXConstructorDecl, CXXDestructorDecl>(D))
+    return (isa<CXXDestructorDecl>(D) ? "~" : "") +
+           cast<CXXMethodDecl>(D)->getParent()->getNameAsString();
+  if (isa<CXXConversionDecl>(D))
+    return "operator ";
+  std::string Name = D->getNameAsString();
+  return D->getIdentifier() ? Name : Name.substr(0, sizeof("operator"));
+}
+
+bool Configurations::mayBeReplaced(const NamedDecl *D,
+                                   const FunctionDecl *User) const {
+  const SourceManager &SM = Context.getSourceManager();
+  const auto *Function = dyn_cast<FunctionDecl>(D);
+  const auto *Method = dyn_cast<CXXMethodDecl>(D);
+  SourceLocation Loc = Function && Function->getBody()
+                           ? Function->getBody()->getBeginLoc()
+                           : D->getLocation();
+  if (Function && Function->isWeak())
+    return true;
+  if (Loc.isInvalid() || SM.isInSystemHeader(SM.getExpansionLoc(Loc)))
+    return false;
+  if (isConditional(Loc, User->getLocation()))
+    return true;
+  // A closure has no name to declare again.
+  if (Method && Method->getParent()->isLambda())
+    return false;
+  if (skipped().Names.contains(keyOf(D)) ||
+      (skipped().RedirectsNamespaces &&
+       D->getDeclContext()->getEnclosingNamespaceContext()->isNamespace()))
+    return true;
+  if (!Method)
+    return false;
+  // What the compiler writes follows the class's members.
+  const CXXRecordDecl *Class = Method->getParent();
+  SourceRange Members =
+      SM.getExpansionRange(Class->getSourceRange()).getAsRange();
+  return skipped().Names.contains(Class->getName()) ||
+         ((Method->isDefaulted() || isa<CXXConstructorDecl>(Method)) &&
+          llvm::any_of(skipped().Branches, [&](SourceRange Branch) {
+            return Members.fullyContains(Branch);
+          }));
+}
+
+bool Configurations::mayBeOtherClass(QualType Type) const {
+  for (const TypedefType *Alias;
+       !Type.isNull() && (Alias = Type->getAs<TypedefType>());
+       Type = Alias->desugar())
+    if (auto It = skipped().Names.find(Alias->getDecl()->getName());
+        It != skipped().Names.end() &&
+        !Context.getSourceManager().isInSystemHeader(
+            Alias->getDecl()->getLocation()))
+      return true;
+  return false;
+}
+
+/// Whether \p Holds for \p Type, a subobject, or what a library's class holds.
+static bool anyPart(QualType Type, llvm::function_ref<bool(QualType)> Holds) {
+  SmallVector<QualType> Pending = {Type};
+  llvm::SmallPtrSet<const CXXRecordDecl *, 8> Seen;
+  while (!Pending.empty()) {
+    QualType Next = Pending.pop_back_val();
+    if (Holds(Next))
+      return true;
+    const CXXRecordDecl *Class =
+        Next->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (!Class || !Class->hasDefinition() || !Seen.insert(Class).second)
+      continue;
+    if (const auto *Holder = dyn_cast<ClassTemplateSpecializationDecl>(Class);
+        Holder && Class->isInStdNamespace())
+      for (const TemplateArgument &Argument :
+           Holder->getTemplateArgs().asArray())
+        if (Argument.getKind() == TemplateArgument::Type)
+          Pending.push_back(Argument.getAsType());
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      Pending.push_back(Base.getType());
+    for (const FieldDecl *Field : Class->fields())
+      Pending.push_back(Field->getType());
+  }
+  return false;
+}
+
+bool Configurations::mayGetDestructor(QualType Type) const {
+  const auto &Names = skipped().Names;
+  auto IsDestroyed = [&](StringRef Class) {
+    return Names.contains("~" + Class.str()) ||
+           llvm::any_of(Context.getTranslationUnitDecl()->lookup(
+                            &Context.Idents.get(Class)),
+                        [](const NamedDecl *D) {
+                          const auto *Seen = dyn_cast<CXXRecordDecl>(D);
+                          return Seen && Seen->hasDefinition() &&
+                                 Seen->hasNonTrivialDestructor();
+                        });
+  };
+  return !Names.empty() && anyPart(Type, [&](QualType Part) {
+    const CXXRecordDecl *Class =
+        Part->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    const auto *Alias = Part->getAs<TypedefType>();
+    return (Class && Names.contains("~" + Class->getNameAsString())) ||
+           (Alias && llvm::any_of(Names.lookup(Alias->getDecl()->getName()),
+                                  IsDestroyed));
+  });
+}
+
+bool Configurations::hasOtherSpecialMembers(QualType Type,
+                                            const FunctionDecl *User) const {
+  auto Varies = [&](const CXXMethodDecl *Method) {
+    const auto *Constructor = dyn_cast<CXXConstructorDecl>(Method);
+    return Method->isUserProvided() && Method->getDefinition() &&
+           (Constructor ? Constructor->isCopyOrMoveConstructor()
+                        : isa<CXXDestructorDecl>(Method)) &&
+           varies(Method->getDefinition(), User);
+  };
+  return mayGetDestructor(Type) || anyPart(Type, [&](QualType Part) {
+           const CXXRecordDecl *Class =
+               Part->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+           return Class && Class->hasDefinition() &&
+                  llvm::any_of(Class->methods(), Varies);
+         });
+}
+
+static const MacroInfo *macroAt(StringRef Name, SourceLocation Use,
+                                const PreprocessorLog &Log) {
+  Preprocessor &PP = Log.preprocessor();
+  return PP.getMacroDefinitionAtLoc(PP.getIdentifierInfo(Name), Use)
+      .getMacroInfo();
+}
+
+bool Configurations::macroVaries(StringRef Name, SourceLocation Use) const {
+  if (const PreprocessorLog::SkippedMacro *Other = Log.otherDefinitions(Name))
+    return !Other->Words.empty();
+  // A hook that the command line sets, or may set.
+  const MacroInfo *Macro = macroAt(Name, Use, Log);
+  if (!Macro || Macro->isBuiltinMacro() ||
+      !(Macro->isFunctionLike() || Macro->tokens_empty()))
+    return false;
+  SourceLocation Loc = Macro->getDefinitionLoc();
+  return Context.getSourceManager().isWrittenInCommandLineFile(Loc) ||
+         (!Context.getSourceManager().isInSystemHeader(Loc) &&
+          isConditional(Loc, Use));
+}
+
+/// Adds the words of every definition of the macros among \p Words.
+void Configurations::addExpansions(llvm::StringSet<> &Words,
+                                   SourceLocation Use) const {
+  SmallVector<StringRef> Pending(Words.keys());
+  auto Add = [&](StringRef Word) {
+    if (Words.insert(Word).second)
+      Pending.push_back(Word);
+  };
+  while (!Pending.empty()) {
+    StringRef Word = Pending.pop_back_val();
+    if (!Log.isEverMacro(Word))
+      continue;
+    if (const PreprocessorLog::SkippedMacro *Other = Log.otherDefinitions(Word))
+      llvm::for_each(Other->Words, Add);
+    if (const MacroInfo *Macro = macroAt(Word, Use, Log))
+      for (const Token &Part : Macro->tokens())
+        if (const IdentifierInfo *Name = Part.getIdentifierInfo())
+          Add(Name->getName());
+  }
+}
+
+const HiddenText &Configurations::hiddenIn(SourceRange Range) const {
+  const SourceManager &SM = Context.getSourceManager();
+  if (Range.isValid())
+    Range = SM.getExpansionRange(Range).getAsRange();
+  auto [It, IsNew] = Texts.try_emplace({Range.getBegin(), Range.getEnd()});
+  HiddenText &Hidden = It->second;
+  SourceLocation Begin = Range.getBegin();
+  if (!IsNew || Range.isInvalid() || SM.isInSystemHeader(Begin))
+    return Hidden;
+
+  // Clang may drop a whole statement for an error in it.
+  Hidden.IsArbitrary = !SM.isWrittenInSameFile(Begin, Range.getEnd()) ||
+                       llvm::any_of(Build.Errors, [&](SourceLocation Error) {
+                         return contains(Range, SM.getExpansionLoc(Error));
+                       });
+  // The parse ignores OpenMP, whose directives wait, write and defer.
+  Hidden.IsArbitrary |=
+      llvm::any_of(Log.pragmas(), [&](const PreprocessorLog::Pragma &P) {
+        return StringRef(P.Text).starts_with("omp ") &&
+               contains(Range, SM.getExpansionLoc(P.Loc));
+      });
+  bool FollowsHash = false, HasDirective = false;
+  // Among the arguments of a macro that varies.
+  std::optional<int> Depth;
+  for (const Token &Tok : rawTokens(Range, Context)) {
+    StringRef Word = wordOf(Tok);
+    if (std::exchange(FollowsHash, Tok.is(tok::hash)) && Word != "pragma") {
+      HasDirective = true;
+      Hidden.IsArbitrary |= Word == "include";
+    }
+    if (Depth && (*Depth += Tok.is(tok::l_paren) - Tok.is(tok::r_paren)) <= 0)
+      Depth.reset();
+    if (Word.empty())
+      continue;
+    if (Depth || (HasDirective && isSkipped(Tok.getLocation(), Build))) {
+      Hidden.Words.insert(Word);
+    } else if (Log.isEverMacro(Word)) {
+      llvm::StringSet<> Reached = {Word};
+      addExpansions(Reached, Begin);
+      Hidden.Exists |= Reached.contains("assert");
+      if (Word != "assert" && llvm::any_of(Reached.keys(), [&](StringRef Name) {
+            return Log.isEverMacro(Name) && macroVaries(Name, Begin);
+          })) {
+        Hidden.Words.insert(Word);
+        Depth = 0;
+      }
+    }
+  }
+  addExpansions(Hidden.Words, Begin);
+  Hidden.Exists |= HasDirective || Hidden.IsArbitrary || !Hidden.Words.empty();
+  return Hidden;
+}
+
+const HiddenText &
+Configurations::hiddenIn(const FunctionDecl *Definition) const {
+  if (!Definition->getBody() || Definition->isDefaulted())
+    return hiddenIn(SourceRange());
+  SourceRange Range = Definition->getBody()->getSourceRange();
+  if (const FunctionDecl *Written =
+          Definition->getTemplateInstantiationPattern())
+    Definition = Written;
+  if (FunctionTypeLoc Signature = Definition->getFunctionTypeLoc();
+      Signature && isa<CXXConstructorDecl>(Definition) &&
+      Signature.getRParenLoc().isValid())
+    Range.setBegin(Signature.getRParenLoc());
+  return hiddenIn(Range);
+}
+
+bool Configurations::isNamedInSkippedCode(const FunctionDecl *Function) const {
+  return llvm::any_of(Log.skippedRanges(), [&](SourceRange Branch) {
+    return !Function->getIdentifier() ||
+           llvm::any_of(rawTokens(Branch, Context), [&](const Token &Tok) {
+             return wordOf(Tok) == Function->getName();
+           });
+  });
+}
+
+} // namespace unrecurse

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Finds what a skipped branch declares from its tokens alone. In doubt, a name
+/// counts as declared.
+
+#include "unrecurse/Source/Configurations.h"
+#include "unrecurse/Source/RawTokens.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+static bool hasWord(ArrayRef<Token> Tokens, ArrayRef<StringRef> Any) {
+  return llvm::any_of(Tokens, [&](const Token &Tok) {
+    return llvm::is_contained(Any, wordOf(Tok));
+  });
+}
+
+/// Whether the brace that follows \p Head holds no declarations for others.
+static bool opensFunctionBody(ArrayRef<Token> Head) {
+  return llvm::any_of(Head,
+                      [](const Token &Tok) { return Tok.is(tok::r_paren); }) &&
+         !hasWord(Head, {"struct", "class", "union", "enum", "namespace"});
+}
+
+/// \p Head is a declaration up to its semicolon or brace, with that token.
+static void addDeclaration(ArrayRef<Token> Head, const ASTContext &Context,
+                           SkippedDeclarations &To) {
+  if (hasWord(Head, {"namespace"}) && Head.back().is(tok::semi) &&
+      !hasWord(Head, {"std"}))
+    To.RedirectsNamespaces = true;
+
+  std::vector<StringRef> Names;
+  for (const Token &Tok : Head)
+    if (StringRef Word = wordOf(Tok);
+        !Word.empty() &&
+        !Context.Idents.get(Word).isKeyword(Context.getLangOpts()))
+      Names.push_back(Word);
+  bool IsAlias = hasWord(Head, {"typedef", "using"});
+  // An alias of a built-in type changes no effects.
+  if (IsAlias && Head.back().is(tok::semi) &&
+      !hasWord(Head, {"operator", "struct"}) &&
+      llvm::count_if(Names,
+                     [](StringRef Name) {
+                       return !Name.ends_with("_t") || !Name.contains("int");
+                     }) == 1 &&
+      Head.size() > 2 && Head[Head.size() - 3].isNot(tok::coloncolon))
+    return;
+
+  for (size_t Index = 0; Index + 1 < Head.size(); ++Index) {
+    StringRef Word = wordOf(Head[Index]);
+    const Token &Next = Head[Index + 1];
+    if (Word == "operator") {
+      const char *Sign = tok::getPunctuatorSpelling(Next.getKind());
+      To.Names[Word.str() + (Sign ? *Sign : ' ')];
+    } else if (Index != 0 && Head[Index - 1].is(tok::tilde)) {
+      To.Names["~" + Word.str()];
+    } else if (!Word.empty() &&
+               (Next.isOneOf(tok::l_paren, tok::l_brace, tok::l_square,
+                             tok::equal, tok::semi, tok::comma, tok::colon,
+                             tok::less, tok::r_paren) ||
+                wordOf(Next) == "final")) {
+      llvm::append_range(To.Names[Word],
+                         IsAlias ? ArrayRef(Names) : ArrayRef<StringRef>());
+    }
+  }
+}
+
+void SkippedDeclarations::add(SourceRange Branch, const ASTContext &Context) {
+  Branches.push_back(Branch);
+  std::vector<Token> Head;
+  unsigned BodyDepth = 0;
+  bool InDirective = false;
+  for (const Token &Tok : rawTokens(Branch, Context)) {
+    if (Tok.isAtStartOfLine())
+      InDirective = Tok.is(tok::hash);
+    if (InDirective) {
+      // Its branches might each open the same body.
+      if (wordOf(Tok).starts_with("el"))
+        BodyDepth = 0;
+    } else if (BodyDepth != 0) {
+      BodyDepth += Tok.is(tok::l_brace);
+      BodyDepth -= Tok.is(tok::r_brace);
+    } else {
+      Head.push_back(Tok);
+      if (!Tok.isOneOf(tok::semi, tok::l_brace, tok::r_brace))
+        continue;
+      addDeclaration(Head, Context, *this);
+      BodyDepth = Tok.is(tok::l_brace) && opensFunctionBody(Head);
+      Head.clear();
+    }
+  }
+  // Such as a signature whose body is shared, or a macro that defines.
+  if (!Head.empty())
+    addDeclaration(Head, Context, *this);
+}
+
+} // namespace unrecurse

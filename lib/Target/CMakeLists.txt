@@ -1,0 +1,1 @@
+add_unrecurse_library(Target Gpu.cpp)

@@ -88,9 +88,8 @@ private:
   void startResult() {
     if (!Printer.usesResult())
       return;
-    if (!F.Reduction.empty())
-      Out.line("unrecurse::" + F.Reduction + "::reset(" +
-               Variables.lvalue(F.Result) + ");");
+    if (F.accumulates())
+      Out.line(reductionOf(F) + "::reset(" + Variables.lvalue(F.Result) + ");");
     else if (F.DecidingResult == false)
       Out.line(Variables.assign(F.Result, "true"));
   }
@@ -159,7 +158,7 @@ private:
   /// A parameter that was only ever passed on.
   void markUnusedParameters() {
     for (const Variable *Parameter : F.Parameters)
-      if (Parameter->Lives == Home::Invariant && !Parameter->Incoming.empty() &&
+      if (Parameter->lives(Home::Invariant) && !Parameter->Incoming.empty() &&
           !Printer.mentions(Parameter))
         Out.line("(void)" + Parameter->Incoming + ";");
   }
@@ -254,8 +253,8 @@ private:
   std::string reduction() const {
     if (!F.Result)
       return ", void, void";
-    return ", unrecurse::" + F.Reduction + ", decltype(" +
-           Variables.holder(F.Result) + ")";
+    return ", " + reductionOf(F) + ", decltype(" + Variables.holder(F.Result) +
+           ")";
   }
 
   std::string withSharing(const std::string &Storage) {

@@ -29,6 +29,16 @@ LoopNames::LoopNames(const Function &F, NameTable &Names)
       Parts[Index] = Names.fresh(Callee.Hint);
 }
 
+std::string reductionOf(const Function &F) {
+  using enum Operator;
+  static const std::map<Operator, std::string> Names = {
+      {Add, "Sum"},     {Multiply, "Product"}, {BitAnd, "BitAnd"},
+      {BitOr, "BitOr"}, {BitXor, "BitXor"},    {Min, "Minimum"},
+      {Max, "Maximum"}};
+  bool IsFloat = F.Result->Ty.Kind == TypeKind::Floating;
+  return (IsFloat ? "unrecurse::Float" : "unrecurse::") + Names.at(F.Reduction);
+}
+
 StepPrinter::StepPrinter(const Function &F, NameTable &Table,
                          const LoopNames &Loop, Storage &Variables,
                          StringRef IndentUnit)
@@ -91,7 +101,7 @@ std::string StepPrinter::gate() const {
   if (F.SharesCalls && F.Result)
     Arguments += ", " + Variables.holder(F.Result);
   for (const Variable *Parameter : F.Parameters)
-    if (Parameter->IsHandedOver)
+    if (Parameter->Placed.IsHandedOver)
       Arguments += ", " + Variables.holder(Parameter);
   return Loop.Stack + ".mayReturn(" + Arguments + ")";
 }
@@ -218,9 +228,8 @@ void StepPrinter::printInstruction(const Instruction &I, Bound &Names) {
     return Out.line(Variables.destroy(I.Var));
   case Instruction::Kind::Accumulate:
     UsesResult = true;
-    return Out.line("unrecurse::" + F.Reduction + "::foldIn(" +
-                    Variables.lvalue(F.Result) + ", " +
-                    Variables.print(I.Value) + ");");
+    return Out.line(reductionOf(F) + "::foldIn(" + Variables.lvalue(F.Result) +
+                    ", " + Variables.print(I.Value) + ");");
   case Instruction::Kind::Define:
     UsesResult |= I.Var == F.Result;
     if (Variables.form(I.Var) == Storage::Form::InStep)
@@ -386,7 +395,7 @@ void StepPrinter::printCall(const Terminator &T) {
   bool WritesVariables = false;
   for (const Expr *Argument : T.Arguments)
     forEachAccess(Argument, [&](const Access &A) {
-      WritesVariables |= A.MayWrite && A.Where.Var->Lives != Home::Pinned &&
+      WritesVariables |= A.MayWrite && !A.Where.Var->lives(Home::Pinned) &&
                          hasSideEffects(Argument);
     });
 

@@ -21,6 +21,9 @@ struct LoopNames {
   std::map<unsigned, std::string> Parts;
 };
 
+/// The runtime's class for the way that the result of \p F accumulates.
+std::string reductionOf(const ir::Function &F);
+
 class StepPrinter {
 public:
   StepPrinter(const ir::Function &F, NameTable &Table, const LoopNames &Loop,

@@ -67,13 +67,14 @@ void Storage::noteSpelledIn(const Expr *E) {
 Storage::Form Storage::chooseForm(const Variable &Var,
                                   bool IsNameUnique) const {
   if (Var.Kind == Variable::Role::Outer ||
-      (Var.Lives == Home::Invariant && !Var.Name.empty() && !Var.IsHandedOver))
+      (Var.lives(Home::Invariant) && !Var.Name.empty() &&
+       !Var.Placed.IsHandedOver))
     return Form::OwnName;
-  if (Var.Lives == Home::Pinned)
+  if (Var.lives(Home::Pinned))
     return Form::Pinned;
-  if (Var.Lives == Home::Flexible)
+  if (Var.lives(Home::Flexible))
     return Form::Flexible;
-  if (!Var.IsHoisted)
+  if (!Var.Placed.IsHoisted)
     return Form::InStep;
   if (!Var.AssignablePrefix)
     return Form::Boxed;
@@ -439,7 +440,7 @@ void Storage::declareFlexible(CodeWriter &Out, StringRef Record) {
 void Storage::assertAssumptions(CodeWriter &Out) {
   std::set<std::string> Conditions = F.Assumptions;
   for (const Variable &Var : F.variables())
-    if (Var.Assumed && Var.Lives != Home::Invariant &&
+    if (Var.Assumed && !Var.lives(Home::Invariant) &&
         (Aliases.contains(&Var) ||
          !(needsAlias(Var.Ty.Prefix) || Var.TypeExistsIf)) &&
         Var.Ty.Suffix.empty())

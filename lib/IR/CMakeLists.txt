@@ -1,1 +1,1 @@
-add_unrecurse_library(IR Expr.cpp Function.cpp Printer.cpp)
+add_unrecurse_library(IR Cycle.cpp Expr.cpp Function.cpp Operator.cpp Printer.cpp)

@@ -35,13 +35,6 @@ bool hasSideEffects(const Expr *E) {
   return E->HasSideEffects || any_of(E->Operands, hasSideEffects);
 }
 
-bool Expr::isAssignment() const {
-  if (Is == Kind::Unary)
-    return Op == "++" || Op == "--";
-  return Is == Kind::Binary && StringRef(Op).ends_with("=") &&
-         !is_contained({"==", "!=", "<=", ">="}, StringRef(Op));
-}
-
 Effects effectsOf(const Expr *E) {
   if (E->Summary)
     return *E->Summary;
@@ -53,7 +46,8 @@ Effects effectsOf(const Expr *E) {
         E->isAssignment() ? Effect::Writes | Effect::Unknown : Effect::Unknown;
   else if (E->ReadsMemory && !IsOwnAssignment)
     All.Kinds = Effect::Reads | Effect::FollowsPointers;
-  if (StringRef(E->Op).find_first_of("/%") == 0)
+  if (is_contained({Operator::Divide, Operator::Remainder},
+                   arithmeticOf(E->Op)))
     All.Kinds |= Effect::MayFail;
   if (E->Ty == TypeKind::Floating)
     All.Kinds |= Effect::Rounds;

@@ -45,7 +45,8 @@ void Block::forEachWrite(function_ref<void(const Variable *)> Fn) const {
       Fn(I.Var);
 }
 
-Function::Function() {
+Function::Function(Cycle &Parent, unsigned Index)
+    : Parent(Parent), Index(Index) {
   Entry = addBlock("Enter");
   Exit = addBlock("Return");
 }
@@ -137,7 +138,7 @@ void Function::countCalls() {
 unsigned Function::frameBytes(const Frame &Kept) const {
   unsigned End = !IsTagged ? 0 : HasNarrowTag ? 1 : WordBytes;
   for (const Place &P : Kept.Saved) {
-    if (P.Var->Lives == Home::Flexible && P.Var->IsSeenPinned)
+    if (P.Var->lives(Home::Flexible) && P.Var->IsSeenPinned)
       continue;
     unsigned Bytes = P.Var->IsBuiltByCaller && P.Var->IsSeenPinned
                          ? sizeof(void *)

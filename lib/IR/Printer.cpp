@@ -62,7 +62,9 @@ private:
         Text += text(E->Operands[Index]);
     }
     std::ranges::replace(Text, '\n', ' ');
-    return E->Op.empty() ? Text : "[" + Text + "]";
+    bool IsOperation =
+        E->Op != Operator::None || E->Is == Expr::Kind::Conditional;
+    return IsOperation ? "[" + Text + "]" : Text;
   }
 
   void print(const Frame &Kept) {
@@ -78,7 +80,8 @@ private:
     else if (I.Is == Instruction::Kind::End)
       OS << "  end " << name(I.Var) << '\n';
     else if (I.Is == Instruction::Kind::Accumulate)
-      OS << "  " << F.Reduction << ' ' << text(I.Value) << '\n';
+      OS << "  " << "accumulate " << spelling(F.Reduction) << ' '
+         << text(I.Value) << '\n';
     else if (!I.isComment())
       OS << "  do " << text(I.Value) << '\n';
   }

@@ -183,7 +183,7 @@ static std::pair<Kind, StringRef> operationOf(const Expr *E) {
       Binary && !Binary->isPtrMemOp())
     return {Kind::Binary, Binary->getOpcodeStr()};
   if (isa<ConditionalOperator>(E))
-    return {Kind::Conditional, "?:"};
+    return {Kind::Conditional, ""};
   if (StringRef Name = extremumOf(E); !Name.empty())
     return {Kind::Extremum, Name};
   return {Kind::Opaque, ""};
@@ -230,10 +230,10 @@ const ir::Expr *Lowerer::build(const Expr *E, const Replaced &Children) {
   if (Node.Ty == ir::TypeKind::Integer)
     Node.Bytes = Context.getTypeSizeInChars(Type).getQuantity();
   if (Is != Kind::Opaque) {
-    Node.Op = Op;
+    Node.Op = ir::parseOperator(Op, Is == Kind::Unary);
     // An operand of class type gets here through a conversion function.
     Node.ReadsMemory = Node.HasSideEffects =
-        isAssignment(Written) || Op == "++" || Op == "--" ||
+        isAssignment(Written) || Node.isAssignment() ||
         (Is != Kind::Parenthesized && llvm::any_of(Operands, [](const Expr *O) {
            return asWritten(O)->getType()->isRecordType();
          }));

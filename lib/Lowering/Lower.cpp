@@ -33,7 +33,7 @@ bool runsOnHost(const FunctionDecl *Function) {
 }
 
 std::variant<LoweredFunction, ir::Obstacle>
-lowerFunction(const LoweringInput &Input) {
+lowerFunction(const LoweringInput &Input, ir::Function &Into) {
   const FunctionDecl *Pattern = Input.member().Definition;
   const Stmt *Body = Pattern->getBody();
   if (!isa_and_nonnull<CompoundStmt>(Body))
@@ -50,16 +50,17 @@ lowerFunction(const LoweringInput &Input) {
          SM.isWrittenInSameFile(Body->getBeginLoc(), Body->getEndLoc()))))
     return obstacle(Body->getBeginLoc(), "one of its braces comes from a macro",
                     "write both braces outside the macro");
-  return Lowerer(Input, {*First, *Last}).run();
+  return Lowerer(Input, {*First, *Last}, Into).run();
 }
 
-Lowerer::Lowerer(const LoweringInput &Input, TokenRange Body)
+Lowerer::Lowerer(const LoweringInput &Input, TokenRange Body,
+                 ir::Function &Into)
     : Input(Input), Layout(Input.Layout), Pattern(Input.member().Definition),
       Context(Pattern->getASTContext()),
       Source(Input.Log, Input.Build, Body,
              Pattern->getIdentifier() ? Pattern->getName() : "operator",
              Refuse),
-      Facts(Input, Source, Refuse), Names(Pattern, Source, Facts),
+      Facts(Input, Source, Refuse), Names(Pattern, Source, Facts), F(&Into),
       Current(F->Entry), ScopeEnd(Body.Last),
       EntryPoints(Names.Labels.begin(), Names.Labels.end()) {}
 
@@ -93,7 +94,7 @@ std::variant<LoweredFunction, ir::Obstacle> Lowerer::run() {
   if (Refuse.reason())
     return *Refuse.reason();
 
-  LoweredFunction Lowered = {std::move(F)};
+  LoweredFunction Lowered = {F};
   if (Pattern->getBody()->getBeginLoc().isMacroID())
     Lowered.Expansion = expandDefinition();
   if (Refuse.reason())
@@ -133,10 +134,11 @@ void Lowerer::add(ir::Instruction I) {
   if (I.Is == ir::Instruction::Kind::Define)
     I.Var->Rank = ++Definitions;
   if (Current)
-    Current->Instructions.push_back(std::move(I));
+    Current->Instructions.push_back(std::move(I).at(Here.getRawEncoding()));
 }
 
 void Lowerer::finish(ir::Terminator T) {
+  T.Loc = Here.getRawEncoding();
   if (Current)
     std::exchange(Current, nullptr)->Last = std::move(T);
 }

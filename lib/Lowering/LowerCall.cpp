@@ -214,6 +214,7 @@ void Lowerer::callOutsideLoop(const CallSite &Site, ir::Expr Call,
 
 const ir::Expr *Lowerer::lowerCall(const Expr *E, const CallSite &Site,
                                    ir::Variable *Into) {
+  llvm::SaveAndRestore At(Here, E->getExprLoc());
   bool MayLeave =
       Site.IsVirtual || (Layout.isSplit() && Site.Callee != Pattern);
   // Everything before the last operand that needs statements must be kept.

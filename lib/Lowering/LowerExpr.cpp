@@ -129,6 +129,7 @@ void Lowerer::lowerFull(const Expr *E, Destination To) {
 
 void Lowerer::lowerFullCondition(const Expr *E, ir::Block *True,
                                  ir::Block *False) {
+  llvm::SaveAndRestore At(Here, E->getBeginLoc());
   const ir::Expr *Value;
   {
     FullExpression Full(*this, E);

@@ -61,7 +61,7 @@ ir::Variable *Lowerer::captureCopy(const LambdaExpr *Lambda,
       "", Var->getType().getNonReferenceType().withConst(), Spelling, Object);
   Copy->Kind = ir::Variable::Role::Local;
   Copy->Name = Original->Name;
-  Copy->IsHoisted = true;
+  Copy->NeedsHoisting = true;
   Copy->Escapes |= Original->Escapes;
   noteObstacles(*Copy, Var, {});
   add(ir::Instruction::define(Copy, F->use(Original)));
@@ -97,7 +97,7 @@ ir::Variable *Lowerer::captureNew(const LambdaExpr *Lambda,
                             Object);
   Made->Kind = ir::Variable::Role::Local;
   Made->Name = Var->getName();
-  Made->IsHoisted = true;
+  Made->NeedsHoisting = true;
   noteObstacles(*Made, Var, {});
   add(ir::Instruction::define(Made, plain(Init)));
   return Made;
@@ -223,7 +223,7 @@ Lowerer::passArguments(const CallSite &Site, TokenRange Call,
     }
     // A declaration in place would hide what its own initialiser names.
     for (unsigned Token = Tokens->First; Token <= Call.Last; ++Token)
-      Var->IsHoisted |= Source.unqualifiedName(Token) == Var->Name;
+      Var->NeedsHoisting |= Source.unqualifiedName(Token) == Var->Name;
     if (!Facts.variable(Parameter).IsEverUsed)
       Var->AssignablePrefix = nullptr;
 

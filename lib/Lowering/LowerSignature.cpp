@@ -177,7 +177,7 @@ void Lowerer::lowerSelf() {
          .Ty = {ir::TypeKind::Pointer, Type, "", sizeof(void *)},
          .Incoming = "this",
          .AssignablePrefix = Type,
-         .IsHoisted = true});
+         .NeedsHoisting = true});
   };
   const ir::Expr *Type =
       F->Machine ? print(Method->getThisType()) : F->text("decltype(this)");
@@ -270,7 +270,7 @@ void Lowerer::copyToLocal(const ParmVarDecl *Parameter, ir::Variable *Var) {
   ir::Variable Copy = *Var;
   Copy.Kind = Role::Local;
   Copy.Incoming.clear();
-  Copy.IsHoisted = true;
+  Copy.NeedsHoisting = true;
   Var->Hint = std::exchange(Var->Name, "") + "_argument";
   Var->Escapes = false;
   enterScope(Variables[Parameter] = F->addVariable(std::move(Copy)));

@@ -104,6 +104,7 @@ void Lowerer::lowerBroken(const Stmt *S) {
       add({ir::Instruction::Kind::Comment});
   }
   Source.alignWith(Source.invocationOf(Tokens.First).Begin);
+  llvm::SaveAndRestore At(Here, S->getBeginLoc());
 
   if (const auto *Block = dyn_cast<CompoundStmt>(S)) {
     llvm::SaveAndRestore End(ScopeEnd, Tokens.Last);
@@ -169,6 +170,7 @@ void Lowerer::lowerOpaque(ArrayRef<const Stmt *> Run) {
       Source[Tokens.First].getLocation().isFileID())
     return;
   Source.alignWith(Offset);
+  llvm::SaveAndRestore At(Here, Run.front()->getBeginLoc());
 
   SmallVector<const Stmt *> Jumps;
   for (const Stmt *S : Run)
@@ -213,6 +215,7 @@ void Lowerer::lowerOpaque(ArrayRef<const Stmt *> Run) {
 }
 
 void Lowerer::lowerJump(const Stmt *S) {
+  llvm::SaveAndRestore At(Here, S->getBeginLoc());
   if (isa<BreakStmt>(S))
     return jumpTo(Break);
   if (isa<ContinueStmt>(S))

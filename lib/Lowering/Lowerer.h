@@ -19,7 +19,7 @@ namespace unrecurse {
 
 class Lowerer {
 public:
-  Lowerer(const LoweringInput &Input, TokenRange Body);
+  Lowerer(const LoweringInput &Input, TokenRange Body, ir::Function &Into);
 
   std::variant<LoweredFunction, ir::Obstacle> run();
 
@@ -350,7 +350,7 @@ private:
   Mentions Names;
   EffectScanner Scanner{Input};
 
-  std::unique_ptr<ir::Function> F = std::make_unique<ir::Function>();
+  ir::Function *F;
   VariableMap Variables;
   llvm::DenseMap<const clang::FunctionDecl *, Closure> Closures;
   llvm::SmallPtrSet<const clang::LambdaExpr *, 2> Inlined;
@@ -377,6 +377,8 @@ private:
 
   /// Null after a jump.
   ir::Block *Current;
+  /// Where the code that is being lowered starts.
+  clang::SourceLocation Here = Pattern->getBody()->getBeginLoc();
   const ir::Expr *CompiledIf = nullptr;
   std::deque<Scope> Scopes;
   const Scope *Innermost = nullptr;

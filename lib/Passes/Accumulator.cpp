@@ -8,7 +8,6 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SparseBitVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
@@ -46,15 +45,17 @@ public:
     findCarriers();
     if (!all_of(make_first_range(Carriers),
                 [&](const Variable *Var) { return canCarry(Var); }) ||
-        !readUpdates() || runtimeName().empty() || !isEachValueReturnedOnce())
+        !readUpdates() || !isAssociative() || !isEachValueReturnedOnce())
       return false;
     for (Block *B : F.Blocks)
       rewrite(*B);
-    F.Reduction = runtimeName();
+    F.Reduction = Operation;
     return true;
   }
 
 private:
+  using enum Operator;
+
   /// The variable that \p I assigns to, and nothing else.
   static Variable *targetOf(const Instruction &I) {
     if (I.Is == Instruction::Kind::Define)
@@ -117,8 +118,8 @@ private:
            isSpelledLikeResult(Var);
   }
 
-  bool useOperation(StringRef Op) {
-    if (Operation.empty())
+  bool useOperation(Operator Op) {
+    if (Operation == None)
       Operation = Op;
     return Operation == Op;
   }
@@ -149,14 +150,15 @@ private:
       return !I.Value ||
              (I.Style == InitStyle::Copy && readOperands(I.Value, Into));
     }
-    StringRef Op = I.Value->Op;
-    if (Op != "=")
+    Operator Op = I.Value->Op;
+    if (Op != Assign)
       Into.Carried.push_back(Into.Target);
-    if (Op == "++") {
+    if (Op == Increment) {
       Into.Terms.push_back(F.add({.Is = Expr::Kind::Constant, .Parts = {"1"}}));
-      return useOperation("+");
+      return useOperation(Add);
     }
-    return Op != "--" && (Op == "=" || useOperation(Op.drop_back())) &&
+    return Op != Decrement &&
+           (Op == Assign || useOperation(arithmeticOf(Op))) &&
            readOperands(I.Value->Operands.back(), Into);
   }
 
@@ -168,7 +170,7 @@ private:
     if (effectsOf(Whole).has(Effect::Unknown))
       return false;
     // `std::max` takes references, and reads them after the later terms run.
-    return (Operation != "min" && Operation != "max") ||
+    return (Operation != Min && Operation != Max) ||
            none_of(drop_begin(Terms), [](const Expr *Term) {
              return effectsOf(Term).has(Effect::Observable) ||
                     writesVariables(Term);
@@ -196,28 +198,19 @@ private:
     return true;
   }
 
-  StringRef runtimeName() const {
-    if (IsFloat)
-      return Operation == "+"   ? "FloatSum"
-             : Operation == "*" ? "FloatProduct"
-                                : "";
-    return StringSwitch<StringRef>(Operation)
-        .Case("+", "Sum")
-        .Case("*", "Product")
-        .Case("&", "BitAnd")
-        .Case("|", "BitOr")
-        .Case("^", "BitXor")
-        .Case("min", "Minimum")
-        .Case("max", "Maximum")
-        .Default("");
+  bool isAssociative() const {
+    return is_contained({Add, Multiply}, Operation) ||
+           (!IsFloat &&
+            is_contained({BitAnd, BitOr, BitXor, Min, Max}, Operation));
   }
 
   bool isIdentity(const Expr *Term) const {
     // A floating-point sum starts from -0.0, and adding 0 changes that.
     return Term->Value &&
-           (Operation == "*" ? *Term->Value == 1
-                             : *Term->Value == 0 && !IsFloat &&
-                                   is_contained({"+", "|", "^"}, Operation));
+           (Operation == Multiply
+                ? *Term->Value == 1
+                : *Term->Value == 0 && !IsFloat &&
+                      is_contained({Add, BitOr, BitXor}, Operation));
   }
 
   bool apply(const Update &U, Holdings &Now) const {
@@ -275,14 +268,15 @@ private:
       }
       for (const Expr *Term : It->second.Terms)
         if (!isIdentity(Term))
-          Rewritten.push_back({Instruction::Kind::Accumulate, Term});
+          Rewritten.push_back(
+              Instruction{Instruction::Kind::Accumulate, Term}.at(I.Loc));
     }
     B.Instructions = std::move(Rewritten);
   }
 
   Function &F;
   const bool IsFloat;
-  StringRef Operation;
+  Operator Operation = None;
   /// Numbered from the result, which is 0.
   DenseMap<const Variable *, unsigned> Carriers;
   DenseMap<const Instruction *, Update> Updates;

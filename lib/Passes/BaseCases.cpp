@@ -25,6 +25,7 @@ struct BaseCase {
   const Expr *Condition;
   bool WhenTrue;
   std::vector<Instruction> Leaf;
+  SourceLoc Loc;
 };
 
 class BaseCases {
@@ -58,8 +59,8 @@ private:
   bool canCopy(const Expr *E) {
     SmallVector<const Expr *> Arguments;
     for (Variable *Parameter : F.Parameters)
-      Arguments.push_back(
-          Parameter->Lives == Home::Invariant ? nullptr : F.use(Parameter));
+      Arguments.push_back(Parameter->lives(Home::Invariant) ? nullptr
+                                                            : F.use(Parameter));
     bool IsParsed = true;
     forEachAccess(E, [&](const Access &A) { IsParsed &= !A.IsUnparsed; });
     Effects Own = effectsOf(E);
@@ -99,7 +100,7 @@ private:
       Block *Next = B->Last.Targets[WhenTrue];
       if (!Leaf || Next == F.Exit || Predecessors[Next].size() != 1)
         break;
-      Cases.push_back({B->Last.Value, WhenTrue, std::move(*Leaf)});
+      Cases.push_back({B->Last.Value, WhenTrue, std::move(*Leaf), B->Last.Loc});
       B = Next;
     }
     return B;
@@ -133,10 +134,9 @@ private:
       }
       Leaf->Last = Terminator::jump(Done);
       Rest->Last = std::exchange(
-          B->Last,
-          {Terminator::Kind::Branch,
-           substitute(Case.Condition, F, Arguments),
-           {Case.WhenTrue ? Leaf : Rest, Case.WhenTrue ? Rest : Leaf}});
+          B->Last, Terminator::branch(substitute(Case.Condition, F, Arguments),
+                                      Case.WhenTrue ? Leaf : Rest,
+                                      Case.WhenTrue ? Rest : Leaf, Case.Loc));
       B = Rest;
     }
   }

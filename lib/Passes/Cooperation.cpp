@@ -15,7 +15,7 @@ using namespace ir;
 
 static const Variable *findPinned(const Function &F) {
   auto It = find_if(F.variables(), [](const Variable &Var) {
-    return Var.Lives == Home::Pinned || Var.Lives == Home::Flexible ||
+    return Var.lives(Home::Pinned) || Var.lives(Home::Flexible) ||
            Var.IsBuiltByCaller;
   });
   return It == F.variables().end() ? nullptr : &*It;
@@ -23,7 +23,7 @@ static const Variable *findPinned(const Function &F) {
 
 /// Threads add to each other's totals with atomics, which have 64 bits.
 static bool hasIntegerReduction(const Function &F) {
-  return !F.Reduction.empty() && F.Result->Ty.Kind == TypeKind::Integer &&
+  return F.accumulates() && F.Result->Ty.Kind == TypeKind::Integer &&
          F.Result->Ty.Bytes <= sizeof(uint64_t);
 }
 
@@ -32,7 +32,7 @@ static void handOverInvariants(Function &F) {
   for (const Block *B : F.Blocks)
     B->forEachExpr([](const Expr *E) {
       forEachAccess(E, [](const Access &A) {
-        A.Where.Var->IsHandedOver = A.Where.Var->Lives == Home::Invariant;
+        A.Where.Var->Placed.IsHandedOver = A.Where.Var->lives(Home::Invariant);
       });
     });
   F.SharesCalls = true;
@@ -84,7 +84,7 @@ std::optional<Obstacle> shareCallsInPool(Function &F) {
   if (F.ReturnsDirectly || (F.Result && !hasIntegerReduction(F)))
     return Refuse(
         "needs a function that returns nothing or an integer reduction" +
-        Twine(F.Reduction.empty() ? "" : " of up to 64 bits"));
+        Twine(F.accumulates() ? " of up to 64 bits" : ""));
   if (F.Body.has(Effect::Synchronizes))
     return Refuse(
         "cannot run a barrier or a warp intrinsic for another thread");

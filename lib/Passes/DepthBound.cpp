@@ -13,6 +13,17 @@ namespace unrecurse {
 
 using namespace ir;
 
+/// Absent if \p Op is no comparison.
+static std::optional<bool> compare(int Left, Operator Op, int Right) {
+  using enum Operator;
+  if (Op < Equal || Op > GreaterEqual)
+    return std::nullopt;
+  if (Left == Right)
+    return is_contained({Equal, LessEqual, GreaterEqual}, Op);
+  return Left < Right ? is_contained({NotEqual, Less, LessEqual}, Op)
+                      : is_contained({NotEqual, Greater, GreaterEqual}, Op);
+}
+
 /// Whether \p E has the truth value \p Wanted when \p Counter is \p Now,
 /// whatever else holds.
 static bool isKnownToBe(const Expr *E, bool Wanted, const Variable *Counter,
@@ -20,29 +31,23 @@ static bool isKnownToBe(const Expr *E, bool Wanted, const Variable *Counter,
   E = withoutParentheses(E);
   if (asVariable(E) == Counter)
     return (Now != 0) == Wanted;
-  if (E->Is == Expr::Kind::Unary && E->Op == "!")
+  if (E->Op == Operator::Not)
     return isKnownToBe(E->Operands.front(), !Wanted, Counter, Now);
   if (E->Is != Expr::Kind::Binary)
     return false;
   auto IsKnown = [&](const Expr *Operand) {
     return isKnownToBe(Operand, Wanted, Counter, Now);
   };
-  if (E->Op == "&&" || E->Op == "||")
-    return (E->Op == "||") == Wanted ? any_of(E->Operands, IsKnown)
-                                     : all_of(E->Operands, IsKnown);
+  if (E->Op == Operator::And || E->Op == Operator::Or)
+    return (E->Op == Operator::Or) == Wanted ? any_of(E->Operands, IsKnown)
+                                             : all_of(E->Operands, IsKnown);
 
   auto ValueOf = [&](const Expr *Operand) {
     return asVariable(Operand) == Counter ? Now : Operand->Value;
   };
   std::optional<int> Left = ValueOf(E->Operands.front()),
                      Right = ValueOf(E->Operands.back());
-  StringRef Op = E->Op;
-  if (!Left || !Right || !is_contained({"==", "!=", "<", "<=", ">", ">="}, Op))
-    return false;
-  bool Holds = *Left == *Right  ? Op.ends_with("=") && Op != "!="
-               : *Left < *Right ? Op.starts_with("<") || Op == "!="
-                                : Op.starts_with(">") || Op == "!=";
-  return Holds == Wanted;
+  return Left && Right && compare(*Left, E->Op, *Right) == Wanted;
 }
 
 /// The calls that may be made when \p Counter is \p Now.
@@ -94,11 +99,11 @@ public:
 private:
   std::optional<int> stepOf(const Expr *Argument) const {
     const Expr *E = Argument ? withoutParentheses(Argument) : nullptr;
-    if (!E || E->Is != Expr::Kind::Binary || (E->Op != "+" && E->Op != "-") ||
+    if (!E || (E->Op != Operator::Add && E->Op != Operator::Subtract) ||
         asVariable(E->Operands.front()) != F.Parameters[Index])
       return std::nullopt;
     std::optional<int> Amount = E->Operands.back()->Value;
-    return Amount && E->Op == "-" ? -*Amount : Amount;
+    return Amount && E->Op == Operator::Subtract ? -*Amount : Amount;
   }
 
   const Function &F;

@@ -27,7 +27,7 @@ static bool isLocal(const Variable &Var) {
 }
 
 static bool isOnPinnedStack(const Variable &Var) {
-  return Var.Lives == Home::Pinned || Var.Lives == Home::Flexible;
+  return Var.lives(Home::Pinned) || Var.lives(Home::Flexible);
 }
 
 /// A pointer with no name may stand for `this`, which types can mention before
@@ -47,7 +47,7 @@ static void dropSilentEnds(Function &F) {
       if (I.Is != Instruction::Kind::End || isOnPinnedStack(*I.Var))
         return false;
       // Its address must outlast the step that declares it.
-      I.Var->IsHoisted |= !DefinedHere.contains(I.Var);
+      I.Var->Placed.IsHoisted |= !DefinedHere.contains(I.Var);
       return true;
     });
   }
@@ -58,9 +58,10 @@ void pinVariables(Function &F) {
     if (!isLocal(Var))
       continue;
     if (Var.Ty.Kind == TypeKind::Dependent)
-      Var.Lives = Var.Saving == Savable::Never ? Home::Pinned : Home::Flexible;
+      Var.Placed.Lives =
+          Var.Saving == Savable::Never ? Home::Pinned : Home::Flexible;
     else if (Var.NeedsDestructor)
-      Var.Lives = Home::Pinned;
+      Var.Placed.Lives = Home::Pinned;
   }
 
   Liveness Live(F, Liveness::Ends::Read);
@@ -72,7 +73,7 @@ void pinVariables(Function &F) {
       if (isLocal(*P.Var) && !isOnPinnedStack(*P.Var) &&
           (P.Var->Escapes || P.Bytes > MaxSavedBytes ||
            (IsCrowded && mayPinAtWill(*P.Var))))
-        P.Var->Lives = Home::Pinned;
+        P.Var->Placed.Lives = Home::Pinned;
       if (isOnPinnedStack(*P.Var))
         Live.ignore(P.Var);
     }
@@ -85,13 +86,13 @@ void layOutFrames(Function &F) {
   for (const Variable &Var : F.variables())
     if (!isOnPinnedStack(Var))
       Pins.ignore(&Var);
-    else if (Var.Lives == Home::Pinned)
+    else if (Var.lives(Home::Pinned))
       Read.ignore(&Var);
   for (Block *B : F.resumePoints()) {
     Frame Kept = *B->Resumes;
     Kept.KeepsPins = Pins.isAnyLiveInto(B);
     for (const Place &P : Read.liveInto(B)) {
-      Home &Lives = P.Var->Lives;
+      Home &Lives = P.Var->Placed.Lives;
       if (Lives == Home::Temporary)
         Lives = Home::Saved;
       if (Lives == Home::Saved || Lives == Home::Flexible)

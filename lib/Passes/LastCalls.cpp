@@ -104,7 +104,7 @@ static bool dropLastFrame(Function &F, Block &B, DenseSet<Block *> &Copied) {
     return true;
   Block *Push = F.addBlock("Push"), *Test = Moved->Blocks.back();
   Push->Last = Terminator::defer(
-      addResumePoint(F, Terminator::jump(Moved->GoesOn)), Call);
+      addResumePoint(F, Terminator::jump(Moved->GoesOn)), Call, Call->Last.Loc);
   B.Last = Test->Last;
   B.Last.Value = Values.front();
   for (Block *&Arm : B.Last.Targets)

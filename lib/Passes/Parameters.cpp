@@ -16,7 +16,7 @@ using namespace ir;
 
 static bool hasParameter(const Function &F, Home Lives) {
   return any_of(F.Parameters, [&](const Variable *Parameter) {
-    return Parameter->Lives == Lives;
+    return Parameter->lives(Lives);
   });
 }
 
@@ -36,7 +36,7 @@ bool findInvariants(Function &F) {
       IsChanged |= Arguments[Index] != nullptr;
     }
     if (!IsChanged)
-      Parameter->Lives = Home::Invariant;
+      Parameter->Placed.Lives = Home::Invariant;
   }
   return hasParameter(F, Home::Invariant);
 }
@@ -61,7 +61,8 @@ static const Expr *sourceOf(const Expr *Argument, const Function &F) {
 /// Whether \p Argument is `Parameter + constant` or `Parameter - constant`.
 static bool isOffset(const Expr *Argument, const Variable *Parameter) {
   const Expr *E = withoutParentheses(Argument);
-  if (E->Is != Expr::Kind::Binary || (E->Op != "+" && E->Op != "-"))
+  if (E->Is != Expr::Kind::Binary ||
+      (E->Op != Operator::Add && E->Op != Operator::Subtract))
     return false;
   const Expr *Amount = E->Operands.back();
   // A narrowed sum may have wrapped, and changing it back could overflow.
@@ -73,7 +74,7 @@ static bool isOffset(const Expr *Argument, const Variable *Parameter) {
 bool recomputeCounters(Function &F) {
   DenseSet<const Variable *> Written = findWritten(F);
   for (auto [Index, Parameter] : enumerate(F.Parameters)) {
-    if (Parameter->Lives == Home::Invariant || Written.contains(Parameter) ||
+    if (Parameter->lives(Home::Invariant) || Written.contains(Parameter) ||
         Parameter->Ty.Kind != TypeKind::Integer ||
         !all_of(callers(F), [&](const Block *B) {
           const Expr *Argument = B->Last.Arguments[Index];
@@ -82,16 +83,17 @@ bool recomputeCounters(Function &F) {
         }))
       continue;
 
-    Parameter->Lives = Home::Recomputed;
+    Parameter->Placed.Lives = Home::Recomputed;
     for (Block *B : callers(F)) {
       if (!B->Last.Arguments[Index])
         continue;
       Expr Undo = *withoutParentheses(sourceOf(B->Last.Arguments[Index], F));
-      Undo.Op = Undo.Op == "+" ? "-" : "+";
-      Undo.Parts = {"", " " + Undo.Op + " ", ""};
+      Undo.Op = Undo.Op == Operator::Add ? Operator::Subtract : Operator::Add;
+      Undo.Parts = {"", " " + spelling(Undo.Op).str() + " ", ""};
       auto &Resumed = B->Last.Targets.front()->Instructions;
       Resumed.insert(Resumed.begin(),
-                     Instruction::define(Parameter, F.add(std::move(Undo))));
+                     Instruction::define(Parameter, F.add(std::move(Undo)))
+                         .at(B->Last.Loc));
     }
   }
   return hasParameter(F, Home::Recomputed);

@@ -49,7 +49,7 @@ public:
       chooseOutermostBody(*F.Machine);
 
     for (const Variable &Var : F.variables())
-      if (Var.IsHoisted && Var.CannotHoist)
+      if (Var.Placed.IsHoisted && Var.CannotHoist)
         return Var.CannotHoist;
     return Stack == StackKind::Block ? checkFramesForBlock(F) : std::nullopt;
   }
@@ -92,7 +92,7 @@ private:
     // A block's frames must hold only what the user promised to be the same.
     if (Stack != StackKind::Block &&
         none_of(F.variables(), [](const Variable &Var) {
-          return Var.Lives == Home::Pinned && !Var.NeedsDestructor;
+          return Var.lives(Home::Pinned) && !Var.NeedsDestructor;
         })) {
       optional(Pass::LastCalls, dropLastFrames);
       optional(Pass::PendingCalls, [&](Function &F) {
@@ -122,8 +122,11 @@ private:
 
 } // namespace
 
-std::optional<Obstacle> runPasses(Function &F, const PassOptions &Options) {
-  return Pipeline(F, Options).run();
+std::optional<Obstacle> runPasses(Cycle &C, const PassOptions &Options) {
+  for (Function &F : C.functions())
+    if (std::optional<Obstacle> Why = Pipeline(F, Options).run())
+      return Why;
+  return std::nullopt;
 }
 
 } // namespace unrecurse

@@ -40,7 +40,7 @@ public:
 
 private:
   static bool isSaved(const Variable *Var) {
-    return Var->Lives != Home::Invariant && Var->Kind != Variable::Role::Outer;
+    return !Var->lives(Home::Invariant) && Var->Kind != Variable::Role::Outer;
   }
 
   bool isSmaller(const PendingCall &Pending, const Block *Resume) const {
@@ -106,10 +106,10 @@ private:
       return addResumePoint(F, std::move(Call));
     Block *Taken = F.addBlock("Call");
     Taken->Last = std::move(Call);
-    return addResumePoint(
-        F, {Terminator::Kind::Branch,
-            Condition,
-            {CallsIfTrue ? Taken : F.Exit, CallsIfTrue ? F.Exit : Taken}});
+    return addResumePoint(F, Terminator::branch(Condition,
+                                                CallsIfTrue ? Taken : F.Exit,
+                                                CallsIfTrue ? F.Exit : Taken,
+                                                Pending.Test->Last.Loc));
   }
 
   bool convert(Block &B) {
@@ -129,11 +129,13 @@ private:
         moveComments(*From, B);
     for (auto [Parameter, Value] : zip(F.Parameters, *Early))
       if (Value)
-        B.Instructions.push_back(Instruction::define(
-            holderFor(Pushed, Parameter, "pending_"), Value));
+        B.Instructions.push_back(
+            Instruction::define(holderFor(Pushed, Parameter, "pending_"), Value)
+                .at(Pending->Call->Last.Loc));
     Block *Next =
         B.Last.isCall() ? splitOffTailCall(F, B) : B.Last.Targets.back();
-    B.Last = Terminator::defer(resumeFor(*Pending), Next);
+    B.Last =
+        Terminator::defer(resumeFor(*Pending), Next, Pending->Call->Last.Loc);
     SitesOf[B.Last.Targets.front()].push_back(&B);
     return true;
   }
@@ -142,7 +144,7 @@ private:
   void mergeSites(Block *Resume, ArrayRef<Block *> Sites) {
     MapVector<const Variable *, Variable *> Holders;
     Block *Push = F.addBlock("Push"), *Call = F.addBlock("Call");
-    Push->Last = Terminator::defer(Resume, Call);
+    Push->Last = Terminator::defer(Resume, Call, Sites.front()->Last.Loc);
     for (Block *Site : Sites) {
       Call->Last = Site->Last.Targets.back()->Last;
       for (auto [Parameter, Argument] :
@@ -150,8 +152,9 @@ private:
         if (!isSaved(Parameter))
           continue;
         Variable *Holder = holderFor(Holders, Parameter, "next_");
-        Site->Instructions.push_back(Instruction::define(
-            Holder, Argument ? Argument : F.use(Parameter)));
+        Site->Instructions.push_back(
+            Instruction::define(Holder, Argument ? Argument : F.use(Parameter))
+                .at(Call->Last.Loc));
         Argument = F.use(Holder);
       }
       Site->Last = Terminator::jump(Push);

@@ -76,7 +76,7 @@ findArgumentsToHold(const Function &F, const Block &B, ArgumentFilter Wanted) {
   for (auto [Index, Parameter, Argument] :
        enumerate(F.Parameters, B.Last.Arguments)) {
     const Variable *Already = asVariable(Argument);
-    if (Parameter->Lives != Home::Invariant &&
+    if (!Parameter->lives(Home::Invariant) &&
         !(Already && Already->Holds == Parameter) &&
         (HasEffects || Wanted(Parameter, Argument)))
       Held.push_back(Index);
@@ -97,7 +97,8 @@ void holdArguments(Function &F, Block &B, ArgumentFilter Wanted) {
     Variable *Holder = addArgumentHolder(F, Parameter, "next_");
     const Expr *&Argument = B.Last.Arguments[Index];
     B.Instructions.push_back(
-        Instruction::define(Holder, Argument ? Argument : F.use(Parameter)));
+        Instruction::define(Holder, Argument ? Argument : F.use(Parameter))
+            .at(B.Last.Loc));
     Argument = F.use(Holder);
   }
 }
@@ -119,8 +120,9 @@ Block *addResumePoint(Function &F, Terminator Then) {
 void moveComments(Block &From, Block &To) {
   for (Instruction &I : From.Instructions)
     if (I.isComment() && !I.Text.empty())
-      To.Instructions.push_back(
-          {.Is = Instruction::Kind::Comment, .Text = std::move(I.Text)});
+      To.Instructions.push_back({.Is = Instruction::Kind::Comment,
+                                 .Text = std::move(I.Text),
+                                 .Loc = I.Loc});
   erase_if(From.Instructions,
            [](const Instruction &I) { return I.isComment(); });
 }

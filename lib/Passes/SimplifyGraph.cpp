@@ -93,10 +93,11 @@ static std::optional<std::string> undoneChanges(const Block &B) {
   for (const Instruction &I : B.Instructions) {
     if (I.isComment())
       continue;
-    if (I.Is != Instruction::Kind::Define || I.Var->Lives != Home::Recomputed)
+    if (I.Is != Instruction::Kind::Define || !I.Var->lives(Home::Recomputed))
       return std::nullopt;
     const Expr *Amount = I.Value->Operands.back();
-    Key += I.Var->Name + I.Value->Op + Amount->Parts.front() + ";";
+    Key +=
+        I.Var->Name + spelling(I.Value->Op).str() + Amount->Parts.front() + ";";
   }
   return Key;
 }

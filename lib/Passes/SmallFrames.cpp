@@ -28,7 +28,7 @@ static DenseMap<const Variable *, const Expr *> findFixed(const Function &F) {
         Fixed[I.Var] = I.Value;
   }
   for (const Variable *Parameter : F.Parameters)
-    if (Parameter->Lives == Home::Recomputed || ++Writes[Parameter] == 1)
+    if (Parameter->lives(Home::Recomputed) || ++Writes[Parameter] == 1)
       Fixed[Parameter] = nullptr, Writes[Parameter] = 1;
   for (const auto &[Var, Count] : Writes)
     if (Count != 1 || Var->Escapes)
@@ -40,7 +40,7 @@ bool recomputeValues(Function &F) {
   DenseMap<const Variable *, const Expr *> Fixed = findFixed(F);
   Liveness Live(F, Liveness::Ends::Ignored);
   for (const Variable &Var : F.variables())
-    if (Var.Lives == Home::Pinned)
+    if (Var.lives(Home::Pinned))
       Live.ignore(&Var);
   bool Changed = false;
   for (Block *Resume : F.resumePoints()) {
@@ -49,7 +49,7 @@ bool recomputeValues(Function &F) {
     auto IsAtHand = [&](const Access &A) {
       const Variable *Var = A.Where.Var;
       return !A.IsUnparsed && Fixed.contains(Var) &&
-             (Var->Lives == Home::Invariant || Var->Lives == Home::Recomputed ||
+             (Var->lives(Home::Invariant) || Var->lives(Home::Recomputed) ||
               any_of(Places,
                      [&](const Place &P) { return P.contains(A.Where); }));
     };
@@ -61,7 +61,7 @@ bool recomputeValues(Function &F) {
     for (const Place &P : Places) {
       const Expr *Value = Fixed.lookup(P.Var);
       if (!Value || P.Var->Kind != Variable::Role::Local ||
-          P.Var->Lives != Home::Temporary || !P.Var->AssignablePrefix ||
+          !P.Var->lives(Home::Temporary) || !P.Var->AssignablePrefix ||
           !is_contained({TypeKind::Bool, TypeKind::Integer, TypeKind::Pointer},
                         P.Var->Ty.Kind))
         continue;
@@ -76,7 +76,7 @@ bool recomputeValues(Function &F) {
         continue;
       Next = std::next(
           Resume->Instructions.insert(Next, Instruction::define(P.Var, Value)));
-      P.Var->IsRecomputed = Changed = true;
+      P.Var->Placed.IsRecomputed = Changed = true;
     }
   }
   return Changed;

@@ -26,6 +26,7 @@ struct FinalCall {
 struct HeldCall {
   Variable *IsMade = nullptr;
   SmallVector<const Expr *> Arguments;
+  SourceLoc Loc = 0;
 };
 
 } // namespace
@@ -87,7 +88,7 @@ Expected<const Expr *> readSize(Function &F, StringRef Text) {
 /// Evaluates \p Final at the end of \p B, which moves on past that.
 static HeldCall hold(Function &F, const FinalCall &Final, bool NeedsFlag,
                      StringRef Prefix, Block *&B) {
-  HeldCall Held;
+  HeldCall Held = {.Loc = Final.Call->Last.Loc};
   Block *Into = B;
   if (NeedsFlag) {
     const Expr *Bool = F.text("bool");
@@ -95,30 +96,34 @@ static HeldCall hold(Function &F, const FinalCall &Final, bool NeedsFlag,
                                  .Hint = (Prefix + "made").str(),
                                  .Ty = {TypeKind::Bool, Bool, "", 1},
                                  .AssignablePrefix = Bool});
-    B->Instructions.push_back(Instruction::define(
-        Held.IsMade,
-        Final.Test ? F.text({"static_cast<bool>(", ")"}, Final.Test->Last.Value)
-                   : F.text("true")));
+    B->Instructions.push_back(
+        Instruction::define(Held.IsMade,
+                            Final.Test ? F.text({"static_cast<bool>(", ")"},
+                                                Final.Test->Last.Value)
+                                       : F.text("true"))
+            .at(Held.Loc));
     Into = F.addBlock("Hold");
   }
   for (auto [Parameter, Argument] :
        zip(F.Parameters, Final.Call->Last.Arguments)) {
-    if (Parameter->Lives == Home::Invariant) {
+    if (Parameter->lives(Home::Invariant)) {
       Held.Arguments.push_back(nullptr);
       continue;
     }
     Variable *Holder = addArgumentHolder(F, Parameter, Prefix);
     Into->Instructions.push_back(
-        Instruction::define(Holder, Argument ? Argument : F.use(Parameter)));
+        Instruction::define(Holder, Argument ? Argument : F.use(Parameter))
+            .at(Held.Loc));
     if (NeedsFlag)
-      B->Instructions.push_back(Instruction::define(Holder, F.use(Parameter)));
+      B->Instructions.push_back(
+          Instruction::define(Holder, F.use(Parameter)).at(Held.Loc));
     Held.Arguments.push_back(F.use(Holder));
   }
   if (NeedsFlag) {
     Block *After = F.addBlock("Held");
     Into->Last = Terminator::jump(After);
-    std::exchange(B, After)->Last = {
-        Terminator::Kind::Branch, F.use(Held.IsMade), {Into, After}};
+    std::exchange(B, After)->Last =
+        Terminator::branch(F.use(Held.IsMade), Into, After, Held.Loc);
   }
   return Held;
 }
@@ -134,7 +139,8 @@ static void order(Function &F, const HeldCall &First, const HeldCall &Second,
       Text.Accesses.push_back(
           {.Where = {Var, "", Var->Ty.Bytes}, .MayWrite = true});
     Swap->Instructions.push_back(
-        {Instruction::Kind::Evaluate, F.add(std::move(Text))});
+        Instruction{Instruction::Kind::Evaluate, F.add(std::move(Text))}.at(
+            First.Loc));
   };
   for (auto [Left, Right] : zip(First.Arguments, Second.Arguments))
     if (Left)
@@ -148,8 +154,8 @@ static void order(Function &F, const HeldCall &First, const HeldCall &Second,
                       {F.use(First.IsMade), F.use(Second.IsMade), IsLarger});
   }
   Swap->Last = Terminator::jump(After);
-  std::exchange(B, After)->Last = {
-      Terminator::Kind::Branch, IsLarger, {Swap, After}};
+  std::exchange(B, After)->Last =
+      Terminator::branch(IsLarger, Swap, After, First.Loc);
 }
 
 static void sortCalls(Function &F, Block *B, ArrayRef<FinalCall> Calls,
@@ -176,11 +182,12 @@ static void sortCalls(Function &F, Block *B, ArrayRef<FinalCall> Calls,
     Block *Next = F.addBlock("Next");
     if (Call.IsMade) {
       Block *Made = F.addBlock("Call");
-      std::exchange(End, Made)->Last = {
-          Terminator::Kind::Branch, F.use(Call.IsMade), {Made, Next}};
+      std::exchange(End, Made)->Last =
+          Terminator::branch(F.use(Call.IsMade), Made, Next, Call.Loc);
     }
     End->Last = {.Is = Terminator::Kind::Call,
-                 .Targets = {addResumePoint(F, Terminator::jump(Next))}};
+                 .Targets = {addResumePoint(F, Terminator::jump(Next))},
+                 .Loc = Call.Loc};
     End->Last.Arguments.assign(Call.Arguments);
     End = Next;
   }
@@ -191,13 +198,13 @@ std::optional<Obstacle> runSmallestFirst(Function &F, const Expr *Size) {
   auto Refuse = [&](const Twine &Why, StringRef Remedy) {
     return Obstacle{F.Loc, ("'smallest-first' " + Why).str(), Remedy.str()};
   };
-  if (!F.isPlainLoop() || (F.Result && F.Reduction.empty()))
+  if (!F.isPlainLoop() || (F.Result && !F.accumulates()))
     return Refuse(
         "needs a function that calls only itself, and returns nothing "
         "or an integer reduction",
         "remove the directive");
   for (const Variable *Parameter : F.Parameters)
-    if (Parameter->Lives != Home::Invariant && !canHoldArgument(Parameter))
+    if (!Parameter->lives(Home::Invariant) && !canHoldArgument(Parameter))
       return Refuse("cannot set aside an argument for '" +
                         Parameter->displayName() + "'",
                     "pass a number, a pointer or a plain struct by value");

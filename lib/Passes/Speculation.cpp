@@ -5,7 +5,6 @@
 
 #include "Speculation.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
@@ -59,30 +58,30 @@ static const Expr *promoted(const Expr *E, Function &F) {
     return E;
   return F.add({.Is = Expr::Kind::Unary,
                 .Ty = E->Ty,
-                .Op = "+",
+                .Op = Operator::Plus,
                 .Parts = {"+(", ")"},
                 .Operands = {E}});
 }
 
 /// \p Safe is an operation whose operands cannot fail.
 static const Expr *speculateOperation(Expr Safe, Function &F) {
+  using enum Operator;
   const Expr *Left = Safe.Operands.front(), *Right = Safe.Operands.back();
   // A promoted operand has at least this many.
   constexpr int Bits = 32;
-  if (Safe.Op == ">>" && Right->Value && *Right->Value < Bits)
+  if (Safe.Op == ShiftRight && Right->Value && *Right->Value < Bits)
     return F.add(std::move(Safe));
-  if (is_contained({"/", "%", "<<", ">>"}, StringRef(Safe.Op)))
+  if (is_contained({Divide, Remainder, ShiftLeft, ShiftRight}, Safe.Op))
     return nullptr;
-  StringRef Wrapping = StringSwitch<StringRef>(Safe.Op)
-                           .Case("+", "wrappingAdd")
-                           .Case("-", "wrappingSubtract")
-                           .Case("*", "wrappingMultiply")
-                           .Default("");
-  if (Wrapping.empty() || Safe.Ty == TypeKind::Floating)
+  if (!is_contained({Plus, Negate, Add, Subtract, Multiply}, Safe.Op) ||
+      Safe.Ty == TypeKind::Floating)
     return F.add(std::move(Safe));
   if (Safe.Is != Expr::Kind::Binary || Left->Ty != Safe.Ty ||
       Right->Ty != TypeKind::Integer)
     return nullptr;
+  StringRef Wrapping = Safe.Op == Add        ? "wrappingAdd"
+                       : Safe.Op == Subtract ? "wrappingSubtract"
+                                             : "wrappingMultiply";
   Safe.Parts = {("unrecurse::" + Wrapping + "(").str(), ", ", ")"};
   Safe.Operands = {promoted(Left, F), promoted(Right, F)};
   return F.add(std::move(Safe));
@@ -106,26 +105,27 @@ static const Expr *speculateAssignment(const Expr *E, Function &F,
                                       .Ty = TypeKind::Integer,
                                       .Parts = {"1"}})
                              : E->Operands.back();
-  bool IsOffset = Kind == TypeKind::Pointer && E->Op != "=";
+  bool IsOffset = Kind == TypeKind::Pointer && E->Op != Operator::Assign;
   if (!IsStep && !(Safe.Operands.back() = Value = speculateAs(
                        IsOffset ? TypeKind::Integer : Kind, Value, F)))
     return nullptr;
-  if (E->Op == "=" || Kind == TypeKind::Floating)
+  if (E->Op == Operator::Assign || Kind == TypeKind::Floating)
     return F.add(std::move(Safe));
 
-  std::string Op = E->Op.substr(0, E->Op.size() - 1);
-  Value = speculateOperation({.Is = Expr::Kind::Binary,
-                              .Ty = Kind,
-                              .Op = Op,
-                              .Parts = {"", " " + Op + " (", ")"},
-                              .Operands = {Target, Value}},
-                             F);
+  Operator Op = arithmeticOf(E->Op);
+  Value =
+      speculateOperation({.Is = Expr::Kind::Binary,
+                          .Ty = Kind,
+                          .Op = Op,
+                          .Parts = {"", " " + spelling(Op).str() + " (", ")"},
+                          .Operands = {Target, Value}},
+                         F);
   if (!Value)
     return nullptr;
   if (!IsOffset)
     Value = F.text({"static_cast<", ">(", ")"}, {F.typeOf(Var), Value});
   Safe.Is = Expr::Kind::Binary;
-  Safe.Op = "=";
+  Safe.Op = Operator::Assign;
   Safe.Parts = {IsDiscarded ? "" : "(", " = ", IsDiscarded ? "" : ")"};
   Safe.Operands = {Target, Value};
   Safe.Summary = effectsOf(E);
@@ -143,7 +143,8 @@ static const Expr *speculate(const Expr *E, Function &F, bool IsDiscarded) {
 
   Expr Safe = *E;
   for (const Expr *&Operand : Safe.Operands)
-    if (!(Operand = speculate(Operand, F, IsDiscarded && E->Op == ",")))
+    if (!(Operand =
+              speculate(Operand, F, IsDiscarded && E->Op == Operator::Comma)))
       return nullptr;
   return speculateOperation(std::move(Safe), F);
 }

@@ -79,7 +79,7 @@ private:
     // The rest may reach these through their addresses alone.
     for (const Instruction &I : B->Instructions)
       if (I.Is == Instruction::Kind::Define)
-        I.Var->IsHoisted |= I.Var->Escapes;
+        I.Var->Placed.IsHoisted |= I.Var->Escapes;
     Rest->Last = std::exchange(B->Last, Terminator::jump(Rest));
     Rest->CompiledIf = B->CompiledIf;
     startStep(Rest);
@@ -124,10 +124,10 @@ public:
     size_t Outer = InScope.size();
     if (B->Resumes)
       for (const Place &P : B->Resumes->Saved)
-        P.Var->IsHoisted = true;
+        P.Var->Placed.IsHoisted = true;
     for (const Instruction &I : B->Instructions) {
       if (I.Is == Instruction::Kind::Define) {
-        I.Var->IsHoisted |=
+        I.Var->Placed.IsHoisted |=
             !Defined.insert(I.Var).second || B->IsInsideStatement;
         InScope.push_back(I.Var);
         use(I.Var->Declarator);
@@ -149,8 +149,8 @@ private:
   void use(const Expr *E) {
     forEachAccess(E, [&](const Access &A) {
       Variable *Var = A.Where.Var;
-      if (Var->Kind != Variable::Role::Outer && !Var->IsHoisted)
-        Var->IsHoisted = !is_contained(InScope, Var);
+      if (Var->Kind != Variable::Role::Outer && !Var->Placed.IsHoisted)
+        Var->Placed.IsHoisted = !is_contained(InScope, Var);
     });
   }
 
@@ -224,9 +224,9 @@ void formSteps(Function &F) {
   if (F.Start)
     Hoist.visit(F.Start);
   for (Variable &Var : F.variables())
-    Var.IsHoisted |= Var.Lives != Home::Temporary ||
-                     Var.Kind == Variable::Role::Parameter ||
-                     Var.Kind == Variable::Role::Result;
+    Var.Placed.IsHoisted |= Var.NeedsHoisting || !Var.lives(Home::Temporary) ||
+                            Var.Kind == Variable::Role::Parameter ||
+                            Var.Kind == Variable::Role::Result;
 }
 
 } // namespace unrecurse

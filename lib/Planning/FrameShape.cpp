@@ -39,8 +39,8 @@ FrameShape measureFrames(const Function &F) {
   auto Ranked = to_vector(make_pointer_range(F.variables()));
   std::ranges::sort(Ranked, {}, &Variable::Rank);
   for (const Variable &Var : make_pointee_range(Ranked))
-    if (Var.Lives == Home::Pinned ||
-        (Var.Lives == Home::Flexible && Var.IsSeenPinned)) {
+    if (Var.lives(Home::Pinned) ||
+        (Var.lives(Home::Flexible) && Var.IsSeenPinned)) {
       unsigned Alignment = std::max(Var.Ty.Alignment, WordBytes);
       Shape.PinnedBytes =
           alignTo(Shape.PinnedBytes, Alignment) +
@@ -54,7 +54,7 @@ FrameShape measureFrames(const Function &F) {
   Shape.IoBytes =
       std::max(Shape.IoBytes, F.Result ? inWords(F.Result->Ty.Bytes) : 0);
   Shape.MayPin = any_of(F.variables(), [](const Variable &Var) {
-    return Var.Lives == Home::Flexible;
+    return Var.lives(Home::Flexible);
   });
 
   Shape.Functions = 1;
@@ -63,7 +63,7 @@ FrameShape measureFrames(const Function &F) {
   if (F.Machine && F.Machine->Outermost)
     Shape.NativeCalls = F.Machine->Outermost->Depth;
   for (const Variable *Parameter : F.Parameters)
-    if (Parameter->IsHandedOver)
+    if (Parameter->Placed.IsHandedOver)
       Shape.HandedOverBytes += inWords(Parameter->Ty.Kind == TypeKind::Reference
                                            ? sizeof(void *)
                                            : Parameter->Ty.Bytes);
@@ -90,11 +90,11 @@ void FrameShape::include(const FrameShape &Other) {
 }
 
 static StringRef toString(const Variable &Var) {
-  switch (Var.Lives) {
+  switch (Var.Placed.Lives) {
   case Home::Invariant:
     return "invariant";
   case Home::Temporary:
-    return Var.IsRecomputed ? "recomputed" : "temporary";
+    return Var.Placed.IsRecomputed ? "recomputed" : "temporary";
   case Home::Recomputed:
     return "recomputed";
   case Home::Saved:
@@ -110,7 +110,7 @@ static StringRef toString(const Variable &Var) {
 static void addFunction(CycleReport &Report, const Function &F) {
   for (const Variable &Var : F.variables()) {
     bool IsUsers = !Var.Name.empty() && Var.Kind != Variable::Role::Outer;
-    if (IsUsers || Var.Lives != Home::Temporary)
+    if (IsUsers || !Var.lives(Home::Temporary))
       Report.Variables.push_back(
           {IsUsers ? Var.Name : "(" + Var.Hint + ")", toString(Var).str()});
   }

@@ -150,10 +150,15 @@ findErrorIn(const Cycle &C, const BuildFacts &Build, const SourceManager &SM) {
   return std::nullopt;
 }
 
-using Loops = std::vector<LoweredFunction>;
+namespace {
+struct Loops {
+  std::unique_ptr<ir::Cycle> IR;
+  std::vector<LoweredFunction> Functions;
+};
+} // namespace
 
 /// A directive that cannot be read is an error of \p Unit.
-static std::optional<ir::Obstacle> optimize(ir::Function &F,
+static std::optional<ir::Obstacle> optimize(ir::Cycle &IR,
                                             const CycleLayout &Layout,
                                             const Options &Opts,
                                             UnitResult &Unit) {
@@ -161,13 +166,14 @@ static std::optional<ir::Obstacle> optimize(ir::Function &F,
   PassOptions Passes = {Layout.cycle().Options, Opts.DisabledPasses,
                         !Facts.OnHost && !Facts.IsInOptiX};
   if (StringRef Text = Passes.Cycle.SmallestFirst;
-      !Text.empty() && !F.Machine) {
+      !Text.empty() && IR.isInPlace()) {
+    ir::Function &F = IR.functions().front();
     if (llvm::Error Bad = readSize(F, Text).moveInto(Passes.Size))
       Unit.Errors.push_back({SourceLocation::getFromRawEncoding(F.Loc),
                              "cannot use 'smallest-first=" + Text.str() +
                                  "': " + toString(std::move(Bad))});
   }
-  return runPasses(F, Passes);
+  return runPasses(IR, Passes);
 }
 
 static std::variant<Loops, ir::Obstacle>
@@ -181,16 +187,17 @@ lowerMembers(const CycleLayout &Layout, const PreprocessorLog &Log,
                           "move its body into a function of another name"};
   if (std::optional<ir::Obstacle> Why = Layout.findObstacle())
     return *Why;
-  Loops Lowered;
+  Loops Lowered = {std::make_unique<ir::Cycle>()};
   for (unsigned Index = 0; Index != Layout.cycle().Members.size(); ++Index) {
-    auto Outcome = lowerFunction({Layout, Index, Log, Build, Configs});
+    auto Outcome = lowerFunction({Layout, Index, Log, Build, Configs},
+                                 Lowered.IR->addFunction());
     if (const auto *Why = std::get_if<ir::Obstacle>(&Outcome))
       return *Why;
-    Lowered.push_back(std::get<LoweredFunction>(std::move(Outcome)));
-    if (std::optional<ir::Obstacle> Why =
-            optimize(*Lowered.back().IR, Layout, Opts, Unit))
-      return *Why;
+    Lowered.Functions.push_back(std::get<LoweredFunction>(std::move(Outcome)));
   }
+  if (std::optional<ir::Obstacle> Why =
+          optimize(*Lowered.IR, Layout, Opts, Unit))
+    return *Why;
   return Lowered;
 }
 
@@ -210,12 +217,12 @@ lowerCycle(const Cycle &C, const CycleFacts &Facts, const PreprocessorLog &Log,
   auto InPlace =
       lowerMembers({C, Facts, Build}, Log, Build, Configs, Opts, Unit);
   if (const auto *Lowered = std::get_if<Loops>(&InPlace);
-      !Lowered || !suitsNativeEntry(C, Facts, *Lowered->front().IR))
+      !Lowered || !suitsNativeEntry(C, Facts, Lowered->IR->functions().front()))
     return InPlace;
   auto InMachine = lowerMembers({C, Facts, Build, /*PrefersMachine=*/true}, Log,
                                 Build, Configs, Opts, Unit);
   if (const auto *Lowered = std::get_if<Loops>(&InMachine);
-      Lowered && Lowered->front().IR->Machine->Outermost)
+      Lowered && Lowered->IR->functions().front().Machine->Outermost)
     return InMachine;
   return InPlace;
 }
@@ -226,12 +233,12 @@ static void emitCycle(const Cycle &C, const Loops &Lowered,
                       UserFiles &Files, CycleResult &Result) {
   std::vector<tooling::Replacement> All;
   std::vector<const ir::Function *> Functions;
-  for (auto [Member, Loop] : llvm::zip(C.Members, Lowered)) {
+  for (auto [Member, Loop] : llvm::zip(C.Members, Lowered.Functions)) {
     auto Edits = replaceBody(Member.Definition, Loop, Plan, Log, Files);
     if (const auto *Why = std::get_if<ir::Obstacle>(&Edits))
       return refuse(Result, *Why);
     llvm::append_range(All, std::get<0>(Edits));
-    Functions.push_back(Loop.IR.get());
+    Functions.push_back(Loop.IR);
   }
   Result.Outcome = Status::Rewritten;
   Result.Edits = std::move(All);
@@ -290,7 +297,7 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
   Configurations Configs(Context, *Log, Build);
   std::vector<CycleResult> Results;
   std::vector<PlanRequest> Requests;
-  for (auto [C, Facts, Functions] :
+  for (auto [C, Facts, Loop] :
        llvm::zip(Found.Cycles, Found.Facts.Cycles, Lowered)) {
     CycleResult &Result = Results.emplace_back(describeCycle(C, SM));
     Result.Index = Results.size() - 1;
@@ -321,10 +328,10 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
                auto *Why = std::get_if<ir::Obstacle>(&Outcome)) {
       refuse(Result, *Why);
     } else {
-      Functions = std::get<Loops>(std::move(Outcome));
+      Loop = std::get<Loops>(std::move(Outcome));
       Bodies.add(C.Members);
       FrameShape &Shape = Requests.back().Shape.emplace();
-      for (const LoweredFunction &Function : Functions) {
+      for (const LoweredFunction &Function : Loop.Functions) {
         Shape.include(measureFrames(*Function.IR));
         // Where its guard fails, a function calls the others from outside.
         Facts.MayBeReentered |=
@@ -336,10 +343,10 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
   }
 
   UnitPlan Plans = plan(Requests, Found, *Log, Build, Opts);
-  for (auto [C, Functions, Plan, Result] :
+  for (auto [C, Loop, Plan, Result] :
        llvm::zip(Found.Cycles, Lowered, Plans.Stacks, Results)) {
-    if (!Functions.empty())
-      emitCycle(C, Functions, Plan, *Log, Files, Result);
+    if (Loop.IR)
+      emitCycle(C, Loop, Plan, *Log, Files, Result);
     if (Result.Outcome == Status::Rewritten && Plan.ServesHost)
       for (SourceLocation Loc : findOpenOrders(C))
         Unit.Warnings.push_back(

@@ -7,13 +7,13 @@
 #include "harness.cuh"
 
 // CHECK-LABEL: function sum
-// CHECK:       Sum %next_n
+// CHECK:       accumulate + %next_n
 // CHECK:       tail call
 __device__ int sum(int n) { return n < 2 ? n : sum(n - 1) + sum(n - 2); }
 
 // CHECK-LABEL: function product
 // CHECK-NOT:   restores
-// CHECK:       Product n
+// CHECK:       accumulate * n
 __device__ unsigned product(unsigned n) { return n == 0 ? 1 : n * product(n - 1); }
 
 // CHECK-LABEL: function inLoop

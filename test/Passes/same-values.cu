@@ -68,7 +68,7 @@ __device__ signed char narrowSum(int n) {
 
 // The sum starts from -0, so adding 0 matters.
 // CHECK-LABEL: function zero
-// CHECK:       FloatSum 0
+// CHECK:       accumulate + 0
 // unrecurse: reorder-floats
 __device__ float zero(int n) {
   if (n == 0)

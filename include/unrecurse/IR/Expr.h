@@ -7,6 +7,7 @@
 #define UNRECURSE_IR_EXPR_H
 
 #include "unrecurse/IR/Effects.h"
+#include "unrecurse/IR/Operator.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
@@ -17,6 +18,9 @@
 namespace unrecurse::ir {
 
 struct Expr;
+
+/// An encoded clang::SourceLocation; zero for none.
+using SourceLoc = unsigned;
 
 /// Marks a line break in text that must not be followed by indentation, as in
 /// a raw string. Other lines are indented relative to their statement.
@@ -52,8 +56,7 @@ struct Type {
 
 /// Why a function must be left as it is.
 struct Obstacle {
-  /// An encoded clang::SourceLocation.
-  unsigned Loc = 0;
+  SourceLoc Loc = 0;
   std::string Why;
   std::string Remedy;
 };
@@ -76,6 +79,18 @@ enum class Home {
   Flexible,
 };
 
+/// What the passes decide about a variable.
+struct Placement {
+  Home Lives = Home::Temporary;
+  /// Declared before the loop, because more than one step uses it.
+  bool IsHoisted = false;
+  /// Some resume point works it out again.
+  bool IsRecomputed = false;
+  /// An invariant that changes when a thread takes over another's frame.
+  bool IsHandedOver = false;
+};
+
+/// All but Placed are facts, which no pass changes.
 struct Variable {
   enum class Role {
     Parameter,
@@ -107,6 +122,8 @@ struct Variable {
   /// The `if constexpr` conditions without which its type may be ill-formed.
   const Expr *TypeExistsIf = nullptr;
 
+  /// Text that the graph does not show names it, so no step may declare it.
+  bool NeedsHoisting = false;
   /// An outer meaning of a name that no variable of the function has.
   bool IsUnambiguous = false;
   /// Its address may be used at any time until its End.
@@ -136,15 +153,9 @@ struct Variable {
   /// The parameter that it holds an argument for.
   const Variable *Holds = nullptr;
 
-  // Decided by the passes.
-  Home Lives = Home::Temporary;
-  /// Declared before the loop, because more than one step uses it.
-  bool IsHoisted = false;
-  /// Some resume point works it out again.
-  bool IsRecomputed = false;
-  /// An invariant that changes when a thread takes over another's frame.
-  bool IsHandedOver = false;
+  Placement Placed;
 
+  bool lives(Home Where) const { return Placed.Lives == Where; }
   llvm::StringRef displayName() const { return Name.empty() ? Hint : Name; }
 };
 
@@ -174,7 +185,7 @@ struct Expr {
     Variable,
     /// Known at compile time, though perhaps different in each configuration.
     Constant,
-    /// Built-in scalar operations, named by Op.
+    /// Built-in scalar operations. Op names the first two, and an Extremum.
     Unary,
     Binary,
     Conditional,
@@ -202,7 +213,7 @@ struct Expr {
   unsigned Number = 0;
   /// Of a small constant that is the same in every configuration.
   std::optional<int> Value;
-  std::string Op;
+  Operator Op = Operator::None;
   Variable *Var = nullptr;
   /// A stored value that stands where the user's text had a prvalue.
   bool AsRvalue = false;
@@ -222,8 +233,7 @@ struct Expr {
   /// Of all of it, and of what it calls. See effectsOf().
   std::optional<Effects> Summary;
 
-  /// Built in, and counting `++` and `--`.
-  bool isAssignment() const;
+  bool isAssignment() const { return ir::isAssignment(Op); }
 };
 
 /// Visits the accesses of \p E and of its operands, but not of types.

@@ -23,6 +23,7 @@ class raw_ostream;
 namespace unrecurse::ir {
 
 struct Block;
+class Cycle;
 
 /// How a declaration gives its variable a value.
 enum class InitStyle {
@@ -59,9 +60,16 @@ struct Instruction {
   Variable *Var = nullptr;
   InitStyle Style = InitStyle::Copy;
   std::string Text;
+  /// Where the user's code that it does starts.
+  SourceLoc Loc = 0;
 
   bool isComment() const {
     return Is == Kind::Comment || Is == Kind::TrailingComment;
+  }
+
+  Instruction at(SourceLoc Where) && {
+    Loc = Where;
+    return std::move(*this);
   }
 
   static Instruction define(Variable *Var, const Expr *Value,
@@ -102,6 +110,7 @@ struct Terminator {
   /// test has already chosen where a virtual call goes.
   std::optional<unsigned> Callee;
   bool GoesToTarget = false;
+  SourceLoc Loc = 0;
 
   bool isCall() const { return Is == Kind::Call; }
   bool isTailCall() const { return isCall() && Targets.empty(); }
@@ -109,8 +118,15 @@ struct Terminator {
 
   bool pushes() const { return suspends() || Is == Kind::Defer; }
 
-  static Terminator defer(Block *Resume, Block *Next) {
-    return {Kind::Defer, nullptr, {Resume, Next}};
+  static Terminator branch(const Expr *Condition, Block *True, Block *False,
+                           SourceLoc Loc) {
+    return {.Is = Kind::Branch,
+            .Value = Condition,
+            .Targets = {True, False},
+            .Loc = Loc};
+  }
+  static Terminator defer(Block *Resume, Block *Next, SourceLoc Loc) {
+    return {.Is = Kind::Defer, .Targets = {Resume, Next}, .Loc = Loc};
   }
   static Terminator jump(Block *Target) {
     return {Kind::Jump, nullptr, {Target}};
@@ -186,10 +202,13 @@ struct Part {
 
 class Function {
 public:
-  Function();
+  Function(Cycle &Parent, unsigned Index);
   Function(const Function &) = delete;
   Function &operator=(const Function &) = delete;
 
+  Cycle &Parent;
+  /// Its place in the Parent.
+  const unsigned Index;
   /// As overflow messages give it.
   std::string Name;
   /// `this` comes first if it changes from call to call.
@@ -204,8 +223,7 @@ public:
   std::set<std::string> Assumptions;
   /// Absent for a loop in place.
   std::optional<Part> Machine;
-  /// An encoded clang::SourceLocation.
-  unsigned Loc = 0;
+  SourceLoc Loc = 0;
   /// Of one call, not counting the recursive calls that it makes.
   Effects Body;
   /// It uses a `this`, captures or a pack that are not among its Parameters.
@@ -215,8 +233,8 @@ public:
   bool HasChangingPack = false;
 
   // Decided by the passes.
-  /// The runtime's name for the operation by which the result accumulates.
-  std::string Reduction;
+  /// The operation by which the result accumulates, if it does.
+  Operator Reduction = Operator::None;
   /// A result that ends the whole search.
   std::optional<bool> DecidingResult;
   /// Other threads may take over its frames.
@@ -258,6 +276,7 @@ public:
 
   llvm::DenseSet<const Block *>
   reachableFrom(llvm::ArrayRef<const Block *> Roots) const;
+  bool accumulates() const { return Reduction != Operator::None; }
   void countCalls();
   /// As the runtime lays it out, in the configuration that was parsed.
   unsigned frameBytes(const Frame &Kept) const;

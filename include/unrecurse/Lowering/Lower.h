@@ -22,7 +22,7 @@ struct MacroExpansion {
 };
 
 struct LoweredFunction {
-  std::unique_ptr<ir::Function> IR;
+  const ir::Function *IR;
   /// The `#if` conditions under which the body reads as it was parsed.
   std::vector<std::string> Conditions;
   /// Every word in the body, before and after macros are expanded.
@@ -47,7 +47,7 @@ bool isKeptForConstants(const clang::FunctionDecl *Function);
 bool runsOnHost(const clang::FunctionDecl *Function);
 
 std::variant<LoweredFunction, ir::Obstacle>
-lowerFunction(const LoweringInput &Input);
+lowerFunction(const LoweringInput &Input, ir::Function &Into);
 
 } // namespace unrecurse
 

@@ -7,7 +7,7 @@
 #ifndef UNRECURSE_PASSES_PASSES_H
 #define UNRECURSE_PASSES_PASSES_H
 
-#include "unrecurse/IR/Function.h"
+#include "unrecurse/IR/Cycle.h"
 #include "unrecurse/Support/Options.h"
 #include "llvm/Support/Error.h"
 
@@ -24,8 +24,7 @@ struct PassOptions {
 
 /// Runs the passes below in order. Gives what stops the rewrite, if the homes
 /// that variables need turn out to be closed to them.
-std::optional<ir::Obstacle> runPasses(ir::Function &F,
-                                      const PassOptions &Options);
+std::optional<ir::Obstacle> runPasses(ir::Cycle &C, const PassOptions &Options);
 
 /// Removes empty and unreachable blocks, and joins straight-line ones.
 void simplifyGraph(ir::Function &F);

@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// The graph of a whole cycle, which is what the passes work on.
+
+#ifndef UNRECURSE_IR_CYCLE_H
+#define UNRECURSE_IR_CYCLE_H
+
+#include "unrecurse/IR/Function.h"
+
+namespace unrecurse::ir {
+
+/// Functions that call one another. The simplest has one, which calls itself.
+class Cycle {
+public:
+  Cycle() = default;
+  Cycle(const Cycle &) = delete;
+  Cycle &operator=(const Cycle &) = delete;
+
+  Function &addFunction();
+  /// By their Index.
+  std::deque<Function> &functions() { return Functions; }
+  const std::deque<Function> &functions() const { return Functions; }
+
+  /// Whether its loop is in the body of its one function, where a call assigns
+  /// to the parameters and jumps.
+  bool isInPlace() const;
+
+  /// The indices of the functions that \p Call, in \p Caller, may land in.
+  llvm::SmallVector<unsigned, 1> targetsOf(const Function &Caller,
+                                           const Terminator &Call) const;
+
+  void print(llvm::raw_ostream &OS) const;
+
+private:
+  std::deque<Function> Functions;
+};
+
+} // namespace unrecurse::ir
+
+#endif // UNRECURSE_IR_CYCLE_H

@@ -1,7 +1,7 @@
 // Integer results that one operation combines go straight into a total.
 // RUN: %differential %s --print-ir --stack=local 2>&1 | FileCheck %s
 // RUN: %unrecurse --print-ir --disable-pass=accumulator %s -o %t.off.cu -- -I%support 2>&1 \
-// RUN:   | FileCheck %s --check-prefix=OFF --implicit-check-not=Sum --implicit-check-not=until
+// RUN:   | FileCheck %s --check-prefix=OFF --implicit-check-not=accumulate --implicit-check-not=until
 // OFF: function sum
 
 #include "harness.cuh"
@@ -17,7 +17,7 @@ __device__ int sum(int n) { return n < 2 ? n : sum(n - 1) + sum(n - 2); }
 __device__ unsigned product(unsigned n) { return n == 0 ? 1 : n * product(n - 1); }
 
 // CHECK-LABEL: function inLoop
-// CHECK:       BitXor
+// CHECK:       accumulate ^
 __device__ long inLoop(int n) {
   long bits = n * 77;
   for (int i = 0; i < n; i++)
@@ -27,15 +27,15 @@ __device__ long inLoop(int n) {
 
 // Regrouped, these terms overflow on the way to a total that fits.
 // CHECK-LABEL: function cancels
-// CHECK:       Sum
+// CHECK:       accumulate +
 __device__ int cancels(int n) { return n == 0 ? -2000000000 : (n == 1 ? 0 : 2000000000) + cancels(n - 1); }
 
 // CHECK-LABEL: function twoOperations
-// CHECK-NOT:   {{Sum|Product}}
+// CHECK-NOT:   accumulate
 __device__ int twoOperations(int n) { return n < 2 ? 1 : twoOperations(n - 1) + 2 * twoOperations(n - 2); }
 
 // CHECK-LABEL: function looksAtPart
-// CHECK-NOT:   Sum
+// CHECK-NOT:   accumulate
 __device__ int looksAtPart(int n) {
   if (n == 0)
     return 1;
@@ -44,7 +44,7 @@ __device__ int looksAtPart(int n) {
 }
 
 // CHECK-LABEL: function dropsPart
-// CHECK-NOT:   Sum
+// CHECK-NOT:   accumulate
 __device__ int dropsPart(int n) {
   if (n == 0)
     return 1;
@@ -55,7 +55,7 @@ __device__ int dropsPart(int n) {
 }
 
 // CHECK-LABEL: function countsTwice
-// CHECK-NOT:   Sum
+// CHECK-NOT:   accumulate
 __device__ int countsTwice(int n) {
   if (n == 0)
     return 1;
@@ -64,7 +64,7 @@ __device__ int countsTwice(int n) {
 }
 
 // CHECK-LABEL: function narrows
-// CHECK-NOT:   Sum
+// CHECK-NOT:   accumulate
 __device__ int narrows(int n) {
   if (n == 0)
     return 1;
@@ -73,11 +73,11 @@ __device__ int narrows(int n) {
 }
 
 // CHECK-LABEL: function floats
-// CHECK-NOT:   Sum
+// CHECK-NOT:   accumulate
 __device__ float floats(int n) { return n == 0 ? 1e8f : 3.f + floats(n - 1); }
 
 // CHECK-LABEL: function reordered
-// CHECK:       FloatSum
+// CHECK:       accumulate +
 // unrecurse: reorder-floats
 __device__ float reordered(int n) { return n == 0 ? 1.f : 0.5f + reordered(n - 1); }
 

@@ -37,20 +37,20 @@ __device__ int narrowsConstant(int n) {
 }
 
 // CHECK-LABEL: function factorial
-// CHECK:       Product
+// CHECK:       accumulate *
 __device__ unsigned __int128 factorial(int n) {
   return n < 2 ? 1 : n * factorial(n - 1);
 }
 
 // CHECK-LABEL: function wideSum
-// CHECK:       Sum
+// CHECK:       accumulate +
 __device__ __int128 wideSum(int n, __int128 unit) {
   return n < 2 ? -unit
                : wideSum(n - 1, unit + 1) + wideSum(n - 2, unit * 2) + n;
 }
 
 // CHECK-LABEL: function wideMinimum
-// CHECK:       Minimum
+// CHECK:       accumulate min
 __device__ __int128 wideMinimum(int n, __int128 value) {
   if (n == 0)
     return value;
@@ -59,7 +59,7 @@ __device__ __int128 wideMinimum(int n, __int128 value) {
 }
 
 // CHECK-LABEL: function narrowSum
-// CHECK:       Sum
+// CHECK:       accumulate +
 __device__ signed char narrowSum(int n) {
   if (n == 0)
     return 100;
@@ -83,7 +83,7 @@ __device__ int update() {
 }
 
 // CHECK-LABEL: function readsLate
-// CHECK-NOT:   Maximum
+// CHECK-NOT:   accumulate
 __device__ int readsLate(int n) {
   if (n == 0)
     return 0;

@@ -26,6 +26,10 @@ add_subdirectory(editor)
 
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   add_subdirectory(test)
+  find_package(GTest CONFIG QUIET)
+  if(GTest_FOUND)
+    add_subdirectory(unittests)
+  endif()
   include(cmake/Install.cmake)
 else()
   # As with FetchContent: offer what the installed package does.

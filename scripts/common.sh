@@ -26,18 +26,28 @@ as_root() {
   if [ "$(id -u)" = 0 ]; then "$@"; else sudo -n "$@"; fi
 }
 
+is_installed() { [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]; }
+
+# Fails if there is no root, or if a package is not on offer.
+apt_install() {
+  as_root true 2>/dev/null || { say "No root, so no Debian packages"; return 1; }
+  say "Installing with apt-get: $*"
+  as_root apt-get update -qq || say "Going on with the package lists at hand"
+  apt-get install --simulate "$@" >/dev/null || return 1
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@" || die "apt-get failed"
+}
+
 missing_debian_packages() {
   local entry
   for entry in "${debian_llvm[@]}"; do
-    [ "$(dpkg-query -W -f '${db:Status-Status}' "$entry" 2>/dev/null)" = installed ] ||
-      echo "$entry"
+    is_installed "$entry" || echo "$entry"
   done
   for entry in "${debian_tools[@]}"; do
     has "${entry%:*}" || echo "${entry#*:}"
   done
 }
 
-# Fails if this is not Debian, if there is no root, or if a package is not on offer.
+# Fails if this is not Debian, or if what is missing cannot be installed.
 use_debian_llvm() {
   has apt-get || return 1
   local missing
@@ -45,12 +55,7 @@ use_debian_llvm() {
   if [ ${#missing[@]} -gt 0 ]; then
     # An earlier run has already settled on conda-forge.
     [ ! -e "$deps/llvm/.packages" ] || return 1
-    as_root true 2>/dev/null || { say "No root, so no Debian packages"; return 1; }
-    say "Installing with apt-get: ${missing[*]}"
-    as_root apt-get update -qq || say "Going on with the package lists at hand"
-    apt-get install --simulate "${missing[@]}" >/dev/null || return 1
-    as_root env DEBIAN_FRONTEND=noninteractive \
-      apt-get install -y -qq "${missing[@]}" || die "apt-get failed"
+    apt_install "${missing[@]}" || return 1
   fi
   llvm=/usr/lib/llvm-22
   filecheck_dir=$llvm/bin
@@ -107,6 +112,15 @@ install_dependencies() {
   export PATH=$llvm/bin:$filecheck_dir:$PATH
 }
 
+# Only the unit tests need it. Call it after install_dependencies.
+install_gtest() {
+  if [ "$llvm" != "$deps/llvm" ] && { is_installed libgtest-dev || apt_install libgtest-dev; }; then
+    return
+  fi
+  conda_install "$deps/gtest" gtest
+  export GTest_ROOT=$deps/gtest
+}
+
 configure_project() {
   local flags
   read -ra flags <<<"${UNRECURSE_CMAKE_FLAGS:-}"
@@ -117,8 +131,9 @@ configure_project() {
   cmake -S "$root" -B "$build" --log-level=WARNING "${flags[@]}"
 }
 
+# usage: build_project [TARGET]...
 build_project() {
   configure_project
   say "Building in $build"
-  cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
+  cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target all "$@"
 }

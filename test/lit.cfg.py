@@ -16,8 +16,7 @@ Substitutions:
   %differential FILE  see Support/differential.py
 
 Features: gpu, sanitize, clang, clang-cuda (it finds the toolkit), cuda-13 (or later), nvrtc,
-build-tree, non-root, tidy-plugin, unrecurse-tidy, unrecurse-clangd, and the names in
-OPTIONAL_PROGRAMS.
+build-tree, non-root, tidy-plugin, and the names in OPTIONAL_PROGRAMS and OPTIONAL_TARGETS.
 """
 
 import os
@@ -36,6 +35,7 @@ config: Any = globals()["config"]
 lit_config: Any = globals()["lit_config"]
 
 OPTIONAL_PROGRAMS = ("ccache", "dpkg-deb", "g++", "git", "make", "patch")
+OPTIONAL_TARGETS = ("unrecurse-clangd", "unrecurse-tidy", "unrecurse-unittests")
 INHERITED_VARIABLES = (
     "CLANG_RESOURCE_DIR",
     "CUDA_HOME",
@@ -101,7 +101,7 @@ features = {
     "build-tree": in_build_tree,
     "non-root": os.getuid() != 0,
     "tidy-plugin": (build / "lib/unrecurse-tidy.so").exists() and bool(find("clang-tidy")),
-    **{name: (tool.parent / name).exists() for name in ("unrecurse-tidy", "unrecurse-clangd")},
+    **{name: (tool.parent / name).exists() for name in OPTIONAL_TARGETS},
     **{name: bool(find(name)) for name in OPTIONAL_PROGRAMS},
 }
 config.available_features.update(name for name, present in features.items() if present)

@@ -67,10 +67,15 @@ private:
   }
 
   /// It keeps the user's layout.
-  std::string printOutermost(const Part::NativeBody &Body) const {
+  std::string printOutermost(const Part::NativeBody &Body) {
     std::string Text = Body.Pieces.front();
-    for (auto [Callee, After] : zip(Body.Callees, drop_begin(Body.Pieces)))
-      Text += Loop.Parts.at(Callee) + "::redirect<" + apart() + After;
+    for (const auto &[Call, After] :
+         zip(Body.Redirects, drop_begin(Body.Pieces)))
+      Text +=
+          formatv("{0}::redirect<{1}, {2}>({3}, {4}, \"{5}\"){6}",
+                  Loop.Parts.at(Call.Callee), apart(),
+                  iterator_range(Call.Targets), Variables.print(Call.Object),
+                  Variables.print(Call.Slot), Call.Name, After);
     auto [FirstLine, Rest] = StringRef(Text).split('\n');
     return Style.Indent +
            "// The outermost call, which enters the loop only if it nests.\n" +
@@ -113,21 +118,21 @@ private:
         "using {0} = unrecurse::Machine<\n{1}{2:x8}, /*kParts=*/{3}, "
         "/*kIsSplit=*/{4}, /*kIoWords=*/{5},\n{1}{6},\n{1}{7}{8}>;",
         Machine, Indent, Plan.Id, Own.Parts, Own.IsSplit,
-        std::max(Shape.IoBytes / 2, 1U), Frames, Records, Own.TemplateKey));
+        std::max(Shape.IoBytes / 2, 1U), Frames, Records, templateKey()));
     for (const auto &[Index, Callee] : Own.Callees)
       Out.line(formatv("using {0} = unrecurse::Part<{1}, {2}, {3}>;",
                        Loop.Parts.at(Index), Machine, Callee.Number,
-                       Callee.Signature));
+                       signature(Callee)));
 
     std::string Body = Names.fresh("Body");
     StringRef Static = !Plan.ServesDevice ? "static "
                        : Own.RunsOnHost   ? "static UNRECURSE_INLINE "
                                           : "static UNRECURSE_DEVICE_INLINE ";
     Out.open("struct " + Body +
-             (Own.VirtualTarget.empty() ? " : unrecurse::NotVirtual" : ""));
-    if (!Own.VirtualTarget.empty()) {
+             (!Own.VirtualTarget ? " : unrecurse::NotVirtual" : ""));
+    if (Own.VirtualTarget) {
       Out.open(Static + "const void *virtualTarget()");
-      Out.line("return " + Own.VirtualTarget + ";");
+      Out.line("return " + Variables.print(Own.VirtualTarget) + ";");
       Out.close();
     }
     Out.open(Static + "void runSteps(" + Machine + " &" + Loop.Stack + ")");
@@ -142,11 +147,27 @@ private:
                       Body + ">);");
     std::string Arguments = quotedName();
     for (const Variable *Parameter : F.Parameters)
-      Arguments += ", " + Storage::incoming(Parameter);
+      Arguments += ", " + Variables.incoming(Parameter);
     if (Own.Parts > MaxInlinedParts)
       Body += ", " + apart();
     Out.line("return " + Loop.Parts.at(Own.Index) + "::template Entry<" + Body +
              ">::runMachine(" + Arguments + ");");
+  }
+
+  std::string templateKey() const {
+    std::string Key;
+    for (const auto &[Name, IsType] : F.Machine->TemplateKey)
+      Key += IsType
+                 ? ", " + Name
+                 : ", unrecurse::Value<decltype(" + Name + "), " + Name + ">";
+    return Key + (F.Machine->IsPerFile ? ", unrecurse::ThisFile" : "");
+  }
+
+  std::string signature(const Callee &Called) {
+    auto Print = [&](const Expr *Type) { return Variables.print(Type); };
+    std::string Result = Print(Called.Result);
+    return (Called.BuildsResult ? "unrecurse::Built<" + Result + ">" : Result) +
+           "(" + join(map_range(Called.Parameters, Print), ", ") + ")";
   }
 
   /// The template argument that puts a machine's loop in a function of its own.
@@ -158,9 +179,9 @@ private:
   /// A parameter that was only ever passed on.
   void markUnusedParameters() {
     for (const Variable *Parameter : F.Parameters)
-      if (Parameter->lives(Home::Invariant) && !Parameter->Incoming.empty() &&
+      if (Parameter->lives(Home::Invariant) && Parameter->Incoming &&
           !Printer.mentions(Parameter))
-        Out.line("(void)" + Parameter->Incoming + ";");
+        Out.line("(void)" + Variables.print(Parameter->Incoming) + ";");
   }
 
   void declareSteps() {

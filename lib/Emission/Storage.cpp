@@ -6,6 +6,7 @@
 #include "Storage.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include <set>
 
@@ -31,8 +32,8 @@ Storage::Storage(const Function &F, NameTable &Names, StringRef Stack)
   StringMap<unsigned> Meanings;
   for (const Variable &Var : F.variables()) {
     ++Meanings[Var.Name];
-    if (Var.Incoming != Var.Name)
-      ++Meanings[Var.Incoming];
+    if (Var.Name.empty() && Var.Incoming && !Var.Incoming->Does)
+      ++Meanings[print(Var.Incoming)];
   }
   for (const Variable &Var : F.variables()) {
     Form Is = chooseForm(Var, !Var.Name.empty() && Meanings[Var.Name] == 1);
@@ -192,6 +193,12 @@ std::string Storage::print(const Expr *E, ExitPrinter PrintExit) {
   if (E->Is == Expr::Kind::Exit)
     return PrintExit(E->Index);
 
+  if (E->Does)
+    return unrecurse::spell(
+        *E->Does, map_to_vector(E->Operands, [&](const Expr *Operand) {
+          return print(Operand, PrintExit);
+        }));
+
   std::string Text = E->Parts.front();
   for (auto [Operand, After] : zip(E->Operands, drop_begin(E->Parts))) {
     // An exit's opening brace goes on the line of its `if` or `else`.
@@ -348,7 +355,7 @@ std::string Storage::declaration(const Variable *Var) {
   const auto &[Is, Name] = Homes.at(Var);
   bool IsParameter = Var->Kind == Variable::Role::Parameter;
   // In a machine the arguments come through it.
-  bool HasIncoming = IsParameter && !F.Machine && !Var->Incoming.empty();
+  bool HasIncoming = IsParameter && !F.Machine && Var->Incoming;
   if (Is == Form::InStep || Is >= Form::Pinned ||
       Var->Kind == Variable::Role::Outer ||
       (HasIncoming && Is == Form::OwnName))
@@ -356,7 +363,7 @@ std::string Storage::declaration(const Variable *Var) {
   if (Is == Form::OwnName || Is == Form::Renamed)
     return (Var->TypeExistsIf ? declarator(Var, Name)
                               : spell(Var, Var->AssignablePrefix, Name)) +
-           " = " + (HasIncoming ? Var->Incoming : "{}") + ";";
+           " = " + (HasIncoming ? print(Var->Incoming) : "{}") + ";";
 
   std::string Type = type(Var), Box = "unrecurse::Var<" + Type + "> ";
   std::string Arguments = Type + ", " + policy(Var->Saving).str() + "> ";
@@ -372,10 +379,8 @@ std::string Storage::declaration(const Variable *Var) {
 std::string Storage::incoming(const Variable *Parameter) {
   bool Moves = Parameter->MayBeReference && !Parameter->IsBuiltByCaller &&
                !Parameter->Name.empty();
-  if (!Moves)
-    return Parameter->Incoming;
-  return "static_cast<decltype(" + Parameter->Incoming + ")>(" +
-         Parameter->Incoming + ")";
+  std::string Text = print(Parameter->Incoming);
+  return Moves ? "static_cast<decltype(" + Text + ")>(" + Text + ")" : Text;
 }
 
 std::string Storage::declareAlias(const Variable *Var) {
@@ -438,7 +443,9 @@ void Storage::declareFlexible(CodeWriter &Out, StringRef Record) {
 }
 
 void Storage::assertAssumptions(CodeWriter &Out) {
-  std::set<std::string> Conditions = F.Assumptions;
+  std::set<std::string> Conditions;
+  for (const Expr *Condition : F.Assumptions)
+    Conditions.insert(print(Condition));
   for (const Variable &Var : F.variables())
     if (Var.Assumed && !Var.lives(Home::Invariant) &&
         (Aliases.contains(&Var) ||

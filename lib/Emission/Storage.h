@@ -69,7 +69,7 @@ public:
   std::string forwarded(const ir::Variable *Var, llvm::StringRef Name);
 
   /// The outermost call's argument for \p Parameter.
-  static std::string incoming(const ir::Variable *Parameter);
+  std::string incoming(const ir::Variable *Parameter);
 
   // Statements; empty where there is nothing to do.
   std::string define(const ir::Instruction &I);

@@ -73,6 +73,24 @@ const Expr *Function::text(ArrayRef<StringRef> Parts,
   return add(std::move(E));
 }
 
+const Expr *Function::join(ArrayRef<const Expr *> Operands,
+                           StringRef Separator) {
+  SmallVector<StringRef> Gaps(Operands.size() + 1, Separator);
+  Gaps.front() = Gaps.back() = "";
+  return text(Gaps, Operands);
+}
+
+const Expr *Function::primitive(Primitive Does,
+                                ArrayRef<const Expr *> Operands) {
+  return add({.Does = Does, .Operands = to_vector<2>(Operands)});
+}
+
+const Expr *Function::withEffects(const Expr *E) {
+  Expr Copy = *E;
+  Copy.ReadsMemory = Copy.HasSideEffects = true;
+  return add(std::move(Copy));
+}
+
 const Expr *Function::use(Variable *Var, bool AsRvalue) {
   bool IsIndirect = Var->Ty.Kind == TypeKind::Reference ||
                     Var->MayBeReference || Var->IsBuiltByCaller;
@@ -83,6 +101,10 @@ const Expr *Function::use(Variable *Var, bool AsRvalue) {
               .AsRvalue = AsRvalue,
               .Accesses = {{{Var, "", Var->Ty.Bytes}}},
               .ReadsMemory = IsIndirect || Var->Escapes});
+}
+
+const Expr *Function::holder(Variable *Var) {
+  return add({.Is = Expr::Kind::Holder, .Var = Var});
 }
 
 const Expr *Function::typeOf(Variable *Var) {

@@ -55,6 +55,13 @@ private:
       return name(E->Var);
     if (E->Is == Expr::Kind::Exit)
       return "<exit " + utostr(E->Index) + ">";
+    static constexpr const char *Primitives[] = {
+#define PRIMITIVE(Name) "@" #Name "(",
+#include "unrecurse/IR/Primitives.def"
+    };
+    if (E->Does)
+      return Primitives[unsigned(*E->Does)] +
+             join(map_range(E->Operands, text), ", ") + ")";
     std::string Text;
     for (auto [Index, Part] : enumerate(E->Parts)) {
       Text += Part;

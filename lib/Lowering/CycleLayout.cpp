@@ -33,15 +33,19 @@ std::string printType(QualType Type, const ASTContext &Context) {
 
   PrintingPolicy Policy = Context.getPrintingPolicy();
   Policy.SuppressUnwrittenScope = true;
-  std::string Text =
-      Type->isDependentType()
-          ? Type.getAsString(Policy)
-          : TypeName::getFullyQualifiedName(Type, Context, Policy,
-                                            /*WithGlobalNsPrefix=*/true);
-  // Such a type is spelled around a name, not before it.
-  if (StringRef(Text).ends_with(")") || StringRef(Text).ends_with("]"))
-    return "unrecurse::Same<" + Text + ">";
-  return Text;
+  return Type->isDependentType()
+             ? Type.getAsString(Policy)
+             : TypeName::getFullyQualifiedName(Type, Context, Policy,
+                                               /*WithGlobalNsPrefix=*/true);
+}
+
+bool surroundsName(StringRef Type) {
+  return Type.ends_with(")") || Type.ends_with("]");
+}
+
+const ir::Expr *typeId(ir::Function &F, StringRef Type) {
+  return surroundsName(Type) ? F.primitive(ir::Primitive::TypeId, F.text(Type))
+                             : F.text(Type);
 }
 
 const FunctionDecl *patternOf(const FunctionDecl *Function) {
@@ -223,21 +227,18 @@ bool haveSameTemplateArguments(const FunctionDecl *A, const FunctionDecl *B) {
                      });
 }
 
-/// Empty if a parameter cannot be an argument of the machine.
-std::string CycleLayout::keyOf(const FunctionDecl *Function,
-                               ArrayRef<unsigned> Omitted) {
-  std::string Key;
+/// Empty if a parameter cannot be named as one argument.
+std::vector<ir::TemplateParameter>
+CycleLayout::keyOf(const FunctionDecl *Function, ArrayRef<unsigned> Omitted) {
+  std::vector<ir::TemplateParameter> Key;
   for (auto [Position, Parameter] :
        llvm::enumerate(templateParameters(Function))) {
     std::string Name = Parameter->getName().str();
     if (Name.empty() || Parameter->isParameterPack() ||
         isa<TemplateTemplateParmDecl>(Parameter))
-      return "";
-    if (llvm::is_contained(Omitted, Position))
-      continue;
-    Key += isa<TemplateTypeParmDecl>(Parameter)
-               ? ", " + Name
-               : ", unrecurse::Value<decltype(" + Name + "), " + Name + ">";
+      return {};
+    if (!llvm::is_contained(Omitted, Position))
+      Key.push_back({Name, isa<TemplateTypeParmDecl>(Parameter)});
   }
   return Key;
 }
@@ -248,10 +249,9 @@ bool CycleLayout::isPerFile() const {
          });
 }
 
-std::string CycleLayout::templateKey() const {
+std::vector<ir::TemplateParameter> CycleLayout::templateKey() const {
   return keyOf(C.Members.front().Definition,
-               Varying ? Varying->positions() : ArrayRef<unsigned>()) +
-         (isPerFile() ? ", unrecurse::ThisFile" : "");
+               Varying ? Varying->positions() : ArrayRef<unsigned>());
 }
 
 /// A machine runs all of its functions, but only an instantiation defines one.
@@ -290,7 +290,7 @@ std::optional<ir::Obstacle> CycleLayout::checkTemplates() const {
       return obstacle(Edge.Loc, "it goes through different template arguments",
                       "let only integer arguments change, and none that the "
                       "signature uses");
-    std::string Key = keyOf(C.Members.front().Definition);
+    std::vector Key = keyOf(C.Members.front().Definition);
     if (needsMachine() &&
         (IsSplit || Key.empty() || keyOf(patternOf(Edge.Callee)) != Key))
       return obstacle(Edge.Loc,
@@ -331,31 +331,32 @@ bool CycleLayout::isBuiltByCaller(unsigned Index, unsigned Parameter) const {
   });
 }
 
-ir::Callee CycleLayout::describe(unsigned Index) const {
+ir::Callee CycleLayout::describe(unsigned Index, ir::Function &F) const {
   const FunctionDecl *Definition = C.Members[Index].Definition;
   // Callers may come before the definition, and know only these types.
   const FunctionDecl *Declared = rootOf(Index) ? rootOf(Index)
                                  : Definition->isDependentContext()
                                      ? Definition
                                      : Definition->getFirstDecl();
-  std::vector<std::string> Parameters;
+  auto Print = [&](QualType Type) {
+    return typeId(F, printType(Type, Context));
+  };
+  SmallVector<const ir::Expr *> Parameters;
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Declared);
       Method && Method->isImplicitObjectMemberFunction())
-    Parameters.push_back(printType(Method->getThisType(), Context));
+    Parameters.push_back(Print(Method->getThisType()));
   for (auto [Number, Parameter] : llvm::enumerate(Declared->parameters()))
     Parameters.push_back(
         isBuiltByCaller(Index, Number)
-            ? printType(Definition->getParamDecl(Number)->getType(), Context) +
-                  " &"
-            : printType(Parameter->getType().getLocalUnqualifiedType(),
-                        Context));
-  std::string Returned = printType(Declared->getReturnType(), Context);
-  if (buildsResultInPlace(Index))
-    Returned = "unrecurse::Built<" + Returned + ">";
+            ? F.text({"", " &"},
+                     Print(Definition->getParamDecl(Number)->getType()))
+            : Print(Parameter->getType().getLocalUnqualifiedType()));
   return {Index,
           Definition->getIdentifier() ? Definition->getName().str()
                                       : "operator",
-          Returned + "(" + llvm::join(Parameters, ", ") + ")",
+          Print(Declared->getReturnType()),
+          Parameters,
+          buildsResultInPlace(Index),
           Varying ? Varying->ownNumber(Definition) : llvm::utostr(Index)};
 }
 

@@ -119,22 +119,18 @@ const ir::Expr *Lowerer::spellDeducedResult() {
     return F->text("auto");
   }
   if (Declarations->empty())
-    return typeOf(unevaluated(Value), "Auto");
+    return autoTypeOf(unevaluated(Value));
 
   // The locals do not exist yet, so a lambda that is never called has its own.
-  std::string Deducer = freshName("deduce");
+  const ir::Expr *Deducer = F->text(freshName("deduce")),
+                 *Alias = F->text(freshName("Result"));
   F->Declarations.push_back(
       {ir::Instruction::Kind::Verbatim,
-       F->text("UNRECURSE_MAYBE_UNUSED auto " + Deducer + " = [&] {\n" +
-               *Declarations +
-               "  return unrecurse::Identity<unrecurse::Auto<decltype(" +
-               Source.renderAsWritten(tokensOf(Value)) + ")>>();\n};")});
-  std::string Alias = freshName("Result");
-  F->Declarations.push_back(
-      {ir::Instruction::Kind::Verbatim,
-       F->text("using " + Alias + " = typename decltype(" + Deducer +
-               "())::Type;")});
-  return F->text(Alias);
+       F->primitive(Primitive::DeducedAlias,
+                    {Deducer, F->text(*Declarations),
+                     F->text(Source.renderAsWritten(tokensOf(Value))),
+                     Alias})});
+  return Alias;
 }
 
 /// Null if it returns nothing.
@@ -152,9 +148,9 @@ const ir::Expr *Lowerer::spellLambdaResult(const CallSite &Site) {
   const auto *Auto = dyn_cast<AutoType>(Type.getTypePtr());
   if (Value && Auto && !Auto->isDecltypeAuto()) {
     if (asCall(Value))
-      return typeOf(unevaluated(Value), "Auto");
+      return autoTypeOf(unevaluated(Value));
     if (!Value->isTypeDependent())
-      return F->text({"unrecurse::Auto<", ">"}, print(Value->getType()));
+      return F->primitive(Primitive::Decayed, print(Value->getType()));
   }
   Refuse(Site.Callee->getLocation(),
          "this lambda recurses in a template, and its return type is deduced",

@@ -88,10 +88,9 @@ const ir::Expr *Lowerer::keep(const Expr *E, const Expr *Parent) {
     Operand.IsConverted = true;
 
   if (Operand.IsOverloadedArrow) {
-    const ir::Expr *Pointer =
-        F->text({"unrecurse::arrow(", ")"}, lowerValue(E));
-    const ir::Expr *Type = F->text({"unrecurse::arrow(", ")"}, unevaluated(E));
-    return store(addIntermediate("object", Context.VoidPtrTy, typeOf(Type, ""),
+    const ir::Expr *Pointer = F->primitive(Primitive::Arrow, lowerValue(E));
+    const ir::Expr *Type = F->primitive(Primitive::Arrow, unevaluated(E));
+    return store(addIntermediate("object", Context.VoidPtrTy, typeOf(Type),
                                  {.Bytes = sizeof(void *)}),
                  Pointer);
   }
@@ -208,7 +207,8 @@ const ir::Expr *Lowerer::keepEither(const Expr *E, const Expr *Parent,
       std::max<unsigned>(Object.Bytes, Operand.IsPlace ? sizeof(void *) : 0);
   const ir::Expr *Type = promotedTypeOf(E, Parent);
   if (!Type)
-    Type = typeOf(unevaluated(E), "Operand", /*Parenthesized=*/true);
+    Type = F->primitive(Primitive::ValueOrReference,
+                        typeOf(unevaluated(E), /*Parenthesized=*/true));
   ir::Variable *Held =
       addIntermediate("operand", Context.DependentTy, Type, Object);
   Held->MayBeReference = true;

@@ -31,9 +31,8 @@ const ir::Expr *Lowerer::selectPart(const DecompositionDecl *Whole,
       ", ");
   F->Declarations.push_back(
       {ir::Instruction::Kind::Verbatim,
-       F->text("auto " + Getter + " = [](auto &" + Object + ") {\n  auto &[" +
-               Parts + "] = " + Object + ";\n  return unrecurse::addressOf(" +
-               Name.str() + ");\n};")});
+       F->primitive(Primitive::PartGetter, {F->text(Getter), F->text(Object),
+                                            F->text(Parts), F->text(Name)})});
   return F->text({"*" + Getter + "(", ")"}, NoValue);
 }
 
@@ -52,8 +51,9 @@ void Lowerer::lowerBindings(const DecompositionDecl *Whole,
                   "name the object, and use its members");
 
   const ir::Expr *Spelling =
-      IsObject ? typeOf(Init, "Auto")
-               : typeOf(Init, "Referent", /*Parenthesized=*/true);
+      IsObject ? autoTypeOf(Init)
+               : F->primitive(Primitive::Referent,
+                              typeOf(Init, /*Parenthesized=*/true));
   bool IsConst = Type.getNonReferenceType().isConstQualified();
   Spelling = F->text({IsConst ? "const " : "", IsObject ? "" : " &"}, Spelling);
   Object.Escapes = IsObject;
@@ -69,13 +69,13 @@ void Lowerer::lowerBindings(const DecompositionDecl *Whole,
                    this](const ir::Expr *From) {
       return F->text({Selector.Parts.front(), Selector.Parts.back()}, From);
     };
-    ir::Variable Made = {.Name = Binding->getName().str(),
-                         .Ty = {ir::TypeKind::Reference,
-                                typeOf(Select(standIn(Hidden)), "",
-                                       /*Parenthesized=*/true),
-                                "", sizeof(void *)},
-                         .Declarator = F->text("UNRECURSE_MAYBE_UNUSED auto &" +
-                                               Binding->getName().str())};
+    ir::Variable Made = {
+        .Name = Binding->getName().str(),
+        .Ty = {ir::TypeKind::Reference,
+               typeOf(Select(standIn(Hidden)), /*Parenthesized=*/true), "",
+               sizeof(void *)},
+        .Declarator = F->primitive(Primitive::BindingDeclarator,
+                                   F->text(Binding->getName()))};
     guardType(Made, Binding->getType().isNull() ? Context.DependentTy
                                                 : Binding->getType());
     checkSpellable(Made);

@@ -149,12 +149,14 @@ const ir::Expr *Lowerer::lowerObject(const CallSite &Site, const Expr *Call,
     return nullptr;
   }
   const ir::Expr *Value = IsKept ? keep(Object, Call) : lowerValue(Object);
-  if (!Site.IsArrow)
-    return F->text({"unrecurse::addressOf(", ")"}, Value);
-  if (Object->isTypeDependent() ||
-      Facts.operand(*Site.Object).IsOverloadedArrow)
-    return F->text({"unrecurse::arrow(", ")"}, Value);
-  return Value;
+  return !Site.IsArrow || Object->isTypeDependent() ||
+                 Facts.operand(*Site.Object).IsOverloadedArrow
+             ? objectPointer(Value, Site.IsArrow)
+             : Value;
+}
+
+const ir::Expr *Lowerer::objectPointer(const ir::Expr *Value, bool IsArrow) {
+  return F->primitive(IsArrow ? Primitive::Arrow : Primitive::AddressOf, Value);
 }
 
 /// Whether a call stays in the loop; null if it always does.
@@ -163,19 +165,16 @@ const ir::Expr *Lowerer::staysInLoop(const CallSite &Site,
   unsigned First = Site.Targets.front();
   const ir::Expr *Stack = F->add({.Is = ir::Expr::Kind::Stack});
   if (!Site.IsVirtual)
-    return F->text({"unrecurse::hasPart<" + llvm::utostr(First) + ">(", ")"},
-                   Stack);
-  if (!Layout.needsMachine()) {
-    auto [Before, After] = Layout.lookUpTarget("landsIn", First);
-    return F->text({Before, ", " + After}, Object);
-  }
-  std::string Member = ", " + Layout.memberPointer(First) + ")";
+    return F->primitive(Primitive::IsPresent,
+                        {F->text(llvm::utostr(First)), Stack});
+  if (!Layout.needsMachine())
+    return Layout.lookUpTarget(First, *F, Object);
   std::string Indices = llvm::join(
       llvm::map_range(Site.Targets, [](unsigned I) { return llvm::utostr(I); }),
       ", ");
-  return F->text({"unrecurse::findsPart<" + Indices + ">(",
-                  ", unrecurse::targetOf(", Member + ")"},
-                 {Stack, Object});
+  return F->primitive(
+      Primitive::SelectTarget,
+      {F->text(Indices), Stack, Object, Layout.memberPointer(First, *F)});
 }
 
 /// A function that only the loop calls would be unused, or never instantiated.
@@ -203,8 +202,8 @@ void Lowerer::callOutsideLoop(const CallSite &Site, ir::Expr Call,
   const ir::Expr *Value = F->add(std::move(Call));
   if (Into && Into != Out)
     add({ir::Instruction::Kind::Evaluate,
-         F->text({"::new (", ".place()) ", "(", ")"},
-                 {F->add({.Is = ir::Expr::Kind::Holder, .Var = Into}),
+         F->text({"::new (", ") ", "(", ")"},
+                 {F->primitive(Primitive::PlaceIn, F->holder(Into)),
                   F->typeOf(Into), Value})});
   else if (ir::Variable *To = Into ? Into : resultOf(Site))
     deliver(To, Value, /*IsList=*/false);
@@ -251,19 +250,18 @@ const ir::Expr *Lowerer::lowerCall(const Expr *E, const CallSite &Site,
     const ir::Expr *Type =
         !Pattern->isDependentContext()
             ? print(Site.ObjectPointer)
-            : typeOf(F->text({Site.IsArrow ? "unrecurse::arrow("
-                                           : "unrecurse::addressOf(",
-                              ")"},
-                             unevaluated(Names.Expressions.at(*Site.Object))),
-                     "");
+            : typeOf(
+                  objectPointer(unevaluated(Names.Expressions.at(*Site.Object)),
+                                Site.IsArrow));
     if (!isStable(Object))
       Object = store(addIntermediate("object", Site.ObjectPointer, Type,
                                      describeType(Site.ObjectPointer)),
                      Object);
-    StringRef Open = Site.IsArrow       ? "("
-                     : Site.NeedsRvalue ? "unrecurse::rvalue(*"
-                                        : "(*";
-    Holes.push_back({*Site.Object, F->text({Open, ")"}, Object)});
+    Holes.push_back(
+        {*Site.Object,
+         Site.NeedsRvalue
+             ? F->primitive(Primitive::Rvalue, F->text({"*", ""}, Object))
+             : F->text({Site.IsArrow ? "(" : "(*", ")"}, Object)});
     if (Site.IsArrow && ir::asVariable(Object))
       Holes.back().Filling = Object;
   }
@@ -307,7 +305,7 @@ const ir::Expr *Lowerer::lowerCall(const Expr *E, const CallSite &Site,
 /// Gives the key of the machine's function that \p Site calls.
 unsigned Lowerer::addCallee(const CallSite &Site) {
   auto &Callees = F->Machine->Callees;
-  ir::Callee Called = Layout.describe(Site.Targets.front());
+  ir::Callee Called = Layout.describe(Site.Targets.front(), *F);
   const std::optional<Variants> &Varying = Layout.variants();
   if (!Varying)
     return Callees.try_emplace(Called.Index, Called).first->first;
@@ -368,10 +366,8 @@ void Lowerer::suspend(const Expr *E, const CallSite &Site,
     Call.Arguments.push_back(lowerPackArguments(E, Site));
   if (Into)
     Call.Arguments.push_back(
-        Into == Out
-            ? F->use(Out)
-            : F->text({"", ".place().address"},
-                      F->add({.Is = ir::Expr::Kind::Holder, .Var = Into})));
+        Into == Out ? F->use(Out)
+                    : F->primitive(Primitive::AddressIn, F->holder(Into)));
   ir::Block *Resume = newBlock("Resume");
   Resume->Resumes = ir::Frame{.Result = resultOf(Site)};
   Call.Targets = {Resume};

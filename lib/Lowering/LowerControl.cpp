@@ -150,26 +150,24 @@ void Lowerer::lowerRangeFor(const CXXForRangeStmt *Loop) {
   ir::Variable *Range = lowerRange(Loop->getRangeInit());
   enterScope(Range);
 
-  auto Iterator = [&](StringRef Hint, StringRef Function,
+  auto Iterator = [&](StringRef Hint, Primitive Function,
                       const DeclStmt *Made) {
-    const ir::Expr *Value = F->text({Function, ")"}, F->use(Range));
+    const ir::Expr *Value = F->primitive(Function, F->use(Range));
     QualType Type = Made ? cast<VarDecl>(Made->getSingleDecl())->getType()
                          : Context.DependentTy;
     ir::Variable *Var = addIntermediate(
-        Hint, Type, typeOf(F->text({Function, ")"}, standIn(Range)), ""),
+        Hint, Type, typeOf(F->primitive(Function, standIn(Range))),
         Facts.iterator(Loop));
     add(ir::Instruction::define(Var, Value));
     enterScope(Var);
     return Var;
   };
   ir::Variable *At =
-      Iterator("at", "unrecurse::beginOf(", Loop->getBeginStmt());
-  ir::Variable *Last = Iterator("end", "unrecurse::endOf(", Loop->getEndStmt());
+      Iterator("at", Primitive::RangeBegin, Loop->getBeginStmt());
+  ir::Variable *Last = Iterator("end", Primitive::RangeEnd, Loop->getEndStmt());
   auto Effectful = [&](ArrayRef<StringRef> Parts,
                        ArrayRef<const ir::Expr *> Operands) {
-    ir::Expr E = *F->text(Parts, Operands);
-    E.ReadsMemory = E.HasSideEffects = true;
-    return F->add(std::move(E));
+    return F->withEffects(F->text(Parts, Operands));
   };
 
   auto Test = [&](ir::Block *True, ir::Block *False) {

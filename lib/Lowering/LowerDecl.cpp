@@ -60,7 +60,7 @@ ir::Variable *Lowerer::declare(const VarDecl *Var, const Declarator &Parts,
   bool IsRespelled =
       Parameter && (HasAuto || isSpelledDifferentlyInside(Parameter, Made));
   if (IsRespelled) {
-    Made.Ty = {.Prefix = typeOf(F->text(Var->getName()), ""),
+    Made.Ty = {.Prefix = typeOf(F->text(Var->getName())),
                .Bytes = Object.Bytes};
     Made.CannotHoist.reset();
   }
@@ -163,7 +163,9 @@ void Lowerer::keepConstantUses(ir::Variable &Made, const VarDecl *Var) {
         !Seen->mightBeUsableInConstantExpressions(Context) &&
         Source[Token + 1].is(tok::period))
       Source.substitute(
-          Token, F->text("unrecurse::Auto<decltype(" + Made.Name + ")>()"));
+          Token, F->text({"", "()"},
+                         F->primitive(Primitive::Decayed,
+                                      F->text("decltype(" + Made.Name + ")"))));
     else
       Made.CannotBind =
           obstacle(Source[Token].getLocation(),
@@ -190,7 +192,7 @@ ir::Variable *Lowerer::addIntermediate(StringRef Hint, QualType Type,
 ir::Variable *Lowerer::addReference(StringRef Hint, const Expr *E) {
   ir::Variable *Var =
       addIntermediate(Hint, Context.getLValueReferenceType(Context.IntTy),
-                      typeOf(unevaluated(E), "", /*Parenthesized=*/true),
+                      typeOf(unevaluated(E), /*Parenthesized=*/true),
                       {.Bytes = sizeof(void *)});
   Var->MayBeReference = E->isTypeDependent() || asWritten(E)->isXValue();
   return Var;

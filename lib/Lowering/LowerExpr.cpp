@@ -105,8 +105,8 @@ void Lowerer::checkEarlyObjects(TokenRange Tokens) {
     if (const auto *Made =
             dyn_cast<CXXUnresolvedConstructExpr>(asWritten(It->second));
         Made && !Pending.contains(It->first) && isEarly(It->first, Tokens))
-      F->Assumptions.insert("!unrecurse::HasDestructor<" +
-                            nameOf(Made->getTypeAsWritten()) + ">::kValue");
+      F->Assumptions.push_back(F->primitive(Primitive::HasNoDestructor,
+                                            print(Made->getTypeAsWritten())));
 }
 
 Lowerer::FullExpression::~FullExpression() {

@@ -55,8 +55,8 @@ ir::Variable *Lowerer::captureCopy(const LambdaExpr *Lambda,
     Object.Escapes = true;
   }
   const ir::Expr *Spelling =
-      F->text({"unrecurse::Referent<", Lambda->isMutable() ? ">" : "> const"},
-              F->typeOf(Original));
+      F->text({"", Lambda->isMutable() ? "" : " const"},
+              F->primitive(Primitive::Referent, F->typeOf(Original)));
   ir::Variable *Copy = addIntermediate(
       "", Var->getType().getNonReferenceType().withConst(), Spelling, Object);
   Copy->Kind = ir::Variable::Role::Local;
@@ -93,7 +93,7 @@ ir::Variable *Lowerer::captureNew(const LambdaExpr *Lambda,
           ? addReference("", Init)
           : addIntermediate("", Var->getType().withConst(),
                             F->text({"", Lambda->isMutable() ? "" : " const"},
-                                    typeOf(unevaluated(Init), "Auto")),
+                                    autoTypeOf(unevaluated(Init))),
                             Object);
   Made->Kind = ir::Variable::Role::Local;
   Made->Name = Var->getName();

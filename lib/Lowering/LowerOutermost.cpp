@@ -9,7 +9,6 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
@@ -109,24 +108,22 @@ void Lowerer::keepOutermostBody() {
 
     unsigned Name = Source.openerOf(Tokens.Last) - 1,
              Begin = Source.invocationOf(Tokens.First).Begin;
-    std::string Object = "this";
-    if (Name != Tokens.First)
-      Object =
-          (Twine(Source[Name - 1].is(tok::arrow) ? "unrecurse::arrow("
-                                                 : "unrecurse::addressOf(") +
-           Text.slice(Begin, Source.invocationOf(Name - 1).Begin) + ")")
-              .str();
+    const ir::Expr *Object =
+        Name == Tokens.First
+            ? F->text("this")
+            : objectPointer(F->text(Text.slice(
+                                Begin, Source.invocationOf(Name - 1).Begin)),
+                            Source[Name - 1].is(tok::arrow));
     unsigned First = Site.Targets.front();
     Body.Pieces.back() += Text.slice(Copied, Begin);
     // As in `return(*inner).hit(r)`.
     if (isAsciiIdentifierContinue(Text[Begin - 1]))
       Body.Pieces.back() += ' ';
-    Body.Callees.push_back(First);
     // One name for all callers is a constant, and takes no registers.
-    Body.Pieces.push_back(llvm::formatv(
-        ", {0}>({1}, {2}, \"{3}\")", llvm::iterator_range(Entering), Object,
-        Layout.memberPointer(First),
-        Layout.rootOf(First)->getQualifiedNameAsString()));
+    Body.Redirects.push_back(
+        {First, Entering, Object, Layout.memberPointer(First, *F),
+         Layout.rootOf(First)->getQualifiedNameAsString()});
+    Body.Pieces.emplace_back();
     Copied = Source.invocationOf(Name).End;
   }
   Body.Pieces.back() +=

@@ -46,9 +46,9 @@ void Lowerer::lowerPack(const ParmVarDecl *Pack) {
     return Refuse(Pack->getLocation(),
                   "the pack '" + Name + "' is always empty in this file",
                   "give a file that passes something in it");
+  std::string Types = "decltype(" + Name + ")...";
   if (IsByValue)
-    F->Assumptions.insert("unrecurse::AreTrivial<decltype(" + Name +
-                          ")...>::kValue");
+    assume(Primitive::AreTrivial, Types);
   if (!Changes)
     return F->Declarations.push_back(
         {ir::Instruction::Kind::Verbatim,
@@ -59,27 +59,26 @@ void Lowerer::lowerPack(const ParmVarDecl *Pack) {
   for (const FunctionDecl *Instance : Input.member().Instances)
     Bytes = std::max(Bytes, Object.Bytes * (Instance->getNumParams() + 1 -
                                             Pattern->getNumParams()));
-  std::string Type = "unrecurse::Pack<decltype(" + Name + ")...>";
+  const ir::Expr *Type = F->primitive(Primitive::PackType, F->text(Types));
   PackValues =
       F->addVariable({.Kind = ir::Variable::Role::Parameter,
                       .Hint = Name,
-                      .Ty = {ir::TypeKind::Class, F->text(Type), "", Bytes},
-                      .Incoming = Type + "::make(" + Name + "...)",
-                      .AssignablePrefix = F->text(Type)});
+                      .Ty = {ir::TypeKind::Class, Type, "", Bytes},
+                      .Incoming = F->primitive(Primitive::MakePack,
+                                               {Type, F->text(Name + "...")}),
+                      .AssignablePrefix = Type});
   F->Parameters.push_back(PackValues);
   F->HasChangingPack = true;
   restorePack();
 }
 
 void Lowerer::restorePack() {
-  if (!PackValues)
-    return;
-  ir::Expr Text = *F->text(
-      {"",
-       (".copyTo(" + Pattern->parameters().back()->getName() + "...)").str()},
-      F->use(PackValues));
-  Text.ReadsMemory = Text.HasSideEffects = true;
-  add({ir::Instruction::Kind::Evaluate, F->add(std::move(Text))});
+  if (PackValues)
+    add({ir::Instruction::Kind::Evaluate,
+         F->withEffects(F->primitive(
+             Primitive::Unpack,
+             {F->use(PackValues),
+              F->text(Pattern->parameters().back()->getName())}))});
 }
 
 /// The arguments that \p Call has for the pack; null if it passes the pack on.
@@ -99,10 +98,8 @@ const ir::Expr *Lowerer::lowerPackArguments(const Expr *Call,
            "give each of them a variable first");
     return nullptr;
   }
-  ir::Expr Text =
-      *F->text({"", "::make(", ")"}, {F->typeOf(PackValues), text(Tokens)});
-  Text.ReadsMemory = Text.HasSideEffects = true;
-  return F->add(std::move(Text));
+  return F->withEffects(
+      F->primitive(Primitive::MakePack, {F->typeOf(PackValues), text(Tokens)}));
 }
 
 } // namespace unrecurse

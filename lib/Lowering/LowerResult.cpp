@@ -45,7 +45,7 @@ void Lowerer::lowerResults() {
         F->addVariable({.Kind = Role::Parameter,
                         .Hint = "out",
                         .Ty = {ir::TypeKind::Pointer, Type, "", sizeof(void *)},
-                        .Incoming = "nullptr",
+                        .Incoming = F->text("nullptr"),
                         .AssignablePrefix = Type});
     F->Parameters.push_back(Out);
     F->ReturnsDirectly = !F->Machine;
@@ -125,7 +125,7 @@ void Lowerer::lowerReturnValue(const ReturnStmt *Return) {
                "' would take one more move and destruction, which have effects",
            "return a temporary, or give the result back through a reference "
            "parameter");
-  deliver(To.Var, F->text({"unrecurse::rvalue(", ")"}, plain(Value)),
+  deliver(To.Var, F->primitive(Primitive::Rvalue, plain(Value)),
           /*IsList=*/false);
 }
 
@@ -134,15 +134,14 @@ void Lowerer::deliver(ir::Variable *To, const ir::Expr *Value, bool IsList) {
   if (To != Out)
     return add(ir::Instruction::define(
         To, Value, IsList ? ir::InitStyle::CopyList : ir::InitStyle::Copy));
-  ir::Expr Text = *F->text({"::new (unrecurse::Place{", "}) ",
-                            IsList ? "" : "(", IsList ? ";" : ");"},
-                           {F->use(Out), OutType, Value});
+  const ir::Expr *Text =
+      F->text({"::new (", ") ", IsList ? "" : "(", IsList ? ";" : ");"},
+              {F->primitive(Primitive::PlaceAt, F->use(Out)), OutType, Value});
   // Leaving the loop destroys what is pinned, in the order that returns would.
   if (F->ReturnsDirectly)
-    Text = *F->text({"if (!", ") return ", ";\n", ""},
-                    {F->use(Out), Value, F->add(std::move(Text))});
-  Text.ReadsMemory = Text.HasSideEffects = true;
-  add({ir::Instruction::Kind::Verbatim, F->add(std::move(Text))});
+    Text =
+        F->text({"if (!", ") return ", ";\n", ""}, {F->use(Out), Value, Text});
+  add({ir::Instruction::Kind::Verbatim, F->withEffects(Text)});
 }
 
 /// An object is built in place as by `T(value)`, which may pick an explicit
@@ -154,10 +153,8 @@ const ir::Expr *Lowerer::asInitializer(const ir::Expr *Value, const Expr *E,
       Source[tokensOf(E).First].is(tok::l_brace) || To->IsMovable ||
       To->Kind == Role::Result || To->Ty.Kind == ir::TypeKind::Reference)
     return Value;
-  ir::Expr Text = *F->text({"[&]() -> ", " { return ", "; }()"},
-                           {To == Out ? OutType : F->typeOf(To), Value});
-  Text.ReadsMemory = Text.HasSideEffects = true;
-  return F->add(std::move(Text));
+  return F->withEffects(F->text({"[&]() -> ", " { return ", "; }()"},
+                                {To == Out ? OutType : F->typeOf(To), Value}));
 }
 
 /// Has the call \p E build its result in \p To.
@@ -173,8 +170,7 @@ void Lowerer::lowerCallInto(const Expr *E, Destination To) {
   // It is built after its arguments.
   To.Var->Rank = ++Definitions;
   add({ir::Instruction::Kind::Evaluate,
-       F->text({"", ".constructed(nullptr)"},
-               F->add({.Is = ir::Expr::Kind::Holder, .Var = To.Var}))});
+       F->primitive(Primitive::MarkBuilt, F->holder(To.Var))});
 }
 
 /// For a call whose context would build the result in a place that we cannot

@@ -145,14 +145,13 @@ void Lowerer::joinMachine() {
                              : unsigned(Layout.cycle().Members.size()),
                 .IsSplit = Layout.isSplit(),
                 .RunsOnHost = runsOnHost(Pattern),
-                .TemplateKey = Layout.templateKey()};
-  F->Machine->Callees[Input.Index] = Layout.describe(Input.Index);
+                .TemplateKey = Layout.templateKey(),
+                .IsPerFile = Layout.isPerFile()};
+  F->Machine->Callees[Input.Index] = Layout.describe(Input.Index, *F);
   if (Layout.variants())
-    F->Assumptions.insert(Layout.variants()->isKnown(Pattern));
-  if (Layout.rootOf(Input.Index)) {
-    auto [Before, After] = Layout.lookUpTarget("targetIn", Input.Index);
-    F->Machine->VirtualTarget = Before + After;
-  }
+    F->Assumptions.push_back(F->text(Layout.variants()->isKnown(Pattern)));
+  if (Layout.rootOf(Input.Index))
+    F->Machine->VirtualTarget = Layout.lookUpTarget(Input.Index, *F);
 }
 
 void Lowerer::lowerSelf() {
@@ -175,7 +174,7 @@ void Lowerer::lowerSelf() {
         {.Kind = Kind,
          .Hint = Hint.str(),
          .Ty = {ir::TypeKind::Pointer, Type, "", sizeof(void *)},
-         .Incoming = "this",
+         .Incoming = F->text("this"),
          .AssignablePrefix = Type,
          .NeedsHoisting = true});
   };
@@ -227,7 +226,7 @@ ir::Variable *Lowerer::declareUnnamed(const ParmVarDecl *Parameter) {
   Var->AssignablePrefix = nullptr;
   Var->MayBeReference = Type->isRValueReferenceType();
   if (F->Machine)
-    Var->Incoming = "unrecurse::unnamed<" + printType(Type, Context) + ">()";
+    Var->Incoming = F->primitive(Primitive::AnyValue, Var->Ty.Prefix);
   return Var;
 }
 
@@ -247,7 +246,7 @@ void Lowerer::lowerParameters() {
       Declarator Parts = splitDeclaration(Parameter, Parameter);
       Parts.Style = ir::InitStyle::Copy;
       Var = declare(Parameter, Parts, nullptr);
-      Var->Incoming = Name;
+      Var->Incoming = F->text(Name);
     }
     Var->Kind = Role::Parameter;
     Var->IsBuiltByCaller = IsBuiltByCaller;
@@ -269,7 +268,7 @@ void Lowerer::lowerParameters() {
 void Lowerer::copyToLocal(const ParmVarDecl *Parameter, ir::Variable *Var) {
   ir::Variable Copy = *Var;
   Copy.Kind = Role::Local;
-  Copy.Incoming.clear();
+  Copy.Incoming = nullptr;
   Copy.NeedsHoisting = true;
   Var->Hint = std::exchange(Var->Name, "") + "_argument";
   Var->Escapes = false;

@@ -17,6 +17,8 @@
 
 namespace unrecurse {
 
+using ir::Primitive;
+
 class Lowerer {
 public:
   Lowerer(const LoweringInput &Input, TokenRange Body, ir::Function &Into);
@@ -190,7 +192,7 @@ private:
   bool isInUnparsedText(llvm::StringRef Name);
   bool canRename(const clang::NamedDecl *D);
   void rename(const clang::NamedDecl *D);
-  const ir::Expr *guardAlias(const ir::Expr *Name, const ir::Expr *Text);
+
   std::string freshName(llvm::StringRef Hint);
 
   // LowerDecl.cpp
@@ -224,11 +226,15 @@ private:
   void checkSpellable(ir::Variable &Var) const;
   const ir::Expr *spellResultType();
   const ir::Expr *print(clang::QualType Type);
-  std::string nameOf(clang::QualType Type) const;
+
   /// \p E for use in a type, where recursive calls stand for their result.
   const ir::Expr *unevaluated(const clang::Expr *E);
-  const ir::Expr *typeOf(const ir::Expr *E, llvm::StringRef Wrapper,
-                         bool Parenthesized = false);
+  /// `decltype(E)`, or `decltype((E))`.
+  const ir::Expr *typeOf(const ir::Expr *E, bool Parenthesized = false);
+  const ir::Expr *autoTypeOf(const ir::Expr *E);
+  /// A pointer to the object that \p Value gives to `->` or to `.`.
+  const ir::Expr *objectPointer(const ir::Expr *Value, bool IsArrow);
+  void assume(Primitive Condition, const llvm::Twine &Type);
   /// An lvalue like \p Var, for use in a type.
   const ir::Expr *standIn(ir::Variable *Var);
   const ir::Expr *referentOf(const ir::Expr *Reference);
@@ -309,7 +315,7 @@ private:
   void assertSameArgument(const CallSite &Site, unsigned Index,
                           const clang::Expr *Argument);
   void assertSameClass(const CallSite &Site);
-  void assertAlike(llvm::StringRef Trait, const ir::Expr *Wanted,
+  void assertAlike(Primitive Trait, const ir::Expr *Wanted,
                    const ir::Expr *Given);
   const ir::Expr *forTypeOnly(const clang::Expr *E);
   void assumeQuietCopy();

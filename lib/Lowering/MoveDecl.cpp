@@ -192,19 +192,6 @@ bool Lowerer::canComeEarlier(const Decl *D) {
          startsUnnoticed(Facts.instanceOf(Var));
 }
 
-/// \p Text declares the alias \p Name, which is `int` where its branch of
-/// `if constexpr` is not taken.
-const ir::Expr *Lowerer::guardAlias(const ir::Expr *Name,
-                                    const ir::Expr *Text) {
-  std::string Picker = freshName("pick");
-  return F->text(
-      {"auto " + Picker + " = [&] {\n  if constexpr (", ") {\n    ",
-       "\n    return unrecurse::Identity<",
-       ">();\n  } else return unrecurse::Identity<int>();\n};\nusing ",
-       " UNRECURSE_MAYBE_UNUSED = typename decltype(" + Picker + "())::Type;"},
-      {CompiledIf, Text, Name, Name});
-}
-
 bool Lowerer::moveBeforeLoop(const DeclStmt *S) {
   TokenRange Tokens = tokensOf(S);
   if (!llvm::all_of(S->decls(), [&](const Decl *D) {
@@ -238,7 +225,9 @@ bool Lowerer::moveBeforeLoop(const DeclStmt *S) {
       F->add(withAccesses(Source.render(Tokens, {}, true), true));
   if (NeedsGuard) {
     unsigned Name = Source.indexOf(S->getSingleDecl()->getLocation());
-    Text = guardAlias(text({Name, Name}), Text);
+    Text = F->primitive(
+        Primitive::GuardedAlias,
+        {F->text(freshName("pick")), CompiledIf, Text, text({Name, Name})});
   }
   // The comments just before it, and after it, go along.
   ir::Block Moved;

@@ -32,9 +32,8 @@ const ir::Expr *Lowerer::promotedTypeOf(const Expr *E, const Expr *Parent) {
     if (!MayBeBitField || !promotesOperands(Parent))
       return nullptr;
     const ir::Expr *Text = unevaluated(E);
-    return typeOf(F->text({"unrecurse::promoter<", ">() ^ (", ")"},
-                          {typeOf(Text, "", /*Parenthesized=*/true), Text}),
-                  "");
+    return typeOf(F->primitive(Primitive::Promote,
+                               {typeOf(Text, /*Parenthesized=*/true), Text}));
   }
 
   const FieldDecl *Field = Member->getSourceBitField();
@@ -47,7 +46,7 @@ const ir::Expr *Lowerer::promotedTypeOf(const Expr *E, const Expr *Parent) {
         Context.hasSameType(E->getType(), Promoted)))
     return nullptr;
   // The compiler decides: Clang does not promote `field++`, and nvcc does.
-  return typeOf(F->text({"+(", ")"}, unevaluated(E)), "");
+  return typeOf(F->text({"+(", ")"}, unevaluated(E)));
 }
 
 } // namespace unrecurse

@@ -13,38 +13,27 @@ using namespace clang;
 
 namespace unrecurse {
 
-namespace {
-
 /// What an argument's type must share with its parameter's, for deduction to
 /// give the same template arguments again.
-enum class Likeness { Value, Pointee, Object };
-
-} // namespace
-
-static Likeness likenessFor(const ParmVarDecl *Parameter) {
+static Primitive likenessFor(const ParmVarDecl *Parameter) {
   QualType Type = Parameter->getType(), Referent = Type.getNonReferenceType();
   if (isForwardingReference(Parameter) ||
       (Type->isLValueReferenceType() && !Referent.isConstQualified()))
-    return Likeness::Object;
+    return Primitive::SameObject;
   return Referent->isPointerType() &&
                  Referent->getPointeeType().isConstQualified()
-             ? Likeness::Pointee
-             : Likeness::Value;
+             ? Primitive::SamePointee
+             : Primitive::SameValue;
 }
 
-/// The runtime's form of areAlike().
-static StringRef traitFor(Likeness Wanted) {
-  return std::array{"SameValue", "SamePointee", "SameObject"}[int(Wanted)];
-}
-
-static bool areAlike(Likeness Wanted, QualType Parameter, QualType Argument,
+static bool areAlike(Primitive Wanted, QualType Parameter, QualType Argument,
                      const ASTContext &Context) {
   auto Compared = [&](QualType Type) {
     Type = Type.getNonReferenceType().getCanonicalType();
-    if (Wanted == Likeness::Object)
+    if (Wanted == Primitive::SameObject)
       return Type;
     Type = Context.getAdjustedParameterType(Type).getUnqualifiedType();
-    return Wanted == Likeness::Pointee && Type->isPointerType()
+    return Wanted == Primitive::SamePointee && Type->isPointerType()
                ? Context.getPointerType(Type->getPointeeType().withConst())
                : Type;
   };
@@ -82,13 +71,13 @@ const ir::Expr *Lowerer::forTypeOnly(const Expr *E) {
   return F->add(std::move(Text));
 }
 
-void Lowerer::assertAlike(StringRef Trait, const ir::Expr *Wanted,
+void Lowerer::assertAlike(Primitive Trait, const ir::Expr *Wanted,
                           const ir::Expr *Given) {
-  ir::Expr Assertion = *F->text(
-      {("static_assert(unrecurse::" + Trait + "<").str(), ", ",
-       ">::kValue,\n              \"rewrite the original again for this "
-       "instantiation\");"},
-      {Wanted, Given});
+  ir::Expr Assertion =
+      *F->text({"static_assert(",
+                ",\n              \"rewrite the original again for this "
+                "instantiation\");"},
+               F->primitive(Trait, {Wanted, Given}));
   Assertion.Summary.emplace();
   add({ir::Instruction::Kind::Verbatim, F->add(std::move(Assertion))});
 }
@@ -101,7 +90,7 @@ void Lowerer::assertSameArgument(const CallSite &Site, unsigned Index,
                                       deducesArguments(*Site.Edges.front()))))
     return;
   // A conversion that was seen shows that this argument decides nothing.
-  Likeness Wanted = likenessFor(Parameter);
+  Primitive Wanted = likenessFor(Parameter);
   for (const CallEdge *Edge : Site.Edges)
     if (const Expr *Given = asWritten(argumentOf(*Edge, Index));
         isa<InitListExpr>(Given) ||
@@ -109,7 +98,7 @@ void Lowerer::assertSameArgument(const CallSite &Site, unsigned Index,
                   Given->getType(), Context))
       return;
   if (const ir::Expr *Given = forTypeOnly(Argument); !Given->NoType)
-    assertAlike(traitFor(Wanted),
+    assertAlike(Wanted,
                 F->Machine ? print(Parameter->getType())
                            : F->typeOf(ParameterVariables[Index]),
                 F->text({"decltype((", "))"}, Given));
@@ -129,10 +118,7 @@ void Lowerer::assertSameClass(const CallSite &Site) {
   const ir::Expr *Given = forTypeOnly(Object);
   if (Given->NoType)
     return;
-  Given = F->text({Site.IsArrow ? "decltype(unrecurse::arrow("
-                                : "decltype(unrecurse::addressOf(",
-                   "))"},
-                  Given);
+  Given = F->text({"decltype(", ")"}, objectPointer(Given, Site.IsArrow));
   const ir::Expr *Own =
       !F->Machine && Self
           ? F->typeOf(Self)
@@ -148,7 +134,7 @@ void Lowerer::assertSameClass(const CallSite &Site) {
             Type->getPointeeOrArrayElementType()->getAsCXXRecordDecl(),
             cast<CXXMethodDecl>(Edge->Callee)->getParent());
       }))
-    return assertAlike(traitFor(Likeness::Pointee), Own, Given);
+    return assertAlike(Primitive::SamePointee, Own, Given);
   if (isOverloaded(Method) || Method->getDescribedTemplate() ||
       Method->isStatic())
     return Refuse(Site.Loc,
@@ -156,11 +142,10 @@ void Lowerer::assertSameClass(const CallSite &Site) {
                   "that hides this one",
                   "cast the object to the function's own class");
   auto MemberOf = [&](const ir::Expr *Pointer) {
-    return F->text({"decltype(&unrecurse::Pointee<",
-                    ">::" + Method->getNameAsString() + ")"},
-                   Pointer);
+    return F->text({"decltype(&", "::" + Method->getNameAsString() + ")"},
+                   F->primitive(Primitive::Pointee, Pointer));
   };
-  assertAlike(traitFor(Likeness::Value), MemberOf(Own), MemberOf(Given));
+  assertAlike(Primitive::SameValue, MemberOf(Own), MemberOf(Given));
 }
 
 void Lowerer::assertSameCallee(const CallSite &Site,
@@ -203,8 +188,7 @@ void Lowerer::assumeQuietCopy() {
              "its vtable is looked up in a copy, which may have effects with "
              "another file's template arguments",
              "hold '" + Seen.getAsString() + "' through a pointer");
-    F->Assumptions.insert(
-        ("unrecurse::IsTrivial<" + Spelled + ">::kValue").str());
+    assume(Primitive::IsTrivial, Spelled);
   };
   for (const FunctionDecl *Instance : Input.member().Instances) {
     const CXXRecordDecl *Class = cast<CXXMethodDecl>(Instance)->getParent();
@@ -235,9 +219,11 @@ void Lowerer::assumeSameInstance(const CallSite &Site, unsigned Index) {
       isForwardingReference(Parameter) && Tokens &&
       Tokens->First == Tokens->Last &&
       Names.ByToken.lookup(Tokens->First).Decl == Parameter)
-    F->Assumptions.insert(
-        ("unrecurse::IsLvalue<decltype(" + Parameter->getName() + ")>::kValue")
-            .str());
+    assume(Primitive::IsLvalue, "decltype(" + Parameter->getName() + ")");
+}
+
+void Lowerer::assume(Primitive Condition, const Twine &Type) {
+  F->Assumptions.push_back(F->primitive(Condition, F->text(Type.str())));
 }
 
 } // namespace unrecurse

@@ -107,9 +107,7 @@ const ir::Expr *Lowerer::spellPrefix(const Declarator &Parts,
     AppendAround(Parts.Specifiers);
     AppendAround({Parts.First, Parts.Name - 1});
   }
-  SmallVector<StringRef> Gaps(Pieces.size() + 1, " ");
-  Gaps.front() = Gaps.back() = "";
-  return F->text(Gaps, Pieces);
+  return F->join(Pieces, " ");
 }
 
 /// The prefix without the `const` that applies to the variable itself, if that
@@ -131,20 +129,19 @@ const ir::Expr *Lowerer::withoutConst(const VarDecl *Var,
   return spellPrefix(Parts, Hole{{Token, Token}, nullptr});
 }
 
-const ir::Expr *Lowerer::typeOf(const ir::Expr *E, StringRef Wrapper,
-                                bool Parenthesized) {
-  const ir::Expr *Type =
-      F->add({.Is = ir::Expr::Kind::TypeOf,
-              .Parts = {Parenthesized ? "decltype((" : "decltype(",
-                        Parenthesized ? "))" : ")"},
-              .Operands = {E}});
-  if (Wrapper.empty())
-    return Type;
-  return F->text({("unrecurse::" + Wrapper + "<").str(), ">"}, Type);
+const ir::Expr *Lowerer::typeOf(const ir::Expr *E, bool Parenthesized) {
+  return F->add({.Is = ir::Expr::Kind::TypeOf,
+                 .Parts = {Parenthesized ? "decltype((" : "decltype(",
+                           Parenthesized ? "))" : ")"},
+                 .Operands = {E}});
+}
+
+const ir::Expr *Lowerer::autoTypeOf(const ir::Expr *E) {
+  return F->primitive(Primitive::Decayed, typeOf(E));
 }
 
 const ir::Expr *Lowerer::standIn(ir::Variable *Var) {
-  return F->text({"unrecurse::resultOf<", " &>()"}, F->typeOf(Var));
+  return F->primitive(Primitive::Declval, F->text({"", " &"}, F->typeOf(Var)));
 }
 
 const ir::Expr *Lowerer::referentOf(const ir::Expr *Reference) {
@@ -152,11 +149,11 @@ const ir::Expr *Lowerer::referentOf(const ir::Expr *Reference) {
   if (Written->Is == ir::Expr::Kind::TypeOfVariable &&
       Written->Var->Ty.Suffix.empty())
     Written = Written->Var->Ty.Prefix;
-  if (Written->Operands.size() == 1 && Written->Parts.back().empty())
+  if (Written->Parts.size() == 2 && Written->Parts.back().empty())
     Written = Written->Operands.front();
   if (Written->Parts.size() != 1 ||
       !StringRef(Written->Parts.back()).ends_with("&"))
-    return F->text({"unrecurse::Referent<", ">"}, Reference);
+    return F->primitive(Primitive::Referent, Reference);
   ir::Expr Object = *Written;
   Object.Parts.back() = StringRef(Object.Parts.back()).rtrim("& ").str();
   return F->add(std::move(Object));
@@ -184,10 +181,10 @@ const ir::Expr *Lowerer::unevaluated(const Expr *E) {
       Lambda && !Type->isDependentType() && !Written->isXValue() &&
       !Type.getCanonicalType()->hasUnnamedOrLocalType() &&
       !StringRef(printType(Type, Context)).contains("(lambda"))
-    return F->text({"unrecurse::resultOf<", ">()"},
-                   print(Written->isLValue()
-                             ? Context.getLValueReferenceType(Type)
-                             : Type));
+    return F->primitive(Primitive::Declval,
+                        print(Written->isLValue()
+                                  ? Context.getLValueReferenceType(Type)
+                                  : Type));
   TokenRange Tokens = tokensOf(E);
   SmallVector<Hole> Holes;
   const auto &Calls = Facts.calls();
@@ -199,7 +196,7 @@ const ir::Expr *Lowerer::unevaluated(const Expr *E) {
     if (auto [Operand, Kept, Holder] = LongOperand;
         Operand && Kept.contains(It->first) && Tokens.contains(Kept)) {
       Holes.push_back(
-          {Kept, F->text({"unrecurse::resultOf<", ">()"}, F->typeOf(Holder))});
+          {Kept, F->primitive(Primitive::Declval, F->typeOf(Holder))});
       It = std::prev(Calls.lower_bound({Kept.Last + 1, 0}));
       continue;
     }
@@ -207,8 +204,7 @@ const ir::Expr *Lowerer::unevaluated(const Expr *E) {
       Holes.pop_back();
     const ir::Expr *Type = resultTypeOf(It->second);
     Holes.push_back(
-        {It->first,
-         Type ? F->text({"unrecurse::resultOf<", ">()"}, Type) : NoValue});
+        {It->first, Type ? F->primitive(Primitive::Declval, Type) : NoValue});
   }
   ir::Expr Text = withAccesses(Source.render(Tokens, Holes));
   if (Lambda)
@@ -220,7 +216,7 @@ const ir::Expr *Lowerer::unevaluated(const Expr *E) {
   return F->add(std::move(Text));
 }
 
-std::string Lowerer::nameOf(QualType Type) const {
+const ir::Expr *Lowerer::print(QualType Type) {
   std::string Text = printType(Type, Context);
   auto HasOldName = [&] {
     SmallVector<StringRef> Words;
@@ -234,15 +230,13 @@ std::string Lowerer::nameOf(QualType Type) const {
     Refuse(Pattern->getLocation(),
            "the type '" + Text + "' has a name that means several things",
            "give each local alias and constant a name of its own");
-  return Text;
+  return typeId(*F, Text);
 }
-
-const ir::Expr *Lowerer::print(QualType Type) { return F->text(nameOf(Type)); }
 
 /// The type of a variable that holds the value of \p E, as written.
 const ir::Expr *Lowerer::valueTypeOf(const Expr *E, const Expr *Parent) {
   if (const ir::Expr *Promoted = promotedTypeOf(E, Parent))
-    return E->isTypeDependent() ? F->text({"unrecurse::Auto<", ">"}, Promoted)
+    return E->isTypeDependent() ? F->primitive(Primitive::Decayed, Promoted)
                                 : Promoted;
   const Expr *Written = asWritten(E)->IgnoreParens();
   const auto *Name = dyn_cast<DeclRefExpr>(Written);
@@ -259,7 +253,7 @@ const ir::Expr *Lowerer::valueTypeOf(const Expr *E, const Expr *Parent) {
   const ir::Expr *Text = unevaluated(E);
   bool IsExact = Written->isPRValue() && !Written->isTypeDependent() &&
                  !Written->getType().hasQualifiers();
-  return typeOf(Text, IsExact ? "" : "Auto");
+  return IsExact ? typeOf(Text) : autoTypeOf(Text);
 }
 
 /// Null if no `decltype` gives what `auto` deduces.
@@ -270,12 +264,12 @@ const ir::Expr *Lowerer::spellAuto(const VarDecl *Var, const Declarator &Parts,
   if (!Auto || !Init || Auto.isConstrained() || Parts.Last != Parts.Name)
     return nullptr;
   if (Auto.isDecltypeAuto())
-    return typeOf(Init, "");
+    return typeOf(Init);
 
   QualType Type = Written.getType();
   const ir::Expr *Deduced = nullptr;
   if (isa<AutoType>(Type.getTypePtr()))
-    Deduced = typeOf(Init, "Auto");
+    Deduced = autoTypeOf(Init);
   else if (!isa<ReferenceType, PointerType>(Type.getTypePtr()) ||
            !Written.getUnqualifiedLoc()
                 .getNextTypeLoc()
@@ -283,12 +277,14 @@ const ir::Expr *Lowerer::spellAuto(const VarDecl *Var, const Declarator &Parts,
                 .getAs<AutoTypeLoc>())
     return nullptr;
   else if (isa<PointerType>(Type.getTypePtr()))
-    Deduced = typeOf(Init, "Pointee");
+    Deduced = F->primitive(Primitive::Pointee, typeOf(Init));
   else if (isa<RValueReferenceType>(Type.getTypePtr()) &&
            !Facts.variable(Var).OwnsTemporary)
-    Deduced = typeOf(Init, "Same", /*Parenthesized=*/true);
+    Deduced =
+        F->primitive(Primitive::TypeId, typeOf(Init, /*Parenthesized=*/true));
   else
-    Deduced = typeOf(Init, "Referent", /*Parenthesized=*/true);
+    Deduced =
+        F->primitive(Primitive::Referent, typeOf(Init, /*Parenthesized=*/true));
   unsigned Token = Source.indexOf(Auto.getNameLoc());
   return spellPrefix(Parts, Hole{{Token, Token}, Deduced});
 }

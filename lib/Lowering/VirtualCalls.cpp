@@ -18,7 +18,7 @@ using namespace clang;
 
 namespace unrecurse {
 
-constexpr const char *ByClass = "unrecurse::ByClass()";
+using ir::Primitive;
 
 /// Null if \p Method overrides functions of unrelated bases.
 static const CXXMethodDecl *findRoot(const CXXMethodDecl *Method) {
@@ -105,56 +105,27 @@ static bool isOwnPrototype(const CXXRecordDecl *Class) {
   return !Class->isAbstract() && copiesOnlyBytes(Class);
 }
 
-/// The members of a subclass that shares the slot of \p Target, is not
-/// abstract, and is harmless to copy. Absent if none can be written.
-static std::optional<std::string> prototypeFor(const CXXMethodDecl *Target,
-                                               StringRef Base) {
+/// Whether an object that has \p Target in its vtable can be made unnoticed,
+/// if need be of a subclass.
+static bool hasPrototype(const CXXMethodDecl *Target) {
   const CXXRecordDecl *Class = Target->getParent();
-  const ASTContext &Context = Class->getASTContext();
+  if (isOwnPrototype(Class))
+    return true;
   const CXXDestructorDecl *Destructor = Class->getDestructor();
   if (Class->isEffectivelyFinal() || Target->isTemplateInstantiation() ||
       (Destructor && Destructor->getAccess() == AS_private))
-    return std::nullopt;
-
-  auto List = [&](const FunctionDecl *Function, StringRef Before,
-                  StringRef After) {
-    return llvm::join(
-        llvm::map_range(
-            Function->parameters(),
-            [&](const ParmVarDecl *Parameter) {
-              return (Before + printType(Parameter->getType(), Context) + After)
-                  .str();
-            }),
-        ", ");
-  };
-  std::string Members;
+    return false;
   if (!copiesOnlyBytes(Class)) {
     const CXXConstructorDecl *Storing = findStoringConstructor(Class);
     if (!Storing || (Storing->isUserProvided() && spaceOf(Storing).empty() &&
                      !spaceOf(Target).empty()))
-      return std::nullopt;
-    Members = "  " +
-              spaceOf(Storing->isUserProvided() ? cast<FunctionDecl>(Storing)
-                                                : Target) +
-              "ur_Prototype(const ur_Prototype &) : " + Base.str() + "(" +
-              List(Storing, "unrecurse::Same<", ">()") + ") {}\n";
+      return false;
   }
-  for (const CXXMethodDecl *Pure : pureFunctionsOf(Class)) {
-    if (spaceOf(Pure) != spaceOf(Target) || isa<CXXConversionDecl>(Pure) ||
-        Pure->isVariadic() || Pure->isVolatile() ||
-        Pure->getRefQualifier() != RQ_None)
-      return std::nullopt;
-    Members += "  " + spaceOf(Pure) +
-               printType(Pure->getReturnType(), Context) + " " +
-               Pure->getNameAsString() + "(" + List(Pure, "", "") +
-               (Pure->isConst() ? ") const" : ")") +
-               " noexcept override { __builtin_unreachable(); }\n";
-  }
-  return Members;
-}
-
-static bool hasPrototype(const CXXMethodDecl *Target) {
-  return isOwnPrototype(Target->getParent()) || prototypeFor(Target, "");
+  return llvm::none_of(pureFunctionsOf(Class), [&](const CXXMethodDecl *Pure) {
+    return spaceOf(Pure) != spaceOf(Target) || isa<CXXConversionDecl>(Pure) ||
+           Pure->isVariadic() || Pure->isVolatile() ||
+           Pure->getRefQualifier() != RQ_None;
+  });
 }
 
 /// Only the host has `typeid`, and no object is of an abstract class.
@@ -227,38 +198,79 @@ static std::string printClassOf(const CXXMethodDecl *Method) {
       Method->getASTContext());
 }
 
-static std::string pointerTo(const CXXMethodDecl *Method) {
-  std::string Pointer =
-      "&" + printClassOf(Method) + "::" + Method->getNameAsString();
+static const ir::Expr *pointerTo(const CXXMethodDecl *Method, ir::Function &F) {
+  const ir::Expr *Pointer =
+      F.text("&" + printClassOf(Method) + "::" + Method->getNameAsString());
   if (Method->getParent()->lookup(Method->getDeclName()).isSingleResult())
     return Pointer;
-  return "static_cast<unrecurse::Member<" + printClassOf(Method) + ", " +
-         printType(Method->getType(), Method->getASTContext()) + ">>(" +
-         Pointer + ")";
+  const ir::Expr *Type = F.primitive(
+      Primitive::MemberPointer,
+      {F.text(printClassOf(Method)),
+       typeId(F, printType(Method->getType(), Method->getASTContext()))});
+  return F.text({"static_cast<", ">(", ")"}, {Type, Pointer});
 }
 
-std::string CycleLayout::memberPointer(unsigned Index) const {
-  return ComparesClasses ? ByClass : pointerTo(rootOf(Index));
+const ir::Expr *CycleLayout::memberPointer(unsigned Index,
+                                           ir::Function &F) const {
+  return ComparesClasses ? F.primitive(Primitive::ByClass)
+                         : pointerTo(rootOf(Index), F);
 }
 
-std::pair<std::string, std::string>
-CycleLayout::lookUpTarget(StringRef Function, unsigned Index) const {
+/// A subclass of \p Base that shares the slot of \p Target, is not abstract,
+/// and is harmless to copy.
+static const ir::Expr *definePrototype(const CXXMethodDecl *Target,
+                                       const std::string &Base,
+                                       ir::Function &F) {
+  const CXXRecordDecl *Class = Target->getParent();
+  auto Print = [&](QualType Type) {
+    return typeId(F, printType(Type, Class->getASTContext()));
+  };
+  SmallVector<const ir::Expr *> Members;
+  if (!copiesOnlyBytes(Class)) {
+    const FunctionDecl *Storing = findStoringConstructor(Class);
+    SmallVector<const ir::Expr *> Zeros;
+    for (const ParmVarDecl *Parameter : Storing->parameters())
+      Zeros.push_back(
+          F.text({"", "()"},
+                 F.primitive(Primitive::TypeId, Print(Parameter->getType()))));
+    Members.push_back(
+        F.text({"  " + spaceOf(Storing->isUserProvided() ? Storing : Target) +
+                    "ur_Prototype(const ur_Prototype &) : " + Base + "(",
+                ") {}\n"},
+               F.join(Zeros, ", ")));
+  }
+  for (const CXXMethodDecl *Pure : pureFunctionsOf(Class)) {
+    SmallVector<const ir::Expr *> Types;
+    for (const ParmVarDecl *Parameter : Pure->parameters())
+      Types.push_back(Print(Parameter->getType()));
+    Members.push_back(
+        F.text({"  " + spaceOf(Pure), " " + Pure->getNameAsString() + "(",
+                std::string(Pure->isConst() ? ") const" : ")") +
+                    " noexcept override { __builtin_unreachable(); }\n"},
+               {Print(Pure->getReturnType()), F.join(Types, ", ")}));
+  }
+  return F.text({"struct ur_Prototype final : " + Base + " {\n", "};"},
+                F.join(Members));
+}
+
+const ir::Expr *CycleLayout::lookUpTarget(unsigned Index, ir::Function &F,
+                                          const ir::Expr *Object) const {
   const CycleMember &Member = C.Members[Index];
   const auto *Target = cast<CXXMethodDecl>(Member.Instances.front());
+  const ir::Expr *Slot =
+      ComparesClasses || rootOf(Index)->getAccess() == AS_public
+          ? memberPointer(Index, F)
+          : pointerTo(Target, F);
+  auto LookUpIn = [&](StringRef Class) {
+    return Object
+               ? F.primitive(Primitive::IsTarget, {F.text(Class), Object, Slot})
+               : F.primitive(Primitive::TargetIn, {F.text(Class), Slot});
+  };
   std::string Class = printClassOf(cast<CXXMethodDecl>(Member.Definition));
-  std::string Start = "unrecurse::" + Function.str() + "<",
-              End = pointerTo(rootOf(Index)->getAccess() == AS_public
-                                  ? rootOf(Index)
-                                  : Target) +
-                    ")";
-  if (ComparesClasses)
-    return {Start + Class + ">(", ByClass + std::string(")")};
-  if (isOwnPrototype(Target->getParent()))
-    return {Start + Class + ">(", End};
-  return {"[&] { struct ur_Prototype final : " + Class + " {\n" +
-              prototypeFor(Target, Class).value_or("") + "}; return " + Start +
-              "ur_Prototype>(",
-          End + "; }()"};
+  if (ComparesClasses || isOwnPrototype(Target->getParent()))
+    return LookUpIn(Class);
+  return F.text({"[&] { ", " return ", "; }()"},
+                {definePrototype(Target, Class, F), LookUpIn("ur_Prototype")});
 }
 
 } // namespace unrecurse

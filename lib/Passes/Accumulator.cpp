@@ -82,6 +82,9 @@ private:
   }
 
   static std::string spell(const Expr *Type) {
+    if (Type->Does)
+      return utostr(unsigned(*Type->Does)) + "<" +
+             join(map_range(Type->Operands, spell), ", ") + ">";
     if (Type->Parts.empty())
       return "decltype(" + Type->Var->Name + ")";
     std::string Text = Type->Parts.front();

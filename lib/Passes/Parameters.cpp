@@ -90,6 +90,7 @@ bool recomputeCounters(Function &F) {
       Expr Undo = *withoutParentheses(sourceOf(B->Last.Arguments[Index], F));
       Undo.Op = Undo.Op == Operator::Add ? Operator::Subtract : Operator::Add;
       Undo.Parts = {"", " " + spelling(Undo.Op).str() + " ", ""};
+      Undo.Does.reset();
       auto &Resumed = B->Last.Targets.front()->Instructions;
       Resumed.insert(Resumed.begin(),
                      Instruction::define(Parameter, F.add(std::move(Undo)))

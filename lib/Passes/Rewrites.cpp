@@ -45,7 +45,7 @@ bool areSame(const Expr *A, const Expr *B) {
   if (!A || !B)
     return A == B;
   return A->Is == B->Is && A->Var == B->Var && A->Parts == B->Parts &&
-         equal(A->Operands, B->Operands, areSame) &&
+         A->Does == B->Does && equal(A->Operands, B->Operands, areSame) &&
          equal(A->Accesses, B->Accesses, [](const Access &X, const Access &Y) {
            return X.Where.Var == Y.Where.Var;
          });

@@ -133,8 +133,7 @@ static void order(Function &F, const HeldCall &First, const HeldCall &Second,
                   const Expr *Size, Block *&B) {
   Block *Swap = F.addBlock("Swap"), *After = F.addBlock("Sorted");
   auto Exchange = [&](Variable *Left, Variable *Right) {
-    Expr Text = *F.text({"unrecurse::swapValues(", ", ", ")"},
-                        {F.use(Left), F.use(Right)});
+    Expr Text = *F.primitive(Primitive::Swap, {F.use(Left), F.use(Right)});
     for (Variable *Var : {Left, Right})
       Text.Accesses.push_back(
           {.Where = {Var, "", Var->Ty.Bytes}, .MayWrite = true});

@@ -79,10 +79,10 @@ static const Expr *speculateOperation(Expr Safe, Function &F) {
   if (Safe.Is != Expr::Kind::Binary || Left->Ty != Safe.Ty ||
       Right->Ty != TypeKind::Integer)
     return nullptr;
-  StringRef Wrapping = Safe.Op == Add        ? "wrappingAdd"
-                       : Safe.Op == Subtract ? "wrappingSubtract"
-                                             : "wrappingMultiply";
-  Safe.Parts = {("unrecurse::" + Wrapping + "(").str(), ", ", ")"};
+  Safe.Does = Safe.Op == Add        ? Primitive::WrappingAdd
+              : Safe.Op == Subtract ? Primitive::WrappingSubtract
+                                    : Primitive::WrappingMultiply;
+  Safe.Parts.clear();
   Safe.Operands = {promoted(Left, F), promoted(Right, F)};
   return F.add(std::move(Safe));
 }

@@ -68,6 +68,8 @@ static std::string besideConstantBody(const FunctionDecl *Function,
             : "(defined(__CUDA_ARCH__) || !defined(__CUDACC__)) && " + Guard;
   const ASTContext &Context = Function->getASTContext();
   std::string Type = printType(Function->getReturnType(), Context);
+  if (surroundsName(Type))
+    Type = spell(ir::Primitive::TypeId, Type);
   bool IsDeduced = Function->getReturnType()->isUndeducedType();
   std::string Lambda = "[&]()" + (IsDeduced ? "" : " -> " + Type) + " {\n" +
                        Loop.str() + Indent + "}();\n";

@@ -32,6 +32,8 @@ struct EmittedBody {
 EmittedBody emitBody(const ir::Function &F, const StackPlan &Plan,
                      const BodyStyle &Style);
 
+std::string spell(ir::Primitive Does, llvm::ArrayRef<std::string> Operands);
+
 } // namespace unrecurse
 
 #endif // UNRECURSE_EMISSION_EMIT_H

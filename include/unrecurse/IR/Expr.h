@@ -109,7 +109,7 @@ struct Variable {
   std::string Hint;
   Type Ty;
   /// A parameter's value in the outermost call.
-  std::string Incoming;
+  const Expr *Incoming = nullptr;
   /// Its declaration up to the initialiser, for when it stays in one step.
   const Expr *Declarator = nullptr;
   /// Its type without top-level const, if it can be declared before the loop
@@ -180,6 +180,11 @@ struct Access {
   bool IsUnparsed = false;
 };
 
+enum class Primitive {
+#define PRIMITIVE(Name) Name,
+#include "unrecurse/IR/Primitives.def"
+};
+
 struct Expr {
   enum class Kind {
     Variable,
@@ -221,6 +226,8 @@ struct Expr {
 
   /// The text around the operands: one more part than there are operands.
   llvm::SmallVector<std::string, 1> Parts;
+  /// What is done with the operands, in place of such text.
+  std::optional<Primitive> Does;
   llvm::SmallVector<const Expr *, 2> Operands;
 
   // Effects of its own text, not counting its operands.

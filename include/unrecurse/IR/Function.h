@@ -170,9 +170,20 @@ struct Block {
 /// A function of a machine, as the others see it.
 struct Callee {
   unsigned Index = 0;
-  std::string Hint, Signature;
+  std::string Hint;
+  /// Its types, as any caller can spell them. The object's pointer comes first.
+  const Expr *Result = nullptr;
+  llvm::SmallVector<const Expr *> Parameters;
+  /// It takes one more argument, which says where to build the result.
+  bool BuildsResult = false;
   /// A constant expression for its place in the machine.
   std::string Number;
+};
+
+struct TemplateParameter {
+  std::string Name;
+  bool IsType = true;
+  bool operator==(const TemplateParameter &) const = default;
 };
 
 /// A function's place in the one loop that a cycle of several shares.
@@ -181,19 +192,29 @@ struct Part {
   /// A file may have some of the functions only.
   bool IsSplit = false;
   bool RunsOnHost = false;
-  /// Further arguments of the machine's type, each after a comma.
-  std::string TemplateKey;
+  /// Those whose arguments all functions of one loop have in common.
+  std::vector<TemplateParameter> TemplateKey;
+  /// Another file's cycle of the same name may run other code.
+  bool IsPerFile = false;
   /// What a virtual call's target is compared with, if one can land here.
-  std::string VirtualTarget;
+  const Expr *VirtualTarget = nullptr;
   /// Those that it calls, and itself.
   std::map<unsigned, Callee> Callees;
 
   /// A body for outermost calls, which enters the machine only when a virtual
-  /// call nests. Between the pieces of its text goes the start of a redirect to
-  /// each of Callees.
+  /// call nests. Between the pieces of its text go the Redirects.
   struct NativeBody {
+    /// Takes the place of `object->name`.
+    struct Redirect {
+      unsigned Callee;
+      /// The functions for which it enters the loop.
+      std::vector<unsigned> Targets;
+      const Expr *Object, *Slot;
+      /// As overflow messages give it.
+      std::string Name;
+    };
     std::vector<std::string> Pieces;
-    std::vector<unsigned> Callees;
+    std::vector<Redirect> Redirects;
     /// How many such bodies may be on the native stack when the loop starts.
     unsigned Depth = 1;
   };
@@ -220,7 +241,8 @@ public:
   /// Types, constants and static variables, which go before the loop.
   std::vector<Instruction> Declarations;
   /// Conditions on template arguments, without which the loop would be wrong.
-  std::set<std::string> Assumptions;
+  std::vector<const Expr *> Assumptions;
+
   /// Absent for a loop in place.
   std::optional<Part> Machine;
   SourceLoc Loc = 0;
@@ -261,8 +283,15 @@ public:
   /// Generated text around \p Operands.
   const Expr *text(llvm::ArrayRef<llvm::StringRef> Parts,
                    llvm::ArrayRef<const Expr *> Operands);
+  const Expr *join(llvm::ArrayRef<const Expr *> Operands,
+                   llvm::StringRef Separator = "");
+  const Expr *primitive(Primitive Does,
+                        llvm::ArrayRef<const Expr *> Operands = {});
+  /// \p E, as something that may read and write any memory.
+  const Expr *withEffects(const Expr *E);
   const Expr *use(Variable *Var, bool AsRvalue = false);
   const Expr *typeOf(Variable *Var);
+  const Expr *holder(Variable *Var);
 
   std::deque<Variable> &variables() { return Variables; }
   const std::deque<Variable> &variables() const { return Variables; }

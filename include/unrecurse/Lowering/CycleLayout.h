@@ -22,6 +22,10 @@ namespace unrecurse {
 
 /// \p Type as it can be written anywhere after its declaration.
 std::string printType(clang::QualType Type, const clang::ASTContext &Context);
+/// Whether such text goes around a name, as an array's does, and not before it.
+bool surroundsName(llvm::StringRef Type);
+/// Such text, in a form that can stand before a name.
+const ir::Expr *typeId(ir::Function &F, llvm::StringRef Type);
 /// The template that \p Function was made from, or else itself.
 const clang::FunctionDecl *patternOf(const clang::FunctionDecl *Function);
 
@@ -51,8 +55,8 @@ public:
   bool isSplit() const { return IsSplit; }
   /// Another file's machine of the same name may run other code.
   bool isPerFile() const;
-  /// The template arguments that tell one machine from another.
-  std::string templateKey() const;
+  /// The template parameters whose arguments its functions have in common.
+  std::vector<ir::TemplateParameter> templateKey() const;
 
   /// \p Function is a member's definition, or one of its instances.
   std::optional<unsigned> indexOf(const clang::FunctionDecl *Function) const;
@@ -65,7 +69,7 @@ public:
   bool isInnerLambda(const clang::FunctionDecl *Function) const;
   /// That member's instance, for such a lambda; else \p Function.
   const clang::FunctionDecl *ownerOf(const clang::FunctionDecl *Function) const;
-  ir::Callee describe(unsigned Index) const;
+  ir::Callee describe(unsigned Index, ir::Function &F) const;
   /// Whether a member builds its result where its caller wants it.
   bool buildsResultInPlace(unsigned Index) const;
   /// Whether the caller makes the object that a parameter of a member is.
@@ -78,15 +82,16 @@ public:
   /// Virtual calls go by their object's class, as a vtable is out of reach.
   bool comparesClasses() const { return ComparesClasses; }
   /// `&Base::function` for such a member, or what stands for it.
-  std::string memberPointer(unsigned Index) const;
-  /// The text around the arguments of the runtime's \p Function, which looks up
-  /// such a member in a vtable.
-  std::pair<std::string, std::string> lookUpTarget(llvm::StringRef Function,
-                                                   unsigned Index) const;
+  const ir::Expr *memberPointer(unsigned Index, ir::Function &F) const;
+  /// What such a member's class has in its vtable; or, given an \p Object,
+  /// whether a call on that goes there.
+  const ir::Expr *lookUpTarget(unsigned Index, ir::Function &F,
+                               const ir::Expr *Object = nullptr) const;
 
 private:
-  static std::string keyOf(const clang::FunctionDecl *Function,
-                           llvm::ArrayRef<unsigned> Omitted = {});
+  static std::vector<ir::TemplateParameter>
+  keyOf(const clang::FunctionDecl *Function,
+        llvm::ArrayRef<unsigned> Omitted = {});
   void findRoots();
   bool shouldCompareClasses() const;
   std::optional<ir::Obstacle> checkVirtualCall(const CallEdge &Edge) const;

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Spells the IR's primitives as calls of the runtime.
+
+#include "unrecurse/Emission/Emit.h"
+
+using namespace llvm;
+
+namespace unrecurse {
+
+namespace spelling {
+// `$0` stands for the first operand.
+constexpr StringRef AddressOf = "unrecurse::addressOf($0)";
+constexpr StringRef Arrow = "unrecurse::arrow($0)";
+constexpr StringRef Rvalue = "unrecurse::rvalue($0)";
+constexpr StringRef Declval = "unrecurse::resultOf<$0>()";
+constexpr StringRef AnyValue = "unrecurse::unnamed<$0>()";
+constexpr StringRef RangeBegin = "unrecurse::beginOf($0)";
+constexpr StringRef RangeEnd = "unrecurse::endOf($0)";
+constexpr StringRef Promote = "unrecurse::promoter<$0>() ^ ($1)";
+constexpr StringRef WrappingAdd = "unrecurse::wrappingAdd($0, $1)";
+constexpr StringRef WrappingSubtract = "unrecurse::wrappingSubtract($0, $1)";
+constexpr StringRef WrappingMultiply = "unrecurse::wrappingMultiply($0, $1)";
+constexpr StringRef Swap = "unrecurse::swapValues($0, $1)";
+constexpr StringRef MakePack = "$0::make($1)";
+constexpr StringRef Unpack = "$0.copyTo($1...)";
+constexpr StringRef PlaceAt = "unrecurse::Place{$0}";
+constexpr StringRef PlaceIn = "$0.place()";
+constexpr StringRef AddressIn = "$0.place().address";
+constexpr StringRef MarkBuilt = "$0.constructed(nullptr)";
+constexpr StringRef IsPresent = "unrecurse::hasPart<$0>($1)";
+constexpr StringRef SelectTarget =
+    "unrecurse::findsPart<$0>($1, unrecurse::targetOf($2, $3))";
+constexpr StringRef IsTarget = "unrecurse::landsIn<$0>($1, $2)";
+constexpr StringRef TargetIn = "unrecurse::targetIn<$0>($1)";
+constexpr StringRef ByClass = "unrecurse::ByClass()";
+constexpr StringRef TypeId = "unrecurse::Same<$0>";
+constexpr StringRef Decayed = "unrecurse::Auto<$0>";
+constexpr StringRef Referent = "unrecurse::Referent<$0>";
+constexpr StringRef Pointee = "unrecurse::Pointee<$0>";
+constexpr StringRef ValueOrReference = "unrecurse::Operand<$0>";
+constexpr StringRef MemberPointer = "unrecurse::Member<$0, $1>";
+constexpr StringRef PackType = "unrecurse::Pack<$0>";
+constexpr StringRef SameValue = "unrecurse::SameValue<$0, $1>::kValue";
+constexpr StringRef SamePointee = "unrecurse::SamePointee<$0, $1>::kValue";
+constexpr StringRef SameObject = "unrecurse::SameObject<$0, $1>::kValue";
+constexpr StringRef IsTrivial = "unrecurse::IsTrivial<$0>::kValue";
+constexpr StringRef AreTrivial = "unrecurse::AreTrivial<$0>::kValue";
+constexpr StringRef IsLvalue = "unrecurse::IsLvalue<$0>::kValue";
+constexpr StringRef HasNoDestructor = "!unrecurse::HasDestructor<$0>::kValue";
+constexpr StringRef BindingDeclarator = "UNRECURSE_MAYBE_UNUSED auto &$0";
+constexpr StringRef PartGetter =
+    "auto $0 = [](auto &$1) {\n  auto &[$2] = $1;\n"
+    "  return unrecurse::addressOf($3);\n};";
+constexpr StringRef GuardedAlias =
+    "auto $0 = [&] {\n  if constexpr ($1) {\n    $2\n"
+    "    return unrecurse::Identity<$3>();\n"
+    "  } else return unrecurse::Identity<int>();\n};\n"
+    "using $3 UNRECURSE_MAYBE_UNUSED = typename decltype($0())::Type;";
+constexpr StringRef DeducedAlias =
+    "UNRECURSE_MAYBE_UNUSED auto $0 = [&] {\n$1"
+    "  return unrecurse::Identity<unrecurse::Auto<decltype($2)>>();\n"
+    "};\nusing $3 = typename decltype($0())::Type;";
+} // namespace spelling
+
+std::string spell(ir::Primitive Does, ArrayRef<std::string> Operands) {
+  static constexpr StringRef Patterns[] = {
+#define PRIMITIVE(Name) spelling::Name,
+#include "unrecurse/IR/Primitives.def"
+  };
+  std::string Text;
+  for (StringRef Rest = Patterns[unsigned(Does)];;) {
+    auto [Before, After] = Rest.split('$');
+    Text += Before;
+    if (After.empty())
+      return Text;
+    Text += Operands[After.front() - '0'];
+    Rest = After.drop_front();
+  }
+}
+
+} // namespace unrecurse

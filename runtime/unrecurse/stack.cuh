@@ -9,6 +9,14 @@
 
 #include "support/warnings.cuh"
 
+// The newest format of generated code that this runtime takes. It takes all
+// older ones too.
+#define UNRECURSE_RUNTIME_FORMAT 2
+#define UNRECURSE_NEEDS_RUNTIME_FORMAT(format)                                 \
+  static_assert((format) <= UNRECURSE_RUNTIME_FORMAT,                          \
+                "a newer unrecurse wrote this loop; compile it with that "     \
+                "release's runtime")
+
 // Keeps the user's `#pragma pack` from misaligning what a loop declares.
 #define UNRECURSE_BEGIN_UNPACKED _Pragma("pack(push)") _Pragma("pack()")
 #define UNRECURSE_END_UNPACKED _Pragma("pack(pop)")
@@ -21,6 +29,7 @@ UNRECURSE_BEGIN_QUIET
 
 #include "api/attributes.cuh"
 #include "api/set_arena.cuh"
+#include "compat/format1.cuh"
 #include "cycles/part.cuh"
 #include "memory/stack_limit.cuh"
 #include "owners/links.cuh"
@@ -32,6 +41,7 @@ UNRECURSE_BEGIN_QUIET
 #include "stacks/pinned_stack.cuh"
 #include "stacks/pool_stack.cuh"
 #include "stacks/shared_stack.cuh"
+#include "stacks/then_native.cuh"
 #include "stacks/warp_sharing.cuh"
 #include "stacks/warp_stack.cuh"
 #include "values/flexible.cuh"

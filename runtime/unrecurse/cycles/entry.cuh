@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The ways into a Machine from ordinary code, and how values get in and out.
+// The ways into a cycle's machine from ordinary code, and how values get in and
+// out.
 
 #ifndef UNRECURSE_ENTRY_CUH
 #define UNRECURSE_ENTRY_CUH
 
-#include "socket.cuh"
+#include "dispatch.cuh"
 
 namespace unrecurse {
 namespace detail {
@@ -44,9 +45,9 @@ template <> struct Receiver<void> {
 
 UNRECURSE_ANY_SPACE
 template <class Returned, class Owner>
-UNRECURSE_INLINE Returned run(Owner &machine) {
+UNRECURSE_INLINE Returned run(Machine<Owner> &machine) {
   do
-    Parts<0, Owner::kPartCount>::tryAll(machine);
+    Parts<0, Owner::kPartCount>::template tryAll<Owner>(machine);
   while (machine.resume());
   return Receiver<Returned>::take(machine);
 }
@@ -57,7 +58,7 @@ template <class Owner> struct Message {
   UNRECURSE_INLINE void readResult(Result &result) const {
     detail::unpack<0>(io, result);
   }
-  decltype(Owner::io) io;
+  Words<LayoutOf<Owner>::kIoWords> io;
 };
 
 } // namespace detail
@@ -68,9 +69,9 @@ struct Inlined {
   template <class Owner, class Returned, class... Wires>
   static UNRECURSE_INLINE Returned run(const char *function, unsigned step,
                                        const Wires &...arguments) {
-    typename Owner::FrameStorage frames;
-    typename Owner::RecordStorage records;
-    Owner machine(frames, records, function);
+    typename detail::Machine<Owner>::Frames frames;
+    typename detail::Machine<Owner>::Records records;
+    detail::Machine<Owner> machine(frames, records, function);
     machine.send(arguments...);
     machine.nextStep = step;
     return detail::run<Returned>(machine);
@@ -95,9 +96,9 @@ private:
   template <class Owner>
   static UNRECURSE_NOT_INLINE(kMaxRegisters) void exchange(
       const char *function, unsigned step, detail::Message<Owner> &message) {
-    typename Owner::FrameStorage frames;
-    typename Owner::RecordStorage records;
-    Owner machine(frames, records, function);
+    typename detail::Machine<Owner>::Frames frames;
+    typename detail::Machine<Owner>::Records records;
+    detail::Machine<Owner> machine(frames, records, function);
     machine.io = message.io;
     machine.nextStep = step;
     detail::run<void>(machine);
@@ -134,10 +135,10 @@ struct Redirect<Owner, Returned(Pointer, Parameters...), Member, Where,
   static UNRECURSE_INLINE Returned enter(Inlined, const char *function,
                                          Member member, Pointer object,
                                          Parameters... arguments) {
-    typename Owner::FrameStorage frames;
-    typename Owner::RecordStorage records;
-    Owner machine(frames, records, function);
-    if (!unrecurse::findsPart<kIndices...>(machine,
+    typename Machine<Owner>::Frames frames;
+    typename Machine<Owner>::Records records;
+    Machine<Owner> machine(frames, records, function);
+    if (!unrecurse::findsPart<kIndices...>(static_cast<Owner &>(machine),
                                            unrecurse::targetOf(object, member)))
       return (object->*member)(static_cast<Parameters &&>(arguments)...);
     machine.send(object, Sender<Parameters>::wire(arguments)...);

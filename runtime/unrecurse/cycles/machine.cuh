@@ -9,7 +9,7 @@
 #define UNRECURSE_MACHINE_CUH
 
 #include "../stacks/depth_record.cuh"
-#include "../stacks/pinned_stack.cuh"
+#include "layout.cuh"
 #include "virtual_call.cuh"
 
 namespace unrecurse {
@@ -55,37 +55,15 @@ UNRECURSE_INLINE auto finishPush(Any &stack, int)
 }
 template <class Any> UNRECURSE_INLINE void finishPush(Any &, long) {}
 
+template <class Owner> class Machine;
+
+// All of the machine that a function sees a part of.
+template <class Owner>
+UNRECURSE_INLINE Machine<Owner> &machineOf(Owner &cycle) {
+  return static_cast<Machine<Owner> &>(cycle);
+}
+
 } // namespace detail
-
-// Room for the pinned record of any one function.
-template <Size kBytes, Size kAlignment> struct Bytes {
-  alignas(kAlignment) char bytes[kBytes];
-
-#ifdef __CUDA_ARCH__
-  template <class Record> UNRECURSE_INLINE void holdRecord() {}
-#else
-  // An exception leaves the loop with calls still suspended, and only their
-  // records know whose they are.
-  template <class Record> UNRECURSE_INLINE void holdRecord() {
-    destroyHeld = HasDestructor<Record>::kValue ? &destroyAs<Record> : nullptr;
-  }
-  UNRECURSE_INLINE ~Bytes() {
-    if (destroyHeld)
-      destroyHeld(bytes);
-  }
-
-private:
-  UNRECURSE_ANY_SPACE
-  template <class Record> static UNRECURSE_INLINE void destroyAs(void *held) {
-    static_cast<Record *>(held)->~Record();
-  }
-  void (*destroyHeld)(void *) = nullptr;
-#endif
-};
-template <Size kAlignment> struct Bytes<0, kAlignment> {
-  char bytes[1];
-  template <class Record> UNRECURSE_INLINE void holdRecord() {}
-};
 
 // A step's number is its function's index, then its place among that one's.
 constexpr unsigned kPartShift = 16;
@@ -104,29 +82,71 @@ UNRECURSE_INLINE void needsHost() {
 UNRECURSE_INLINE void needsHost() {}
 #endif
 
-// The state of the loop. `kIsSplit` if a file may lack some of the functions.
-// `Key` tells one instantiation of templates from another.
-template <unsigned kId, unsigned kParts, bool kIsSplit, unsigned kIoWords,
-          class Frames, class Records, class... Key>
-class Machine {
-  using Slot = typename Frames::Slot;
-  static constexpr unsigned kSlotWords = sizeof(Slot) / sizeof(Word);
-
+// What the functions see of their machine, whose size is not known until all of
+// them are. `Key` tells one instantiation of templates from another.
+template <unsigned kId, unsigned kParts, class... Key> class Cycle {
 public:
   static constexpr unsigned kPartCount = kParts;
   static constexpr unsigned kReturning = kParts << kPartShift;
-  static constexpr bool kMayLackParts = kIsSplit;
-  using FrameStorage = Frames;
-  using RecordStorage = Records;
+
+  // As large as any function's.
+  struct Frame : detail::Unaligned<detail::AllNeeds<Cycle>::kFrameWords> {};
+  struct Record : Bytes<detail::AllNeeds<Cycle>::kRecordBytes,
+                        detail::AllNeeds<Cycle>::kRecordAlignment> {};
+
+  // One function calls this, unless the key has a Layout.
+  template <class Storage>
+  static UNRECURSE_INLINE detail::StacksLink<Cycle, Storage> runOn() {
+    return {};
+  }
+
+  template <class... Values>
+  UNRECURSE_INLINE void pushFrame(const Values &...values) {
+    detail::machineOf(*this).push(values...);
+  }
+
+  template <class... Values>
+  UNRECURSE_INLINE void readFrame(Values &...values) {
+    detail::machineOf(*this).read(values...);
+  }
+
+  // Clears the other words, or their old values would each keep a register.
+  template <class... Values>
+  UNRECURSE_INLINE void send(const Values &...values) {
+    detail::machineOf(*this).io = {};
+    detail::pack<0>(detail::machineOf(*this).io, values...);
+  }
+
+  template <class... Result>
+  UNRECURSE_INLINE void readResult(Result &...result) {
+    detail::unpack<0>(detail::machineOf(*this).io, result...);
+  }
+
+  unsigned nextStep = 0;
+};
+
+namespace detail {
+
+template <unsigned kId, unsigned kParts, class Storage, unsigned kIoWords,
+          bool kIsSplit, class... Key>
+struct LayoutOf<Cycle<kId, kParts, Layout<Storage, kIoWords, kIsSplit>, Key...>>
+    : Layout<Storage, kIoWords, kIsSplit> {};
+
+// The state of the loop.
+template <class Owner> class Machine : public Owner {
+public:
+  using Frames = typename LayoutOf<Owner>::FrameStorage;
+  using Records = typename LayoutOf<Owner>::RecordStorage;
+  using Owner::nextStep;
 
   UNRECURSE_INLINE Machine(Frames &frames, Records &records,
                            const char *function)
       : pins(records, function), stack(frames, function) {}
 
-  // A frame that is larger in this configuration than the tool saw takes more
-  // slots. Its first is pushed last, since it says where to resume.
+  // A frame that is larger than a Layout says takes more slots. Its first is
+  // pushed last, since it says where to resume.
   template <class... Values>
-  UNRECURSE_INLINE void pushFrame(const Values &...values) {
+  UNRECURSE_INLINE void push(const Values &...values) {
     Slots<Values...> frame = {};
     detail::pack<0>(frame, values...);
     UNRECURSE_UNROLL
@@ -146,8 +166,7 @@ public:
       nextStep |= kRecordWaits;
   }
 
-  template <class... Values>
-  UNRECURSE_INLINE void readFrame(Values &...values) {
+  template <class... Values> UNRECURSE_INLINE void read(Values &...values) {
     Slots<Values...> frame;
     UNRECURSE_UNROLL
     for (unsigned begin = 0; begin != sizeof frame / sizeof(Word);
@@ -161,22 +180,10 @@ public:
     detail::unpack<0>(frame, values...);
   }
 
-  // Clears the other words, or their old values would each keep a register.
-  template <class... Values>
-  UNRECURSE_INLINE void send(const Values &...values) {
-    io = {};
-    detail::pack<0>(io, values...);
-  }
-
-  template <class... Result>
-  UNRECURSE_INLINE void readResult(Result &...result) const {
-    detail::unpack<0>(io, result...);
-  }
-
   // False once the outermost call has returned.
   UNRECURSE_INLINE bool resume() {
     finishPushes();
-    if (!detail::mayReturn(stack, nextStep == kReturning, 0))
+    if (!detail::mayReturn(stack, nextStep == Owner::kReturning, 0))
       return true;
     if (!stack.popFrame())
       return false;
@@ -184,12 +191,13 @@ public:
     return true;
   }
 
-  unsigned nextStep = 0;
   // Arguments on the way in, and the result on the way out.
-  Words<kIoWords> io = {};
+  Words<LayoutOf<Owner>::kIoWords> io = {};
   typename Records::Stack pins;
 
 private:
+  using Slot = typename Frames::Slot;
+  static constexpr unsigned kSlotWords = sizeof(Slot) / sizeof(Word);
   template <class... Values>
   using Slots = Words<(detail::WordsIn<Values...>::kValue + kSlotWords - 1) /
                       kSlotWords * kSlotWords>;
@@ -198,7 +206,8 @@ private:
   // end of the turn. Done in each function, it takes half as many registers
   // again.
   static constexpr unsigned kFrameWaits = 1U << 31, kRecordWaits = 1U << 30;
-  static_assert(kReturning < kRecordWaits, "the cycle has too many functions");
+  static_assert(Owner::kReturning < kRecordWaits,
+                "the cycle has too many functions");
 
   UNRECURSE_INLINE void finishPushes() {
     if (!UNRECURSE_UNLIKELY(nextStep >= kRecordWaits))
@@ -219,36 +228,38 @@ private:
   detail::StackOf<Frames> stack;
 };
 
+} // namespace detail
+
 // One function's view of the machine's pinned stack.
 template <class Record, class Owner> class Pins {
 public:
   UNRECURSE_INLINE explicit Pins(Owner &owner)
-      : machine(owner), running(newest()) {
-    static_assert(
-        sizeof(Record) <= sizeof(machine.pins->bytes) &&
-            alignof(Record) <=
-                alignof(Referent<decltype(*machine.pins.operator->())>),
-        "rewrite the original again for this configuration");
+      : cycle(owner), running(newest()) {
+    using Room =
+        Referent<decltype(*detail::machineOf(cycle).pins.operator->())>;
+    static_assert(sizeof(Record) <= sizeof(Room::bytes) &&
+                      alignof(Record) <= alignof(Room),
+                  "rewrite the original again for this configuration");
   }
 
   UNRECURSE_INLINE Record *const &operator->() const { return running; }
   UNRECURSE_INLINE void startRecord() {
-    running = ::new (Place{machine.pins.operator->()}) Record;
-    machine.pins->template holdRecord<Record>();
+    running = ::new (Place{newest()}) Record;
+    detail::machineOf(cycle).pins->template holdRecord<Record>();
   }
-  UNRECURSE_INLINE void pushRecord() { machine.pushRecord(); }
+  UNRECURSE_INLINE void pushRecord() { detail::machineOf(cycle).pushRecord(); }
   UNRECURSE_INLINE void popRecord() {
-    machine.pins.popRecord();
+    detail::machineOf(cycle).pins.popRecord();
     running = newest();
   }
 
 private:
   UNRECURSE_INLINE Record *newest() const {
     return static_cast<Record *>(
-        static_cast<void *>(machine.pins.operator->()));
+        static_cast<void *>(detail::machineOf(cycle).pins.operator->()));
   }
 
-  Owner &machine;
+  Owner &cycle;
   Record *running;
 };
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// How the functions of a Machine call each other.
+// How the functions of a cycle call each other.
 
 #ifndef UNRECURSE_PART_CUH
 #define UNRECURSE_PART_CUH
@@ -8,6 +8,24 @@
 #include "entry.cuh"
 
 namespace unrecurse {
+namespace detail {
+
+template <class Object> struct RoomFor {
+  static constexpr unsigned kBytes = sizeof(Var<Object>),
+                            kAlignment = alignof(Var<Object>);
+};
+template <> struct RoomFor<void> {
+  static constexpr unsigned kBytes = 0, kAlignment = 1;
+};
+
+template <class Frame, class Record, class Returned, class... Parameters>
+using NeedsOf = Needs<SlotWords<Frame>::kValue, RoomFor<Record>::kBytes,
+                      RoomFor<Record>::kAlignment,
+                      larger(larger(1, WordsIn<Var<Parameters>...>::kValue),
+                             (RoomFor<Returned>::kBytes + sizeof(Word) - 1) /
+                                 sizeof(Word))>;
+
+} // namespace detail
 
 // The argument for a parameter that has no name to be passed on by.
 template <class Declared> UNRECURSE_INLINE Declared unnamed() {
@@ -24,6 +42,15 @@ template <class Owner, unsigned kIndex, class Signature> struct Part;
 
 template <class Owner, unsigned kIndex, class Returned, class... Parameters>
 struct Part<Owner, kIndex, Returned(Parameters...)> {
+  // Has the machine make room for this function, unless it has a Layout.
+  template <class Frame = Word, class Record = void>
+  static UNRECURSE_INLINE
+      detail::NeedsLink<Owner, kIndex,
+                        detail::NeedsOf<Frame, Record, Returned, Parameters...>>
+      reserve() {
+    return {};
+  }
+
   static UNRECURSE_INLINE void callTarget(Owner &machine,
                                           Parameters... arguments) {
     machine.send(detail::Sender<Parameters>::wire(arguments)...);
@@ -42,7 +69,7 @@ struct Part<Owner, kIndex, Returned(Parameters...)> {
         detail::IsSame<void(typename detail::Wire<Parameters>::Type...),
                        void(typename detail::Wire<Variables>::Type...)>::kValue,
         "rewrite the original again for this configuration");
-    detail::unpack<0>(machine.io, variables...);
+    detail::unpack<0>(detail::machineOf(machine).io, variables...);
   }
 
   template <class... Result>
@@ -64,7 +91,7 @@ struct Part<Owner, kIndex, Returned(Parameters...)> {
     return {object, member, function};
   }
 
-  // As sources from earlier releases spell it.
+  // As format 1 spells it.
   template <bool kInlines, unsigned... kIndices, class Object, class Member>
   static UNRECURSE_INLINE
       detail::Redirect<Owner, Returned(Parameters...), Member,

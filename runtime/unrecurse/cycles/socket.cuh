@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// How a Machine finds its functions. It relies on function templates being
+// How the functions of a cycle, which cannot name each other's local classes,
+// are joined. A Socket declares friend functions, and a link defines them when
+// it is instantiated. They are used only in function templates, which are
 // instantiated at the end of the file, when all are known.
 
 #ifndef UNRECURSE_SOCKET_CUH
 #define UNRECURSE_SOCKET_CUH
 
-#include "machine.cuh"
+#include "../support/config.cuh"
 
 namespace unrecurse {
 namespace detail {
@@ -27,14 +29,26 @@ namespace detail {
 #pragma clang diagnostic ignored "-Wundefined-internal"
 #endif
 
-// Declares the functions that the part's Link defines.
+// Declares the functions that the part's links define.
 template <class Owner, unsigned kIndex> struct Socket {
   friend UNRECURSE_INLINE void runPart(Socket, Owner &);
   friend UNRECURSE_INLINE const void *targetOfPart(Socket);
 #if __cplusplus >= 201402L
   friend UNRECURSE_DECLARED auto isLinked(Socket);
+  friend UNRECURSE_DECLARED auto needsOf(Socket);
+  friend UNRECURSE_DECLARED auto stacksOf(Socket);
 #endif
 };
+
+// A function's local class has this only if a virtual call can land there.
+UNRECURSE_ANY_SPACE
+template <class Body>
+UNRECURSE_INLINE auto targetOfBody(int) -> decltype(Body::virtualTarget()) {
+  return Body::virtualTarget();
+}
+template <class Body> UNRECURSE_INLINE const void *targetOfBody(long) {
+  return nullptr;
+}
 
 template <class Owner, unsigned kIndex, class Body> struct Link {
   using Own = Socket<Owner, kIndex>;
@@ -44,10 +58,27 @@ template <class Owner, unsigned kIndex, class Body> struct Link {
   }
   UNRECURSE_ANY_SPACE
   friend UNRECURSE_INLINE const void *targetOfPart(Own) {
-    return Body::virtualTarget();
+    return detail::targetOfBody<Body>(0);
   }
 #if __cplusplus >= 201402L
   friend UNRECURSE_DECLARED auto isLinked(Own) { return true; }
+#endif
+};
+
+template <class Owner, unsigned kIndex, class Needs> struct NeedsLink {
+#if __cplusplus >= 201402L
+  friend UNRECURSE_DECLARED auto needsOf(Socket<Owner, kIndex>) {
+    return Needs();
+  }
+#else
+  static_assert(sizeof(Needs) == 0,
+                "rewrite the original again with -std=c++11");
+#endif
+};
+
+template <class Owner, class Stacks> struct StacksLink {
+#if __cplusplus >= 201402L
+  friend UNRECURSE_DECLARED auto stacksOf(Socket<Owner, 0>) { return Stacks(); }
 #endif
 };
 
@@ -61,102 +92,7 @@ template <class Owner, unsigned kIndex, class Body> struct Link {
 #pragma GCC diagnostic pop
 #endif
 
-template <bool> struct Flag {};
-
-// A file may include some of a cycle's headers and not others.
-template <class Own, class = decltype(isLinked(Own()))>
-UNRECURSE_DECLARED Flag<true> findLink(Own *);
-UNRECURSE_DECLARED Flag<false> findLink(const void *);
-
-template <class Owner, unsigned kIndex, bool = Owner::kMayLackParts>
-struct Presence : Flag<true> {};
-template <class Owner, unsigned kIndex>
-struct Presence<Owner, kIndex, true>
-    : decltype(detail::findLink(
-          static_cast<Socket<Owner, kIndex> *>(nullptr))){};
-
-template <unsigned kIndex, class Owner>
-UNRECURSE_INLINE void tryPart(Owner &machine, Flag<true>) {
-  if (machine.nextStep >> kPartShift == kIndex)
-    runPart(Socket<Owner, kIndex>(), machine);
-}
-template <unsigned kIndex, class Owner>
-UNRECURSE_INLINE void tryPart(Owner &, Flag<false>) {}
-
-// Halves the range, so that a large cycle does not nest templates deeply.
-template <unsigned kFirst, unsigned kCount> struct Parts {
-  template <class Owner> static UNRECURSE_INLINE void tryAll(Owner &machine) {
-    Parts<kFirst, kCount / 2>::tryAll(machine);
-    Parts<kFirst + kCount / 2, kCount - kCount / 2>::tryAll(machine);
-  }
-};
-template <unsigned kIndex> struct Parts<kIndex, 1> {
-  template <class Owner> static UNRECURSE_INLINE void tryAll(Owner &machine) {
-    detail::tryPart<kIndex>(machine, Presence<Owner, kIndex>());
-  }
-};
-
-template <unsigned kIndex, class Owner>
-UNRECURSE_INLINE bool aimAt(Owner &machine, const void *target, Flag<true>) {
-  if (target != targetOfPart(Socket<Owner, kIndex>()))
-    return false;
-  machine.nextStep = firstStepOf(kIndex);
-  return true;
-}
-template <unsigned kIndex, class Owner>
-UNRECURSE_INLINE bool aimAt(Owner &, const void *, Flag<false>) {
-  return false;
-}
-
-UNRECURSE_INLINE bool holds(Flag<true>) { return true; }
-UNRECURSE_INLINE bool holds(Flag<false>) { return false; }
-
-// Compares only the low words, which halves what an ordinary call pays.
-template <unsigned kIndex, class Owner>
-UNRECURSE_INLINE bool mayBeTargetOf(const void *target, Flag<true>) {
-  return Word(Size(target)) ==
-         Word(Size(targetOfPart(Socket<Owner, kIndex>())));
-}
-template <unsigned kIndex, class Owner>
-UNRECURSE_INLINE bool mayBeTargetOf(const void *, Flag<false>) {
-  return false;
-}
-
 } // namespace detail
-
-// What a function's local class derives from, unless it overrides this.
-struct NotVirtual {
-  static UNRECURSE_INLINE const void *virtualTarget() { return nullptr; }
-};
-
-// A template parameter that is a value, as part of a machine's key.
-template <class Type, Type kValue> struct Value;
-
-// In a machine's key, keeps the linker from taking another file's loop, which
-// may have other functions under the same names, or lack some.
-namespace {
-struct ThisFile;
-} // namespace
-
-// Whether this file has the function. If not, the caller makes an ordinary
-// call.
-template <unsigned kIndex, class Owner> UNRECURSE_INLINE bool hasPart(Owner &) {
-  return detail::holds(detail::Presence<Owner, kIndex>());
-}
-
-// Whether a virtual call to `target` lands in one of these functions. If so, it
-// is where callTarget() goes.
-template <unsigned... kIndices, class Owner>
-UNRECURSE_INLINE bool findsPart(Owner &machine, const void *target) {
-  bool isFound = false;
-  const bool tried[] = {
-      (isFound = isFound ||
-                 detail::aimAt<kIndices>(
-                     machine, target, detail::Presence<Owner, kIndices>()))...};
-  (void)tried;
-  return detail::kKnowsVtables && isFound;
-}
-
 } // namespace unrecurse
 
 #endif // UNRECURSE_SOCKET_CUH

@@ -18,6 +18,21 @@ struct alignas(kCount % 4 == 0   ? 16
 };
 template <> struct Words<0> {};
 
+// Refers to the variables that a call keeps. It stands for them all, as the
+// last argument of pushFrame() and readFrame().
+template <class... Values> struct Fields {};
+template <class First, class... Rest> struct Fields<First, Rest...> {
+  UNRECURSE_INLINE Fields(First &head, Rest &...tail)
+      : first(head), rest{tail...} {}
+  First &first;
+  Fields<Rest...> rest;
+};
+
+template <class... Values>
+UNRECURSE_INLINE Fields<Values...> frameOf(Values &...values) {
+  return {values...};
+}
+
 namespace detail {
 
 // Where a value goes in a frame of which `kUsed` bytes are taken. Values of one
@@ -40,6 +55,8 @@ template <unsigned kUsed, class... Values> struct EndOf {
 template <unsigned kUsed, class First, class... Rest>
 struct EndOf<kUsed, First, Rest...>
     : EndOf<Field<kUsed, First>::kEnd, Rest...> {};
+template <unsigned kUsed, class... Values>
+struct EndOf<kUsed, Fields<Values...>> : EndOf<kUsed, Values...> {};
 
 template <class... Values> struct WordsIn {
   static constexpr unsigned kValue =
@@ -82,6 +99,15 @@ UNRECURSE_INLINE void get(const Words<kCount> &, const Value &, Words<0>) {}
 
 template <unsigned kUsed, unsigned kCount>
 UNRECURSE_INLINE void pack(Words<kCount> &) {}
+template <unsigned kUsed, unsigned kCount>
+UNRECURSE_INLINE void pack(Words<kCount> &, const Fields<> &) {}
+template <unsigned kUsed, unsigned kCount, class First, class... Rest>
+UNRECURSE_INLINE void pack(Words<kCount> &frame,
+                           const Fields<First, Rest...> &fields) {
+  using At = Field<kUsed, First>;
+  detail::put<At>(frame, fields.first, typename At::Part());
+  detail::pack<At::kEnd>(frame, fields.rest);
+}
 template <unsigned kUsed, unsigned kCount, class First, class... Rest>
 UNRECURSE_INLINE void pack(Words<kCount> &frame, const First &first,
                            const Rest &...rest) {
@@ -92,6 +118,15 @@ UNRECURSE_INLINE void pack(Words<kCount> &frame, const First &first,
 
 template <unsigned kUsed, unsigned kCount>
 UNRECURSE_INLINE void unpack(const Words<kCount> &) {}
+template <unsigned kUsed, unsigned kCount>
+UNRECURSE_INLINE void unpack(const Words<kCount> &, Fields<> &) {}
+template <unsigned kUsed, unsigned kCount, class First, class... Rest>
+UNRECURSE_INLINE void unpack(const Words<kCount> &frame,
+                             Fields<First, Rest...> &fields) {
+  using At = Field<kUsed, First>;
+  detail::get<At>(frame, fields.first, typename At::Part());
+  detail::unpack<At::kEnd>(frame, fields.rest);
+}
 template <unsigned kUsed, unsigned kCount, class First, class... Rest>
 UNRECURSE_INLINE void unpack(const Words<kCount> &frame, First &first,
                              Rest &...rest) {
@@ -110,12 +145,40 @@ template <unsigned kCount> struct Unaligned {
   Word words[kCount == 0 ? 1 : kCount];
 };
 
+UNRECURSE_INLINE constexpr unsigned larger(unsigned first, unsigned second) {
+  return first < second ? second : first;
+}
+
+// Halves the range, as a function may have more calls than templates can nest.
+template <unsigned kCount> struct Numbers {
+  UNRECURSE_INLINE constexpr unsigned largest(unsigned begin = 0,
+                                              unsigned end = kCount) const {
+    return begin + 1 == end ? at[begin]
+                            : larger(largest(begin, (begin + end) / 2),
+                                     largest((begin + end) / 2, end));
+  }
+  unsigned at[kCount];
+};
+
+template <class Tag, class... Frames> struct LargestFrame {
+  static constexpr unsigned kWords = Numbers<1 + sizeof...(Frames)>{
+      {WordsIn<Tag>::kValue,
+       WordsIn<Tag, Frames>::kValue...}}.largest();
+};
+
 } // namespace detail
 
 // For decltype only: a type as large as a frame of these values.
 template <class... Values>
 UNRECURSE_INLINE detail::Unaligned<detail::WordsIn<Values...>::kValue>
 frame(const Values &...) {
+  return {};
+}
+
+// The same for a `Tag` that is followed by any one of the `Frames`.
+template <class Tag, class... Frames>
+UNRECURSE_INLINE detail::Unaligned<detail::LargestFrame<Tag, Frames...>::kWords>
+largestFrame(const Tag &, const Frames &...) {
   return {};
 }
 

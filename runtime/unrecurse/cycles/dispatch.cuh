@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Finds the function that a step or a virtual call belongs to.
+
+#ifndef UNRECURSE_DISPATCH_CUH
+#define UNRECURSE_DISPATCH_CUH
+
+#include "machine.cuh"
+
+namespace unrecurse {
+namespace detail {
+
+template <bool> struct Flag {};
+
+// A file may include some of a cycle's headers and not others.
+template <class Own, class = decltype(isLinked(Own()))>
+UNRECURSE_DECLARED Flag<true> findLink(Own *);
+UNRECURSE_DECLARED Flag<false> findLink(const void *);
+
+template <class Owner, unsigned kIndex, bool = LayoutOf<Owner>::kMayLackParts>
+struct Presence : Flag<true> {};
+template <class Owner, unsigned kIndex>
+struct Presence<Owner, kIndex, true>
+    : decltype(detail::findLink(
+          static_cast<Socket<Owner, kIndex> *>(nullptr))){};
+
+template <unsigned kIndex, class Owner>
+UNRECURSE_INLINE void tryPart(Owner &machine, Flag<true>) {
+  if (machine.nextStep >> kPartShift == kIndex)
+    runPart(Socket<Owner, kIndex>(), machine);
+}
+template <unsigned kIndex, class Owner>
+UNRECURSE_INLINE void tryPart(Owner &, Flag<false>) {}
+
+// Halves the range, so that a large cycle does not nest templates deeply.
+template <unsigned kFirst, unsigned kCount> struct Parts {
+  template <class Owner> static UNRECURSE_INLINE void tryAll(Owner &machine) {
+    Parts<kFirst, kCount / 2>::tryAll(machine);
+    Parts<kFirst + kCount / 2, kCount - kCount / 2>::tryAll(machine);
+  }
+};
+template <unsigned kIndex> struct Parts<kIndex, 1> {
+  template <class Owner> static UNRECURSE_INLINE void tryAll(Owner &machine) {
+    detail::tryPart<kIndex>(machine, Presence<Owner, kIndex>());
+  }
+};
+
+template <unsigned kIndex, class Owner>
+UNRECURSE_INLINE bool aimAt(Owner &machine, const void *target, Flag<true>) {
+  if (target != targetOfPart(Socket<Owner, kIndex>()))
+    return false;
+  machine.nextStep = firstStepOf(kIndex);
+  return true;
+}
+template <unsigned kIndex, class Owner>
+UNRECURSE_INLINE bool aimAt(Owner &, const void *, Flag<false>) {
+  return false;
+}
+
+UNRECURSE_INLINE bool holds(Flag<true>) { return true; }
+UNRECURSE_INLINE bool holds(Flag<false>) { return false; }
+
+// Compares only the low words, which halves what an ordinary call pays.
+template <unsigned kIndex, class Owner>
+UNRECURSE_INLINE bool mayBeTargetOf(const void *target, Flag<true>) {
+  return Word(Size(target)) ==
+         Word(Size(targetOfPart(Socket<Owner, kIndex>())));
+}
+template <unsigned kIndex, class Owner>
+UNRECURSE_INLINE bool mayBeTargetOf(const void *, Flag<false>) {
+  return false;
+}
+
+} // namespace detail
+
+// Whether this file has the function. If not, the caller makes an ordinary
+// call.
+template <unsigned kIndex, class Owner> UNRECURSE_INLINE bool hasPart(Owner &) {
+  return detail::holds(detail::Presence<Owner, kIndex>());
+}
+
+// Whether a virtual call to `target` lands in one of these functions. If so, it
+// is where callTarget() goes.
+template <unsigned... kIndices, class Owner>
+UNRECURSE_INLINE bool findsPart(Owner &machine, const void *target) {
+  bool isFound = false;
+  const bool tried[] = {
+      (isFound = isFound ||
+                 detail::aimAt<kIndices>(
+                     machine, target, detail::Presence<Owner, kIndices>()))...};
+  (void)tried;
+  return detail::kKnowsVtables && isFound;
+}
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_DISPATCH_CUH

@@ -6,14 +6,15 @@ Parameters:
   llvm_bin   the folder with FileCheck (default: Debian's, or the PATH)
   output     the folder for the tests' files (default: test/ in the build tree)
   gpu        1 or 0 (default: whether nvidia-smi lists one)
+  clang      0 does without clang++
   sanitize   1 also runs GPU programs under compute-sanitizer
 
 Substitutions:
-  %unrecurse, %nvcc, %cxx, %python   the programs
+  %unrecurse, %nvcc, %cxx, %python, %lit   the programs
   %bin                the folder of the program, and of other programs built for tests
   %runtime, %support  the folders with unrecurse/stack.cuh and harness.cuh
   %exits N COMMAND    passes if COMMAND exits with status N
-  %differential FILE  see Support/differential.py
+  %differential FILE  see Support/differential.py; UNSUPPORTED without clang++ or a GPU
 
 Features: gpu, sanitize, clang, clang-cuda (it finds the toolkit), cuda-13 (or later), nvrtc,
 build-tree, non-root, tidy-plugin, and the names in OPTIONAL_PROGRAMS and OPTIONAL_TARGETS.
@@ -28,7 +29,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import lit.formats
+sys.path.append(str(Path(__file__).resolve().parent / "Support"))
+from lit_format import Format  # noqa: E402
 
 # lit defines these before it runs the file.
 config: Any = globals()["config"]
@@ -75,7 +77,7 @@ scratch = Path(tempfile.gettempdir(), f"lit-unrecurse-{os.getuid()}")
 output = Path(lit_config.params.get("output", build / "test" if in_build_tree else scratch))
 
 config.name = "unrecurse"
-config.test_format = lit.formats.ShTest()
+config.test_format = Format()
 config.suffixes = [".cu", ".cpp", ".test"]
 config.excludes = ["Inputs", "Support"]
 config.test_source_root = str(tests)
@@ -94,7 +96,7 @@ nvrtc = next(Path(nvcc).resolve().parent.parent.glob("lib*/libnvrtc.so"), None)
 features = {
     "gpu": is_on("gpu", bool(find("nvidia-smi")) and succeeds("nvidia-smi", "-L")),
     "sanitize": is_on("sanitize", False),
-    "clang": bool(find("clang++")),
+    "clang": is_on("clang", True) and bool(find("clang++")),
     "clang-cuda": bool(find("clang++")) and succeeds("clang++", "-###", "-xcuda", os.devnull),
     "cuda-13": succeeds("sh", "-c", '"$0" --version | grep "release 1[3-9]"', nvcc),
     "nvrtc": bool(nvrtc),
@@ -122,6 +124,7 @@ differential = [
 config.substitutions += [
     ("%differential", shlex.join(differential) + " --temp=%t"),
     ("%exits", shlex.join(["sh", str(support / "exits.sh")])),
+    ("%lit", shlex.join([sys.argv[0], f"-Dunrecurse={tool}", f"-Dllvm_bin={llvm_bin}"])),
     ("%unrecurse", shlex.quote(str(tool))),
     ("%nvcc", shlex.quote(nvcc)),
     ("%nvrtc", shlex.quote(str(nvrtc))),

@@ -181,6 +181,8 @@ def raise_cpu_stack_limit() -> None:
 def main(arguments: list[str]) -> None:
     split = arguments.index("--") if "--" in arguments else len(arguments)
     options, tool_flags = parse_options(arguments[:split])
+    if not (options.clang or options.gpu):
+        sys.exit("without clang++ or a GPU there is nothing to compare")
     test = Comparison(options, arguments[split + 1 :])
     test.rewrite(tool_flags)
     test.check_ptx()

@@ -18,9 +18,7 @@ __device__ bool odd(int n);
 __device__ bool even(int n) { return n == 0 || odd(n - 1); }
 __device__ bool odd(int n) { return n != 0 && even(n - 1); }
 
-template <class T> __device__ T power(T x, int n) {
-  return n ? x * power(x, n - 1) : 1;
-}
+template <class T> __device__ T power(T x, int n) { return n ? x * power(x, n - 1) : 1; }
 
 template <class T> struct Tree {
   Tree *left;
@@ -33,6 +31,6 @@ template <class T> __device__ T withLambda(T n) {
 }
 
 __global__ void kernel(int *out, Tree<int> *tree) {
-  *out = reached(*out) + power(2, *out) + power(2.f, *out) + tree->height() +
-         withLambda(*out) + withLambda(1L);
+  *out = reached(*out) + power(2, *out) + power(2.f, *out) + tree->height() + withLambda(*out) +
+         withLambda(1L);
 }

@@ -60,9 +60,7 @@ void launch(int *p) {
 namespace together {
 __device__ int f(int n) { return n < 2 ? n : f(n - 1) / 2 - f(n - 2); }
 __global__ void k(int *p) { *p = f(*p); }
-void launch(int *p) {
-  cudaLaunchCooperativeKernel((void *)k, 1, 64, nullptr);
-}
+void launch(int *p) { cudaLaunchCooperativeKernel((void *)k, 1, 64, nullptr); }
 } // namespace together
 
 // CHECK-LABEL: : grid::f: rewritten

@@ -10,6 +10,6 @@ int wide(int n) {
   int *scratch = (int *)__builtin_alloca(n);
   if (n < 9)
     return *scratch = n;
-  return wide(n - 1) + wide(n - 2) + wide(n - 3) + wide(n - 4) + wide(n - 5) +
-         wide(n - 6) + wide(n - 7) + wide(n - 8);
+  return wide(n - 1) + wide(n - 2) + wide(n - 3) + wide(n - 4) + wide(n - 5) + wide(n - 6) +
+         wide(n - 7) + wide(n - 8);
 }

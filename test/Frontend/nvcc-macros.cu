@@ -43,10 +43,8 @@
 #error wrong features
 #endif
 
-#if defined(__CUDACC_RDC__) + defined(__CUDACC_DEBUG__) +                      \
-        defined(__CUDACC_RELAXED_CONSTEXPR__) +                                \
-        defined(__CUDACC_EXTENDED_LAMBDA__) +                                  \
-        defined(CUDA_API_PER_THREAD_DEFAULT_STREAM) !=                         \
+#if defined(__CUDACC_RDC__) + defined(__CUDACC_DEBUG__) + defined(__CUDACC_RELAXED_CONSTEXPR__) +  \
+        defined(__CUDACC_EXTENDED_LAMBDA__) + defined(CUDA_API_PER_THREAD_DEFAULT_STREAM) !=       \
     5 * SWITCHES
 #error wrong switches
 #endif

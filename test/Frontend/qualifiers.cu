@@ -13,23 +13,17 @@ struct Tree {
 };
 
 // CHECK: Tree::size: rewritten
-inline int Tree::size(int n) const {
-  return n < 0 ? 0 : size(left[n]) * 3 + size(right[n]) + 1;
-}
+inline int Tree::size(int n) const { return n < 0 ? 0 : size(left[n]) * 3 + size(right[n]) + 1; }
 // CHECK: Tree::height: rewritten
 int Tree::height(int n) const { return n < 0 ? 0 : height(left[n]) / 2 + n; }
 // CHECK: Tree::sum{{.*}}: rewritten
-template <class T> T Tree::sum(int n) const {
-  return n < 0 ? 0 : sum<T>(left[n]) / 2 + n;
-}
+template <class T> T Tree::sum(int n) const { return n < 0 ? 0 : sum<T>(left[n]) / 2 + n; }
 
 template <class T> struct List {
   __host__ __device__ T length(T n);
 };
 // CHECK: length: rewritten
-template <class T> T List<T>::length(T n) {
-  return n ? length(n - 1) / 2 + n : 0;
-}
+template <class T> T List<T>::length(T n) { return n ? length(n - 1) / 2 + n : 0; }
 
 namespace app {
 __device__ int early(int n);
@@ -51,9 +45,7 @@ long split(long n) { return n ? split(n - 1) / 2 + n : 0; }
 // CHECK-NOT: app::split: rewritten
 
 // CHECK: app::marked: rewritten
-__host__ __device__ [[nodiscard]] int marked(int n) {
-  return n ? marked(n - 1) / 2 + n : 0;
-}
+__host__ __device__ [[nodiscard]] int marked(int n) { return n ? marked(n - 1) / 2 + n : 0; }
 } // namespace app
 
 template <class T> __device__ T special(T n);
@@ -62,7 +54,6 @@ template <> int special(int n) { return n ? special(n - 1) / 2 + n : 0; }
 
 __global__ void kernel(Tree tree, int *out) {
   int n = threadIdx.x;
-  *out = tree.size(n) + tree.height(n) + tree.sum<int>(n) +
-         List<int>().length(n) + app::early(n) + app::split(n) + app::bare(n) +
-         app::marked(n) + special(n);
+  *out = tree.size(n) + tree.height(n) + tree.sum<int>(n) + List<int>().length(n) + app::early(n) +
+         app::split(n) + app::bare(n) + app::marked(n) + special(n);
 }

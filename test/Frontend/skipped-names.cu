@@ -8,9 +8,7 @@
 // CHECK: stack: local (kernel 'other' is named in code that was not parsed)
 
 __device__ int apart(int n) { return n < 2 ? n : apart(n - 1) + apart(n - 2); }
-__device__ int launched(int n) {
-  return n < 2 ? n : launched(n - 1) + launched(n - 2);
-}
+__device__ int launched(int n) { return n < 2 ? n : launched(n - 1) + launched(n - 2); }
 __global__ void k(int *out) { out[threadIdx.x] = apart(threadIdx.x); }
 __global__ void other(int *out) { out[threadIdx.x] = launched(threadIdx.x); }
 

@@ -13,10 +13,12 @@ void library(std::vector<int> &keys) {
   std::set<int> sorted(keys.begin(), keys.end());
 }
 
-// CHECK: left-alone.cpp:[[#@LINE+3]]:{{.*}} warning: 'Node::~Node' is left recursive: it goes through a constructor, a destructor
+// CHECK: left-alone.cpp:[[#@LINE+4]]:{{.*}} warning: 'Node::~Node' is left recursive: it goes through a constructor, a destructor
 // CHECK-COUNT-2: note: '{{.*}}~Node
 // CHECK-NOT: note:
-struct Node { std::vector<Node> children; };
+struct Node {
+  std::vector<Node> children;
+};
 void drop() { Node node; }
 
 // CHECK: left-alone.cpp:[[#@LINE+2]]:{{.*}} warning: {{.*}} left recursive: it goes through a function of a system header

@@ -11,14 +11,20 @@
 #include <memory>
 #include <vector>
 
-// CHECK:     struct Settings { std::shared_ptr<int> level; };
-struct Settings { std::shared_ptr<int> level; };
+// CHECK:     struct Settings {
+struct Settings {
+  std::shared_ptr<int> level;
+};
 
 // CHECK:     ~Node() { unrecurse::releaseLinks(next); }
 // CHECK-NOT: releaseLinks
-struct Node { std::shared_ptr<Node> next; };
+struct Node {
+  std::shared_ptr<Node> next;
+};
 
-struct List { std::shared_ptr<Node> head; };
+struct List {
+  std::shared_ptr<Node> head;
+};
 
 struct Noisy {
   std::shared_ptr<std::vector<List>> lists;

@@ -9,7 +9,9 @@
 #include <vector>
 
 // CHECK: {{^}}  ~Node() { unrecurse::releaseLinks(children); }
-struct Node { std::vector<std::unique_ptr<Node>> children; };
+struct Node {
+  std::vector<std::unique_ptr<Node>> children;
+};
 
 int granted, denied;
 extern "C" void *__real_malloc(size_t);

@@ -69,12 +69,18 @@ struct Holder {
 
   std::unique_ptr<Holder> &slot(int kind) {
     switch (kind) {
-    case 0: return plain[1][0];
-    case 1: return fixed[1];
-    case 2: return grid.emplace_back(3)[1];
-    case 3: return queue.emplace_back();
-    case 4: return named["key"];
-    default: return hashed[7].emplace_back();
+    case 0:
+      return plain[1][0];
+    case 1:
+      return fixed[1];
+    case 2:
+      return grid.emplace_back(3)[1];
+    case 3:
+      return queue.emplace_back();
+    case 4:
+      return named["key"];
+    default:
+      return hashed[7].emplace_back();
     }
   }
 };
@@ -117,7 +123,8 @@ template <class Node> std::unique_ptr<Node> chain(int length) {
   return head;
 }
 
-template <class T> std::shared_ptr<const Cons<T>> prepend(int count, std::shared_ptr<const Cons<T>> list) {
+template <class T>
+std::shared_ptr<const Cons<T>> prepend(int count, std::shared_ptr<const Cons<T>> list) {
   for (int i = 0; i < count; ++i)
     list = std::make_shared<const Cons<T>>(T(), list);
   return list;

@@ -18,9 +18,7 @@ constexpr int Words = 1;
 constexpr int Words = 48 * 1024 / 4;
 #endif
 
-__device__ int walk(int n) {
-  return n < 2 ? n : walk(n - 1) / 2 - walk(n - 2);
-}
+__device__ int walk(int n) { return n < 2 ? n : walk(n - 1) / 2 - walk(n - 2); }
 
 __global__ void kernel(int *data) {
 #ifndef OPTIX

@@ -28,11 +28,15 @@ __device__ long inLoop(int n) {
 // Regrouped, these terms overflow on the way to a total that fits.
 // CHECK-LABEL: function cancels
 // CHECK:       accumulate +
-__device__ int cancels(int n) { return n == 0 ? -2000000000 : (n == 1 ? 0 : 2000000000) + cancels(n - 1); }
+__device__ int cancels(int n) {
+  return n == 0 ? -2000000000 : (n == 1 ? 0 : 2000000000) + cancels(n - 1);
+}
 
 // CHECK-LABEL: function twoOperations
 // CHECK-NOT:   accumulate
-__device__ int twoOperations(int n) { return n < 2 ? 1 : twoOperations(n - 1) + 2 * twoOperations(n - 2); }
+__device__ int twoOperations(int n) {
+  return n < 2 ? 1 : twoOperations(n - 1) + 2 * twoOperations(n - 2);
+}
 
 // CHECK-LABEL: function looksAtPart
 // CHECK-NOT:   accumulate

@@ -106,9 +106,7 @@ __device__ int wholeObjects(Flags flags, Either either) {
 // nvcc fuses the product with the sum, so its factors are saved.
 // CHECK-LABEL: function fused
 // CHECK:       restores(a, b):
-__device__ float fused(float a, float b) {
-  return a > b ? 0 : a * b + fused(a * 2, b / 2);
-}
+__device__ float fused(float a, float b) { return a > b ? 0 : a * b + fused(a * 2, b / 2); }
 
 #define IGNORED(x)
 // CHECK-LABEL: function otherConfigurations

@@ -38,15 +38,12 @@ __device__ int narrowsConstant(int n) {
 
 // CHECK-LABEL: function factorial
 // CHECK:       accumulate *
-__device__ unsigned __int128 factorial(int n) {
-  return n < 2 ? 1 : n * factorial(n - 1);
-}
+__device__ unsigned __int128 factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }
 
 // CHECK-LABEL: function wideSum
 // CHECK:       accumulate +
 __device__ __int128 wideSum(int n, __int128 unit) {
-  return n < 2 ? -unit
-               : wideSum(n - 1, unit + 1) + wideSum(n - 2, unit * 2) + n;
+  return n < 2 ? -unit : wideSum(n - 1, unit + 1) + wideSum(n - 2, unit * 2) + n;
 }
 
 // CHECK-LABEL: function wideMinimum
@@ -147,24 +144,22 @@ __device__ void guarded(int n, int large) {
 }
 
 __device__ void printWide(__int128 value) {
-  printf("%llx %llx\n", (unsigned long long)(value >> 64),
-         (unsigned long long)value);
+  printf("%llx %llx\n", (unsigned long long)(value >> 64), (unsigned long long)value);
 }
 
 __device__ void test() {
   const int values[] = {3, 4}, largest = 0x7fffffff;
   for (int n = 0; n < 6; n++) {
-    printf("%d %d %d %d\n", assignsBraces(n), leafHasBraces(values, n),
-           narrowsConstant(n), narrowSum(n));
+    printf("%d %d %d %d\n", assignsBraces(n), leafHasBraces(values, n), narrowsConstant(n),
+           narrowSum(n));
     printf("%g\n", zero(n));
     printWide(factorial(6 * n));
     printWide(wideSum(n, __int128(1) << 70));
     printWide(wideMinimum(n, __int128(1) << 100));
     printf("%d\n", readsLate(n));
     printf("%d\n", readsAfterCall(n));
-    printf("%d %d %d %d %d %d %d\n", doubles(n, 1 << 30), counts(n, largest),
-           inCallee(n, largest), inCast(n, largest), shifts(n, 99),
-           converts(n, 1e30f), inBaseCase(n));
+    printf("%d %d %d %d %d %d %d\n", doubles(n, 1 << 30), counts(n, largest), inCallee(n, largest),
+           inCast(n, largest), shifts(n, 99), converts(n, 1e30f), inBaseCase(n));
     guarded(n, largest);
   }
 }

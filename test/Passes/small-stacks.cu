@@ -48,7 +48,9 @@ __device__ int oneUnknownCaller(int levels, int x) {
 #define WHEN_DEBUGGING(code)
 // CHECK-LABEL: hiddenCaller: rewritten
 // CHECK-NOT:   depth-bound
-__device__ int hiddenCaller(int levels) { return levels == 0 ? 1 : hiddenCaller(levels - 1) / 2 + 3; }
+__device__ int hiddenCaller(int levels) {
+  return levels == 0 ? 1 : hiddenCaller(levels - 1) / 2 + 3;
+}
 
 // A virtual call enters it too.
 // CHECK-LABEL: Derived::count: rewritten

@@ -90,7 +90,9 @@ __device__ void destructorFollows(int n) {
 // CHECK-LABEL: function destructorPrecedes
 // CHECK:       tail call
 __device__ void destructorPrecedes(int n) {
-  { Guard guard; }
+  {
+    Guard guard;
+  }
   if (use(n))
     destructorPrecedes(n / 2);
 }

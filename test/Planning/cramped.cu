@@ -3,7 +3,9 @@
 // RUN: %unrecurse --stack-limit=4096 %s -o %t.cu 2>&1 | count 0
 // RUN: FileCheck %s --check-prefix=ROOMY < %t.cu
 
-struct Record { float values[48]; };
+struct Record {
+  float values[48];
+};
 struct Shape {
   __device__ virtual void hit(Record &) const {}
 };

@@ -48,8 +48,7 @@ __device__ int hiddenRead(int a, int b) {
 __device__ int converted(double x, short s, bool flag, int n) {
   if (n == 0)
     return three(int(x * 4), s, flag);
-  return mix(converted(n, s * 300, n & 2, n - 1),
-             converted(float(x) / 8, int(x), s, n - 1));
+  return mix(converted(n, s * 300, n & 2, n - 1), converted(float(x) / 8, int(x), s, n - 1));
 }
 
 __device__ int overloaded(char) { return 1; }
@@ -78,9 +77,7 @@ __device__ int nullPointer(const int *p, int n) {
 __device__ int twice(int x) { return 2 * x; }
 __device__ int negated(int x) { return -x; }
 __device__ int (*chosen(int n))(int) { return trace('f', n) & 1 ? twice : negated; }
-__device__ int calleeFirst(int n) {
-  return n == 0 ? 1 : chosen(n)(calleeFirst(n - 1)) + 1;
-}
+__device__ int calleeFirst(int n) { return n == 0 ? 1 : chosen(n)(calleeFirst(n - 1)) + 1; }
 
 __device__ int variadic(int n) {
   if (n > 0)
@@ -106,8 +103,8 @@ __device__ int lists(int n) {
   Pair pair = {trace('a', n), lists(n - 1)};
   int array[3] = {lists(n - 1), trace('b', n)};
   Built built(trace('c', n), lists(n - 1));
-  return three(pair.first, pair.second, array[0] + array[1] + array[2]) +
-         built.value + Built{lists(n - 1), trace('d', n)}.value;
+  return three(pair.first, pair.second, array[0] + array[1] + array[2]) + built.value +
+         Built{lists(n - 1), trace('d', n)}.value;
 }
 
 __device__ void test() {

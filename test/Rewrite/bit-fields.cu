@@ -9,8 +9,7 @@ struct Node {
   unsigned long wide : 9;
   unsigned whole;
 };
-__device__ Node nodes[] = {
-    {1, 2, 50, 1, 1}, {3, 3, 20, 2, 2}, {3, 3, 70, 3, 3}};
+__device__ Node nodes[] = {{1, 2, 50, 1, 1}, {3, 3, 20, 2, 2}, {3, 3, 70, 3, 3}};
 
 // CHECK-LABEL: int baseCase(
 // CHECK:       return t[i].key - q < 0; }(
@@ -23,8 +22,7 @@ __device__ int baseCase(const Node *t, int i, int q) {
 }
 
 // Each sets one bit of the result if the difference is negative.
-#define BELOW(operand, call)                                                   \
-  bits = bits * 2 + (((operand) - 1000 * !!call) / 2 < 1000)
+#define BELOW(operand, call) bits = bits * 2 + (((operand) - 1000 * !!call) / 2 < 1000)
 
 // CHECK-LABEL: int kept(
 // CHECK:       decltype(+((p->key--)))
@@ -74,9 +72,7 @@ template <class Item> __device__ int dependent(Item *p, int n) {
 
 template <int kWidth> struct Sized {
   unsigned key : kWidth;
-  __device__ int below(int n) {
-    return n == 0 ? 1 : 2 + ((key - 1000 * below(n - 1)) / 2 < 1000);
-  }
+  __device__ int below(int n) { return n == 0 ? 1 : 2 + ((key - 1000 * below(n - 1)) / 2 < 1000); }
 };
 
 // An argument is not promoted unless the callee wants that.
@@ -92,8 +88,8 @@ __device__ int arguments(const Node *p, int n) {
   if (n == 0)
     return 0;
   Pair pair = {p->key, arguments(p, n - 1)};
-  return which(p->key, arguments(p, n - 1)) * 10 +
-         promotes(p->key, arguments(p, n - 1)) + int(pair.first);
+  return which(p->key, arguments(p, n - 1)) * 10 + promotes(p->key, arguments(p, n - 1)) +
+         int(pair.first);
 }
 
 __device__ void test() {

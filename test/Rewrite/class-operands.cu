@@ -28,8 +28,7 @@ __device__ const Vec &same(const Vec &v) { return v; }
 __device__ Vec resultAsArgument(const Vec &v, int n) {
   if (n == 0)
     return v;
-  return same(resultAsArgument(resultAsArgument(v + v, n - 1), n - 1)) +
-         resultAsArgument(v, 0) + v;
+  return same(resultAsArgument(resultAsArgument(v + v, n - 1), n - 1)) + resultAsArgument(v, 0) + v;
 }
 
 __device__ Vec &slot(int n) { return trace('s', n), global; }

@@ -29,7 +29,9 @@ struct Bumps {
   __device__ ~Bumps() { ++global; }
 };
 __device__ int writtenByDestructor(const int &value, int n) {
-  { Bumps bumps; }
+  {
+    Bumps bumps;
+  }
   return n == 0 ? value : mix(writtenByDestructor(value + 1, n - 1), value);
 }
 
@@ -108,8 +110,7 @@ __device__ int fillsInOrder(int n) {
 struct Tuple {
   template <size_t kIndex> __device__ int get() const { return ++global; }
 };
-template <>
-struct std::tuple_size<Tuple> : std::integral_constant<size_t, 1> {};
+template <> struct std::tuple_size<Tuple> : std::integral_constant<size_t, 1> {};
 template <> struct std::tuple_element<0, Tuple> {
   using type = int;
 };

@@ -14,9 +14,7 @@
 // CHECK:       #endif
 // CHECK-NEXT:  {
 // CHECK-NEXT:  return n < 2 ? n : fib(n - 1) + fib(n - 2);
-__host__ __device__ constexpr int fib(int n) {
-  return n < 2 ? n : fib(n - 1) + fib(n - 2);
-}
+__host__ __device__ constexpr int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
 static_assert(fib(10) == 55, "");
 
 template <class T> __device__ constexpr T power(T base, int n) {

@@ -69,7 +69,8 @@ template <class... Values> __device__ int changesPack(int n, Values... values) {
   if (n <= 0)
     return total(int(values)...);
   Noisy own(changesPack(n - 1, Values(values * 2 + n)...));
-  return mix(total(int(values)...) + own.value, changesPack(n - 2, values...)) - (0 + ... + int(values));
+  return mix(total(int(values)...) + own.value, changesPack(n - 2, values...)) -
+         (0 + ... + int(values));
 }
 
 // CHECK-LABEL: __device__ int aligned(const char *above, int n) {
@@ -97,7 +98,7 @@ __device__ int byAxis(int n) {
 // CHECK:      __device__ int foldMinus(int n) {
 // CHECK:      ur_result = SEED;
 #define SEED 7
-#define DEFINE_FOLD(name, op)                                                  \
+#define DEFINE_FOLD(name, op)                                                                      \
   __device__ int name(int n) { return n == 0 ? SEED : n op name(n - 1) * 2; }
 DEFINE_FOLD(foldMinus, -)
 DEFINE_FOLD(foldXor, ^)

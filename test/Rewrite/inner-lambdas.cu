@@ -54,7 +54,9 @@ struct Tree {
   // CHECK:       [&, ur_this]
   __device__ int &deepest(int depth) {
     auto scaled = [&] { return value * depth; };
-    auto descend = [this, depth](Tree *child) -> int & { return child ? child->deepest(depth + 1) : value; };
+    auto descend = [this, depth](Tree *child) -> int & {
+      return child ? child->deepest(depth + 1) : value;
+    };
     descend(left) += scaled();
     value += scaled();
     return descend(right);

@@ -191,12 +191,14 @@ __device__ void voidReturns(int n) {
 }
 
 __device__ int deeplyNested(int n) {
+  // clang-format off
   if (n > 0) if (n != 20) if (n != 21) if (n != 22) if (n != 23) if (n != 24)
     if (n != 25) if (n != 26) if (n != 27) if (n != 28) if (n != 29) {
       int k = n * 3;
       if (n != 30) if (n != 31)
         return mix(deeplyNested(n - 1), k);
     }
+  // clang-format on
   return n;
 }
 

@@ -13,9 +13,7 @@ __device__ int passesItself(int limit) {
     ++calls;
     return n >= limit ? 1 : mix(self(self, n + 1), self(self, n + 2));
   };
-  auto byValue = [](auto self, int n) -> int {
-    return n == 0 ? 0 : n - self(self, n - 1);
-  };
+  auto byValue = [](auto self, int n) -> int { return n == 0 ? 0 : n - self(self, n - 1); };
   int counted = count(count, 0);
   return mix(counted, calls) + byValue(byValue, 40);
 }

@@ -8,8 +8,7 @@ __device__ int forHeader(int n) {
   if (n <= 0)
     return 1;
   int sum = 0;
-  for (int i = forHeader(trace('i', n) - 1) % 2;
-       i < 2 + forHeader(trace('c', n) - 2) % 2;
+  for (int i = forHeader(trace('i', n) - 1) % 2; i < 2 + forHeader(trace('c', n) - 2) % 2;
        i += 1 + forHeader(trace('s', n) - 2) % 2) {
     if (i == 1)
       continue;

@@ -9,9 +9,7 @@
 
 // CHECK: stack: local (it may be entered again while it runs)
 __device__ int second(int n);
-__device__ int first(int n) {
-  return n <= 0 ? 1 : mix(n, first(n - 2)) + mix(second(n - 1), n);
-}
+__device__ int first(int n) { return n <= 0 ? 1 : mix(n, first(n - 2)) + mix(second(n - 1), n); }
 __device__ int second(int n) {
 #ifdef OTHER
   return first(n) + 2;

@@ -16,8 +16,7 @@ __device__ int cells[8];
 __device__ int binary(int n) {
   if (n <= 0)
     return 1;
-  return trace('a', n) - binary(n - 1) * trace('b', n) +
-         (binary(n - 2) ^ trace('c', n));
+  return trace('a', n) - binary(n - 1) * trace('b', n) + (binary(n - 2) ^ trace('c', n));
 }
 
 __device__ int unary(int n) {
@@ -80,8 +79,8 @@ __device__ int *pointerResult(int *p, int n) {
 __device__ long long casts(int n) {
   if (n == 0)
     return 0x1234567ffLL;
-  return (char)casts(n - 1) + static_cast<unsigned short>(casts(n - 1)) +
-         int(casts(n - 1) >> 8) + casts(n - 1);
+  return (char)casts(n - 1) + static_cast<unsigned short>(casts(n - 1)) + int(casts(n - 1) >> 8) +
+         casts(n - 1);
 }
 
 // A kept operand has its own type, not that of the call.
@@ -112,8 +111,7 @@ __device__ int unevaluated(int n) {
 __device__ float floats(float x, int n) {
   if (n == 0)
     return x;
-  return x * 1.1f + floats(x * 0.37f, n - 1) + 1e4f - floats(x / 3, n - 1) -
-         1e4f;
+  return x * 1.1f + floats(x * 0.37f, n - 1) + 1e4f - floats(x / 3, n - 1) - 1e4f;
 }
 
 // With a name for the call's result, none of these may become a declaration.

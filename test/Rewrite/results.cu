@@ -75,8 +75,10 @@ template <class T> __device__ long guarded(T value, int n) {
 // CHECK:       using ur_Unnamed1 = union { int whole; short half; };
 // CHECK:       /* in twos */
 __device__ int unnamedTypes(int n) {
+  // clang-format off
   union { int whole; short half; } both = {n};
   struct Named { int x; } first = {n}, *second = &first;
+  // clang-format on
   enum { Low, High } level = n > 2 ? High : Low;
   int /* in twos */ step = 2;
   if (n > 0)

@@ -32,10 +32,10 @@ __device__ int asStatement(int n) {
 }
 
 __device__ int nested(int n) {
-  return n <= 0                ? 1
-         : nested(n - 1) & 1   ? (nested(n - 2) > 3 ? trace('a', n) : nested(n - 3) + 1)
+  return n <= 0              ? 1
+         : nested(n - 1) & 1 ? (nested(n - 2) > 3 ? trace('a', n) : nested(n - 3) + 1)
          : trace('b', n) % 3 ? nested(n - 2) * 2 + 1
-                               : 6;
+                             : 6;
 }
 
 // The arms are converted to their common type before the result's.

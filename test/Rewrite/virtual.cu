@@ -164,11 +164,16 @@ struct Shape {
 struct Wrapper : Shape {
   using Shape::moved;
   // CHECK: return ur_tight::redirect<
+  // clang-format off
   __device__ int tight(int x) const override { return(*inner).tight(x + 1) * 2; }
+  // clang-format on
   // A second copy of this body would have a variable of its own.
   __device__ int counts(int x) const override {
 #ifndef __CUDA_ARCH__
-    { static int calls; x += ++calls; }
+    {
+      static int calls;
+      x += ++calls;
+    }
 #endif
     return inner->counts(x) * 2;
   }
@@ -250,7 +255,9 @@ template <class T> struct Shape {
 // CHECK-LABEL: template <class T> struct Pair : Shape<T> {
 // CHECK:       unrecurse::findsPart<0, 1>(
 template <class T> struct Pair : Shape<T> {
-  __device__ T area(T scale) const override { return left->area(scale) / 2 + right->area(scale + 1); }
+  __device__ T area(T scale) const override {
+    return left->area(scale) / 2 + right->area(scale + 1);
+  }
   const Shape<T> *left, *right;
 };
 template <class T> struct Scaled : Shape<T> {

@@ -75,9 +75,7 @@ __host__ __device__ int even(int n, int &calls) {
   int mine = ++calls;
   return n == 0 ? 1 : odd(n - 1, mine) * 2 - mine;
 }
-__host__ __device__ int odd(int n, int &calls) {
-  return n == 0 ? calls : n - even(n - 1, calls);
-}
+__host__ __device__ int odd(int n, int &calls) { return n == 0 ? calls : n - even(n - 1, calls); }
 
 struct Pair {
   __host__ __device__ Pair(int value) : first(value), second(-value) {}
@@ -112,8 +110,7 @@ __host__ __device__ int onlySet(int n) {
 // A misaligned double would stop a GPU, as it does the sanitizer.
 #pragma pack(push, 1)
 struct Packed {
-  template <class T>
-  __host__ __device__ T member(const char *tag, const T *above, int n) {
+  template <class T> __host__ __device__ T member(const char *tag, const T *above, int n) {
     char next = char(*tag + 1);
     T mine = *above + 1;
     return n ? member(&next, &mine, n - 1) + mine + next : mine;
@@ -121,8 +118,7 @@ struct Packed {
   char kind;
   double value;
 };
-__host__ __device__ double underPack(const char *tag, const double *above,
-                                     int n) {
+__host__ __device__ double underPack(const char *tag, const double *above, int n) {
   struct Own {
     char tag;
     int value;
@@ -146,10 +142,9 @@ __host__ __device__ int packed(int n) {
 
 __host__ __device__ int all(int n) {
   int v = n;
-  return reference(v, n) + constantTail(n, 6) + siblingsInTail(9 * n) +
-         twoLoops(n) + narrowed(unsigned(n)) + int(compared(1, unsigned(n))) +
-         generic(n, n) + even(n, v) + setLater(n).first +
-         assignedInCondition(n) + onlySet(n) + packed(n);
+  return reference(v, n) + constantTail(n, 6) + siblingsInTail(9 * n) + twoLoops(n) +
+         narrowed(unsigned(n)) + int(compared(1, unsigned(n))) + generic(n, n) + even(n, v) +
+         setLater(n).first + assignedInCondition(n) + onlySet(n) + packed(n);
 }
 
 __device__ void test() { printf("%d %d\n", all(5), plainTail(12, 18)); }

@@ -60,8 +60,7 @@ template <class Storage> __device__ void wander(const char *name) {
 }
 
 template <unsigned kBytes, unsigned kBegin = 0, unsigned kEnd = kBytes>
-using Ring =
-    unrecurse::Shared<Frame, unrecurse::Area<0, kBytes, 1, kBegin, kEnd>, 3 * kFrameBytes>;
+using Ring = unrecurse::Shared<Frame, unrecurse::Area<0, kBytes, 1, kBegin, kEnd>, 3 * kFrameBytes>;
 
 __device__ void test() {
   wander<unrecurse::Local<Frame, 3 * kFrameBytes>>("no ring");

@@ -12,7 +12,8 @@
 // CHECK-NEXT: 35 threads: 0 wrong, {{[1-9][0-9]*}} helped
 // BROKEN:     broken promise of stack=block in 'inBlock'
 
-#define UNEVEN(f) (n <= 0 ? seed : (f(seed * 5 + 1, n - 1) ^ seed) * 31 + (n % 8 ? 0 : f(seed, n / 4)))
+#define UNEVEN(f)                                                                                  \
+  (n <= 0 ? seed : (f(seed * 5 + 1, n - 1) ^ seed) * 31 + (n % 8 ? 0 : f(seed, n / 4)))
 #define COUNTS(f) (n < 2 ? weight : f(weight, n - 1) + f(weight, n - 2))
 
 // TEXT-DAG: unrecurse::Global<

@@ -20,8 +20,12 @@ __device__ unsigned next(unsigned x) { return x + 1; }
 
 // Both give the sum of the `n` numbers from `x` on.
 // unrecurse: stack=global
-__device__ unsigned inGlobal(unsigned x, int n) { return n == 0 ? 0 : ~(~inGlobal(next(x), n - 1) - x); }
-__device__ unsigned inAuto(unsigned x, int n) { return n == 0 ? 0 : ~(~inAuto(next(x), n - 1) - x); }
+__device__ unsigned inGlobal(unsigned x, int n) {
+  return n == 0 ? 0 : ~(~inGlobal(next(x), n - 1) - x);
+}
+__device__ unsigned inAuto(unsigned x, int n) {
+  return n == 0 ? 0 : ~(~inAuto(next(x), n - 1) - x);
+}
 
 __device__ unsigned wrong;
 

@@ -14,10 +14,10 @@
 #define TEST_BLOCKS 2
 #include "harness.cuh"
 
-#define UNEVEN(f)                                                                        \
-  if (n <= 0)                                                                            \
-    return seed;                                                                         \
-  unsigned first = f(seed * 1664525 + 1, n - 1);                                         \
+#define UNEVEN(f)                                                                                  \
+  if (n <= 0)                                                                                      \
+    return seed;                                                                                   \
+  unsigned first = f(seed * 1664525 + 1, n - 1);                                                   \
   return (first ^ seed) * 31 + (n % 32 == 0 ? f(first, n / 8) >> 1 : 0)
 
 // CHECK-LABEL: unsigned inLocal(
@@ -37,7 +37,9 @@ __device__ unsigned inGlobal(unsigned seed, int n) { UNEVEN(inGlobal); }
 
 // Lanes leave each instantiation apart, and enter the next in groups.
 // unrecurse: stack=global
-template <class T> __device__ T inTurn(T seed, int n) { return n <= 0 ? seed : T(seed - inTurn(T(seed * 5), n - 1) / 2); }
+template <class T> __device__ T inTurn(T seed, int n) {
+  return n <= 0 ? seed : T(seed - inTurn(T(seed * 5), n - 1) / 2);
+}
 
 // CHECK-LABEL: unsigned inWarp(
 // CHECK:         unrecurse::Warp<
@@ -50,7 +52,9 @@ __device__ unsigned inWarp(unsigned seed, int n) { UNEVEN(inWarp); }
 __device__ unsigned pong(unsigned seed, int n);
 // unrecurse: stack=warp
 __device__ unsigned ping(unsigned seed, int n) { UNEVEN(pong); }
-__device__ unsigned pong(unsigned seed, int n) { return n % 5 ? ping(seed + 3, n - 1) ^ seed : ping(seed, n - 2); }
+__device__ unsigned pong(unsigned seed, int n) {
+  return n % 5 ? ping(seed + 3, n - 1) ^ seed : ping(seed, n - 2);
+}
 
 // CHECK-LABEL: void inBlock(
 // CHECK:         unrecurse::Block<
@@ -118,8 +122,8 @@ __device__ void test() {
   // The lanes of a warp enter apart.
   unsigned apart = thread % 3 ? inWarp(thread, depth) + helped(thread, 1, thread % 11)
                               : inGlobal(thread, depth) ^ inWarp(1, depth / 2);
-  printf("%u %u: %u %u %u %u %u\n", blockIdx.x, thread, inLocal(thread, depth), inShared(thread, depth),
-         inGlobal(thread, depth), ping(thread, depth), apart);
+  printf("%u %u: %u %u %u %u %u\n", blockIdx.x, thread, inLocal(thread, depth),
+         inShared(thread, depth), inGlobal(thread, depth), ping(thread, depth), apart);
 
   own += inTurn(own, 100 - thread % 3);
   own += inTurn<unsigned long long>(own, 100 - thread % 3);

@@ -8,7 +8,9 @@
 // CHECK:   /*kLocalBytes=*/16{{[0-9][0-9][0-9]}},
 // DEFAULT: /*kLocalBytes=*/{{[0-9][0-9][0-9]}},
 
-__device__ long long descend(long long x, int n) { return n == 0 ? 0 : ~(~descend(x * 1 + 1, n - 1) - x); }
+__device__ long long descend(long long x, int n) {
+  return n == 0 ? 0 : ~(~descend(x * 1 + 1, n - 1) - x);
+}
 
 __global__ void kernel(int n) {
   long long x = blockIdx.x * blockDim.x + threadIdx.x;

@@ -6,8 +6,7 @@
 #include "harness.cuh"
 
 // Ends the line that the traces of an expression began. It may have commas.
-#define SHOW(...)                                                              \
-  printf(" | %s = %lld\n", #__VA_ARGS__, static_cast<long long>(__VA_ARGS__))
+#define SHOW(...) printf(" | %s = %lld\n", #__VA_ARGS__, static_cast<long long>(__VA_ARGS__))
 
 __device__ inline int trace(char tag, int value) {
   printf(" %c%d", tag, value);
@@ -21,12 +20,8 @@ __device__ inline int mix(int a, int b) {
 
 // Also checks that it is used and destroyed where it was built.
 struct Noisy {
-  __device__ explicit Noisy(int value) : value(value), self(this) {
-    trace('+', value);
-  }
-  __device__ Noisy(const Noisy &other) : value(other.get()), self(this) {
-    trace('=', value);
-  }
+  __device__ explicit Noisy(int value) : value(value), self(this) { trace('+', value); }
+  __device__ Noisy(const Noisy &other) : value(other.get()), self(this) { trace('=', value); }
   Noisy &operator=(const Noisy &) = delete;
   __device__ ~Noisy() {
     trace('-', get());

@@ -41,7 +41,6 @@ UNRECURSE_BEGIN_QUIET
 #include "stacks/pinned_stack.cuh"
 #include "stacks/pool_stack.cuh"
 #include "stacks/shared_stack.cuh"
-#include "stacks/then_native.cuh"
 #include "stacks/warp_sharing.cuh"
 #include "stacks/warp_stack.cuh"
 #include "values/flexible.cuh"

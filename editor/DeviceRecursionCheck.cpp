@@ -128,20 +128,19 @@ void DeviceRecursionCheck::check(
   if (areDiagsSelfContained() && !seemsRecursive(*Match.Context, Rewriting))
     return;
   SourceManager &Sources = Host->getSourceManager();
-  std::optional<UnitRewriter> Rewriter;
-  llvm::Error Failure = reparse(
-      *Host, [&](Preprocessor &PP) { Rewriter.emplace(PP, Rewriting); },
-      [&](const ParsedUnit &Unit) {
-        // Clang has said what is wrong.
-        if (Unit.hasFatalError())
-          return;
-        LocationMap Places(Unit.Sources, Sources);
-        report(Rewriter->run(Unit.Context, Unit.Facts,
-                             [&](const CycleResult &Cycle) {
-                               return isSilenced(Places.map(Cycle.Loc));
-                             }),
-               Places);
-      });
+
+  llvm::Error Failure = reparse(*Host, [&](const ParsedUnit &Unit) {
+    // Clang has said what is wrong.
+    if (Unit.hasFatalError())
+      return;
+    LocationMap Places(Unit.Sources, Sources);
+    report(UnitRewriter(Rewriting).run(Unit.Context, Unit.Log, Unit.Facts,
+                                       [&](const CycleResult &Cycle) {
+                                         return isSilenced(
+                                             Places.map(Cycle.Loc));
+                                       }),
+           Places);
+  });
   if (Failure)
     diag(Sources.getLocForStartOfFile(Sources.getMainFileID()),
          "cannot look for recursion: %0")

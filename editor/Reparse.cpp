@@ -117,7 +117,6 @@ static void readFolders(const Preprocessor &Host, CompilerFlags &Flags) {
 }
 
 llvm::Error reparse(const Preprocessor &Host,
-                    llvm::function_ref<void(Preprocessor &)> BeforeParsing,
                     llvm::function_ref<void(const ParsedUnit &)> AfterParsing) {
   llvm::Expected<CompilerFlags> Flags = readTarget(Host);
   if (!Flags)
@@ -148,7 +147,7 @@ llvm::Error reparse(const Preprocessor &Host,
     Files->pushOverlay(Unsaved);
   }
   Tools->Files = Files;
-  return parseUnit(File, *Flags, *Tools, BeforeParsing, AfterParsing);
+  return parseUnit(File, *Flags, *Tools, [](Preprocessor &) {}, AfterParsing);
 }
 
 SourceLocation LocationMap::map(SourceLocation Loc) {

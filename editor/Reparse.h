@@ -23,10 +23,8 @@ std::string rememberNvccFlags(const CompilerFlags &Flags);
 std::string runningProgram();
 
 /// Parses the main file of \p Host, unsaved changes included, with its flags.
-llvm::Error
-reparse(const clang::Preprocessor &Host,
-        llvm::function_ref<void(clang::Preprocessor &)> BeforeParsing,
-        llvm::function_ref<void(const ParsedUnit &)> AfterParsing);
+llvm::Error reparse(const clang::Preprocessor &Host,
+                    llvm::function_ref<void(const ParsedUnit &)> AfterParsing);
 
 /// Finds places of a second parse in the first.
 class LocationMap {

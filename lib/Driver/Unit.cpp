@@ -181,10 +181,9 @@ static UnitFindings
 parseAndRewrite(const Unit &Input, const Request &Command,
                 const UnitObserver &Observer,
                 llvm::function_ref<bool(CycleResult &)> VetoFirst) {
-  std::unique_ptr<UnitRewriter> Rewriter;
+
   UnitFindings Found;
   auto Prepare = [&](Preprocessor &PP) {
-    Rewriter = std::make_unique<UnitRewriter>(PP, Input.Rewriting);
     if (Observer.BeforeParsing)
       Observer.BeforeParsing(PP);
   };
@@ -206,10 +205,12 @@ parseAndRewrite(const Unit &Input, const Request &Command,
         nativeRegisters(Input.File, Input.Flags, Input.Tools);
     if (Observer.BeforeRewriting)
       Observer.BeforeRewriting(Facts);
-    Found = Describer(Parsed, Command)
-                .describe(Parsed.hasFatalError()
-                              ? UnitResult()
-                              : Rewriter->run(Parsed.Context, Facts, Veto));
+    Found =
+        Describer(Parsed, Command)
+            .describe(Parsed.hasFatalError()
+                          ? UnitResult()
+                          : UnitRewriter(Input.Rewriting)
+                                .run(Parsed.Context, Parsed.Log, Facts, Veto));
     if (!Found.IsUnfit && Observer.AfterParsing)
       Observer.AfterParsing(Parsed, Found);
   };

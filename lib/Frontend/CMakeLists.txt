@@ -14,7 +14,7 @@ add_unrecurse_library(Frontend
   Qualifiers.cpp
   RespellingFileSystem.cpp
   Toolchain.cpp
-  LINK_CLANG)
+  LINK_CLANG DEPENDS Source Support)
 
 # Where the build found its tools is the last good guess at run time.
 find_program(UNRECURSE_NVCC nvcc)

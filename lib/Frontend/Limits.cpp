@@ -82,15 +82,11 @@ private:
 
 static std::optional<size_t> findExcessNesting(StringRef Text) {
   NestingCounter Code, Directive;
-  bool InDirective = false;
   for (RawLexer Lexer(Text); Lexer.next();) {
-    if (Lexer.token().isAtStartOfLine()) {
-      if (InDirective)
-        Directive = {};
-      InDirective = Lexer.startsDirective();
-    }
-    if ((InDirective ? Directive : Code).add(Lexer.token(), Lexer.spelling()) >
-        MaxNesting)
+    if (Lexer.startsDirective())
+      Directive = {};
+    if ((Lexer.inDirective() ? Directive : Code)
+            .add(Lexer.token(), Lexer.spelling()) > MaxNesting)
       return Lexer.offset();
   }
   return std::nullopt;

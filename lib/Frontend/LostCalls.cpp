@@ -4,12 +4,12 @@
 /// Compares the tokens of each function that has an error with its AST.
 
 #include "LostCalls.h"
+#include "unrecurse/Source/RawLexer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
@@ -34,21 +34,16 @@ static bool hasNameAt(const Stmt *S, SourceLocation Loc,
 
 static bool hasLostSelfCall(const FunctionDecl &Function) {
   const SourceManager &Sources = Function.getASTContext().getSourceManager();
-  const LangOptions &Language = Function.getASTContext().getLangOpts();
   const Stmt *Body = Function.getBody();
-  CharSourceRange Range = Sources.getExpansionRange(Body->getSourceRange());
-  std::optional<Token> Previous;
-  for (SourceLocation Loc = Range.getBegin(); Loc < Range.getEnd();) {
-    std::optional<Token> Next = Lexer::findNextToken(Loc, Sources, Language);
-    if (!Next || Next->is(tok::eof))
-      break;
-    if (Next->isOneOf(tok::l_paren, tok::less) && Previous &&
-        Previous->is(tok::raw_identifier) &&
-        Previous->getRawIdentifier() == Function.getName() &&
-        !hasNameAt(Body, Loc, Sources))
+  SourceLocation Name;
+  for (RawLexer Raw(
+           Sources.getExpansionRange(Body->getSourceRange()).getAsRange(),
+           Sources, Function.getLangOpts());
+       Raw.next();) {
+    if (Name.isValid() && Raw.token().isOneOf(tok::l_paren, tok::less) &&
+        !hasNameAt(Body, Name, Sources))
       return true;
-    Loc = Next->getLocation();
-    Previous = Next;
+    Name = Raw.word() == Function.getName() ? Raw.location() : SourceLocation();
   }
   return false;
 }
@@ -68,12 +63,10 @@ public:
     const SourceManager &Sources = Function->getASTContext().getSourceManager();
     if (Sources.isInSystemHeader(Function->getLocation()))
       return true;
-    CharSourceRange Range =
-        Sources.getExpansionRange(Function->getSourceRange());
+
     auto Within = llvm::filter_to_vector(Suspects, [&](ParseError *Problem) {
-      return Sources.isPointWithin(
-          Sources.getExpansionLoc(Problem->Error.getLocation()),
-          Range.getBegin(), Range.getEnd());
+      return encloses(Function->getSourceRange(), Problem->Error.getLocation(),
+                      Sources);
     });
     if (!Within.empty() && hasLostSelfCall(*Function))
       for (ParseError *Problem : Within)
@@ -114,11 +107,8 @@ public:
 
   bool contain(SourceLocation Loc) const {
     return llvm::any_of(Patterns, [&](const FunctionDecl *Pattern) {
-      CharSourceRange Body =
-          Sources.getExpansionRange(Pattern->getBody()->getSourceRange());
       return !Used.contains(Pattern) &&
-             Sources.isPointWithin(Sources.getExpansionLoc(Loc),
-                                   Body.getBegin(), Body.getEnd());
+             encloses(Pattern->getBody()->getSourceRange(), Loc, Sources);
     });
   }
 

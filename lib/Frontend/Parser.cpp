@@ -76,22 +76,6 @@ private:
   }
 };
 
-class SkippedBranchRecorder : public PPCallbacks {
-public:
-  SkippedBranchRecorder(const SourceManager &Sources,
-                        std::vector<SourceRange> &Branches)
-      : Sources(Sources), Branches(Branches) {}
-
-  void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
-    if (!Sources.isInSystemHeader(Range.getBegin()))
-      Branches.push_back(Range);
-  }
-
-private:
-  const SourceManager &Sources;
-  std::vector<SourceRange> &Branches;
-};
-
 } // namespace
 
 bool ParsedUnit::hasFatalError() const {
@@ -121,24 +105,11 @@ static void addGccHeaders(HeaderSearchOptions &Search) {
   }
 }
 
-static std::vector<FileID> userFiles(const SourceManager &Sources) {
-  std::vector<FileID> Files;
-  for (unsigned I = 0; I < Sources.local_sloc_entry_size(); ++I) {
-    const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(I);
-    if (!Entry.isFile() || !Entry.getFile().getContentCache().OrigEntry)
-      continue;
-    auto Start = SourceLocation::getFromRawEncoding(Entry.getOffset());
-    if (!SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
-      Files.push_back(Sources.getFileID(Start));
-  }
-  return Files;
-}
-
 static ParsedUnit describeUnit(CompilerInstance &Compiler,
                                const CompilerFlags &Flags,
                                const RespellingFileSystem &Files,
                                std::vector<ParseError> Errors,
-                               std::vector<SourceRange> SkippedBranches) {
+                               const PreprocessorLog &Log) {
   SourceManager &Sources = Compiler.getSourceManager();
   blameErrorsForLostCalls(Compiler.getASTContext(), Flags.ReadsHostCode,
                           Errors);
@@ -151,7 +122,7 @@ static ParsedUnit describeUnit(CompilerInstance &Compiler,
       Facts.Errors.push_back(Note.getLocation());
   }
   llvm::erase(Facts.Errors, SourceLocation());
-  Facts.SkippedBranches = std::move(SkippedBranches);
+  Facts.SkippedBranches = Log.skippedRanges();
   Facts.OriginalText = [&Sources, &Files](FileID File) {
     StringRef Parsed = Sources.getBufferData(File);
     OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
@@ -159,8 +130,9 @@ static ParsedUnit describeUnit(CompilerInstance &Compiler,
         Entry ? Files.original(Entry->getUniqueID()) : nullptr;
     return Original ? Original->getBuffer() : Parsed;
   };
-  return {Compiler.getASTContext(), Sources,           Compiler.getLangOpts(),
-          std::move(Facts),         std::move(Errors), userFiles(Sources)};
+  return {
+      Compiler.getASTContext(), Sources,           Compiler.getLangOpts(), Log,
+      std::move(Facts),         std::move(Errors), userFiles(Sources)};
 }
 
 Error parseUnit(StringRef File, const CompilerFlags &Flags,
@@ -203,10 +175,7 @@ Error parseUnit(StringRef File, const CompilerFlags &Flags,
       !Action.BeginSourceFile(Compiler, Compiler.getFrontendOpts().Inputs[0]))
     return failureToStart(File, Collector.takeErrors());
 
-  std::vector<SourceRange> SkippedBranches;
-  Compiler.getPreprocessor().addPPCallbacks(
-      std::make_unique<SkippedBranchRecorder>(Compiler.getSourceManager(),
-                                              SkippedBranches));
+  PreprocessorLog Log(Compiler.getPreprocessor());
   if (Flags.languageOf(File) == Language::Cuda &&
       Flags.Dialect == CompilerKind::Nvcc)
     showHostMacros(Compiler.getPreprocessor(), Tools);
@@ -214,8 +183,8 @@ Error parseUnit(StringRef File, const CompilerFlags &Flags,
   BeforeParsing(Compiler.getPreprocessor());
   Error Result = Action.Execute();
   if (!Result)
-    AfterParsing(describeUnit(Compiler, Flags, *Files, Collector.takeErrors(),
-                              SkippedBranches));
+    AfterParsing(
+        describeUnit(Compiler, Flags, *Files, Collector.takeErrors(), Log));
   Action.EndSourceFile();
   return Result;
 }

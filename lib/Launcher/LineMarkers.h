@@ -7,7 +7,7 @@
 #define UNRECURSE_LIB_LAUNCHER_LINEMARKERS_H
 
 #include "unrecurse/Output/SourceSet.h"
-#include "unrecurse/Support/BuildFacts.h"
+#include "unrecurse/Source/BuildFacts.h"
 
 namespace clang {
 class Preprocessor;

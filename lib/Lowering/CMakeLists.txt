@@ -23,6 +23,7 @@ add_unrecurse_library(Lowering
   Pragmas.cpp
   Promotions.cpp
   SameCallee.cpp
+  SourceText.cpp
   SpellTypes.cpp
   Variants.cpp
   VirtualCalls.cpp

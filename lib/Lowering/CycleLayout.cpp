@@ -9,7 +9,6 @@
 #include "unrecurse/Lowering/BodySet.h"
 #include "unrecurse/Source/Refusal.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/QualTypeNames.h"
@@ -48,25 +47,16 @@ const ir::Expr *typeId(ir::Function &F, StringRef Type) {
                              : F.text(Type);
 }
 
-const FunctionDecl *patternOf(const FunctionDecl *Function) {
-  if (Function->getTemplateInstantiationPattern())
-    return &writtenForm(*Function);
-  return Function->getDefinition() ? Function->getDefinition() : Function;
-}
-
 CycleLayout::CycleLayout(const Cycle &C, const CycleFacts &Facts,
                          const BuildFacts &Build, bool PrefersMachine)
-    : C(C), Facts(Facts), Build(Build),
+    : CycleMap(C, Facts), Build(Build),
       Context(C.Members.front().Definition->getASTContext()),
       Varying(Variants::find(C)), PrefersMachine(PrefersMachine) {
   const SourceManager &SM = Context.getSourceManager();
   auto Start = [&](const CycleMember &Member) {
     return SM.getDecomposedExpansionLoc(Member.Definition->getBeginLoc());
   };
-  for (auto [Index, Member] : llvm::enumerate(C.Members)) {
-    Indices[Member.Definition] = Index;
-    for (const FunctionDecl *Lambda : Member.InnerLambdas)
-      Indices[Lambda] = Index;
+  for (const CycleMember &Member : C.Members) {
     auto [File, Begin] = Start(Member);
     StringRef Text = SM.getBufferData(File).slice(
         Begin,
@@ -74,39 +64,9 @@ CycleLayout::CycleLayout(const Cycle &C, const CycleFacts &Facts,
     IsSplit |= needsMachine() &&
                (File != Start(C.Members.front()).first || Text.contains("#if"));
   }
-  EdgesFrom.resize(C.Members.size());
-  for (const CallEdge &Edge : C.Edges)
-    if (std::optional<unsigned> Index = indexOf(Edge.Caller))
-      EdgesFrom[*Index].push_back(&Edge);
+
   findRoots();
   ComparesClasses = shouldCompareClasses();
-}
-
-bool CycleLayout::isSharedWithOtherFiles() const {
-  // Only the function around a lambda can instantiate it.
-  const FunctionDecl *First = C.Members.front().Definition;
-  const DeclContext *Enclosing = isLambdaCallOperator(First)
-                                     ? First->getParentFunctionOrMethod()
-                                     : nullptr;
-  return Facts.SharedWithOtherFiles &&
-         (!Enclosing || Enclosing->isDependentContext());
-}
-
-std::optional<unsigned>
-CycleLayout::indexOf(const FunctionDecl *Function) const {
-  auto It = Indices.find(patternOf(Function));
-  return It == Indices.end() ? std::nullopt : std::optional(It->second);
-}
-
-bool CycleLayout::isInnerLambda(const FunctionDecl *Function) const {
-  std::optional<unsigned> Index = indexOf(Function);
-  return Index && C.Members[*Index].Definition != patternOf(Function);
-}
-
-const FunctionDecl *CycleLayout::ownerOf(const FunctionDecl *Function) const {
-  if (!isInnerLambda(Function))
-    return Function;
-  return ownerOf(cast<FunctionDecl>(Function->getParentFunctionOrMethod()));
 }
 
 /// A caller spells the signature of the function that it calls.
@@ -207,24 +167,6 @@ templateParameters(const FunctionDecl *F) {
        Scope = Scope->getLexicalParent())
     Add(cast<Decl>(Scope)->getDescribedTemplateParams());
   return Parameters;
-}
-
-static SmallVector<TemplateArgument> templateArguments(const FunctionDecl *F) {
-  SmallVector<TemplateArgument> Arguments;
-  if (const TemplateArgumentList *Own = F->getTemplateSpecializationArgs())
-    llvm::append_range(Arguments, Own->asArray());
-  for (const DeclContext *Scope = F->getParent(); Scope;
-       Scope = Scope->getParent())
-    if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Scope))
-      llvm::append_range(Arguments, Class->getTemplateArgs().asArray());
-  return Arguments;
-}
-
-bool haveSameTemplateArguments(const FunctionDecl *A, const FunctionDecl *B) {
-  return llvm::equal(templateArguments(A), templateArguments(B),
-                     [](const TemplateArgument &X, const TemplateArgument &Y) {
-                       return X.structurallyEquals(Y);
-                     });
 }
 
 /// Empty if a parameter cannot be named as one argument.

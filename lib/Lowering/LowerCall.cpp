@@ -321,7 +321,8 @@ unsigned Lowerer::addCallee(const CallSite &Site) {
          F->text({"static_assert(int(",
                   ") == " + Varying->calleeValue(Pattern, Site.Loc, Index) +
                       ", \"rewrite the original again\");"},
-                 text(Site.TemplateArguments[Position]))});
+                 text(Source.rangeOf(
+                     Site.TemplateArguments[Position].getSourceRange())))});
   }
   Called.Number = Varying->calleeNumber(Pattern, Site.Loc);
   for (const auto &[Key, Known] : Callees)

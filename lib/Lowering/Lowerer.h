@@ -7,9 +7,11 @@
 #ifndef UNRECURSE_LIB_LOWERING_LOWERER_H
 #define UNRECURSE_LIB_LOWERING_LOWERER_H
 
-#include "unrecurse/Analysis/Body/AsWritten.h"
+#include "SourceText.h"
 #include "unrecurse/Analysis/Body/EffectScanner.h"
 #include "unrecurse/Analysis/Body/Mentions.h"
+#include "unrecurse/Lowering/Lower.h"
+#include "unrecurse/Source/Syntax.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/Support/SaveAndRestore.h"

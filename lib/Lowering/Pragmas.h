@@ -7,8 +7,8 @@
 #ifndef UNRECURSE_LIB_LOWERING_PRAGMAS_H
 #define UNRECURSE_LIB_LOWERING_PRAGMAS_H
 
+#include "SourceText.h"
 #include "unrecurse/Lowering/Lower.h"
-#include "unrecurse/Source/SourceText.h"
 
 namespace unrecurse {
 

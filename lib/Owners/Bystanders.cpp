@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
+/// Every `shared_ptr` frees its object through the same virtual call. So the
+/// call graph has one cycle for all shared objects that hold a `shared_ptr`,
+/// though they may have nothing to do with each other.
+///
 /// Walks the calls of a cycle, and steps over the insides of `shared_ptr`.
 
-#include "Bystanders.h"
-#include "unrecurse/Analysis/Graph/LinkType.h"
+#include "Checks.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SetVector.h"

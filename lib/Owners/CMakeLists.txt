@@ -5,4 +5,4 @@ add_unrecurse_library(Owners
   OwnerParts.cpp
   Owners.cpp
   SharedOwners.cpp
-  CLANG DEPENDS BodyAnalysis GraphAnalysis Rewriting)
+  CLANG DEPENDS BodyAnalysis)

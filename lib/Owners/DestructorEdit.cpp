@@ -3,8 +3,7 @@
 /// \file
 /// Adds members at the end of the class, or replaces an `= default`.
 
-#include "unrecurse/Owners/DestructorEdit.h"
-#include "../Rewriting/RuntimeInclude.h"
+#include "Checks.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "llvm/ADT/StringExtras.h"
@@ -41,21 +40,19 @@ static bool endsInPublic(const CXXRecordDecl &Class) {
   return IsPublic;
 }
 
-static tooling::Replacement addMembers(const Owner &Node, UserFiles &Files) {
+static DestructorEdit addMembers(const Owner &Node, const BuildFacts &Build) {
   const CXXRecordDecl &Class = *Node.Class;
   const SourceManager &SM = Class.getASTContext().getSourceManager();
   auto [File, Close] = SM.getDecomposedLoc(Class.getBraceRange().getEnd());
-  const UserFile &Source = Files[File];
-  StringRef Outer =
-      indentAt(Source.Text, SM.getFileOffset(Class.getLocation()));
-  std::string Indent =
-      indentAt(Source.Text, SM.getFileOffset(SM.getExpansionLoc(
-                                Node.Links.front()->getBeginLoc())))
-          .str();
+  StringRef Source = Build.OriginalText(File);
+  StringRef Outer = indentAt(Source, SM.getFileOffset(Class.getLocation()));
+  std::string Indent = indentAt(Source, SM.getFileOffset(SM.getExpansionLoc(
+                                            Node.Links.front()->getBeginLoc())))
+                           .str();
   if (Indent.size() <= Outer.size())
-    Indent = (Outer + Source.IndentUnit).str();
+    Indent = (Outer + findIndentUnit(Source, "").value_or("  ")).str();
 
-  StringRef Before = Source.Text.take_front(Close).rtrim(" \t");
+  StringRef Before = Source.take_front(Close).rtrim(" \t");
   std::string Text = "\n";
   if (!endsInPublic(Class))
     Text += (Outer + "public:\n").str();
@@ -64,63 +61,59 @@ static tooling::Replacement addMembers(const Owner &Node, UserFiles &Files) {
   Text += Indent + "~" + Class.getNameAsString() + "() " +
           bodyFor(Node, Indent, StringRef(Indent).drop_front(Outer.size())) +
           "\n" + Outer.str();
-  return Source.replace(Before.size(), Close - Before.size(), Text);
+  return {Node.Destructor,       &Class, File, Before.size(),
+          Close - Before.size(), Text};
 }
 
 /// Absent unless `= default;` is written out.
-static std::optional<tooling::Replacement> replaceDefault(const Owner &Node,
-                                                          UserFiles &Files) {
+static std::optional<DestructorEdit> replaceDefault(const Owner &Node,
+                                                    const BuildFacts &Build) {
   const SourceManager &SM = Node.Class->getASTContext().getSourceManager();
   SourceLocation Keyword = Node.Destructor->getDefaultLoc();
   if (Keyword.isInvalid() || Keyword.isMacroID())
     return std::nullopt;
   auto [File, Offset] = SM.getDecomposedLoc(Keyword);
-  const UserFile &Source = Files[File];
-  StringRef Before = Source.Text.take_front(Offset).rtrim(),
-            After = Source.Text.substr(Offset + strlen("default")).ltrim();
+  StringRef Source = Build.OriginalText(File);
+  StringRef Before = Source.take_front(Offset).rtrim(),
+            After = Source.substr(Offset + strlen("default")).ltrim();
   if (!Before.consume_back("=") || !After.consume_front(";"))
     return std::nullopt;
-  return Source.replace(
-      Before.size(), After.begin() - Before.end(),
-      bodyFor(Node, indentAt(Source.Text, Offset), Source.IndentUnit));
+  return DestructorEdit{Node.Destructor,
+                        Node.Destructor,
+                        File,
+                        Before.size(),
+                        size_t(After.begin() - Before.end()),
+                        bodyFor(Node, indentAt(Source, Offset),
+                                findIndentUnit(Source, "").value_or("  "))};
 }
 
-std::optional<ir::Obstacle>
-writeDestructors(const Cycle &C, const CycleAnalysis &Unit,
-                 const BuildFacts &Build, const PreprocessorLog &Log,
-                 UserFiles &Files, CycleResult &Result) {
+std::variant<OwnerRewrite, Obstacle> rewriteOwners(const Cycle &C,
+                                                   const CycleAnalysis &Unit,
+                                                   const BuildFacts &Build) {
   auto Found = findOwners(C, Unit, Build);
-  if (const auto *Why = std::get_if<ir::Obstacle>(&Found))
+  if (const auto *Why = std::get_if<Obstacle>(&Found))
     return *Why;
-  ArrayRef<Owner> Owners = std::get<0>(Found);
-  if (Owners.empty()) {
-    Result.Outcome = CycleResult::Status::Skipped;
-    return std::nullopt;
-  }
 
-  std::vector<tooling::Replacement> Edits;
+  std::vector<DestructorEdit> Edits;
   CycleReport Report{.Stack = StackKind::Local,
                      .StackReason =
                          "the links of deep nodes wait there to be freed",
                      .LocalBytesPerThread = LocalBytes,
                      .OnDevice = false,
                      .OnHost = true};
-  for (const Owner &Node : Owners) {
-    bool IsImplicit = Node.Destructor->isImplicit();
-    std::optional<tooling::Replacement> Edit =
-        IsImplicit ? addMembers(Node, Files) : replaceDefault(Node, Files);
+  // Instantiations of one template may meet in a cycle.
+  llvm::SmallPtrSet<const CXXRecordDecl *, 2> Seen;
+  for (const Owner &Node : std::get<0>(Found)) {
+    std::optional<DestructorEdit> Edit = Node.Destructor->isImplicit()
+                                             ? addMembers(Node, Build)
+                                             : replaceDefault(Node, Build);
     if (!Edit)
-      return ir::Obstacle{Node.Destructor->getLocation().getRawEncoding(),
-                          "a macro or a comment is part of its '= default;'",
-                          "write that out, with nothing in between"};
-    // Instantiations of one template may meet in a cycle.
-    if (llvm::is_contained(Edits, *Edit))
-      continue;
+      return obstacle(Node.Destructor->getLocation(),
+                      "a macro or a comment is part of its '= default;'",
+                      "write that out, with nothing in between");
     Edits.push_back(std::move(*Edit));
-    const Decl *Edited = IsImplicit ? cast<Decl>(Node.Class) : Node.Destructor;
-    if (auto Include = includeRuntime(Edited, Log, Files);
-        Include && !llvm::is_contained(Edits, *Include))
-      Edits.push_back(std::move(*Include));
+    if (!Seen.insert(Node.Class).second)
+      continue;
 
     const ASTContext &Context = Node.Class->getASTContext();
     Report.Calls += Node.Links.size();
@@ -129,15 +122,7 @@ writeDestructors(const Cycle &C, const CycleAnalysis &Unit,
         (Node.IsShared ? 2 : 1) *
             Context.getTypeSizeInChars(Context.VoidPtrTy).getQuantity());
   }
-  Result.Outcome = CycleResult::Status::Rewritten;
-  Result.Edits = std::move(Edits);
-  // The cycle's bystanders stay as they are.
-  Result.Loc = Owners.front().Destructor->getLocation();
-  Result.Functions.clear();
-  for (const Owner &Node : Owners)
-    Result.Functions.push_back(Node.Destructor->getQualifiedNameAsString());
-  Result.Report = std::move(Report);
-  return std::nullopt;
+  return OwnerRewrite{std::move(Edits), std::move(Report)};
 }
 
 } // namespace unrecurse

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
+/// A declared destructor takes away the implicit moves, and declaring those
+/// takes away the copies and the default constructor.
+///
 /// Members that would be deleted are left out: that comes to the same, and
 /// Clang warns of them. In a template they are declared, and draw no warning.
 
-#include "ImplicitMembers.h"
+#include "Checks.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 

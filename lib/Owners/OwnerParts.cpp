@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
+/// The text of a class is also compiled in other files and with other macros,
+/// where the types of its members may not be what the AST shows.
+///
 /// Follows a member's type as it is written, down to all that dies with it.
 
-#include "OwnerParts.h"
-#include "unrecurse/Analysis/Graph/Cycles.h"
+#include "Checks.h"
+#include "unrecurse/Source/RawLexer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace clang;
@@ -119,21 +121,16 @@ static bool isBesideThePoint(SourceLocation Loc, const Decl &D) {
 
 SourceLocation findConditionalIn(const Decl &D, const SkippedCode &Skipped) {
   const SourceManager &SM = D.getASTContext().getSourceManager();
-  CharSourceRange Range = SM.getExpansionRange(D.getSourceRange());
-  auto [File, Offset] = SM.getDecomposedLoc(Range.getBegin());
-  StringRef Text = SM.getBufferData(File);
-  Lexer Raw(SM.getLocForStartOfFile(File), D.getLangOpts(), Text.begin(),
-            Text.begin() + Offset, Text.end());
-  Token Next;
-  for (Raw.LexFromRawLexer(Next);
-       Next.isNot(tok::eof) && Next.getLocation() <= Range.getEnd();
-       Raw.LexFromRawLexer(Next)) {
-    SourceLocation Loc = Next.getLocation();
-    if (Next.is(tok::hash) &&
-        !Text.substr(SM.getFileOffset(Loc) + 1).ltrim().starts_with("pragma"))
+  for (RawLexer Raw(SM.getExpansionRange(D.getSourceRange()).getAsRange(), SM,
+                    D.getLangOpts());
+       Raw.next();) {
+    SourceLocation Loc = Raw.location();
+    if (Raw.token().is(tok::hash) && !SM.getBufferData(SM.getFileID(Loc))
+                                          .substr(Raw.offset() + 1)
+                                          .ltrim()
+                                          .starts_with("pragma"))
       return Loc;
-    if (Next.is(tok::raw_identifier) &&
-        hasSkippedDefinition(Next.getRawIdentifier(), Skipped, SM) &&
+    if (hasSkippedDefinition(Raw.word(), Skipped, SM) &&
         !isBesideThePoint(Loc, D))
       return Loc;
   }

@@ -4,18 +4,12 @@
 /// The loop frees nodes in another order than the recursion did. So a class
 /// qualifies only if nothing that a program can see happens while they die.
 
-#include "unrecurse/Owners/Owners.h"
-#include "Bystanders.h"
-#include "ImplicitMembers.h"
-#include "OwnerParts.h"
-#include "SharedOwners.h"
+#include "Checks.h"
 #include "unrecurse/Analysis/Body/SpecialMembers.h"
-#include "unrecurse/Analysis/Graph/LinkType.h"
-#include "unrecurse/Analysis/Graph/SkippedCode.h"
+#include "unrecurse/Source/RawLexer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace clang;
@@ -142,7 +136,6 @@ private:
   }
 
   void checkText() {
-    const SourceManager &SM = Context.getSourceManager();
     SourceRange Braces = Class.getBraceRange();
     if (Braces.getBegin().isMacroID() || Braces.getEnd().isMacroID() ||
         Class.getLocation().isMacroID())
@@ -158,12 +151,9 @@ private:
              "its class has a preprocessor directive or a conditional macro in "
              "it, so other configurations may give it other members",
              "move that out of the class");
-    for (SourceLocation Error : Build.Errors)
-      if (Error.isValid() &&
-          SM.isPointWithin(SM.getExpansionLoc(Error), Braces.getBegin(),
-                           Braces.getEnd()))
-        Refuse(Error, "Clang does not understand this part of its class",
-               "pass the compiler's flags after '--'");
+    if (auto Error = Build.findErrorIn(Braces, Context.getSourceManager()))
+      Refuse(*Error, "Clang does not understand this part of its class",
+             "pass the compiler's flags after '--'");
   }
 
   void checkDeletion(const CXXRecordDecl &Instance) {
@@ -326,8 +316,7 @@ private:
     for (SourceLocation Use : Skipped.usesOf("operator"))
       if (std::optional<Token> Next =
               Lexer::findNextToken(Use, SM, Context.getLangOpts());
-          Next && Next->is(tok::raw_identifier) &&
-          Next->getRawIdentifier() == "delete")
+          Next && wordOf(*Next) == "delete")
         Doubts.push_back(Use);
     if (Result.IsShared) {
       for (StringRef Name : {"shared_ptr", "allocate_shared", "reset"})
@@ -393,7 +382,7 @@ bool goesThroughOwner(const Cycle &C) {
   });
 }
 
-std::variant<std::vector<Owner>, ir::Obstacle>
+std::variant<std::vector<Owner>, Obstacle>
 findOwners(const Cycle &C, const CycleAnalysis &Unit, const BuildFacts &Build) {
   SkippedCode Skipped(C.Members.front().Definition->getASTContext(), Build);
   std::vector<Owner> Owners;
@@ -418,7 +407,7 @@ findOwners(const Cycle &C, const CycleAnalysis &Unit, const BuildFacts &Build) {
                ByHand);
     }
   }
-  if (std::optional<ir::Obstacle> Why =
+  if (std::optional<Obstacle> Why =
           Refuse.reason() ? Refuse.reason() : Stranger.reason())
     return *Why;
   return Owners;

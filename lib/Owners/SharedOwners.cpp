@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
+/// A `shared_ptr` does not show in its type what it runs when its object dies.
+/// That is decided wherever one is made.
+///
 /// Looks at which of the library's functions were instantiated, rather than at
 /// calls, as `emplace_back` and the pointer casts make theirs out of sight.
 
-#include "SharedOwners.h"
+#include "Checks.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 

@@ -6,9 +6,10 @@
 #include "unrecurse/Rewriting/UnitRewriter.h"
 #include "BodyEdit.h"
 #include "KernelEdit.h"
+#include "RuntimeInclude.h"
 #include "unrecurse/Analysis/Body/EvaluationOrder.h"
 #include "unrecurse/Lowering/BodySet.h"
-#include "unrecurse/Owners/DestructorEdit.h"
+#include "unrecurse/Owners/Owners.h"
 #include "unrecurse/Passes/Passes.h"
 #include "unrecurse/Target/Gpu.h"
 #include "clang/AST/ASTContext.h"
@@ -138,12 +139,8 @@ findLoneReturn(const Cycle &C, UserFiles &Files, const SourceManager &SM) {
 static std::optional<SourceLocation>
 findErrorIn(const Cycle &C, const BuildFacts &Build, const SourceManager &SM) {
   for (const CycleMember &Member : C.Members) {
-    CharSourceRange Range =
-        SM.getExpansionRange(Member.Definition->getSourceRange());
-    for (SourceLocation Error : Build.Errors)
-      if (Error.isValid() && SM.isPointWithin(SM.getExpansionLoc(Error),
-                                              Range.getBegin(), Range.getEnd()))
-        return Error;
+    if (auto Error = Build.findErrorIn(Member.Definition->getSourceRange(), SM))
+      return Error;
     if (Member.Definition->isInvalidDecl())
       return Member.Definition->getLocation();
   }
@@ -245,6 +242,31 @@ static void emitCycle(const Cycle &C, const Loops &Lowered,
   Result.Report = describe(Functions, Plan);
 }
 
+static void writeDestructors(const Cycle &C, const CycleAnalysis &Unit,
+                             const BuildFacts &Build,
+                             const PreprocessorLog &Log, UserFiles &Files,
+                             CycleResult &Result) {
+  auto Found = rewriteOwners(C, Unit, Build);
+  if (const auto *Why = std::get_if<Obstacle>(&Found))
+    return refuse(Result, *Why);
+  const auto &[Edits, Report] = std::get<OwnerRewrite>(Found);
+  Result.Outcome = Edits.empty() ? Status::Skipped : Status::Rewritten;
+  if (Edits.empty())
+    return;
+  Result.Report = Report;
+  // The cycle's bystanders stay as they are.
+  Result.Loc = Edits.front().Destructor->getLocation();
+  Result.Functions.clear();
+  for (const DestructorEdit &Edit : Edits) {
+    Result.Functions.push_back(Edit.Destructor->getQualifiedNameAsString());
+    for (const auto &Change : {std::optional(Files[Edit.File].replace(
+                                   Edit.Offset, Edit.Length, Edit.Text)),
+                               includeRuntime(Edit.Edited, Log, Files)})
+      if (Change && !llvm::is_contained(Result.Edits, *Change))
+        Result.Edits.push_back(*Change);
+  }
+}
+
 static UnitPlan plan(ArrayRef<PlanRequest> Requests, CycleAnalysis &Found,
                      const PreprocessorLog &Log, const BuildFacts &Build,
                      const Options &Opts) {
@@ -273,12 +295,8 @@ static Message proposeStackLimit(const Cycle &C, const CycleResult &Result,
           Result.Functions.front(), Bytes)};
 }
 
-UnitRewriter::UnitRewriter(Preprocessor &PP, const Options &Opts)
-    : Opts(Opts), Log(std::make_unique<PreprocessorLog>(PP)) {}
-
-UnitRewriter::~UnitRewriter() = default;
-
-UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
+UnitResult UnitRewriter::run(ASTContext &Context, const PreprocessorLog &Log,
+                             const BuildFacts &Build,
                              llvm::function_ref<bool(CycleResult &)> Veto) {
   const SourceManager &SM = Context.getSourceManager();
   CycleAnalysis Found = analyzeCycles(Context, Build, Opts);
@@ -294,7 +312,7 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
 
   std::vector<Loops> Lowered(Found.Cycles.size());
   BodySet Bodies(SM);
-  Configurations Configs(Context, *Log, Build);
+  Configurations Configs(Context, Log, Build);
   std::vector<CycleResult> Results;
   std::vector<PlanRequest> Requests;
   for (auto [C, Facts, Loop] :
@@ -319,12 +337,11 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
     } else if (auto Overlap = Bodies.findOverlap(C.Members)) {
       refuse(Result, *Overlap);
     } else if (IsOwner) {
-      if (auto Why = writeDestructors(C, Found, Build, *Log, Files, Result))
-        refuse(Result, *Why);
+      writeDestructors(C, Found, Build, Log, Files, Result);
     } else if (auto Rewritten = findRewrittenPart(C, SM)) {
       refuse(Result, *Rewritten);
     } else if (auto Outcome =
-                   lowerCycle(C, Facts, *Log, Build, Configs, Opts, Unit);
+                   lowerCycle(C, Facts, Log, Build, Configs, Opts, Unit);
                auto *Why = std::get_if<ir::Obstacle>(&Outcome)) {
       refuse(Result, *Why);
     } else {
@@ -342,11 +359,11 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
     }
   }
 
-  UnitPlan Plans = plan(Requests, Found, *Log, Build, Opts);
+  UnitPlan Plans = plan(Requests, Found, Log, Build, Opts);
   for (auto [C, Loop, Plan, Result] :
        llvm::zip(Found.Cycles, Lowered, Plans.Stacks, Results)) {
     if (Loop.IR)
-      emitCycle(C, Loop, Plan, *Log, Files, Result);
+      emitCycle(C, Loop, Plan, Log, Files, Result);
     if (Result.Outcome == Status::Rewritten && Plan.ServesHost)
       for (SourceLocation Loc : findOpenOrders(C))
         Unit.Warnings.push_back(
@@ -365,7 +382,7 @@ UnitResult UnitRewriter::run(ASTContext &Context, const BuildFacts &Build,
       Unit.Cycles.push_back(std::move(Result));
   }
   Unit.Facts = std::move(Found.Facts);
-  editKernels(Found.Kernels, Plans.Kernels, Opts, *Log, Files, Unit);
+  editKernels(Found.Kernels, Plans.Kernels, Opts, Log, Files, Unit);
   Unit.Links = std::move(Found.Links);
   return Unit;
 }

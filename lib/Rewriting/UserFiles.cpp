@@ -5,27 +5,10 @@
 
 #include "UserFiles.h"
 #include "clang/Basic/SourceManager.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
 namespace unrecurse {
-
-StringRef indentAt(StringRef Text, unsigned Offset) {
-  return Text.substr(Text.rfind('\n', Offset) + 1).take_while([](char C) {
-    return C == ' ' || C == '\t';
-  });
-}
-
-std::optional<StringRef> findIndentUnit(StringRef Text, StringRef Outer) {
-  for (StringRef Line : llvm::drop_begin(llvm::split(Text, '\n'))) {
-    StringRef Indent = indentAt(Line, 0), Rest = Line.ltrim();
-    if (!Rest.empty() && !StringRef("#*").contains(Rest.front()) &&
-        Indent.consume_front(Outer) && !Indent.empty())
-      return Indent;
-  }
-  return std::nullopt;
-}
 
 tooling::Replacement UserFile::replace(unsigned Offset, unsigned Length,
                                        StringRef New) const {

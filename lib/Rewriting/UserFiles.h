@@ -8,18 +8,12 @@
 #define UNRECURSE_LIB_REWRITING_USERFILES_H
 
 #include "IncludePlaces.h"
-#include "unrecurse/Support/BuildFacts.h"
+#include "unrecurse/Source/BuildFacts.h"
+#include "unrecurse/Source/Files.h"
 #include "clang/Tooling/Core/Replacement.h"
 #include <map>
 
 namespace unrecurse {
-
-/// The blanks that start the line of \p Offset.
-llvm::StringRef indentAt(llvm::StringRef Text, unsigned Offset);
-
-/// What the first indented line of code in \p Text adds to \p Outer.
-std::optional<llvm::StringRef> findIndentUnit(llvm::StringRef Text,
-                                              llvm::StringRef Outer);
 
 struct UserFile {
   llvm::StringRef RealPath, Text, IndentUnit;

@@ -4,18 +4,13 @@
 /// Lexes a body again, without the preprocessor, to find what it hid.
 
 #include "unrecurse/Source/BodyLayout.h"
-#include "unrecurse/Source/RawTokens.h"
+#include "unrecurse/Source/RawLexer.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
 
 namespace unrecurse {
-
-static bool startsDirective(const Token &Tok) {
-  return Tok.is(tok::hash) && Tok.isAtStartOfLine();
-}
 
 BodyLayout::BodyLayout(const PreprocessorLog &Log, ArrayRef<Token> Body,
                        StringRef FunctionName, Refusal &Refuse)
@@ -76,18 +71,17 @@ BodyLayout::BodyLayout(const PreprocessorLog &Log, ArrayRef<Token> Body,
 }
 
 std::vector<BodyLayout::RawToken> BodyLayout::lex(CharRange Chars) const {
-  Lexer Raw(FileStart, Log.preprocessor().getLangOpts(), Buffer.begin(),
-            Buffer.begin() + Chars.Begin, Buffer.end());
-  Raw.SetCommentRetentionState(true);
+  const Preprocessor &PP = Log.preprocessor();
   std::vector<RawToken> Tokens;
-  for (Token Tok;;) {
-    Raw.LexFromRawLexer(Tok);
+  for (RawLexer Raw({locationOf(Chars.Begin), locationOf(Chars.End - 1)},
+                    PP.getSourceManager(), PP.getLangOpts(),
+                    /*KeepsComments=*/true);
+       Raw.next();) {
     unsigned Begin =
-        Tok.getLocation().getRawEncoding() - FileStart.getRawEncoding();
-    if (Tok.is(tok::eof) || Begin >= Chars.End)
-      return Tokens;
-    Tokens.push_back({Tok, {Begin, Begin + Tok.getLength()}});
+        Raw.location().getRawEncoding() - FileStart.getRawEncoding();
+    Tokens.push_back({Raw.token(), {Begin, Begin + Raw.token().getLength()}});
   }
+  return Tokens;
 }
 
 bool BodyLayout::leavesOrRecurses(StringRef Word) const {

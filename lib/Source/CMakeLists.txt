@@ -1,7 +1,10 @@
 add_unrecurse_library(Source
   BodyLayout.cpp
+  BodyTokens.cpp
   Configurations.cpp
+  Files.cpp
   PreprocessorLog.cpp
+  SkippedCode.cpp
   SkippedDeclarations.cpp
-  SourceText.cpp
-  CLANG DEPENDS GraphAnalysis IR)
+  Syntax.cpp
+  CLANG)

@@ -4,8 +4,8 @@
 /// Compares definitions with the conditionals around them and in them.
 
 #include "unrecurse/Source/Configurations.h"
-#include "unrecurse/Analysis/Graph/SkippedCode.h"
-#include "unrecurse/Source/RawTokens.h"
+#include "unrecurse/Source/RawLexer.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/Stmt.h"
 #include "clang/AST/TypeLoc.h"
@@ -16,18 +16,15 @@ using namespace clang;
 
 namespace unrecurse {
 
-/// For file locations, which within one file are ordered like offsets.
-static bool contains(SourceRange Range, SourceLocation Loc) {
-  return Range.fullyContains({Loc, Loc});
-}
-
 /// The words of the directive that starts \p Range, and of the line after it.
 static std::array<SmallVector<StringRef>, 2>
 openingLines(SourceRange Range, const ASTContext &Context) {
   constexpr size_t Enough = 16;
   std::array<SmallVector<StringRef>, 2> Lines;
   size_t Line = 0;
-  for (auto [Index, Tok] : llvm::enumerate(rawTokens(Range, Context, Enough))) {
+  RawLexer Raw(Range, Context.getSourceManager(), Context.getLangOpts());
+  for (size_t Index = 0; Index != Enough && Raw.next(); ++Index) {
+    const Token &Tok = Raw.token();
     if (Index != 0 && Tok.isAtStartOfLine() && ++Line == Lines.size())
       break;
     if (Tok.isLiteral())
@@ -50,7 +47,7 @@ static bool isIncludeGuard(SourceRange Range, const ASTContext &Context) {
 
 bool Configurations::isAlwaysTaken(SourceRange Conditional) const {
   SmallVector<StringRef> Test = openingLines(Conditional, Context).front();
-  return !isSkipped(Conditional.getEnd(), Build) &&
+  return !Build.isSkipped(Conditional.getEnd()) &&
          (isIncludeGuard(Conditional, Context) ||
           (Test.size() == 2 &&
            llvm::is_contained({"__CUDACC__", "__cplusplus"}, Test[1])));
@@ -304,7 +301,8 @@ const HiddenText &Configurations::hiddenIn(SourceRange Range) const {
   bool FollowsHash = false, HasDirective = false;
   // Among the arguments of a macro that varies.
   std::optional<int> Depth;
-  for (const Token &Tok : rawTokens(Range, Context)) {
+  for (RawLexer Raw(Range, SM, Context.getLangOpts()); Raw.next();) {
+    const Token &Tok = Raw.token();
     StringRef Word = wordOf(Tok);
     if (std::exchange(FollowsHash, Tok.is(tok::hash)) && Word != "pragma") {
       HasDirective = true;
@@ -314,7 +312,7 @@ const HiddenText &Configurations::hiddenIn(SourceRange Range) const {
       Depth.reset();
     if (Word.empty())
       continue;
-    if (Depth || (HasDirective && isSkipped(Tok.getLocation(), Build))) {
+    if (Depth || (HasDirective && Build.isSkipped(Tok.getLocation()))) {
       Hidden.Words.insert(Word);
     } else if (Log.isEverMacro(Word)) {
       llvm::StringSet<> Reached = {Word};
@@ -349,12 +347,13 @@ Configurations::hiddenIn(const FunctionDecl *Definition) const {
 }
 
 bool Configurations::isNamedInSkippedCode(const FunctionDecl *Function) const {
-  return llvm::any_of(Log.skippedRanges(), [&](SourceRange Branch) {
-    return !Function->getIdentifier() ||
-           llvm::any_of(rawTokens(Branch, Context), [&](const Token &Tok) {
-             return wordOf(Tok) == Function->getName();
-           });
-  });
+  for (SourceRange Branch : Log.skippedRanges())
+    for (RawLexer Raw(Branch, Context.getSourceManager(),
+                      Context.getLangOpts());
+         Raw.next();)
+      if (!Function->getIdentifier() || Raw.word() == Function->getName())
+        return true;
+  return false;
 }
 
 } // namespace unrecurse

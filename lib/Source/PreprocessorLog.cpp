@@ -4,8 +4,8 @@
 /// Records tokens, conditionals, pragmas and built-in macros.
 
 #include "unrecurse/Source/PreprocessorLog.h"
+#include "unrecurse/Source/RawLexer.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -95,30 +95,19 @@ void PreprocessorLog::index() const {
   for (auto [Index, Tok] : llvm::enumerate(Seen->Tokens))
     TokenAt.try_emplace(Tok.getLocation(), Index);
 
-  const SourceManager &SM = PP.getSourceManager();
+  // A range ends in a directive that defines nothing.
   for (SourceRange Range : Seen->Skipped) {
-    auto [File, Begin] = SM.getDecomposedLoc(Range.getBegin());
-    StringRef Buffer = SM.getBufferData(File);
-    Lexer Raw(SM.getLocForStartOfFile(File), PP.getLangOpts(), Buffer.begin(),
-              Buffer.begin() + Begin, Buffer.end());
     SmallVector<Token> Line;
-    for (Token Tok;;) {
-      bool IsDone =
-          Raw.LexFromRawLexer(Tok) || !(Tok.getLocation() < Range.getEnd());
-      if (IsDone || Tok.isAtStartOfLine())
+    for (RawLexer Raw(Range, PP.getSourceManager(), PP.getLangOpts());
+         Raw.next(); Line.push_back(Raw.token()))
+      if (Raw.token().isAtStartOfLine())
         indexLine(std::exchange(Line, {}));
-      if (IsDone)
-        break;
-      Line.push_back(Tok);
-    }
   }
 }
 
 void PreprocessorLog::indexLine(ArrayRef<Token> Line) const {
   auto Word = [&](size_t Index) {
-    return Index < Line.size() && Line[Index].is(tok::raw_identifier)
-               ? Line[Index].getRawIdentifier()
-               : "";
+    return Index < Line.size() ? wordOf(Line[Index]) : "";
   };
   if (Word(1) != "define" || Line.front().isNot(tok::hash))
     return;

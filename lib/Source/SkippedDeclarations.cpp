@@ -5,7 +5,8 @@
 /// counts as declared.
 
 #include "unrecurse/Source/Configurations.h"
-#include "unrecurse/Source/RawTokens.h"
+#include "unrecurse/Source/RawLexer.h"
+#include "clang/AST/ASTContext.h"
 
 using namespace clang;
 
@@ -71,11 +72,10 @@ void SkippedDeclarations::add(SourceRange Branch, const ASTContext &Context) {
   Branches.push_back(Branch);
   std::vector<Token> Head;
   unsigned BodyDepth = 0;
-  bool InDirective = false;
-  for (const Token &Tok : rawTokens(Branch, Context)) {
-    if (Tok.isAtStartOfLine())
-      InDirective = Tok.is(tok::hash);
-    if (InDirective) {
+  for (RawLexer Raw(Branch, Context.getSourceManager(), Context.getLangOpts());
+       Raw.next();) {
+    const Token &Tok = Raw.token();
+    if (Raw.inDirective()) {
       // Its branches might each open the same body.
       if (wordOf(Tok).starts_with("el"))
         BodyDepth = 0;

@@ -8,14 +8,15 @@
 
 #include "unrecurse/Frontend/CompilerFlags.h"
 #include "unrecurse/Frontend/Toolchain.h"
-#include "unrecurse/Support/BuildFacts.h"
+#include "unrecurse/Source/BuildFacts.h"
+#include "unrecurse/Source/PreprocessorLog.h"
 #include "clang/Basic/Diagnostic.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <vector>
 
 namespace clang {
 class ASTContext;
-class Preprocessor;
+
 } // namespace clang
 
 namespace unrecurse {
@@ -40,6 +41,7 @@ struct ParsedUnit {
   clang::ASTContext &Context;
   clang::SourceManager &Sources;
   const clang::LangOptions &Language;
+  const PreprocessorLog &Log;
   BuildFacts Facts;
   std::vector<ParseError> Errors;
   /// The main file, then each included file that is not a system header.

@@ -6,8 +6,9 @@
 #ifndef UNRECURSE_IR_EXPR_H
 #define UNRECURSE_IR_EXPR_H
 
-#include "unrecurse/IR/Effects.h"
 #include "unrecurse/IR/Operator.h"
+#include "unrecurse/Support/Effects.h"
+#include "unrecurse/Support/Obstacle.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
@@ -54,15 +55,8 @@ struct Type {
   unsigned Number = 0;
 };
 
-/// Why a function must be left as it is.
-struct Obstacle {
-  SourceLoc Loc = 0;
-  std::string Why;
-  std::string Remedy;
-};
-
-/// Which instantiations may save a variable of dependent type as words.
-enum class Savable { IfTrivial, IfScalar, Never };
+using unrecurse::Effect, unrecurse::Effects, unrecurse::Obstacle,
+    unrecurse::Savable;
 
 enum class Home {
   /// Passed on unchanged, so never saved.

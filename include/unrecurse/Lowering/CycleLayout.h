@@ -7,16 +7,10 @@
 #ifndef UNRECURSE_LOWERING_CYCLELAYOUT_H
 #define UNRECURSE_LOWERING_CYCLELAYOUT_H
 
-#include "unrecurse/Analysis/Graph/Cycles.h"
+#include "unrecurse/Analysis/Graph/CycleMap.h"
 #include "unrecurse/IR/Function.h"
 #include "unrecurse/Lowering/Variants.h"
 #include "llvm/ADT/DenseMap.h"
-
-namespace clang {
-class ASTContext;
-class CXXMethodDecl;
-class QualType;
-} // namespace clang
 
 namespace unrecurse {
 
@@ -26,14 +20,8 @@ std::string printType(clang::QualType Type, const clang::ASTContext &Context);
 bool surroundsName(llvm::StringRef Type);
 /// Such text, in a form that can stand before a name.
 const ir::Expr *typeId(ir::Function &F, llvm::StringRef Type);
-/// The template that \p Function was made from, or else itself.
-const clang::FunctionDecl *patternOf(const clang::FunctionDecl *Function);
 
-/// Whether both are instantiations with the same arguments, or neither is one.
-bool haveSameTemplateArguments(const clang::FunctionDecl *A,
-                               const clang::FunctionDecl *B);
-
-class CycleLayout {
+class CycleLayout : public CycleMap {
 public:
   CycleLayout(const Cycle &C, const CycleFacts &Facts, const BuildFacts &Build,
               bool PrefersMachine = false);
@@ -41,10 +29,6 @@ public:
   /// Why the cycle as a whole cannot become a loop.
   std::optional<ir::Obstacle> findObstacle() const;
 
-  const Cycle &cycle() const { return C; }
-  const CycleFacts &facts() const { return Facts; }
-  /// Other files may instantiate it with types that were not seen.
-  bool isSharedWithOtherFiles() const;
   /// Several functions share a machine; a single one can be a loop in place.
   bool needsMachine() const {
     return PrefersMachine || C.Members.size() > 1 || Varying;
@@ -58,17 +42,6 @@ public:
   /// The template parameters whose arguments its functions have in common.
   std::vector<ir::TemplateParameter> templateKey() const;
 
-  /// \p Function is a member's definition, or one of its instances.
-  std::optional<unsigned> indexOf(const clang::FunctionDecl *Function) const;
-  /// The calls that a member makes, in the order of the cycle's.
-  llvm::ArrayRef<const CallEdge *> edgesFrom(unsigned Index) const {
-    return EdgesFrom[Index];
-  }
-  /// Whether \p Function is a lambda that is rewritten with the member around
-  /// it.
-  bool isInnerLambda(const clang::FunctionDecl *Function) const;
-  /// That member's instance, for such a lambda; else \p Function.
-  const clang::FunctionDecl *ownerOf(const clang::FunctionDecl *Function) const;
   ir::Callee describe(unsigned Index, ir::Function &F) const;
   /// Whether a member builds its result where its caller wants it.
   bool buildsResultInPlace(unsigned Index) const;
@@ -98,13 +71,11 @@ private:
   std::optional<ir::Obstacle> checkExceptions() const;
   std::optional<ir::Obstacle> checkTemplates() const;
 
-  const Cycle &C;
-  const CycleFacts &Facts;
   const BuildFacts &Build;
   const clang::ASTContext &Context;
-  llvm::DenseMap<const clang::FunctionDecl *, unsigned> Indices;
+
   llvm::DenseMap<unsigned, const clang::CXXMethodDecl *> Roots;
-  std::vector<std::vector<const CallEdge *>> EdgesFrom;
+
   std::optional<Variants> Varying;
   const bool PrefersMachine;
   bool IsSplit = false, ComparesClasses = false;

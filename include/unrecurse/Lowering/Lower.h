@@ -6,8 +6,8 @@
 #ifndef UNRECURSE_LOWERING_LOWER_H
 #define UNRECURSE_LOWERING_LOWER_H
 
+#include "unrecurse/Analysis/Body/BodyInput.h"
 #include "unrecurse/Lowering/CycleLayout.h"
-#include "unrecurse/Source/Configurations.h"
 #include "unrecurse/Source/PreprocessorLog.h"
 #include "llvm/ADT/StringSet.h"
 #include <variant>
@@ -39,6 +39,7 @@ struct LoweringInput {
   const Configurations &Configs;
 
   const CycleMember &member() const { return Layout.cycle().Members[Index]; }
+  operator BodyInput() const { return {Layout, Index, Build, Configs}; }
 };
 
 /// Whether \p Function needs its recursive body for constant evaluation.

@@ -6,19 +6,18 @@
 #ifndef UNRECURSE_REWRITING_UNITREWRITER_H
 #define UNRECURSE_REWRITING_UNITREWRITER_H
 
-#include "unrecurse/Support/BuildFacts.h"
+#include "unrecurse/Source/BuildFacts.h"
 #include "unrecurse/Support/Linkage.h"
 #include "unrecurse/Support/Options.h"
 #include "unrecurse/Support/Report.h"
 #include "unrecurse/Support/Surroundings.h"
 #include "clang/Tooling/Core/Replacement.h"
-#include <memory>
 #include <string>
 #include <vector>
 
 namespace clang {
 class ASTContext;
-class Preprocessor;
+
 } // namespace clang
 
 namespace unrecurse {
@@ -77,17 +76,15 @@ struct UnitResult {
 
 class UnitRewriter {
 public:
-  /// Must be made before parsing starts, as it watches \p PP.
-  UnitRewriter(clang::Preprocessor &PP, const Options &Opts);
-  ~UnitRewriter();
+  explicit UnitRewriter(const Options &Opts) : Opts(Opts) {}
 
   /// \p Veto may refuse a cycle: it returns true, and fills in why.
-  UnitResult run(clang::ASTContext &Context, const BuildFacts &Build,
+  UnitResult run(clang::ASTContext &Context, const PreprocessorLog &Log,
+                 const BuildFacts &Build,
                  llvm::function_ref<bool(CycleResult &)> Veto = nullptr);
 
 private:
   const Options &Opts;
-  std::unique_ptr<PreprocessorLog> Log;
 };
 
 } // namespace unrecurse

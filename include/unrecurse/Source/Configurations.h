@@ -7,8 +7,8 @@
 #ifndef UNRECURSE_SOURCE_CONFIGURATIONS_H
 #define UNRECURSE_SOURCE_CONFIGURATIONS_H
 
+#include "unrecurse/Source/BuildFacts.h"
 #include "unrecurse/Source/PreprocessorLog.h"
-#include "unrecurse/Support/BuildFacts.h"
 #include "clang/AST/Decl.h"
 #include "llvm/ADT/StringSet.h"
 

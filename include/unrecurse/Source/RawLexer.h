@@ -6,9 +6,19 @@
 #ifndef UNRECURSE_SOURCE_RAWLEXER_H
 #define UNRECURSE_SOURCE_RAWLEXER_H
 
+#include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 
 namespace unrecurse {
+
+/// Empty unless \p Tok is an identifier or a keyword.
+inline llvm::StringRef wordOf(const clang::Token &Tok) {
+  return Tok.is(clang::tok::raw_identifier) ? Tok.getRawIdentifier() : "";
+}
+
+inline bool startsDirective(const clang::Token &Tok) {
+  return Tok.is(clang::tok::hash) && Tok.isAtStartOfLine();
+}
 
 class RawLexer {
 public:
@@ -17,16 +27,31 @@ public:
       : Text(Text),
         Lexer({}, language(), Text.begin(), Text.begin(), Text.end()) {}
 
-  /// Moves to the next token. Returns false at the end of the text.
+  /// For the tokens that start within \p Range, which is in one file.
+  RawLexer(clang::SourceRange Range, const clang::SourceManager &Sources,
+           const clang::LangOptions &Language, bool KeepsComments = false)
+      : Text(Sources.getBufferData(Sources.getFileID(Range.getBegin()))),
+        Lexer(Sources.getLocForStartOfFile(Sources.getFileID(Range.getBegin())),
+              Language, Text.begin(),
+              Sources.getCharacterData(Range.getBegin()), Text.end()),
+        Last(Range.getEnd()) {
+    Lexer.SetCommentRetentionState(KeepsComments);
+  }
+
+  /// Moves to the next token. Returns false at the end.
   bool next() {
     Lexer.LexFromRawLexer(Token);
-    return Token.isNot(clang::tok::eof);
+    if (Token.isAtStartOfLine())
+      InDirective = startsDirective();
+    return Token.isNot(clang::tok::eof) &&
+           (Last.isInvalid() || location() <= Last);
   }
 
   const clang::Token &token() const { return Token; }
-  bool startsDirective() const {
-    return Token.is(clang::tok::hash) && Token.isAtStartOfLine();
-  }
+  clang::SourceLocation location() const { return Token.getLocation(); }
+  llvm::StringRef word() const { return wordOf(Token); }
+  bool startsDirective() const { return unrecurse::startsDirective(Token); }
+  bool inDirective() const { return InDirective; }
   llvm::StringRef spelling() const {
     // A line splice right before a token counts as part of it.
     return llvm::StringRef(Lexer.getBufferLocation() - Token.getLength(),
@@ -48,7 +73,9 @@ private:
 
   llvm::StringRef Text;
   clang::Lexer Lexer;
+  clang::SourceLocation Last;
   clang::Token Token{};
+  bool InDirective = false;
 };
 
 } // namespace unrecurse

@@ -7,14 +7,14 @@
 #ifndef UNRECURSE_SOURCE_REFUSAL_H
 #define UNRECURSE_SOURCE_REFUSAL_H
 
-#include "unrecurse/IR/Expr.h"
+#include "unrecurse/Support/Obstacle.h"
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/Twine.h"
 
 namespace unrecurse {
 
-inline ir::Obstacle obstacle(clang::SourceLocation Loc, const llvm::Twine &Why,
-                             const llvm::Twine &Remedy) {
+inline Obstacle obstacle(clang::SourceLocation Loc, const llvm::Twine &Why,
+                         const llvm::Twine &Remedy) {
   return {Loc.getRawEncoding(), Why.str(), Remedy.str()};
 }
 
@@ -25,10 +25,10 @@ public:
     if (!First)
       First = obstacle(Loc, Why, Remedy);
   }
-  const std::optional<ir::Obstacle> &reason() const { return First; }
+  const std::optional<Obstacle> &reason() const { return First; }
 
 private:
-  std::optional<ir::Obstacle> First;
+  std::optional<Obstacle> First;
 };
 
 } // namespace unrecurse

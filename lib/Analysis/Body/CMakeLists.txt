@@ -1,7 +1,6 @@
 add_unrecurse_library(BodyAnalysis
   Access.cpp
   AddressTracker.cpp
-  AsWritten.cpp
   CopiedParameters.cpp
   EffectScanner.cpp
   EvaluatedCode.cpp
@@ -13,4 +12,4 @@ add_unrecurse_library(BodyAnalysis
   Mentions.cpp
   SpecialMembers.cpp
   SureReferents.cpp
-  CLANG DEPENDS GraphAnalysis Lowering Source)
+  CLANG DEPENDS GraphAnalysis)

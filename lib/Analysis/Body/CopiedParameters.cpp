@@ -174,7 +174,7 @@ bool writesLocals(const Stmt *S, AddressTracker &Tracker) {
 } // namespace
 
 llvm::SmallBitVector
-findCopiedParameters(const FunctionDecl *Function, const LoweringInput &Input,
+findCopiedParameters(const FunctionDecl *Function, const BodyInput &Input,
                      llvm::function_ref<bool(const Expr *)> IsSplit) {
   llvm::SmallBitVector Copied(Function->getNumParams());
   for (auto [Index, Parameter] : llvm::enumerate(Function->parameters())) {
@@ -183,7 +183,7 @@ findCopiedParameters(const FunctionDecl *Function, const LoweringInput &Input,
     if (!isCopyable(Parameter, Tracker))
       continue;
     bool Changes = false, IsSafe = true;
-    for (const CallEdge &Edge : Input.Layout.cycle().Edges) {
+    for (const CallEdge &Edge : Input.Map.cycle().Edges) {
       const auto *Call = cast<CallExpr>(Edge.Site);
       if (Edge.Caller != Function)
         continue;

@@ -8,7 +8,7 @@
 #define UNRECURSE_LIB_ANALYSIS_BODY_COPIEDPARAMETERS_H
 
 #include "unrecurse/Analysis/Body/AddressTracker.h"
-#include "unrecurse/Lowering/Lower.h"
+#include "unrecurse/Analysis/Body/BodyInput.h"
 #include "llvm/ADT/SmallBitVector.h"
 
 namespace unrecurse {
@@ -19,7 +19,7 @@ namespace unrecurse {
 /// a parameter, and the outermost call's object must be there to copy.
 llvm::SmallBitVector
 findCopiedParameters(const clang::FunctionDecl *Function,
-                     const LoweringInput &Input,
+                     const BodyInput &Input,
                      llvm::function_ref<bool(const clang::Expr *)> IsSplit);
 
 } // namespace unrecurse

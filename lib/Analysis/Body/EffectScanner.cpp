@@ -15,19 +15,16 @@ using namespace clang;
 
 namespace unrecurse {
 
-using ir::Effect;
-using ir::Effects;
-
 static constexpr unsigned LoadCost = 4, LibraryCost = 8, UnknownCost = 40,
                           UsualTurns = 8, MaxCallDepth = 64;
 static constexpr Effects Anything = {Effect::Unknown, UnknownCost};
 static constexpr Effects Load = {Effect::Reads | Effect::FollowsPointers,
                                  LoadCost};
 
-EffectScanner::EffectScanner(const LoweringInput &Input)
+EffectScanner::EffectScanner(const BodyInput &Input)
     : Input(Input),
       BodyVaries(Input.Configs.hiddenIn(Input.member().Definition).Exists) {
-  for (const CallEdge *Edge : Input.Layout.edgesFrom(Input.Index))
+  for (const CallEdge *Edge : Input.Map.edgesFrom(Input.Index))
     if (Edge->Kind == CallKind::Direct)
       OwnCalls.insert(Edge->Site);
 }
@@ -37,8 +34,8 @@ Effects EffectScanner::ofBody() {
   Effects All;
   for (const FunctionDecl *Instance : Member.Instances)
     All += scan(Instance->getBody());
-  if (BodyVaries || (Member.Definition->isTemplated() &&
-                     Input.Layout.isSharedWithOtherFiles()))
+  if (BodyVaries ||
+      (Member.Definition->isTemplated() && Input.Map.isSharedWithOtherFiles()))
     All += Anything;
   return All;
 }
@@ -49,7 +46,7 @@ std::optional<Effects> EffectScanner::of(const Stmt *S) {
 
 /// A function in a header must get the same text in every file.
 bool EffectScanner::isSameEverywhere(const FunctionDecl *Definition) const {
-  return !Input.Layout.isSharedWithOtherFiles() || Definition->isInlined() ||
+  return !Input.Map.isSharedWithOtherFiles() || Definition->isInlined() ||
          !Definition->isExternallyVisible() ||
          Definition->isTemplateInstantiation();
 }
@@ -103,7 +100,7 @@ Effects EffectScanner::scanCallee(const FunctionDecl *Callee) {
     return Input.Configs.mayBeReplaced(Callee, User) ? Anything : Effects();
   if (!Callee->hasBody(Definition) || !Definition->getBody())
     return ofPrimitive(Callee);
-  if (Input.Layout.indexOf(Definition))
+  if (Input.Map.indexOf(Definition))
     return Anything;
   // It stays unknown if it is met again on the way down.
   if (auto [It, IsNew] = Callees.try_emplace(Definition, Anything); !IsNew)

@@ -4,7 +4,6 @@
 /// Finds the forwarding references whose value category does not matter.
 
 #include "unrecurse/Analysis/Body/Forwarding.h"
-#include "unrecurse/Analysis/Body/AsWritten.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
@@ -51,7 +50,7 @@ bool isForwardingReference(const ParmVarDecl *Parameter) {
   return deducedBy(Parameter) != nullptr;
 }
 
-static bool isForwarded(const LoweringInput &Input, const SourceText &Source,
+static bool isForwarded(const BodyInput &Input, const BodyTokens &Source,
                         unsigned Index) {
   const FunctionDecl *Pattern = Input.member().Definition;
   const ParmVarDecl *Parameter = Pattern->getParamDecl(Index);
@@ -66,7 +65,7 @@ static bool isForwarded(const LoweringInput &Input, const SourceText &Source,
     return false;
 
   std::vector<TokenRange> Arguments;
-  for (const CallEdge &Edge : Input.Layout.cycle().Edges) {
+  for (const CallEdge &Edge : Input.Map.cycle().Edges) {
     const auto *Call = cast<CallExpr>(Edge.Site);
     const Expr *Argument =
         Call->getArg(Call->getNumArgs() - Edge.Callee->getNumParams() + Index);
@@ -91,11 +90,11 @@ static bool isForwarded(const LoweringInput &Input, const SourceText &Source,
   return true;
 }
 
-llvm::SmallBitVector findForwarded(const LoweringInput &Input,
-                                   const SourceText &Source) {
+llvm::SmallBitVector findForwarded(const BodyInput &Input,
+                                   const BodyTokens &Source) {
   const FunctionDecl *Pattern = Input.member().Definition;
   llvm::SmallBitVector Forwarded(Pattern->getNumParams());
-  if (Input.Layout.cycle().isSelfRecursion() && !Source.hasHiddenCode() &&
+  if (Input.Map.cycle().isSelfRecursion() && !Source.hasHiddenCode() &&
       !Pattern->isVariadic())
     for (unsigned Index = 0; Index != Forwarded.size(); ++Index)
       Forwarded[Index] = isForwarded(Input, Source, Index);

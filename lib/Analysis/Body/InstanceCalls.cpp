@@ -3,7 +3,6 @@
 /// \file
 /// Merges what the instantiations say about each recursive call.
 
-#include "unrecurse/Analysis/Body/AsWritten.h"
 #include "unrecurse/Analysis/Body/Forwarding.h"
 #include "unrecurse/Analysis/Body/InstanceFacts.h"
 #include "clang/AST/ASTContext.h"
@@ -36,11 +35,11 @@ void InstanceFacts::addCall(const CallEdge &Edge) {
     return Refuse(Edge.Loc, "this recursive call is not written in the body",
                   "write the call out in the function");
 
-  unsigned Target = Input.Layout.indexOf(Edge.Callee).value_or(0);
+  unsigned Target = Input.Map.indexOf(Edge.Callee).value_or(0);
   auto [It, IsNew] = Calls.try_emplace(*Tokens);
   CallSite &Site = It->second;
   Site.Edges.push_back(&Edge);
-  Site.IsLambda = Input.Layout.isInnerLambda(Edge.Callee);
+  Site.IsLambda = Input.Map.isInnerLambda(Edge.Callee);
   if (!Site.IsLambda && !llvm::is_contained(Site.Targets, Target))
     Site.Targets.push_back(Target);
   Site.IsVirtual = Edge.Kind == CallKind::Virtual;
@@ -48,7 +47,7 @@ void InstanceFacts::addCall(const CallEdge &Edge) {
     Refuse(Edge.Loc, "this call goes to another function in each instantiation",
            "give the functions different names");
   if (!Site.IsLambda && endsInPack(Input.member().Definition)) {
-    const FunctionDecl *Caller = Input.Layout.ownerOf(Edge.Caller);
+    const FunctionDecl *Caller = Input.Map.ownerOf(Edge.Caller);
     size_t Count =
         Caller->getNumParams() + 1 - Input.member().Definition->getNumParams();
     ArrayRef<const Expr *> Arguments(Call->getArgs(), Call->getNumArgs());
@@ -59,11 +58,8 @@ void InstanceFacts::addCall(const CallEdge &Edge) {
   if (!IsNew)
     return;
   Site.Loc = Edge.Loc;
-  if (Input.Layout.variants())
-    for (const TemplateArgumentLoc &Argument : templateArgumentsOf(Call))
-      Site.TemplateArguments.push_back(
-          Source.rangeOf(Argument.getSourceRange()));
-  const FunctionDecl *Caller = Input.Layout.ownerOf(Edge.Caller);
+  Site.TemplateArguments = templateArgumentsOf(Call);
+  const FunctionDecl *Caller = Input.Map.ownerOf(Edge.Caller);
   Site.Callee = Site.IsVirtual ? Call->getDirectCallee() : Edge.Callee;
   if (!Site.IsVirtual || (Site.Callee->isTemplateInstantiation() &&
                           haveSameTemplateArguments(Site.Callee, Caller)))

@@ -5,7 +5,6 @@
 
 #include "unrecurse/Analysis/Body/InstanceFacts.h"
 #include "CopiedParameters.h"
-#include "unrecurse/Analysis/Body/AsWritten.h"
 #include "unrecurse/Analysis/Body/Forwarding.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -15,10 +14,10 @@ using namespace clang;
 
 namespace unrecurse {
 
-InstanceFacts::InstanceFacts(const LoweringInput &Input,
-                             const SourceText &Source, Refusal &Refuse)
+InstanceFacts::InstanceFacts(const BodyInput &Input, const BodyTokens &Source,
+                             Refusal &Refuse)
     : Input(Input), Source(Source), Refuse(Refuse) {
-  for (const CallEdge *Edge : Input.Layout.edgesFrom(Input.Index))
+  for (const CallEdge *Edge : Input.Map.edgesFrom(Input.Index))
     addCall(*Edge);
   for (const FunctionDecl *Lambda : Input.member().InnerLambdas)
     LambdaBodies.push_back(Source.rangeOf(Lambda->getBody()->getSourceRange()));
@@ -36,11 +35,11 @@ InstanceFacts::InstanceFacts(const LoweringInput &Input,
   const FunctionDecl *Pattern = Input.member().Definition;
   Copied.resize(
       Pattern->getNumParams(),
-      Input.Layout.cycle().isSelfRecursion() && !Source.hasHiddenCode() &&
+      Input.Map.cycle().isSelfRecursion() && !Source.hasHiddenCode() &&
           llvm::none_of(Pattern->parameters(),
                         [](auto *P) { return P->isParameterPack(); }) &&
           !(Pattern->isDependentContext() &&
-            Input.Layout.isSharedWithOtherFiles()));
+            Input.Map.isSharedWithOtherFiles()));
   for (const FunctionDecl *Body : Input.member().Instances)
     if (Copied.any())
       Copied &= findCopiedParameters(Body, Input, IsSplit);
@@ -133,7 +132,7 @@ void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
     // An inner lambda's closure is never made, so it is no operand.
     if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(E);
         Call && Sites.contains(Call) &&
-        Input.Layout.isInnerLambda(Call->getDirectCallee())) {
+        Input.Map.isInnerLambda(Call->getDirectCallee())) {
       if (const auto *Lambda = dyn_cast<LambdaExpr>(
               asWritten(asWritten(Call->getArg(0))->IgnoreParens())))
         visitLambda(Lambda, Tracker);
@@ -155,7 +154,7 @@ void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
 
 void InstanceFacts::visitLambda(const LambdaExpr *Lambda,
                                 AddressTracker &Tracker) {
-  if (!Input.Layout.isInnerLambda(Lambda->getCallOperator())) {
+  if (!Input.Map.isInnerLambda(Lambda->getCallOperator())) {
     for (const Expr *Capture : Lambda->capture_inits())
       visit(Capture, Tracker);
     return;
@@ -177,7 +176,7 @@ static ObjectFacts unknownObject() {
           .IsMovable = false,
           .MovesUnnoticed = false,
           .IsOnlyLoaded = false,
-          .Saving = ir::Savable::Never};
+          .Saving = Savable::Never};
 }
 
 ObjectFacts InstanceFacts::variable(const VarDecl *Var) const {

@@ -3,7 +3,6 @@
 /// \file
 /// Merges what the instantiations say about each variable and operand.
 
-#include "unrecurse/Analysis/Body/AsWritten.h"
 #include "unrecurse/Analysis/Body/Forwarding.h"
 #include "unrecurse/Analysis/Body/InstanceFacts.h"
 #include "unrecurse/Analysis/Body/SpecialMembers.h"
@@ -85,11 +84,11 @@ void InstanceFacts::addObject(ObjectFacts &Facts, QualType Type, bool Escapes,
   Facts.Escapes |= Escapes || !IsTrivial;
 
   // Other files may bring classes whose members keep their address.
-  ir::Savable Saving = ir::Savable::IfTrivial;
+  Savable Saving = Savable::IfTrivial;
   if (Escapes && !Type->isRecordType())
-    Saving = ir::Savable::Never;
-  else if ((Escapes && IsTrivial) || Input.Layout.isSharedWithOtherFiles())
-    Saving = ir::Savable::IfScalar;
+    Saving = Savable::Never;
+  else if ((Escapes && IsTrivial) || Input.Map.isSharedWithOtherFiles())
+    Saving = Savable::IfScalar;
   Facts.Saving = std::max(Facts.Saving, Saving);
 }
 

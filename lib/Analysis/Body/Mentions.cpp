@@ -19,7 +19,7 @@ namespace {
 class Collector : public DynamicRecursiveASTVisitor {
 public:
   Collector(Mentions &Found, const FunctionDecl *Pattern,
-            const SourceText &Source, const InstanceFacts &Facts)
+            const BodyTokens &Source, const InstanceFacts &Facts)
       : Found(Found), Pattern(Pattern), Source(Source), Facts(Facts),
         Parents(Pattern->getBody()) {}
 
@@ -302,7 +302,7 @@ private:
 
   Mentions &Found;
   const FunctionDecl *Pattern;
-  const SourceText &Source;
+  const BodyTokens &Source;
   const InstanceFacts &Facts;
   ParentMap Parents;
   bool InLambda = false, InLocalClass = false;
@@ -311,7 +311,7 @@ private:
 
 } // namespace
 
-Mentions::Mentions(const FunctionDecl *Pattern, const SourceText &Source,
+Mentions::Mentions(const FunctionDecl *Pattern, const BodyTokens &Source,
                    const InstanceFacts &Facts) {
   Collector Visitor(*this, Pattern, Source, Facts);
   for (ParmVarDecl *Parameter : Pattern->parameters())

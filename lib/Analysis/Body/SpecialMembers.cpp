@@ -5,8 +5,8 @@
 /// as an effect.
 
 #include "unrecurse/Analysis/Body/SpecialMembers.h"
-#include "unrecurse/Analysis/Body/AsWritten.h"
 #include "unrecurse/Analysis/Graph/LinkType.h"
+#include "unrecurse/Source/Syntax.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
@@ -17,10 +17,6 @@
 using namespace clang;
 
 namespace unrecurse {
-
-static const CXXRecordDecl *classOf(QualType Type) {
-  return Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-}
 
 static bool allSubobjects(const CXXRecordDecl *Class,
                           llvm::function_ref<bool(QualType)> Holds) {

@@ -47,7 +47,7 @@ namespace {
 /// Follows the paths through one function, for one parameter or for `*this`.
 class ReadFinder {
 public:
-  ReadFinder(const ParmVarDecl *Parameter, const LoweringInput &Input,
+  ReadFinder(const ParmVarDecl *Parameter, const BodyInput &Input,
              unsigned Depth = 0)
       : Parameter(Parameter), Input(Input), Depth(Depth) {}
 
@@ -78,7 +78,7 @@ private:
       return !Arguments.empty() && isPart(Arguments.front()) &&
              !Method->getParent()->isEmpty();
     const FunctionDecl *Definition = Callee ? Callee->getDefinition() : nullptr;
-    if (!Definition || Input.Layout.indexOf(Definition) ||
+    if (!Definition || Input.Map.indexOf(Definition) ||
         (Method && Method->isVirtual()))
       return false;
     auto Reads = [&](const Expr *Argument, const ParmVarDecl *As) {
@@ -145,7 +145,7 @@ private:
   }
 
   const ParmVarDecl *Parameter;
-  const LoweringInput &Input;
+  const BodyInput Input;
   unsigned Depth;
 };
 
@@ -184,10 +184,10 @@ private:
 } // namespace
 
 bool canReadOnEntry(const FunctionDecl *Function, unsigned Index,
-                    const LoweringInput &Input) {
+                    const BodyInput &Input) {
   if (ReadFinder(Function->getParamDecl(Index), Input).isAlwaysReadBy(Function))
     return true;
-  const CycleFacts &Facts = Input.Layout.facts();
+  const CycleFacts &Facts = Input.Map.facts();
   // A library may call an operator, and a base's caller a virtual function.
   return !Facts.SharedWithOtherFiles && !Facts.HasIndirectEntry &&
          Function->getIdentifier() && Input.Build.Errors.empty() &&

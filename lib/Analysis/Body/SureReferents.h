@@ -8,7 +8,7 @@
 #ifndef UNRECURSE_LIB_ANALYSIS_BODY_SUREREFERENTS_H
 #define UNRECURSE_LIB_ANALYSIS_BODY_SUREREFERENTS_H
 
-#include "unrecurse/Lowering/Lower.h"
+#include "unrecurse/Analysis/Body/BodyInput.h"
 
 namespace unrecurse {
 
@@ -21,7 +21,7 @@ bool isSureToExist(const clang::Expr *E,
 /// parameter \p Index: it does so on every path, or every caller is in sight
 /// and passes an object that is sure to exist.
 bool canReadOnEntry(const clang::FunctionDecl *Function, unsigned Index,
-                    const LoweringInput &Input);
+                    const BodyInput &Input);
 
 } // namespace unrecurse
 

@@ -269,7 +269,7 @@ private:
     Pending.push_back({Code, Current.IsConstant, UsedAt});
   }
 
-  void record(CallSite Call) {
+  void record(ScannedCall Call) {
     if (Current.IsConstant) {
       // The result may be an address that the callee takes.
       if (Call.Callee)
@@ -291,7 +291,8 @@ private:
   }
 
   /// \p Object is null if the call cannot be virtual.
-  void callOn(const Expr *Object, const FunctionDecl &Callee, CallSite Call) {
+  void callOn(const Expr *Object, const FunctionDecl &Callee,
+              ScannedCall Call) {
     Call.Callee = &Callee;
     const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
     if (Object && Method && Method->isVirtual() && !Object->isTypeDependent()) {

@@ -13,7 +13,7 @@
 
 namespace unrecurse {
 
-struct CallSite {
+struct ScannedCall {
   CallKind Kind;
   const clang::Stmt *Site;
   clang::SourceLocation Loc;
@@ -41,7 +41,7 @@ struct KernelUse {
 };
 
 struct BodyFacts {
-  std::vector<CallSite> Calls;
+  std::vector<ScannedCall> Calls;
   std::vector<const clang::FunctionDecl *> CalledAtCompileTime;
   std::vector<const clang::FunctionDecl *> AddressesTaken;
   std::vector<KernelUse> KernelUses;

@@ -1,6 +1,7 @@
 add_unrecurse_library(GraphAnalysis
   BodyScan.cpp
   CallGraph.cpp
+  CycleMap.cpp
   Cycles.cpp
   Declarations.cpp
   Directives.cpp
@@ -10,6 +11,5 @@ add_unrecurse_library(GraphAnalysis
   Linkage.cpp
   Reach.cpp
   RuntimeCalls.cpp
-  SkippedCode.cpp
   Surroundings.cpp
-  CLANG DEPENDS Support Target)
+  CLANG DEPENDS Source Support Target)

@@ -84,7 +84,7 @@ void CallGraph::addGlobal(const VarDecl &Global) {
 }
 
 void CallGraph::discoverFrom(const CallNode &Node) {
-  for (const CallSite &Call : Node.Body.Calls)
+  for (const ScannedCall &Call : Node.Body.Calls)
     nodeFor(Call.Callee);
   for (const FunctionDecl *Callee : Node.Body.CalledAtCompileTime)
     nodeFor(Callee);
@@ -140,7 +140,7 @@ void CallGraph::link(CallNode &Caller) {
       isKernel(*Caller.Function) ? DeviceSide : sidesOf(*Caller.Function);
   if (!Caller.RunsOn)
     return;
-  for (const CallSite &Site : Caller.Body.Calls) {
+  for (const ScannedCall &Site : Caller.Body.Calls) {
     if (Site.Kind == CallKind::Pointer)
       Caller.Calls.push_back(
           {&pointerDispatch(Site.Pointee, Caller.RunsOn), &Site});
@@ -155,7 +155,7 @@ void CallGraph::link(CallNode &Caller) {
 }
 
 void CallGraph::addCall(CallNode &Caller, const FunctionDecl &Callee,
-                        const CallSite *Site) {
+                        const ScannedCall *Site) {
   Sides Common = Caller.RunsOn & sidesOf(*Callee.getMostRecentDecl());
   if (!Common)
     return;

@@ -26,14 +26,14 @@ constexpr Sides DeviceSide = 1, HostSide = 2;
 struct LinkedCall {
   CallNode *Target;
   /// Null in the calls of a dispatch node.
-  const CallSite *Site;
+  const ScannedCall *Site;
 };
 
 /// A call of a user's function whose body is not in this translation unit.
 struct OuterCall {
   const clang::FunctionDecl *Callee;
   /// As in LinkedCall.
-  const CallSite *Site;
+  const ScannedCall *Site;
   Sides On;
 };
 
@@ -86,7 +86,7 @@ private:
   Sides sidesOf(const clang::FunctionDecl &Function) const;
   void link(CallNode &Caller);
   void addCall(CallNode &Caller, const clang::FunctionDecl &Callee,
-               const CallSite *Site);
+               const ScannedCall *Site);
   CallNode &virtualDispatch(const clang::CXXMethodDecl &Method,
                             const clang::CXXRecordDecl &Object, Sides From);
   CallNode &pointerDispatch(clang::QualType Pointee, Sides From);

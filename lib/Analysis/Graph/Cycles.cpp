@@ -150,12 +150,12 @@ static bool seemsToCallItself(const FunctionDecl &Pattern) {
     return P->isParameterPack();
   });
   auto Calls = scanBody(Pattern).Calls;
-  return llvm::any_of(Calls, [&](const CallSite &Site) {
+  return llvm::any_of(Calls, [&](const ScannedCall &Site) {
     const auto *Call = dyn_cast_or_null<CallExpr>(Site.Site);
     if (!Call || !declaresSameEntity(Site.Callee, &Pattern) ||
         (HasPack && Call->getNumArgs() != Pattern.getNumParams()))
       return false;
-    if (llvm::any_of(Calls, [&](const CallSite &Other) {
+    if (llvm::any_of(Calls, [&](const ScannedCall &Other) {
           return Other.Site == Call &&
                  !declaresSameEntity(Other.Callee, &Pattern);
         }))

@@ -7,11 +7,9 @@
 #include "Declarations.h"
 #include "unrecurse/Analysis/Graph/LinkType.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/ASTMatchers/ASTMatchFinder.h"
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/Support/Path.h"
 
 using namespace clang;
 using namespace clang::ast_matchers;
@@ -86,38 +84,6 @@ UserDeclarations findUserDeclarations(ASTContext &Context) {
   return std::move(Declarations.Found);
 }
 
-bool isInSystemHeader(const Decl &D) {
-  const SourceManager &Sources = D.getASTContext().getSourceManager();
-  return Sources.isInSystemHeader(D.getLocation());
-}
-
-const FunctionDecl &writtenForm(const FunctionDecl &Function) {
-  const FunctionDecl *Form = &Function;
-  if (const FunctionDecl *Pattern = Form->getTemplateInstantiationPattern())
-    Form = Pattern;
-  // A generic lambda is instantiated anew with each template around it.
-  if (const auto *Template = Form->getDescribedFunctionTemplate();
-      Template && isLambdaCallOperator(Form)) {
-    while (const auto *Outer = Template->getInstantiatedFromMemberTemplate())
-      Template = Outer;
-    return *Template->getTemplatedDecl();
-  }
-  return Form == &Function ? Function : writtenForm(*Form);
-}
-
-const CXXRecordDecl &writtenForm(const CXXRecordDecl &Class) {
-  const CXXRecordDecl *Pattern = Class.getTemplateInstantiationPattern();
-  return Pattern && Pattern != &Class ? writtenForm(*Pattern) : Class;
-}
-
-const FunctionDecl &outermostFunction(const FunctionDecl &Function) {
-  const FunctionDecl *Outermost = &Function;
-  for (const DeclContext *Scope = &Function; Scope; Scope = Scope->getParent())
-    if (const auto *Enclosing = dyn_cast<FunctionDecl>(Scope))
-      Outermost = Enclosing;
-  return *Outermost;
-}
-
 const FunctionDecl *operatorBehind(const CXXMethodDecl &Invoker) {
   const CXXMethodDecl *Operator = Invoker.getParent()->getLambdaCallOperator();
   FunctionTemplateDecl *Generic = Operator->getDescribedFunctionTemplate();
@@ -163,23 +129,6 @@ bool isBefore(SourceLocation A, SourceLocation B,
   if (A.isInvalid() || B.isInvalid())
     return B.isValid();
   return Sources.isBeforeInTranslationUnit(A, B);
-}
-
-std::string fullNameOf(const FunctionDecl &Function) {
-  std::string Name;
-  llvm::raw_string_ostream Out(Name);
-  Function.getNameForDiagnostic(
-      Out, Function.getASTContext().getPrintingPolicy(), /*Qualified=*/true);
-  return Name;
-}
-
-bool isInHeader(const Decl &D) {
-  const SourceManager &Sources = D.getASTContext().getSourceManager();
-  SourceLocation Loc = Sources.getExpansionLoc(D.getLocation());
-  return !Sources.isWrittenInMainFile(Loc) ||
-         !llvm::is_contained(
-             {".cu", ".cpp", ".cc", ".cxx", ".c"},
-             llvm::sys::path::extension(Sources.getFilename(Loc)).lower());
 }
 
 } // namespace unrecurse

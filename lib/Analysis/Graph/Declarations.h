@@ -26,8 +26,6 @@ struct UserDeclarations {
 
 UserDeclarations findUserDeclarations(clang::ASTContext &Context);
 
-bool isInSystemHeader(const clang::Decl &D);
-
 /// The call operator that a lambda's conversion to a pointer leads to.
 const clang::FunctionDecl *operatorBehind(const clang::CXXMethodDecl &Invoker);
 

@@ -5,10 +5,9 @@
 /// agree.
 
 #include "Directives.h"
-#include "unrecurse/Analysis/Graph/SkippedCode.h"
+#include "unrecurse/Source/RawLexer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/DJB.h"
 #include "llvm/Support/Error.h"
@@ -128,51 +127,33 @@ void readComment(StringRef Comment, SourceLocation Loc,
 
 std::vector<Directive> findDirectives(FileID File, const ASTContext &Context) {
   const SourceManager &Sources = Context.getSourceManager();
-  Lexer Raw(File, Sources.getBufferOrFake(File), Sources,
-            Context.getLangOpts());
-  Raw.SetCommentRetentionState(true);
-  std::vector<Directive> Found;
-  std::vector<Directive> Waiting;
-  bool InPreprocessorLine = false;
+  if (!Sources.getBufferData(File).contains(Marker))
+    return {};
+
+  std::vector<Directive> Found, Waiting;
+  auto EndWaiting = [&](SourceLocation Limit) {
+    for (Directive D : std::exchange(Waiting, {}))
+      Found.push_back({D.Text, D.MarkerLoc, Limit});
+  };
   bool AfterStatement = false;
-  Token Next;
-  do {
-    Raw.LexFromRawLexer(Next);
-    if (Next.isAtStartOfLine()) {
-      InPreprocessorLine = Next.is(tok::hash);
-      AfterStatement = false;
-    }
+  SourceLocation End = Sources.getLocForEndOfFile(File);
+  for (RawLexer Raw({Sources.getLocForStartOfFile(File), End}, Sources,
+                    Context.getLangOpts(), /*KeepsComments=*/true);
+       Raw.next();) {
+    const Token &Next = Raw.token();
+    AfterStatement &= !Next.isAtStartOfLine();
     if (Next.is(tok::comment)) {
-      readComment(
-          {Sources.getCharacterData(Next.getLocation()), Next.getLength()},
-          Next.getLocation(),
-          AfterStatement || InPreprocessorLine ? Found : Waiting);
+      readComment({Sources.getCharacterData(Raw.location()), Next.getLength()},
+                  Raw.location(),
+                  AfterStatement || Raw.inDirective() ? Found : Waiting);
       continue;
     }
     AfterStatement = Next.isOneOf(tok::semi, tok::r_brace);
-    if (Next.is(tok::eof) ||
-        (!InPreprocessorLine && (AfterStatement || Next.is(tok::l_brace))))
-      for (Directive D : std::exchange(Waiting, {}))
-        Found.push_back({D.Text, D.MarkerLoc, Next.getLocation()});
-  } while (Next.isNot(tok::eof));
-  return Found;
-}
-
-/// Each inclusion of a user's file that holds the marker.
-std::vector<FileID> filesWithDirectives(const SourceManager &Sources) {
-  std::vector<FileID> Files;
-  for (unsigned I = 0; I < Sources.local_sloc_entry_size(); ++I) {
-    const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(I);
-    if (!Entry.isFile() ||
-        SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
-      continue;
-    FileID File = Sources.getFileID(
-        SourceLocation::getFromRawEncoding(Entry.getOffset()));
-    if (Sources.getFileEntryRefForID(File) &&
-        Sources.getBufferData(File).contains(Marker))
-      Files.push_back(File);
+    if (!Raw.inDirective() && (AfterStatement || Next.is(tok::l_brace)))
+      EndWaiting(Raw.location());
   }
-  return Files;
+  EndWaiting(End);
+  return Found;
 }
 
 /// What a directive for \p Function stands before.
@@ -197,9 +178,9 @@ Directives::Directives(const ASTContext &Context, const UserDeclarations &User,
   for (const CXXRecordDecl *Class : User.Classes)
     Names.emplace(Sources.getExpansionLoc(Class->getLocation()), Class);
 
-  for (FileID File : filesWithDirectives(Sources)) {
+  for (FileID File : userFiles(Sources)) {
     for (const Directive &D : findDirectives(File, Context)) {
-      if (isSkipped(D.MarkerLoc, Build))
+      if (Build.isSkipped(D.MarkerLoc))
         continue;
       size_t ErrorsBefore = Errors.size();
       std::vector<Setting> Parsed = parseDirective(D, Errors);
@@ -209,7 +190,7 @@ Directives::Directives(const ASTContext &Context, const UserDeclarations &User,
         for (auto [Loc, Named] :
              llvm::make_range(Names.equal_range(Name->first)))
           llvm::append_range(Settings[Named->getCanonicalDecl()], Parsed);
-      } else if (Errors.size() == ErrorsBefore && !isSkipped(D.Limit, Build)) {
+      } else if (Errors.size() == ErrorsBefore && !Build.isSkipped(D.Limit)) {
         Errors.push_back(
             {D.MarkerLoc,
              "directive belongs to no function; put it on its own line just "

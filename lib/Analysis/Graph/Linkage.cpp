@@ -143,14 +143,14 @@ std::vector<std::string> LinkageBuilder::symbolsOf(const CallNode &Node) {
 
 std::vector<UnitCall> LinkageBuilder::callsOf(const CallNode &Node) {
   std::vector<UnitCall> Calls;
-  auto Add = [&](const CallSite &Site, auto Target) {
+  auto Add = [&](const ScannedCall &Site, auto Target) {
     Calls.push_back({Target, placeOf(Site.Loc), isIndirect(Site.Kind)});
   };
-  auto AddOuter = [&](const CallSite &Site, StringRef Name, Sides On) {
+  auto AddOuter = [&](const ScannedCall &Site, StringRef Name, Sides On) {
     for (const std::string &Symbol : symbolsFor(Name, On))
       Add(Site, Symbol);
   };
-  auto AddInner = [&](const CallSite &Site, const CallNode *Target) {
+  auto AddInner = [&](const ScannedCall &Site, const CallNode *Target) {
     if (auto Kept = Indices.find(Target); Kept != Indices.end())
       Add(Site, Kept->second);
   };
@@ -158,7 +158,7 @@ std::vector<UnitCall> LinkageBuilder::callsOf(const CallNode &Node) {
   for (const OuterCall &Call : Node.OuterCalls)
     AddOuter(*Call.Site, directName(*Call.Callee), Call.On);
   for (const LinkedCall &Call : Node.Calls) {
-    const CallSite &Site = *Call.Site;
+    const ScannedCall &Site = *Call.Site;
     if (Call.Target->Function) {
       AddInner(Site, Call.Target);
       continue;

@@ -7,7 +7,7 @@
 #define UNRECURSE_LIB_ANALYSIS_GRAPH_REACH_H
 
 #include "CallGraph.h"
-#include "unrecurse/Analysis/Graph/SkippedCode.h"
+#include "unrecurse/Source/SkippedCode.h"
 #include "llvm/ADT/SparseBitVector.h"
 
 namespace unrecurse {

@@ -17,10 +17,6 @@ using namespace clang;
 
 namespace unrecurse {
 
-static StringRef plainName(const NamedDecl *D) {
-  return D && D->getIdentifier() ? D->getName() : "";
-}
-
 static std::optional<APValue> evaluate(const Expr &E,
                                        const ASTContext &Context) {
   Expr::EvalResult Result;
@@ -129,7 +125,7 @@ std::vector<StackLimitCall> findStackLimitCalls(const CallGraph &Graph,
   const SourceManager &Sources = Context.getSourceManager();
   std::vector<StackLimitCall> Found;
   for (const CallNode &Node : Graph.nodes())
-    for (const CallSite &Site : Node.Body.Calls)
+    for (const ScannedCall &Site : Node.Body.Calls)
       if (const auto *Call = dyn_cast_or_null<CallExpr>(Site.Site);
           Call && maySetStackLimit(*Call, Context) &&
           evaluateUnsigned(*Call->getArg(0), Context) &&

@@ -139,14 +139,14 @@ private:
   }
 
   void findFirstArguments(ArrayRef<Cycle> Cycles, Surroundings &Facts) const {
-    llvm::DenseMap<unsigned, std::vector<const CallSite *>> Entries;
+    llvm::DenseMap<unsigned, std::vector<const ScannedCall *>> Entries;
     llvm::DenseSet<unsigned> Open;
     for (const CallNode &Node : Graph.nodes())
       if (auto It = CycleOf.find(Node.Function);
           It != CycleOf.end() && !whyOpen(Node).empty())
         Open.insert(It->second);
     for (const CallNode &Node : Graph.nodes())
-      for (const CallSite &Site : Node.Body.Calls)
+      for (const ScannedCall &Site : Node.Body.Calls)
         if (auto It = CycleOf.find(Site.Callee ? Site.Callee->getDefinition()
                                                : nullptr);
             It != CycleOf.end())
@@ -163,7 +163,7 @@ private:
           }))
         continue;
       std::vector<SourceLocation> Names;
-      for (const CallSite *Site : Sites)
+      for (const ScannedCall *Site : Sites)
         if (const auto *Call = dyn_cast_or_null<CallExpr>(Site->Site))
           Names.push_back(
               Call->getCallee()->IgnoreParenImpCasts()->getExprLoc());
@@ -176,10 +176,10 @@ private:
     }
   }
 
-  std::vector<int> fixedArguments(ArrayRef<const CallSite *> Sites,
+  std::vector<int> fixedArguments(ArrayRef<const ScannedCall *> Sites,
                                   unsigned Parameter) const {
     std::vector<int> Values;
-    for (const CallSite *Site : Sites) {
+    for (const ScannedCall *Site : Sites) {
       const auto *Call = dyn_cast_or_null<CallExpr>(Site->Site);
       std::optional<int> Value;
       if (Call && Site->Kind == CallKind::Direct &&
@@ -303,7 +303,7 @@ private:
     bool HasMain = false;
     for (const CallNode &Node : Graph.nodes()) {
       HasMain |= Node.Function && Node.Function->isMain();
-      for (const CallSite &Site : Node.Body.Calls)
+      for (const ScannedCall &Site : Node.Body.Calls)
         if (const auto *Call = dyn_cast_or_null<CallExpr>(Site.Site);
             (Call && maySetStackLimit(*Call, Context)) ||
             (Site.Callee && !Site.Callee->isDefined() &&
@@ -318,7 +318,7 @@ private:
   std::optional<unsigned> stackLimit() const {
     std::optional<unsigned> Smallest;
     for (const CallNode &Node : Graph.nodes()) {
-      for (const CallSite &Site : Node.Body.Calls) {
+      for (const ScannedCall &Site : Node.Body.Calls) {
         const auto *Call = dyn_cast_or_null<CallExpr>(Site.Site);
         if (!Call || !maySetStackLimit(*Call, Context))
           continue;

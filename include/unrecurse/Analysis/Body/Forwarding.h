@@ -7,8 +7,8 @@
 #ifndef UNRECURSE_ANALYSIS_BODY_FORWARDING_H
 #define UNRECURSE_ANALYSIS_BODY_FORWARDING_H
 
-#include "unrecurse/Lowering/Lower.h"
-#include "unrecurse/Source/SourceText.h"
+#include "unrecurse/Analysis/Body/BodyInput.h"
+#include "unrecurse/Source/BodyTokens.h"
 #include "llvm/ADT/SmallBitVector.h"
 
 namespace clang {
@@ -25,8 +25,8 @@ bool isForwardingReference(const clang::ParmVarDecl *Parameter);
 
 /// The forwarding references that every recursive call passes on, and whose
 /// value category nothing else in the body can see.
-llvm::SmallBitVector findForwarded(const LoweringInput &Input,
-                                   const SourceText &Source);
+llvm::SmallBitVector findForwarded(const BodyInput &Input,
+                                   const BodyTokens &Source);
 
 /// Whether two instantiations differ only in the value categories of
 /// \p Forwarded, and so do the same.

@@ -9,8 +9,9 @@
 #define UNRECURSE_ANALYSIS_BODY_INSTANCEFACTS_H
 
 #include "unrecurse/Analysis/Body/AddressTracker.h"
-#include "unrecurse/Lowering/Lower.h"
-#include "unrecurse/Source/SourceText.h"
+#include "unrecurse/Analysis/Body/BodyInput.h"
+#include "unrecurse/Source/BodyTokens.h"
+#include "unrecurse/Support/Effects.h"
 #include "clang/AST/Type.h"
 #include <set>
 
@@ -43,7 +44,7 @@ struct ObjectFacts {
   bool OwnsTemporary = false, RefersElsewhere = false;
   /// It keeps alive a temporary of another type.
   bool ExtendsOtherTemporary = false;
-  ir::Savable Saving = ir::Savable::IfTrivial;
+  Savable Saving = Savable::IfTrivial;
   unsigned Bytes = 0, Alignment = 1;
   /// Other than by a cast to void.
   bool IsEverUsed = false;
@@ -90,7 +91,7 @@ struct CallSite {
   std::vector<const CallEdge *> Edges;
   clang::SourceLocation Loc;
   /// Those that are written out.
-  std::vector<TokenRange> TemplateArguments;
+  llvm::ArrayRef<clang::TemplateArgumentLoc> TemplateArguments;
   bool IsVirtual = false;
   /// It calls an inner lambda, and has no targets.
   bool IsLambda = false;
@@ -110,7 +111,7 @@ struct CallSite {
 
 class InstanceFacts {
 public:
-  InstanceFacts(const LoweringInput &Input, const SourceText &Source,
+  InstanceFacts(const BodyInput &Input, const BodyTokens &Source,
                 Refusal &Refuse);
 
   /// These assume the worst of text that no instantiation has.
@@ -153,8 +154,8 @@ private:
   void addObject(ObjectFacts &Facts, clang::QualType Type, bool Escapes,
                  AddressTracker &Tracker) const;
 
-  const LoweringInput &Input;
-  const SourceText &Source;
+  const BodyInput Input;
+  const BodyTokens &Source;
   Refusal &Refuse;
   const clang::FunctionDecl *Instance = nullptr;
   bool IsInExpression = false;

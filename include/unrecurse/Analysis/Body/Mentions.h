@@ -20,7 +20,7 @@ struct Mention {
 
 class Mentions {
 public:
-  Mentions(const clang::FunctionDecl *Pattern, const SourceText &Source,
+  Mentions(const clang::FunctionDecl *Pattern, const BodyTokens &Source,
            const InstanceFacts &Facts);
 
   /// By token. A declaration's own name has a mention with no Decl.

@@ -6,21 +6,13 @@
 #ifndef UNRECURSE_ANALYSIS_GRAPH_CYCLES_H
 #define UNRECURSE_ANALYSIS_GRAPH_CYCLES_H
 
-#include "unrecurse/Support/BuildFacts.h"
+#include "unrecurse/Source/BuildFacts.h"
+#include "unrecurse/Source/Syntax.h"
 #include "unrecurse/Support/Linkage.h"
 #include "unrecurse/Support/Options.h"
 #include "unrecurse/Support/Surroundings.h"
-#include "clang/Basic/SourceLocation.h"
 #include <string>
 #include <vector>
-
-namespace clang {
-class ASTContext;
-class CXXRecordDecl;
-class Decl;
-class FunctionDecl;
-class Stmt;
-} // namespace clang
 
 namespace unrecurse {
 
@@ -107,20 +99,6 @@ struct CycleAnalysis {
 
 CycleAnalysis analyzeCycles(clang::ASTContext &Context, const BuildFacts &Build,
                             const Options &Opts);
-
-/// The declaration whose text it was instantiated from, or itself.
-const clang::FunctionDecl &writtenForm(const clang::FunctionDecl &Function);
-const clang::CXXRecordDecl &writtenForm(const clang::CXXRecordDecl &Class);
-
-/// The outermost function whose text holds it, or itself.
-const clang::FunctionDecl &
-outermostFunction(const clang::FunctionDecl &Function);
-
-/// With its scopes and template arguments.
-std::string fullNameOf(const clang::FunctionDecl &Function);
-
-/// Whether it is written where other translation units may read it.
-bool isInHeader(const clang::Decl &D);
 
 /// Whether the output has room for the file of \p Loc, and the user allows it.
 bool mayEdit(clang::SourceLocation Loc, const clang::SourceManager &Sources,

@@ -6,7 +6,7 @@
 #ifndef UNRECURSE_ANALYSIS_GRAPH_FIXEDVALUE_H
 #define UNRECURSE_ANALYSIS_GRAPH_FIXEDVALUE_H
 
-#include "unrecurse/Support/BuildFacts.h"
+#include "unrecurse/Source/BuildFacts.h"
 #include <cstdint>
 #include <optional>
 

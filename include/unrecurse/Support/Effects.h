@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// What code does besides using its function's own variables.
+/// What the analyses tell the IR: what code does besides using its function's
+/// own variables, and how those may be saved.
 
-#ifndef UNRECURSE_IR_EFFECTS_H
-#define UNRECURSE_IR_EFFECTS_H
+#ifndef UNRECURSE_SUPPORT_EFFECTS_H
+#define UNRECURSE_SUPPORT_EFFECTS_H
 
 #include "llvm/ADT/BitmaskEnum.h"
 
-namespace unrecurse::ir {
+namespace unrecurse {
 
 LLVM_ENABLE_BITMASK_ENUMS_IN_NAMESPACE();
 
@@ -51,6 +52,9 @@ struct Effects {
   }
 };
 
-} // namespace unrecurse::ir
+/// Which instantiations may save a variable of dependent type as words.
+enum class Savable { IfTrivial, IfScalar, Never };
 
-#endif // UNRECURSE_IR_EFFECTS_H
+} // namespace unrecurse
+
+#endif // UNRECURSE_SUPPORT_EFFECTS_H

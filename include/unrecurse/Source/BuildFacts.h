@@ -3,11 +3,11 @@
 /// \file
 /// What the frontend knows about a translation unit that its AST does not say.
 
-#ifndef UNRECURSE_SUPPORT_BUILDFACTS_H
-#define UNRECURSE_SUPPORT_BUILDFACTS_H
+#ifndef UNRECURSE_SOURCE_BUILDFACTS_H
+#define UNRECURSE_SOURCE_BUILDFACTS_H
 
-#include "clang/Basic/SourceLocation.h"
-#include "llvm/ADT/StringRef.h"
+#include "unrecurse/Source/Files.h"
+#include "llvm/ADT/ArrayRef.h"
 #include <functional>
 #include <map>
 #include <optional>
@@ -31,16 +31,31 @@ struct BuildFacts {
   bool HasOtherUnits = false;
   /// Where Clang reported errors, and the notes that go with them.
   std::vector<clang::SourceLocation> Errors;
-  /// The `#if` branches that were not taken, outside system headers.
-  std::vector<clang::SourceRange> SkippedBranches;
+  /// As the preprocessor's log has them.
+  llvm::ArrayRef<clang::SourceRange> SkippedBranches;
   /// A file as it is on disk. Clang may have been given a copy of the same
   /// length in which spellings that only nvcc takes were replaced.
   std::function<llvm::StringRef(clang::FileID)> OriginalText;
   /// Comments to put before macros whose value depends on where they stand,
   /// wherever a rewrite moves them.
   std::map<clang::SourceLocation, std::string> Tags;
+
+  bool isSkipped(clang::SourceLocation Loc) const {
+    return llvm::any_of(SkippedBranches, [&](clang::SourceRange Branch) {
+      return contains(Branch, Loc);
+    });
+  }
+
+  std::optional<clang::SourceLocation>
+  findErrorIn(clang::SourceRange Range,
+              const clang::SourceManager &Sources) const {
+    for (clang::SourceLocation Error : Errors)
+      if (encloses(Range, Error, Sources))
+        return Error;
+    return std::nullopt;
+  }
 };
 
 } // namespace unrecurse
 
-#endif // UNRECURSE_SUPPORT_BUILDFACTS_H
+#endif // UNRECURSE_SOURCE_BUILDFACTS_H

@@ -3,30 +3,20 @@
 /// \file
 /// Indexes the identifiers of skipped code in the user's files.
 
-#include "unrecurse/Analysis/Graph/SkippedCode.h"
-#include "Declarations.h"
+#include "unrecurse/Source/SkippedCode.h"
+#include "unrecurse/Source/RawLexer.h"
+#include "unrecurse/Source/Syntax.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
 namespace unrecurse {
 
-/// For file locations, which within one file are ordered like offsets.
-static bool contains(SourceRange Range, SourceLocation Loc) {
-  return Range.fullyContains({Loc, Loc});
-}
-
 static SourceRange extentOf(const FunctionDecl &Function) {
   const SourceManager &Sources = Function.getASTContext().getSourceManager();
   return Sources.getExpansionRange(writtenForm(Function).getSourceRange())
       .getAsRange();
-}
-
-bool isSkipped(SourceLocation Loc, const BuildFacts &Build) {
-  return llvm::any_of(Build.SkippedBranches,
-                      [&](SourceRange Range) { return contains(Range, Loc); });
 }
 
 static SourceRange lineAround(SourceLocation Loc,
@@ -53,22 +43,13 @@ SkippedCode::SkippedCode(const ASTContext &Context, const BuildFacts &Build) {
 
 void SkippedCode::index(SourceRange Range, const ASTContext &Context,
                         NameIndex &Into) {
-  const SourceManager &Sources = Context.getSourceManager();
-  auto [File, Offset] = Sources.getDecomposedLoc(Range.getBegin());
-  StringRef Text = Sources.getBufferData(File);
-  Lexer Raw(Sources.getLocForStartOfFile(File), Context.getLangOpts(),
-            Text.begin(), Text.begin() + Offset, Text.end());
   bool InInclude = false;
-  Token Next;
-  for (Raw.LexFromRawLexer(Next);
-       Next.isNot(tok::eof) && contains(Range, Next.getLocation());
-       Raw.LexFromRawLexer(Next)) {
-    InInclude &= !Next.isAtStartOfLine();
-    if (Next.isNot(tok::raw_identifier))
-      continue;
-    InInclude |= Next.getRawIdentifier() == "include";
-    if (!InInclude)
-      Into[Next.getRawIdentifier()].push_back(Next.getLocation());
+  for (RawLexer Raw(Range, Context.getSourceManager(), Context.getLangOpts());
+       Raw.next();) {
+    InInclude &= !Raw.token().isAtStartOfLine();
+    InInclude |= Raw.word() == "include";
+    if (!InInclude && !Raw.word().empty())
+      Into[Raw.word()].push_back(Raw.location());
   }
 }
 
@@ -104,10 +85,10 @@ static bool namesSomethingElse(SourceLocation Use,
       Before->isOneOf(tok::plusplus, tok::minusminus))
     return true;
   return After->isOneOf(tok::semi, tok::comma, tok::r_paren) &&
-         Before->is(tok::raw_identifier) &&
+
          llvm::is_contained({"bool", "char", "short", "int", "long", "unsigned",
                              "float", "double", "size_t"},
-                            Before->getRawIdentifier());
+                            wordOf(*Before));
 }
 
 bool SkippedCode::refersTo(const FunctionDecl &Function) const {

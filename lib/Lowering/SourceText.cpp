@@ -3,9 +3,7 @@
 /// \file
 /// Renders ranges of tokens as the user's text.
 
-#include "unrecurse/Source/SourceText.h"
-#include "unrecurse/Analysis/Body/AsWritten.h"
-#include "clang/AST/ExprCXX.h"
+#include "SourceText.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
@@ -19,121 +17,12 @@ using Span = BodyLayout::Span;
 
 SourceText::SourceText(const PreprocessorLog &Log, const BuildFacts &Build,
                        TokenRange Body, StringRef FunctionName, Refusal &Refuse)
-    : Log(Log), Build(Build), SM(Log.preprocessor().getSourceManager()),
-      Body(Body), Refuse(Refuse),
-      Layout(Log, Log.tokens().slice(Body.First, Body.Last - Body.First + 1),
-             FunctionName, Refuse),
+    : BodyTokens(Log, Body, FunctionName, Refuse), Build(Build),
       Concatenation(Log.preprocessor()),
       Text(Build.OriginalText(Layout.file())) {}
 
-const Token &SourceText::operator[](unsigned Index) const {
-  static const Token None = [] {
-    Token Blank;
-    Blank.startToken();
-    return Blank;
-  }();
-  return Index < Log.tokens().size() ? Log.tokens()[Index] : None;
-}
-
-unsigned SourceText::indexOf(SourceLocation Loc) const {
-  if (std::optional<unsigned> Index = Log.find(Loc))
-    return *Index;
-  Refuse(Loc.isValid() ? Loc : (*this)[Body.First].getLocation(),
-         "the text of this construct cannot be found",
-         "move it to a function of its own");
-  return Body.First;
-}
-
-TokenRange SourceText::rangeOf(SourceRange Range) const {
-  return {indexOf(Range.getBegin()), indexOf(Range.getEnd())};
-}
-
-std::optional<TokenRange> SourceText::tokensOf(const Expr *E) const {
-  E = asWritten(E);
-  if (E->isImplicitCXXThis() ||
-      isa<CXXDefaultArgExpr, CXXDefaultInitExpr, ImplicitValueInitExpr>(E))
-    return std::nullopt;
-  SourceRange Range = E->getSourceRange();
-  if (const auto *Construct = dyn_cast<CXXConstructExpr>(E);
-      Construct && !isa<CXXTemporaryObjectExpr>(E))
-    Range = Construct->getParenOrBraceRange();
-  std::optional<unsigned> First = Log.find(Range.getBegin()),
-                          Last = Log.find(Range.getEnd());
-  if (!First || !Last || *First > *Last)
-    return std::nullopt;
-  return TokenRange{*First, *Last};
-}
-
-StringRef SourceText::unqualifiedName(unsigned Index) const {
-  const Token &Tok = (*this)[Index];
-  if (Tok.isNot(tok::identifier) ||
-      (*this)[Index - 1].isOneOf(tok::period, tok::arrow, tok::coloncolon))
-    return "";
-  return Tok.getIdentifierInfo()->getName();
-}
-
-static int nesting(const Token &Tok) {
-  return int(Tok.isOneOf(tok::l_paren, tok::l_brace, tok::l_square)) -
-         int(Tok.isOneOf(tok::r_paren, tok::r_brace, tok::r_square));
-}
-
-unsigned SourceText::closerOf(unsigned Open) const {
-  for (int Depth = 0; (Depth += nesting((*this)[Open])) != 0;)
-    ++Open;
-  return Open;
-}
-
-unsigned SourceText::openerOf(unsigned Close) const {
-  for (int Depth = 0; (Depth += nesting((*this)[Close])) != 0;)
-    --Close;
-  return Close;
-}
-
-unsigned SourceText::attributeStartingAt(unsigned First) const {
-  if ((*this)[First].isOneOf(tok::kw_alignas, tok::kw___attribute))
-    return closerOf(First + 1);
-  return (*this)[First].is(tok::l_square) &&
-                 (*this)[First + 1].is(tok::l_square)
-             ? closerOf(First)
-             : 0;
-}
-
-unsigned SourceText::attributeEndingAt(unsigned Last) const {
-  if (!(*this)[Last].isOneOf(tok::r_paren, tok::r_square))
-    return 0;
-  unsigned First = openerOf(Last) - (*this)[Last].is(tok::r_paren);
-  return attributeStartingAt(First) == Last ? First : 0;
-}
-
-std::string SourceText::spelling(unsigned Index) const {
-  return Log.preprocessor().getSpelling((*this)[Index]);
-}
-
 FileID SourceText::fileOf(unsigned Index) const {
   return SM.getFileID(SM.getExpansionLoc((*this)[Index].getLocation()));
-}
-
-CharRange SourceText::invocationOf(unsigned Index) const {
-  const Token &Tok = (*this)[Index];
-  CharSourceRange Range = SM.getExpansionRange(Tok.getLocation());
-  unsigned Length =
-      Tok.getLocation().isFileID()
-          ? Tok.getLength()
-          : Lexer::MeasureTokenLength(Range.getEnd(), SM,
-                                      Log.preprocessor().getLangOpts());
-  return {SM.getFileOffset(Range.getBegin()),
-          SM.getFileOffset(Range.getEnd()) + Length};
-}
-
-bool SourceText::inSameInvocation(unsigned A, unsigned B) const {
-  return B < Log.tokens().size() && A < Log.tokens().size() &&
-         SM.getExpansionLoc((*this)[A].getLocation()) ==
-             SM.getExpansionLoc((*this)[B].getLocation());
-}
-
-bool SourceText::isWhole(TokenRange Tokens) const {
-  return !inSameInvocation(Tokens.First - 1, Tokens.First) &&
-         !inSameInvocation(Tokens.Last, Tokens.Last + 1);
 }
 
 static StringRef lineUpTo(StringRef Text, unsigned Offset) {

@@ -4,17 +4,15 @@
 /// The names in code that the AST may lack: `#if` branches not taken, and lines
 /// with errors. The real compiler may launch kernels and call functions there.
 
-#ifndef UNRECURSE_ANALYSIS_GRAPH_SKIPPEDCODE_H
-#define UNRECURSE_ANALYSIS_GRAPH_SKIPPEDCODE_H
+#ifndef UNRECURSE_SOURCE_SKIPPEDCODE_H
+#define UNRECURSE_SOURCE_SKIPPEDCODE_H
 
-#include "unrecurse/Support/BuildFacts.h"
+#include "unrecurse/Source/BuildFacts.h"
 #include "clang/AST/Decl.h"
 #include "llvm/ADT/StringMap.h"
 #include <vector>
 
 namespace unrecurse {
-
-bool isSkipped(clang::SourceLocation Loc, const BuildFacts &Build);
 
 class SkippedCode {
 public:
@@ -40,4 +38,4 @@ private:
 
 } // namespace unrecurse
 
-#endif // UNRECURSE_ANALYSIS_GRAPH_SKIPPEDCODE_H
+#endif // UNRECURSE_SOURCE_SKIPPEDCODE_H

@@ -108,10 +108,17 @@ void editKernels(ArrayRef<KernelSource> Kernels, ArrayRef<KernelPlan> Plans,
     bool CallsUnbound = false, IsWarnedOf = false;
   };
   llvm::DenseMap<const FunctionDecl *, Demands> ByText;
+  const SourceManager &SM = Log.preprocessor().getSourceManager();
   for (auto [Kernel, Plan, Facts] :
        llvm::zip_equal(Kernels, Plans, Unit.Facts.Kernels)) {
     Demands &All = ByText[Kernel.Definition];
     All.Threads = std::max(All.Threads, Plan.BlockThreads);
+    // A bound is also the largest block of those that needed none, and of those
+    // in other files.
+    if ((!Plan.BlockThreads && Facts.MayLoseBlockSizes) ||
+        (Kernel.Definition->isTemplated() && !Opts.WholeProgram &&
+         !SM.isInMainFile(Kernel.Definition->getLocation())))
+      All.Threads = LargestBlock;
     All.CallsUnbound |=
         Unit.Facts.RelocatableDeviceCode && Facts.HasUnknownCalls;
   }

@@ -35,10 +35,14 @@ Launches::Launches(const ASTContext &Context, const CallGraph &Graph,
                    const CycleIndex &CycleOf, const SkippedCode &Skipped,
                    const Options &Opts)
     : Context(Context), CycleOf(CycleOf), Skipped(Skipped), Opts(Opts) {
-  for (const CallNode &Node : Graph.nodes())
+  for (const CallNode &Node : Graph.nodes()) {
     for (const KernelUse &Mention : Node.Body.KernelUses)
       Uses[Mention.Kernel->getCanonicalDecl()].push_back(
           {Mention, Node.Function});
+    for (const CallSite &Call : Node.Body.Calls)
+      AsksWhatFits |= Call.Callee && asksWhatFits(*Call.Callee) &&
+                      Node.Function && !isInSystemHeader(*Node.Function);
+  }
 }
 
 ArrayRef<Launches::Use> Launches::usesOf(const FunctionDecl &Kernel) const {
@@ -72,8 +76,10 @@ bool Launches::mayBeLaunchedUnseen(const FunctionDecl &Kernel) const {
 bool Launches::mayLoseBlockSizes(const FunctionDecl &Kernel) const {
   auto IsLaunch = std::mem_fn(&Use::Configuration);
   // A library's generic kernel, whose host code asks what will fit.
-  bool IsGeneric = isInHeader(Kernel) && Kernel.isTemplateInstantiation() &&
-                   !llvm::all_of(usesOf(Kernel), IsLaunch);
+  bool IsGeneric = AsksWhatFits && isInHeader(Kernel) &&
+                   Kernel.isTemplateInstantiation() &&
+                   !llvm::all_of(usesOf(Kernel), IsLaunch) &&
+                   largestBlock(Kernel) <= BlockThatAlwaysFits;
   if (launchBound(Kernel) || IsGeneric || isInSystemHeader(Kernel))
     return false;
   return mayBeLaunchedUnseen(Kernel) ||

@@ -41,6 +41,8 @@ private:
   const Options &Opts;
   /// By the kernel's canonical declaration.
   llvm::DenseMap<const clang::FunctionDecl *, std::vector<Use>> Uses;
+  /// Whether the user's code asks about the limits of any kernel.
+  bool AsksWhatFits = false;
 };
 
 } // namespace unrecurse

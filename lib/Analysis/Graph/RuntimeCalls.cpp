@@ -54,8 +54,18 @@ std::optional<KernelUse::Kind> useOfKernelArguments(const CallExpr &Call,
   return std::nullopt;
 }
 
+bool asksWhatFits(const FunctionDecl &Function) {
+  StringRef Name = plainName(&Function);
+  return Name.starts_with("cudaOccupancy") || Name == "cudaFuncGetAttributes";
+}
+
 static std::optional<unsigned> volumeOf(const Expr &Dim3,
                                         const ASTContext &Context) {
+  // The parse is shown `{x, y}` as `(x | y)`.
+  if (const auto *List =
+          dyn_cast<BinaryOperator>(Dim3.IgnoreUnlessSpelledInSource());
+      List && List->getOpcode() == BO_Or)
+    return std::nullopt;
   std::optional<APValue> Value = evaluate(Dim3, Context);
   if (!Value || !Value->isStruct())
     return std::nullopt;

@@ -18,6 +18,9 @@ std::optional<KernelUse::Kind>
 useOfKernelArguments(const clang::CallExpr &Call,
                      const clang::ASTContext &Context);
 
+/// Whether it tells the host how large a kernel's blocks can be.
+bool asksWhatFits(const clang::FunctionDecl &Function);
+
 struct LaunchShape {
   /// Threads per block, if constant.
   std::optional<unsigned> BlockSize;

@@ -8,6 +8,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 #include "clang/Sema/ParsedAttr.h"
 #include "clang/Sema/Sema.h"
 
@@ -70,6 +71,31 @@ static void inherit(FunctionDecl &New, ArrayRef<FunctionDecl *> Namesakes) {
     qualify<CUDAHostAttr>(New);
 }
 
+/// Device code may call a function that is declared bare, before a later
+/// declaration qualifies it. So the device may call it until it is defined.
+static bool mayBeQualifiedLater(const FunctionDecl &Function) {
+  // Overriders and instantiations would outlast the mark, and the members that
+  // Clang generates go by it.
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  if (Method && (Method->isVirtual() || Method->getParent()->getNumBases() ||
+                 Method->getOverloadedOperator() == OO_Equal))
+    return false;
+  return (Function.getIdentifier() || Function.isOverloadedOperator()) &&
+         !Function.isTemplated() && !Function.getNumTemplateParameterLists() &&
+         !Function.isConstexpr() && !Function.isDefined() &&
+         !isWritten<CUDADeviceAttr>(Function) &&
+         !isWritten<CUDAHostAttr>(Function);
+}
+
+static bool isPrototype(const FunctionDecl &Function, const Sema &S) {
+  FunctionTypeLoc Type = Function.getFunctionTypeLoc();
+  std::optional<Token> Next =
+      Type
+          ? Lexer::findNextToken(Type.getEndLoc(), S.SourceMgr, S.getLangOpts())
+          : std::nullopt;
+  return Next && Next->isOneOf(tok::semi, tok::comma);
+}
+
 namespace {
 
 struct JoinQualifiers : ParsedAttrInfo {
@@ -99,18 +125,33 @@ struct JoinQualifiers : ParsedAttrInfo {
     if (!IsUsers(New) || Scope->isFunctionOrMethod())
       return AttributeApplied;
 
+    bool StaysOpen = mayBeQualifiedLater(*New) && isPrototype(*New, S);
     SmallVector<FunctionDecl *> Namesakes;
     for (NamedDecl *Found : Scope->lookup(New->getDeclName()))
       if (FunctionDecl *Old = Found->getAsFunction(); IsUsers(Old))
         Namesakes.push_back(Old);
+      else
+        StaysOpen = false;
     inherit(*New, Namesakes);
     // A class declares each of its members once.
     if (Scope->isRecord() && !New->isOutOfLine())
-      return AttributeApplied;
-    for (FunctionDecl *Old : Namesakes)
-      if (!S.IsOverload(New, Old, /*UseMemberUsingDeclRules=*/false,
-                        /*ConsiderCudaAttrs=*/false))
-        join(*New, *Old);
+      Namesakes.clear();
+    for (FunctionDecl *Old : Namesakes) {
+      if (S.IsOverload(New, Old, /*UseMemberUsingDeclRules=*/false,
+                       /*ConsiderCudaAttrs=*/false))
+        continue;
+      bool WasOpen =
+          mayBeQualifiedLater(*Old) && Old->hasAttr<CUDADeviceAttr>();
+      StaysOpen &= WasOpen;
+      if (WasOpen && !StaysOpen)
+        for (FunctionDecl *Earlier : Old->redecls())
+          Earlier->dropAttrs<CUDAHostAttr, CUDADeviceAttr>();
+      join(*New, *Old);
+    }
+    if (StaysOpen) {
+      New->addAttr(CUDAHostAttr::CreateImplicit(S.Context));
+      New->addAttr(CUDADeviceAttr::CreateImplicit(S.Context));
+    }
     return AttributeApplied;
   }
 };

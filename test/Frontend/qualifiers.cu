@@ -1,7 +1,7 @@
 // nvcc joins the qualifiers of a function's declarations.
 
 // RUN: %unrecurse --strict --report %s -o %t.cu 2>&1 \
-// RUN:   | FileCheck %s --implicit-check-not=warning
+// RUN:   | FileCheck %s --implicit-check-not=warning --implicit-check-not=host:
 // RUN: %nvcc -w -I%runtime -G -ptx %t.cu -o %t.ptx
 // RUN: %python %support/ptx_calls.py %t.ptx
 
@@ -36,6 +36,23 @@ int bare(int n);
 // CHECK: app::bare: rewritten
 __device__ int bare(int n) { return n ? bare(n - 1) / 2 + n : 0; }
 
+int called(int n);
+int called(int n);
+// CHECK: app::caller, app::called: rewritten
+__device__ int caller(int n) { return n ? called(n - 1) / 2 + n : 0; }
+__device__ int called(int n) { return n ? caller(n - 1) / 3 + n : 0; }
+
+struct Pair {
+  int second(int n) const;
+  // CHECK: app::Pair::first, app::Pair::second: rewritten
+  __device__ int first(int n) const { return n ? second(n - 1) / 2 + n : 0; }
+};
+__device__ int Pair::second(int n) const { return n ? first(n - 1) / 3 : 0; }
+
+// One that stays bare is the host's.
+int host(int n);
+int host(int n) { return n ? host(n - 1) / 2 + n : throw n; }
+
 __device__ int split(int n);
 // CHECK: app::split: rewritten
 __host__ int split(int n) { return n ? split(n - 1) / 2 + n : 0; }
@@ -55,5 +72,6 @@ template <> int special(int n) { return n ? special(n - 1) / 2 + n : 0; }
 __global__ void kernel(Tree tree, int *out) {
   int n = threadIdx.x;
   *out = tree.size(n) + tree.height(n) + tree.sum<int>(n) + List<int>().length(n) + app::early(n) +
-         app::split(n) + app::bare(n) + app::marked(n) + special(n);
+         app::split(n) + app::bare(n) + app::marked(n) + special(n) + app::caller(n) +
+         app::Pair().first(n);
 }

@@ -53,6 +53,21 @@ static constexpr StringLiteral ClangHeaders = R"(
 #pragma pop_macro("__CUDACC_EXTENDED_LAMBDA__")
 )";
 
+/// Clang's `threadIdx` and the like have classes of their own, which cannot be
+/// copied. This hides them while \p Headers are read, and declares nvcc's.
+static std::string withPlainBuiltinVariables(StringRef Headers) {
+  std::string Before, After;
+  for (auto [Type, Name] : {std::pair("uint3", "threadIdx"),
+                            {"uint3", "blockIdx"},
+                            {"dim3", "blockDim"},
+                            {"dim3", "gridDim"}}) {
+    Before += formatv("#define {0} __clang_{0}\n", Name);
+    After +=
+        formatv("#undef {0}\nextern const __device__ {1} {0};\n", Name, Type);
+  }
+  return Before + Headers.str() + After;
+}
+
 /// What nvcc gives every file unasked.
 static constexpr StringLiteral ImplicitHeaders = R"(
 #include <assert.h>
@@ -69,8 +84,10 @@ static constexpr StringLiteral ImplicitHeaders = R"(
 /// Clang's CUDA wrapper must not see nvcc's macros, so they come after it.
 static std::string prelude(const CompilerFlags &Flags, const Toolchain &Tools,
                            ArrayRef<GpuArchitecture> Architectures) {
-  std::string Text =
-      "#pragma clang system_header" + TextureStandIn.str() + ClangHeaders.str();
+  std::string Text = "#pragma clang system_header" + TextureStandIn.str();
+  Text += Flags.Dialect == CompilerKind::Clang
+              ? ClangHeaders.str()
+              : withPlainBuiltinVariables(ClangHeaders);
   auto Define = [&](const Twine &Name, const Twine &Value) {
     Text += ("#undef " + Name + "\n#define " + Name + " " + Value + "\n").str();
   };

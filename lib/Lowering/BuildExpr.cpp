@@ -93,10 +93,10 @@ bool Lowerer::isLocalAndPure(const Stmt *S) const {
       return isa<EnumConstantDecl, FunctionDecl, NonTypeTemplateParmDecl>(D);
     QualType Type = Global->getType();
     return Type.isConstQualified() && !Type.isVolatileQualified() &&
-           Type->isScalarType();
+           (Type->isScalarType() || isBuiltinVariable(*Global));
   }
 
-  // Such as `threadIdx.x`.
+  // Such as `threadIdx.x` under clang++.
   if (const auto *Property = dyn_cast<PseudoObjectExpr>(S))
     return isa<MSPropertyRefExpr>(Property->getSyntacticForm()) &&
            Context.getLangOpts().CUDA;

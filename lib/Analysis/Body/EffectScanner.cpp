@@ -169,8 +169,7 @@ Effects EffectScanner::ofName(const DeclRefExpr *Name) const {
   if (Var->isUsableInConstantExpressions(Var->getASTContext()) &&
       !Input.Configs.mayBeReplaced(Var, Input.member().Definition))
     return {};
-  if (const CXXRecordDecl *Class = Var->getType()->getAsCXXRecordDecl();
-      Class && Class->getName().starts_with("__cuda_builtin_"))
+  if (isBuiltinVariable(*Var))
     return {Var->getName() == "threadIdx" ? Effect::KnowsThread : Effect::None,
             1};
   return {Effect::Reads, LoadCost};

@@ -14,7 +14,14 @@ using namespace clang;
 
 namespace unrecurse {
 
-/// The `threadIdx` of `threadIdx.x` and the like, or null.
+bool isBuiltinVariable(const VarDecl &Variable) {
+  return Variable.hasAttr<CUDADeviceAttr>() && Variable.getIdentifier() &&
+         Variable.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+         llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"},
+                            Variable.getName());
+}
+
+/// The `threadIdx` of `threadIdx.x` and the like under clang++, or null.
 static const Expr *builtinVariableOf(const Stmt *S) {
   const auto *Property = dyn_cast<PseudoObjectExpr>(S);
   const auto *Member =

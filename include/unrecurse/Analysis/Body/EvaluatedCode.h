@@ -13,6 +13,9 @@
 
 namespace unrecurse {
 
+/// Whether it is `threadIdx`, `blockIdx`, `blockDim` or `gridDim`.
+bool isBuiltinVariable(const clang::VarDecl &Variable);
+
 /// The operands and statements that \p S may run, without the bodies of the
 /// functions that it calls.
 llvm::SmallVector<const clang::Stmt *> evaluatedParts(const clang::Stmt *S);

@@ -19,7 +19,8 @@ static bool isKnownDifference(unsigned ID) {
       {diag::err_ref_bad_target, diag::err_ref_bad_target_global_initializer,
        diag::err_cuda_ovl_target, diag::err_shared_var_init,
        diag::err_dynamic_var_init, diag::err_pragma_loop_precedes_nonloop,
-       diag::err_missing_dependent_template_keyword},
+       diag::err_missing_dependent_template_keyword,
+       diag::err_switch_into_protected_scope},
       ID);
 }
 

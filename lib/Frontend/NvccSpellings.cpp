@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Joins the spaced chevrons of kernel launches, and hides PTX registers in
-/// inline assembly from Clang's operand check.
+/// Joins the spaced chevrons of kernel launches and replaces their braces, and
+/// hides what only nvcc allows in inline assembly from Clang's operand check.
 
 #include "NvccSpellings.h"
 #include "unrecurse/Source/RawLexer.h"
@@ -69,6 +69,10 @@ private:
     return token(Index) == Chevron && token(Index + 1) == Chevron &&
            token(Index + 2) == Chevron;
   }
+  int nesting(size_t Index) const {
+    return is_contained({"(", "[", "{"}, Tokens[Index]) -
+           is_contained({")", "]", "}"}, Tokens[Index]);
+  }
 
   /// Moves what is between three chevrons in front of them.
   void joinRun(size_t Index) {
@@ -79,20 +83,36 @@ private:
     Result.replace(offset(Index), Joined.size(), Joined);
   }
 
+  /// Makes `(x | y)` of `{x, y}`, which readLaunch() takes for an unknown size.
+  void respellBraces(size_t Index) {
+    Result[offset(Index)] = '(';
+    for (int Depth = 0; ++Index < Tokens.size();) {
+      Depth += nesting(Index);
+      if (Depth < 0) {
+        Result[offset(Index)] = ')';
+        return;
+      }
+      if (Depth == 0 && Tokens[Index] == ",")
+        Result[offset(Index)] = token(Index + 1) == "}" ? ' ' : '|';
+    }
+  }
+
   /// Joining chevrons that close templates instead does no harm.
   void respellLaunch(size_t Open) {
     joinRun(Open);
+    bool IsClosed = false;
     int Depth = 0;
     for (size_t Index = Open + 3; Index < Tokens.size() && Depth >= 0;
          ++Index) {
-      if (is_contained({"(", "[", "{"}, Tokens[Index])) {
-        ++Depth;
-      } else if (is_contained({")", "]", "}"}, Tokens[Index])) {
-        --Depth;
-      } else if (Depth == 0 && is_contained({";", "define"}, Tokens[Index])) {
+      if (Depth == 0 && Tokens[Index] == "{" && !IsClosed &&
+          (Index == Open + 3 || Tokens[Index - 1] == ","))
+        respellBraces(Index);
+      Depth += nesting(Index);
+      if (Depth == 0 && is_contained({";", "define"}, Tokens[Index]))
         return;
-      } else if (Depth == 0 && isRun(Index, ">") && token(Index + 3) != ">") {
+      if (Depth == 0 && isRun(Index, ">") && token(Index + 3) != ">") {
         joinRun(Index);
+        IsClosed = true;
       }
     }
   }
@@ -117,6 +137,10 @@ private:
         ++At;
       }
     }
+    // An operand that is a constant string, which "X" allows too.
+    for (; !is_contained({";", ""}, token(Index)); ++Index)
+      if (Tokens[Index] == "\"C\"" && token(Index + 1) == "(")
+        Result[offset(Index) + 1] = 'X';
   }
 
   StringRef Text;

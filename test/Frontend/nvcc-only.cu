@@ -32,6 +32,16 @@ __host__ __device__ inline int callsHost() { return hostOnly(); }
 __device__ int qualifiersDiffer();
 __host__ __device__ int qualifiersDiffer() { return 2; }
 
+__device__ int jumpsPastDeclaration(int n) {
+  switch (n) {
+  case 0:
+    int twice = 2 * n;
+    return twice;
+  default:
+    return n;
+  }
+}
+
 struct Initialised {
   int value = 0;
 };

@@ -35,8 +35,6 @@ private:
   void addSources(const ParsedUnit &Parsed);
   void dispute(ArrayRef<Sighting> Seen, const Sighting &Other,
                SetVector<size_t, std::vector<size_t>> &Again);
-  bool agreeOnNativeStack(ArrayRef<Sighting> Seen, const Sighting &Other,
-                          SetVector<size_t, std::vector<size_t>> &Again);
   std::vector<size_t> settleDisputes();
   void addCycle(const CycleFindings &Cycle);
   void addCallerEdits(const CycleFindings &Cycle);
@@ -117,24 +115,6 @@ void Project::dispute(ArrayRef<Sighting> Seen, const Sighting &Other,
       Again.insert(Index);
 }
 
-/// Returns whether that was in dispute. OptiX has no native stack to give.
-bool Project::agreeOnNativeStack(
-    ArrayRef<Sighting> Seen, const Sighting &Other,
-    SetVector<size_t, std::vector<size_t>> &Again) {
-  auto [Least, Most] = std::minmax(Seen.front().Cycle->Entry.Plan.ThenNative,
-                                   Other.Cycle->Entry.Plan.ThenNative);
-  NativeStackUse Agreed = Least == NativeStackUse::None ? Least : Most;
-  bool IsSettling = false;
-  for (const auto &[Index, Cycle] : Seen)
-    if (auto &Own = Units[Index].Rewriting.NativeStack;
-        Least != Most && Own != NativeStackUse::None && Own != Agreed) {
-      Own = Agreed;
-      Again.insert(Index);
-      IsSettling = true;
-    }
-  return IsSettling;
-}
-
 /// Returns the units that must be examined again. Those that differ over a
 /// cycle's stack first do without shared memory, and then get local stacks. If
 /// that does not do, the cycle is left recursive, which their other cycles must
@@ -174,8 +154,7 @@ std::vector<size_t> Project::settleDisputes() {
         (Yield(ToGiveUpShared, UsesShared) || Yield(ToMakeLocal, PlansDiffer)))
       continue;
 
-    if (!agreeOnNativeStack(Seen, *Other, Again))
-      dispute(Seen, *Other, Again);
+    dispute(Seen, *Other, Again);
   }
   for (const auto &[Key, Other] : All.Overlaps)
     dispute(All.ByKey.lookup(Key), Other, Again);

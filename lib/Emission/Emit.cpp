@@ -234,8 +234,6 @@ private:
       Out.close(";");
     }
 
-    if (Plan.ThenNative != NativeStackUse::None && !Variables.hasPins())
-      Out.line("unrecurse::StackMark " + Names.fresh("mark") + ";");
     declareStorage(framesType(Frame), "frames", Loop.Stack);
     if (Plan.Kind == StackKind::Pool)
       for (const Variable *Parameter : F.Parameters)
@@ -321,29 +319,13 @@ private:
     std::string Type = "unrecurse::" + Start;
     if (LocalBytes)
       Type += ", /*kLocalBytes=*/" + utostr(*LocalBytes);
-    std::string Overflow = LocalBytes ? overflowArgument() : "";
-    if (Plan.MaxDepth || !Overflow.empty())
+    bool NamesArena = LocalBytes && Plan.NeedsLargeArena && Plan.ServesDevice;
+    if (Plan.MaxDepth || NamesArena)
       Type += ", /*kMaxDepth=*/" + utostr(Plan.MaxDepth);
-    if (!Overflow.empty())
-      Type += ", " + Overflow;
+    if (NamesArena)
+      Type += ", unrecurse::kLargeArenaBytes";
     Type += ">";
     return Plan.ServesHost ? "unrecurse::WithHeap<" + Type + ">" : Type;
-  }
-
-  /// Where frames go once local memory is full; empty for the small arena.
-  std::string overflowArgument() const {
-    std::string Arena = Plan.NeedsLargeArena && Plan.ServesDevice
-                            ? "unrecurse::kLargeArenaBytes"
-                            : "";
-    switch (Plan.ThenNative) {
-    case NativeStackUse::None:
-      return Arena;
-    case NativeStackUse::ToKnownLimit:
-      return "unrecurse::thenKnownStack(" + Arena + ")";
-    case NativeStackUse::ToAnyLimit:
-      return "unrecurse::thenAnyStack(" + Arena + ")";
-    }
-    llvm_unreachable("unknown use of the native stack");
   }
 
   void declareStorage(StringRef Type, StringRef Hint, StringRef Stack) {

@@ -136,7 +136,6 @@ CycleReport describe(ArrayRef<const Function *> Functions,
     return Report;
 
   Report.Stack = Plan.Kind;
-  Report.ThenNative = Plan.ThenNative;
   Report.ProvenDepth = Shape.ProvenDepth;
   if (Plan.MaxDepth)
     Report.MaxDepth = Plan.MaxDepth;

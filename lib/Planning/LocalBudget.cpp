@@ -35,10 +35,8 @@ public:
     measureNesting();
     limitInlining();
     for (unsigned C : cycles())
-      if (Requests[C].Shape) {
+      if (Requests[C].Shape)
         sizeArrays(C);
-        goOnNatively(C);
-      }
     // A file that has the large arena needs no small one beside it.
     if (any_of(Plans, std::mem_fn(&StackPlan::NeedsLargeArena)))
       for (unsigned C : cycles())
@@ -198,6 +196,8 @@ private:
     Plan.NeedsLargeArena =
         Depth * 4 <
         std::min(NativeDepth, Plan.MaxDepth ? Plan.MaxDepth : NativeDepth) * 3;
+    bool IsAsDeepAsNative =
+        Depth >= NativeDepth && Plan.Kind != StackKind::Global;
     unsigned Spilled = Depth - std::min(Depth, InShared);
     if (Plan.MaxDepth && Plan.MaxDepth < Depth) {
       // The running call has a record too.
@@ -214,28 +214,19 @@ private:
                                 ? std::max(Depth, 1U) * Shape.PinnedBytes
                             : Shape.MayPin ? Budget / 2
                                            : 0;
+    followLimit(C, IsAsDeepAsNative);
   }
 
-  /// Whatever limit the program sets, and wherever, it has paid for that stack.
-  void goOnNatively(unsigned C) {
+  /// A limit that is not known here may be any, so launches must ask for it.
+  void followLimit(unsigned C, bool IsAsDeepAsNative) {
     const CycleFacts &Cycle = Facts.Cycles[C];
     StackPlan &Plan = Plans[C];
-    if (!Cycle.OnDevice || Cycle.IsInOptiX || !Plan.LocalBytes ||
+    if (Cycle.Kernels.empty() || Cycle.IsInOptiX ||
         !(Plan.mayOverflow() || Plan.pinsMayOverflow()))
       return;
-    bool SeesLaunches =
-        Cycle.UnseenCallers.empty() && all_of(Cycle.Kernels, [&](unsigned K) {
-          return Facts.Kernels[K].HasPlainLaunches;
-        });
-    if (Opts.NativeStack) {
-      Plan.ThenNative = *Opts.NativeStack;
-    } else if (SeesLaunches) {
-      Plan.ThenNative = NativeStackUse::ToKnownLimit;
-      for (unsigned K : Cycle.Kernels)
-        Kernels[K].NotesStackLimit = true;
-    } else if (Cycle.SharedWithOtherFiles || !Facts.KeepsDefaultLimit) {
-      Plan.ThenNative = NativeStackUse::ToAnyLimit;
-    }
+    unsigned Served = IsAsDeepAsNative ? stackLimit() : NativeStackBytes;
+    if (!Facts.SeesEveryLimit || stackLimit() > Served)
+      Plan.PlannedStackLimit = std::max(Served, NativeStackBytes);
   }
 
   std::vector<unsigned> Heights;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Puts a bound on a kernel's registers, and has its launches note the stack
+/// Puts a bound on a kernel's registers, and has its launches follow the stack
 /// limit.
 
 #include "KernelEdit.h"
@@ -48,7 +48,7 @@ public:
 
   /// Returns why it cannot, if so.
   StringRef bound(const FunctionDecl &Kernel, StringRef Attribute, Edits &Into);
-  void noteStackLimit(const LaunchGrid &Grid, Edits &Into);
+  void followStackLimit(unsigned PlannedBytes, CycleResult &Cycle);
 
 private:
   void include(const Decl &User, Edits &Into) {
@@ -88,20 +88,32 @@ StringRef KernelEditor::bound(const FunctionDecl &Kernel, StringRef Attribute,
   return "a macro declares it";
 }
 
-void KernelEditor::noteStackLimit(const LaunchGrid &Grid, Edits &Into) {
-  constexpr StringRef Call = "unrecurse::noteStackLimit(";
-  auto [File, Begin] = SM.getDecomposedLoc(Grid.Text.getBegin());
-  const UserFile &Source = Files[File];
-  if (Source.Text.substr(Begin).starts_with(Call))
+void KernelEditor::followStackLimit(unsigned PlannedBytes, CycleResult &Cycle) {
+  constexpr StringRef Macro = "UNRECURSE_FOLLOW_STACK_LIMIT";
+  FileID Main = SM.getMainFileID();
+  const UserFile &Source = Files[Main];
+  if (Source.Text.contains(Macro) ||
+      !mayEdit(SM.getLocForStartOfFile(Main), SM, Opts))
     return;
-  Into.push_back(Source.replace(Begin, 0, Call));
-  Into.push_back(Source.replace(SM.getFileOffset(Grid.Text.getEnd()), 0, ")"));
-  include(*Grid.Launcher, Into);
+  // Another configuration may have no loop, and so no runtime.
+  Cycle.CallerEdits.push_back(
+      Source.replace(Source.Text.size(), 0,
+                     llvm::formatv("{0}\n#ifdef {1}\n{1}({2});\n#endif\n",
+                                   Source.Text.ends_with("\n") ? "" : "\n",
+                                   Macro, PlannedBytes)
+                         .str()));
 }
 
-void editKernels(ArrayRef<KernelSource> Kernels, ArrayRef<KernelPlan> Plans,
-                 const Options &Opts, const PreprocessorLog &Log,
-                 UserFiles &Files, UnitResult &Unit) {
+void editKernels(ArrayRef<const FunctionDecl *> Kernels,
+                 const UnitPlan &Planned, const Options &Opts,
+                 const PreprocessorLog &Log, UserFiles &Files,
+                 UnitResult &Unit) {
+  ArrayRef<KernelPlan> Plans = Planned.Kernels;
+  unsigned LeastLimit = std::numeric_limits<unsigned>::max();
+  for (const StackPlan &Stack : Planned.Stacks)
+    LeastLimit =
+        std::min(LeastLimit, Stack.PlannedStackLimit.value_or(LeastLimit));
+
   // The instantiations of a template have one text.
   struct Demands {
     unsigned Threads = 0;
@@ -111,7 +123,7 @@ void editKernels(ArrayRef<KernelSource> Kernels, ArrayRef<KernelPlan> Plans,
   const SourceManager &SM = Log.preprocessor().getSourceManager();
   for (auto [Kernel, Plan, Facts] :
        llvm::zip_equal(Kernels, Plans, Unit.Facts.Kernels)) {
-    Demands &All = ByText[Kernel.Definition];
+    Demands &All = ByText[Kernel];
     All.Threads = std::max(All.Threads, Plan.BlockThreads);
     // A bound is also the largest block of those that needed none, and of those
     // in other files.
@@ -127,13 +139,12 @@ void editKernels(ArrayRef<KernelSource> Kernels, ArrayRef<KernelPlan> Plans,
   for (CycleResult &Cycle : Unit.Cycles) {
     if (Cycle.Outcome != CycleResult::Status::Rewritten)
       continue;
+    if (Planned.Stacks[Cycle.Index].PlannedStackLimit)
+      Editor.followStackLimit(LeastLimit, Cycle);
     for (unsigned K : Unit.Facts.Cycles[Cycle.Index].Kernels) {
-      if (Plans[K].NotesStackLimit)
-        for (const LaunchGrid &Grid : Kernels[K].Grids)
-          Editor.noteStackLimit(Grid, Cycle.CallerEdits);
       if (!Plans[K].BlockThreads)
         continue;
-      const FunctionDecl &Kernel = *Kernels[K].Definition;
+      const FunctionDecl &Kernel = *Kernels[K];
       Demands &All = ByText[&Kernel];
       // Launch bounds would stop the link if such a callee has more.
       std::string Attribute =

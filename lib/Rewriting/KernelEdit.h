@@ -20,8 +20,8 @@ bool hasNvccBound(const clang::FunctionDecl &Kernel,
 
 /// Gives the rewritten cycles of \p Unit their CallerEdits, and warns of a
 /// kernel that needs an edit and cannot have it.
-void editKernels(llvm::ArrayRef<KernelSource> Kernels,
-                 llvm::ArrayRef<KernelPlan> Plans, const Options &Opts,
+void editKernels(llvm::ArrayRef<const clang::FunctionDecl *> Kernels,
+                 const UnitPlan &Planned, const Options &Opts,
                  const PreprocessorLog &Log, UserFiles &Files,
                  UnitResult &Unit);
 

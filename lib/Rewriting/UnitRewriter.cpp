@@ -276,8 +276,7 @@ static UnitPlan plan(ArrayRef<PlanRequest> Requests, CycleAnalysis &Found,
       Build.RegisterCap && largestBlockWith(*Build.RegisterCap) == LargestBlock;
   for (auto [Kernel, Facts] : llvm::zip(Found.Kernels, Found.Facts.Kernels))
     if (Facts.MayLoseBlockSizes)
-      Facts.MayLoseBlockSizes =
-          !IsCapped && !hasNvccBound(*Kernel.Definition, Log);
+      Facts.MayLoseBlockSizes = !IsCapped && !hasNvccBound(*Kernel, Log);
   return planUnit(Requests, Found.Facts, Opts, [&](const KernelFacts &Kernel) {
     return Build.NativeRegisters ? Build.NativeRegisters(Kernel.Symbol)
                                  : std::nullopt;
@@ -382,7 +381,7 @@ UnitResult UnitRewriter::run(ASTContext &Context, const PreprocessorLog &Log,
       Unit.Cycles.push_back(std::move(Result));
   }
   Unit.Facts = std::move(Found.Facts);
-  editKernels(Found.Kernels, Plans.Kernels, Opts, Log, Files, Unit);
+  editKernels(Found.Kernels, Plans, Opts, Log, Files, Unit);
   Unit.Links = std::move(Found.Links);
   return Unit;
 }

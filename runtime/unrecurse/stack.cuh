@@ -29,9 +29,9 @@ UNRECURSE_BEGIN_QUIET
 
 #include "api/attributes.cuh"
 #include "api/set_arena.cuh"
+#include "api/stack_limit.cuh"
 #include "compat/format1.cuh"
 #include "cycles/part.cuh"
-#include "memory/stack_limit.cuh"
 #include "owners/links.cuh"
 #include "stacks/block_stack.cuh"
 #include "stacks/depth_record.cuh"

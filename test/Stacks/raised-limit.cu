@@ -5,8 +5,8 @@
 // RUN: %unrecurse --strict --stack-limit=16384 %s -- -DUNSEEN | FileCheck %s
 // RUN: %unrecurse --strict %s -- -DUNSEEN | FileCheck %s --check-prefix=DEFAULT
 
-// CHECK:   /*kLocalBytes=*/16{{[0-9][0-9][0-9]}},
-// DEFAULT: /*kLocalBytes=*/{{[0-9][0-9][0-9]}},
+// CHECK:   /*kLocalBytes=*/16{{[0-9][0-9][0-9]}}>
+// DEFAULT: /*kLocalBytes=*/{{[0-9][0-9][0-9]}}>
 
 __device__ long long descend(long long x, int n) {
   return n == 0 ? 0 : ~(~descend(x * 1 + 1, n - 1) - x);

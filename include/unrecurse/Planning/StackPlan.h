@@ -68,7 +68,8 @@ struct StackPlan {
   unsigned LocalBytes = 0, PinnedLocalBytes = 0;
   /// All threads may overflow at depths that they reached natively.
   bool NeedsLargeArena = false;
-  NativeStackUse ThenNative = NativeStackUse::None;
+  /// Set if a stack limit above this may let all threads go deeper than it can.
+  std::optional<unsigned> PlannedStackLimit;
   /// Set if the stack limit leaves it so few frames that it will be slow.
   std::optional<unsigned> BetterStackLimit;
   /// Zero is no limit.
@@ -96,8 +97,6 @@ struct StackPlan {
 struct KernelPlan {
   /// Its registers must let blocks of so many threads launch. Zero is no bound.
   unsigned BlockThreads = 0;
-  /// Its launches tell the device the stack limit.
-  bool NotesStackLimit = false;
 };
 
 /// Parallel to the cycles and the kernels of Surroundings.

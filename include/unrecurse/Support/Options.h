@@ -23,15 +23,6 @@ std::optional<StackKind> parseStackKind(llvm::StringRef Name);
 /// In the order of the enumerators.
 llvm::ArrayRef<llvm::StringRef> stackKindNames();
 
-/// How far a stack may go on in the thread's own.
-enum class NativeStackUse {
-  None,
-  /// To the limit that the launches have found.
-  ToKnownLimit,
-  /// Until the GPU faults, as the recursion would.
-  ToAnyLimit,
-};
-
 /// The passes that only gain speed.
 enum class Pass {
   Invariants,
@@ -81,8 +72,6 @@ struct Options {
   std::vector<std::string> ProgramFiles;
   /// `auto` may not use shared memory.
   bool NoSharedMemory = false;
-  /// What units that share a cycle have settled on.
-  std::optional<NativeStackUse> NativeStack;
   /// Some unit of the project is compiled with -rdc.
   bool HasRelocatableUnit = false;
   /// A `cudaLimitStackSize` that is set where the tool cannot see it.

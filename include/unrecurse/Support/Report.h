@@ -39,7 +39,6 @@ struct CycleReport {
   unsigned LocalBytesPerThread = 0;
   /// Zero for an arena that no stack can overflow into.
   unsigned ArenaBytes = 0, LargeArenaBytes = 0;
-  NativeStackUse ThenNative = NativeStackUse::None;
   bool OnDevice = true, OnHost = false;
 };
 

@@ -33,8 +33,6 @@ struct KernelFacts {
   std::optional<unsigned> MaxRegisters;
   /// More registers could stop one of its launches.
   bool MayLoseBlockSizes = false;
-  /// Every launch is a `<<<>>>` in host code that can be edited.
-  bool HasPlainLaunches = false;
   /// Why more shared memory could break it, as in "kernel 'k' <uses dynamic
   /// shared memory>". Empty if nothing speaks against it.
   std::string SharedMemoryHazard;
@@ -89,8 +87,8 @@ struct Surroundings {
   /// As in BuildFacts.
   unsigned Architecture = 0;
   bool RelocatableDeviceCode = false;
-  /// The file has all of the program's host code, and that sets no limit.
-  bool KeepsDefaultLimit = false;
+  /// The file has all of the program's host code, which sets no limit or one.
+  bool SeesEveryLimit = false;
   /// The smallest `cudaLimitStackSize` that the file sets, if all are constant.
   std::optional<unsigned> StackLimit;
   std::vector<StackLimitCall> StackLimitCalls;

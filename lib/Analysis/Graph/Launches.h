@@ -13,8 +13,7 @@ namespace unrecurse {
 class Launches {
 public:
   Launches(const clang::ASTContext &Context, const CallGraph &Graph,
-           const CycleIndex &CycleOf, const SkippedCode &Skipped,
-           const Options &Opts);
+           const SkippedCode &Skipped);
 
   /// The most threads of any launch whose blocks are constant.
   std::optional<unsigned> largestBlock(const clang::FunctionDecl &Kernel) const;
@@ -22,25 +21,15 @@ public:
   bool mayLoseBlockSizes(const clang::FunctionDecl &Kernel) const;
   /// See KernelFacts::SharedMemoryHazard.
   llvm::StringRef sharedMemoryHazard(const clang::FunctionDecl &Kernel) const;
-  /// Empty unless these are all its launches, and each can be edited.
-  std::vector<LaunchGrid> plainGrids(const clang::FunctionDecl &Kernel) const;
 
 private:
-  struct Use : KernelUse {
-    /// Null in a global's initialiser.
-    const clang::FunctionDecl *In;
-  };
-
-  llvm::ArrayRef<Use> usesOf(const clang::FunctionDecl &Kernel) const;
+  llvm::ArrayRef<KernelUse> usesOf(const clang::FunctionDecl &Kernel) const;
   bool mayBeLaunchedUnseen(const clang::FunctionDecl &Kernel) const;
-  std::optional<LaunchGrid> plainGrid(const Use &Launch) const;
 
   const clang::ASTContext &Context;
-  const CycleIndex &CycleOf;
   const SkippedCode &Skipped;
-  const Options &Opts;
   /// By the kernel's canonical declaration.
-  llvm::DenseMap<const clang::FunctionDecl *, std::vector<Use>> Uses;
+  llvm::DenseMap<const clang::FunctionDecl *, std::vector<KernelUse>> Uses;
   /// Whether the user's code asks about the limits of any kernel.
   bool AsksWhatFits = false;
 };

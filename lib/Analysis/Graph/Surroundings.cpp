@@ -40,8 +40,7 @@ public:
             const CycleIndex &CycleOf, const BuildFacts &Build,
             const Options &Opts)
       : Context(Context), Graph(Graph), CycleOf(CycleOf), Build(Build),
-        Opts(Opts), Skipped(Context, Build),
-        Launched(Context, Graph, CycleOf, Skipped, Opts),
+        Opts(Opts), Skipped(Context, Build), Launched(Context, Graph, Skipped),
         Below(Graph, CycleOf, Skipped,
               Build.RelocatableDeviceCode &&
                   !(Opts.WholeProgram && Opts.ProgramFiles.size() <= 1)) {
@@ -64,7 +63,7 @@ public:
     Surroundings &Facts = Found.Facts;
     bool IsInOptiX = Build.OptiX || isOptiXModule(Graph, Context);
     Facts.RelocatableDeviceCode = Build.RelocatableDeviceCode;
-    Facts.KeepsDefaultLimit = keepsDefaultLimit();
+    Facts.SeesEveryLimit = seesEveryLimit();
     Facts.StackLimit = Opts.StackLimit ? Opts.StackLimit : stackLimit();
     Facts.Architecture = Build.Architecture;
     Facts.StackLimitCalls = findStackLimitCalls(Graph, Context);
@@ -84,11 +83,8 @@ public:
           Charged |= BelowIndirectTargets.Cycles;
         for (unsigned Index : Charged)
           Facts.Cycles[Index].Kernels.push_back(Facts.Kernels.size());
-        Found.Kernels.push_back({&writtenForm(*Node.Function),
-                                 Launched.plainGrids(*Node.Function)});
+        Found.Kernels.push_back(&writtenForm(*Node.Function));
         Facts.Kernels.push_back(describeKernel(Node));
-        Facts.Kernels.back().HasPlainLaunches =
-            !Found.Kernels.back().Grids.empty();
       } else if (auto It = CycleOf.find(Node.Function); It != CycleOf.end()) {
         Reached[It->second] |= cyclesIn(Below.of(Node));
         describeInstance(Node, Openings[*Node.Component],
@@ -299,17 +295,20 @@ private:
     return Launched.sharedMemoryHazard(Kernel);
   }
 
-  bool keepsDefaultLimit() const {
+  bool seesEveryLimit() const {
     bool HasMain = false;
     for (const CallNode &Node : Graph.nodes()) {
       HasMain |= Node.Function && Node.Function->isMain();
-      for (const ScannedCall &Site : Node.Body.Calls)
-        if (const auto *Call = dyn_cast_or_null<CallExpr>(Site.Site);
-            (Call && maySetStackLimit(*Call, Context)) ||
-            (Site.Callee && !Site.Callee->isDefined() &&
-             !isSuppliedByToolkit(*Site.Callee) &&
-             !Site.Callee->isPureVirtual() && isCallableOnHost(*Site.Callee)))
+      for (const ScannedCall &Site : Node.Body.Calls) {
+        const auto *Call = dyn_cast_or_null<CallExpr>(Site.Site);
+        if (Call && maySetStackLimit(*Call, Context) &&
+            (!stackLimit() || stackLimitSetBy(*Call, Context) != stackLimit()))
           return false;
+        if (Site.Callee && !Site.Callee->isDefined() &&
+            !isSuppliedByToolkit(*Site.Callee) &&
+            !Site.Callee->isPureVirtual() && isCallableOnHost(*Site.Callee))
+          return false;
+      }
     }
     return HasMain && !Opts.StackLimit &&
            Skipped.usesOf("cudaLimitStackSize").empty();

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The one host call, which no program has to make.
+// Replaces the built-in arena, which no program has to do.
 
 #ifndef UNRECURSE_SET_ARENA_CUH
 #define UNRECURSE_SET_ARENA_CUH
@@ -17,8 +17,11 @@ namespace detail {
 template <class = void> static __global__ void adoptArena(Arena arena) {
   for (unsigned page = threadIdx.x; page < arena.pages; page += blockDim.x)
     arena.taken(page) = 0;
-  if (threadIdx.x == 0)
+  if (threadIdx.x == 0) {
     suppliedArena() = arena;
+    if (arena.memory)
+      spareArena() = {};
+  }
 }
 
 } // namespace detail

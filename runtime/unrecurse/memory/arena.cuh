@@ -52,24 +52,19 @@ struct Arena {
   }
 
   // The first granule of a free run, or kNone. The search starts `near` a
-  // granule, unless that is kNone. A hasty one tries a few pages far apart, and
-  // so fails once the arena is nearly full.
+  // granule, unless that is kNone.
   template <bool kSpansPages>
-  UNRECURSE_INLINE unsigned take(unsigned granules, unsigned near,
-                                 bool isHasty = false) const {
-    constexpr unsigned kFewPages = 128;
-    isHasty &= pages > kFewPages;
+  UNRECURSE_INLINE unsigned take(unsigned granules, unsigned near) const {
     unsigned page = near == kNone ? firstPageToTry() : near / kPageGranules;
     UNRECURSE_NO_UNROLL
-    for (unsigned left = isHasty ? kFewPages : pages; left != 0; left--) {
+    for (unsigned left = pages; left != 0; left--) {
       unsigned run = kSpansPages ? takePages(page, granules / kPageGranules)
                                  : takeWithin(page, granules);
       if (run != kNone) {
         fence();
         return run;
       }
-      page += isHasty ? pages / kFewPages * 49 + 1 : 1;
-      page -= page < pages ? 0 : pages;
+      page = page + 1 == pages ? 0 : page + 1;
     }
     return kNone;
   }
@@ -150,6 +145,12 @@ UNRECURSE_WITH_STATICS Arena &suppliedArena() {
   return supplied;
 }
 
+// What followStackLimit() gave it, which can come while stacks are in use.
+UNRECURSE_WITH_STATICS Arena &spareArena() {
+  static Arena spare;
+  return spare;
+}
+
 // A module has an arena only if it calls this.
 template <Size kBytes> UNRECURSE_WITH_STATICS Arena arena() {
   constexpr unsigned kPages =
@@ -160,6 +161,33 @@ template <Size kBytes> UNRECURSE_WITH_STATICS Arena arena() {
 }
 
 #undef UNRECURSE_WITH_STATICS
+
+// A module's arena and its spare as one. The spare's granules come after.
+template <Size kBytes> struct Arenas {
+  static constexpr unsigned kSpare = Arena::kMostGranules;
+
+  static UNRECURSE_INLINE char *at(unsigned granule) {
+    return home(granule).at(granule % kSpare);
+  }
+
+  // A spare is far larger, and a full arena is slow to search.
+  template <bool kSpansPages>
+  static UNRECURSE_INLINE unsigned take(unsigned granules, unsigned near) {
+    unsigned first = spareArena().pages ? kSpare : 0;
+    bool isNear = near != Arena::kNone && (near & kSpare) == first;
+    return first | home(first).template take<kSpansPages>(
+                       granules, isNear ? near % kSpare : Arena::kNone);
+  }
+
+  static UNRECURSE_INLINE void giveBack(unsigned run, unsigned granules) {
+    home(run).giveBack(run % kSpare, granules);
+  }
+
+private:
+  static UNRECURSE_INLINE Arena home(unsigned granule) {
+    return granule >= kSpare ? spareArena() : arena<kBytes>();
+  }
+};
 
 } // namespace detail
 } // namespace unrecurse

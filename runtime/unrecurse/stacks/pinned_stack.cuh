@@ -123,7 +123,6 @@ public:
       running = ::new (record.place()) Record;
     }
 
-    Choose<(kArena & detail::kThenNative) != 0, StackMark, detail::NoMark> mark;
     Var<Record> *const records;
     Choose<Capacity::kCanOverflow, detail::Overflow<Var<Record>, kArena>,
            detail::NoOverflow<Var<Record>>>

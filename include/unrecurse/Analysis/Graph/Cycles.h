@@ -70,25 +70,11 @@ struct DirectiveError {
   std::string Message;
 };
 
-/// The first argument of a `<<<>>>`.
-struct LaunchGrid {
-  const clang::FunctionDecl *Launcher;
-  clang::CharSourceRange Text;
-};
-
-/// Where a kernel of Surroundings stands in the source.
-struct KernelSource {
-  /// A template's pattern.
-  const clang::FunctionDecl *Definition;
-  /// If it has KernelFacts::HasPlainLaunches.
-  std::vector<LaunchGrid> Grids;
-};
-
 struct CycleAnalysis {
   /// In source order; parallel to Facts.Cycles.
   std::vector<Cycle> Cycles;
-  /// Parallel to Facts.Kernels.
-  std::vector<KernelSource> Kernels;
+  /// As written; parallel to Facts.Kernels.
+  std::vector<const clang::FunctionDecl *> Kernels;
   Surroundings Facts;
   /// Empty unless BuildFacts::HasOtherUnits.
   Linkage Links;

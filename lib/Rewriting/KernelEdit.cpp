@@ -128,8 +128,8 @@ void editKernels(ArrayRef<const FunctionDecl *> Kernels,
     // A bound is also the largest block of those that needed none, and of those
     // in other files.
     if ((!Plan.BlockThreads && Facts.MayLoseBlockSizes) ||
-        (Kernel.Definition->isTemplated() && !Opts.WholeProgram &&
-         !SM.isInMainFile(Kernel.Definition->getLocation())))
+        (Kernel->isTemplated() && !Opts.WholeProgram &&
+         !SM.isInMainFile(Kernel->getLocation())))
       All.Threads = LargestBlock;
     All.CallsUnbound |=
         Unit.Facts.RelocatableDeviceCode && Facts.HasUnknownCalls;

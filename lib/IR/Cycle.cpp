@@ -4,6 +4,7 @@
 /// Questions about a cycle as a whole.
 
 #include "unrecurse/IR/Cycle.h"
+#include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 
@@ -14,6 +15,16 @@ Function &Cycle::addFunction() {
 }
 
 bool Cycle::isInPlace() const { return !Functions.front().Machine; }
+
+bool Cycle::letsCodeMove() const {
+  return all_of(Functions, [](const Function &F) {
+    return !F.ReturnsDirectly && !F.HasChangingPack &&
+           none_of(F.Blocks, [](const Block *B) { return B->CompiledIf; }) &&
+           none_of(F.variables(), [](const Variable &Var) {
+             return Var.CannotHoist || Var.CannotBind;
+           });
+  });
+}
 
 SmallVector<unsigned, 1> Cycle::targetsOf(const Function &Caller,
                                           const Terminator &Call) const {

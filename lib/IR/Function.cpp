@@ -170,14 +170,6 @@ unsigned Function::frameBytes(const Frame &Kept) const {
   return std::max<unsigned>(alignTo(End, WordBytes), WordBytes);
 }
 
-bool Function::isPlainLoop() const {
-  return !Machine && !ReturnsDirectly && !HasChangingPack &&
-         none_of(Blocks, [](const Block *B) { return B->CompiledIf; }) &&
-         none_of(Variables, [](const Variable &Var) {
-           return Var.CannotHoist || Var.CannotBind;
-         });
-}
-
 DenseMap<const Block *, SmallVector<Block *, 2>>
 Function::predecessors() const {
   DenseMap<const Block *, SmallVector<Block *, 2>> Predecessors;

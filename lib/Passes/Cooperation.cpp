@@ -73,12 +73,12 @@ std::optional<Obstacle> shareCallsInPool(Function &F) {
     return Obstacle{F.Loc, ("'stack=pool' " + Why).str(),
                     "give it another kind of stack"};
   };
-  if (F.resumePoints().empty() && !F.Machine)
+  if (F.resumePoints().empty() && F.Parent.isInPlace())
     return std::nullopt;
   if (const Variable *Pinned = findPinned(F))
     return Refuse("cannot hand its frames to other threads: they point to '" +
                   Pinned->displayName() + "', in a thread's local memory");
-  if (F.Machine || F.HasHiddenArguments)
+  if (!F.Parent.isInPlace() || F.HasHiddenArguments)
     return Refuse("needs a function that calls only itself, and has no "
                   "captures or pack");
   if (F.ReturnsDirectly || (F.Result && !hasIntegerReduction(F)))

@@ -106,8 +106,6 @@ void layOutFrames(Function &F) {
       return I.Is == Instruction::Kind::End && !I.Var->NeedsDestructor &&
              I.Var->Ty.Kind != TypeKind::Dependent;
     });
-  simplifyGraph(F);
-  F.IsTagged = F.Machine || F.resumePoints().size() > 1;
 }
 
 } // namespace unrecurse

@@ -111,7 +111,7 @@ Liveness::Summary Liveness::summarize(const Function &F, const Block &B,
   evaluate(S, B.Last.Value);
   evaluate(S, B.Last.Arguments);
   for (auto [Argument, Parameter] : zip(B.Last.Arguments, F.Parameters))
-    if (!Argument && !F.Machine)
+    if (!Argument)
       read(S, {Parameter, "", Parameter->Ty.Bytes});
   return S;
 }

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// The order of the passes.
+/// The table of passes: their order, and the cycles that each applies to.
 
 #include "unrecurse/Passes/Passes.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/ErrorHandling.h"
+#include <variant>
 
 using namespace llvm;
 
@@ -14,119 +16,178 @@ using namespace ir;
 
 namespace {
 
-class Pipeline {
-public:
-  Pipeline(Function &F, const PassOptions &Options)
-      : F(F), Options(Options), Stack(Options.Cycle.Stack) {}
+/// Whether a pass changed anything, or else what stops the rewrite.
+using Outcome = std::variant<bool, Obstacle>;
 
-  std::optional<Obstacle> run() {
-    simplifyGraph(F);
-    // Another function's parameters take the place of these while it runs.
-    if (!F.Machine)
-      optional(Pass::Invariants, findInvariants);
-    pinVariables(F);
-    simplifyGraph(F);
-    if (F.isPlainLoop())
-      simplifyResults();
-    if (!Options.Cycle.SmallestFirst.empty() && (Options.Size || F.Machine))
-      if (std::optional<Obstacle> Why = runSmallestFirst(F, Options.Size))
-        return Why;
-    simplifyGraph(F);
-    optional(Pass::TailCalls, findTailCalls);
-    F.countCalls();
-
-    if (Stack == StackKind::Pool) {
-      if (std::optional<Obstacle> Why = shareCallsInPool(F))
-        return Why;
-    } else if (Stack == StackKind::Auto && Options.MayUseWarp &&
-               !Options.Cycle.MaxDepth) {
-      optional(Pass::WorkSharing, shareCallsInWarp);
-    }
-    if (F.isPlainLoop())
-      moveCode();
-    formFrames();
-    if (F.Machine)
-      chooseOutermostBody(*F.Machine);
-
-    for (const Variable &Var : F.variables())
-      if (Var.Placed.IsHoisted && Var.CannotHoist)
-        return Var.CannotHoist;
-    return Stack == StackKind::Block ? checkFramesForBlock(F) : std::nullopt;
-  }
-
-private:
-  bool isOn(Pass Which) const { return !Options.Disabled.contains(Which); }
-
-  void record(Pass Which) {
-    F.Optimizations.insert(passNames()[unsigned(Which)].str());
-  }
-
-  void optional(Pass Which, function_ref<bool(Function &)> Run) {
-    if (!isOn(Which) || !Run(F))
-      return;
-    record(Which);
-    simplifyGraph(F);
-  }
-
-  /// A native call is not counted in a depth, and enters the loop apart.
-  void chooseOutermostBody(Part &Own) {
-    if (!isOn(Pass::NativeEntry) || Options.Cycle.MaxDepth ||
-        Stack == StackKind::Block)
-      Own.Outermost.reset();
-    else if (Own.Outermost)
-      record(Pass::NativeEntry);
-  }
-
-  void simplifyResults() {
-    optional(Pass::DepthBound, boundDepth);
-    optional(Pass::Accumulator, [&](Function &F) {
-      return accumulateResults(F, Options.Cycle.ReorderFloats) ||
-             // Threads that share a stack must leave the loop together.
-             (Stack != StackKind::Block && endSearchesEarly(F));
-    });
-  }
-
-  void moveCode() {
-    // A frame that is pushed ahead of a tail call cannot keep a pinned record.
-    // An object with a destructor has an End, which is already in the way.
-    // A block's frames must hold only what the user promised to be the same.
-    if (Stack != StackKind::Block &&
-        none_of(F.variables(), [](const Variable &Var) {
-          return Var.lives(Home::Pinned) && !Var.NeedsDestructor;
-        })) {
-      optional(Pass::LastCalls, dropLastFrames);
-      optional(Pass::PendingCalls, [&](Function &F) {
-        return pushPendingCalls(F, isOn(Pass::MergeResumes));
-      });
-    }
-    optional(Pass::BaseCases, testBaseCasesInCallers);
-  }
-
-  void formFrames() {
-    // A frame that moves to another thread must hold all that it needs.
-    if (!F.Machine && !F.SharesCalls)
-      optional(Pass::Counters, recomputeCounters);
-    if (F.isPlainLoop())
-      optional(Pass::Recompute, recomputeValues);
-    optional(Pass::MergeResumes, mergeResumePoints);
-    layOutFrames(F);
-    formSteps(F);
-    if (isOn(Pass::Pack) && packFrames(F))
-      record(Pass::Pack);
-  }
-
-  Function &F;
-  const PassOptions &Options;
-  const StackKind Stack;
+struct PassInfo {
+  /// The switch that turns it off, or the name of a pass that has none.
+  std::variant<Pass, StringRef> Id;
+  Outcome (*Run)(Cycle &, const PassOptions &);
+  /// Null for a pass that applies to every cycle.
+  bool (*AppliesTo)(const Cycle &, const PassOptions &) = nullptr;
 };
 
 } // namespace
 
-std::optional<Obstacle> runPasses(Cycle &C, const PassOptions &Options) {
-  for (Function &F : C.functions())
-    if (std::optional<Obstacle> Why = Pipeline(F, Options).run())
-      return Why;
+/// Runs a pass that looks at one function at a time. One that does not say
+/// whether it changed anything is taken to have.
+template <auto Run> static Outcome onEach(Cycle &C, const PassOptions &) {
+  bool Changed = false;
+  for (Function &F : C.functions()) {
+    using Result = decltype(Run(F));
+    if constexpr (std::is_void_v<Result>)
+      Run(F), Changed = true;
+    else if constexpr (std::is_same_v<Result, bool>)
+      Changed |= Run(F);
+    else if (std::optional<Obstacle> Why = Run(F))
+      return *Why;
+    else
+      Changed = true;
+  }
+  return Changed;
+}
+
+template <StackKind Kind>
+static bool hasStack(const Cycle &, const PassOptions &O) {
+  return O.Cycle.Stack == Kind;
+}
+
+static bool isInPlace(const Cycle &C, const PassOptions &) {
+  return C.isInPlace();
+}
+
+static bool isPlainLoop(const Cycle &C, const PassOptions &) {
+  return C.isInPlace() && C.letsCodeMove();
+}
+
+/// Threads that share a stack must leave the loop together, and its frames must
+/// hold only what the user promised to be the same.
+static bool isPrivateLoop(const Cycle &C, const PassOptions &O) {
+  return isPlainLoop(C, O) && O.Cycle.Stack != StackKind::Block;
+}
+
+/// A frame that is pushed ahead of a tail call cannot keep a pinned record. An
+/// object with a destructor has an End, which is already in the way.
+static bool mayPushEarly(const Cycle &C, const PassOptions &O) {
+  return isPrivateLoop(C, O) &&
+         none_of(C.functions().front().variables(), [](const Variable &Var) {
+           return Var.lives(Home::Pinned) && !Var.NeedsDestructor;
+         });
+}
+
+static bool mayUseWarp(const Cycle &C, const PassOptions &O) {
+  return C.isInPlace() && O.Cycle.Stack == StackKind::Auto && O.MayUseWarp &&
+         !O.Cycle.MaxDepth;
+}
+
+/// A frame that moves to another thread must hold all that it needs.
+static bool keepsItsFrames(const Cycle &C, const PassOptions &) {
+  return C.isInPlace() && !C.functions().front().SharesCalls;
+}
+
+/// A native call is not counted in a depth, and enters the loop apart.
+static bool forbidsNativeEntry(const Cycle &, const PassOptions &O) {
+  return O.Disabled.contains(Pass::NativeEntry) || O.Cycle.MaxDepth ||
+         O.Cycle.Stack == StackKind::Block;
+}
+
+static void dropNativeBody(Function &F) {
+  if (F.hasNativeBody())
+    F.Machine->Outermost.reset();
+}
+
+static bool hasNativeBody(Function &F) { return F.hasNativeBody(); }
+
+static Outcome accumulate(Cycle &C, const PassOptions &O) {
+  return accumulateResults(C.functions().front(), O.Cycle.ReorderFloats);
+}
+
+static Outcome sortBySize(Cycle &C, const PassOptions &O) {
+  // A size that could not be read has been reported.
+  if (O.Cycle.SmallestFirst.empty() || (C.isInPlace() && !O.Size))
+    return false;
+  if (std::optional<Obstacle> Why =
+          runSmallestFirst(C.functions().front(), O.Size))
+    return *Why;
+  return true;
+}
+
+static Outcome pushPending(Cycle &C, const PassOptions &O) {
+  return pushPendingCalls(C.functions().front(),
+                          !O.Disabled.contains(Pass::MergeResumes));
+}
+
+static void countCalls(Function &F) { F.countCalls(); }
+
+/// These reshape the graph, which is simplified after each change.
+static constexpr PassInfo GraphPasses[] = {
+    {"drop-native-bodies", onEach<dropNativeBody>, forbidsNativeEntry},
+    {Pass::NativeEntry, onEach<hasNativeBody>},
+    {Pass::Invariants, onEach<findInvariants>, isInPlace},
+    {"pin", onEach<pinVariables>},
+    {Pass::DepthBound, onEach<boundDepth>, isPlainLoop},
+    {Pass::Accumulator, accumulate, isPlainLoop},
+    {Pass::Accumulator, onEach<endSearchesEarly>, isPrivateLoop},
+    {"smallest-first", sortBySize},
+    {Pass::TailCalls, onEach<findTailCalls>},
+    {"count-calls", onEach<countCalls>},
+    {"pool", onEach<shareCallsInPool>, hasStack<StackKind::Pool>},
+    {Pass::WorkSharing, onEach<shareCallsInWarp>, mayUseWarp},
+    {Pass::LastCalls, onEach<dropLastFrames>, mayPushEarly},
+    {Pass::PendingCalls, pushPending, mayPushEarly},
+    {Pass::BaseCases, onEach<testBaseCasesInCallers>, isPlainLoop},
+    {Pass::Counters, onEach<recomputeCounters>, keepsItsFrames},
+    {Pass::Recompute, onEach<recomputeValues>, isPlainLoop},
+    {Pass::MergeResumes, onEach<mergeResumePoints>},
+    {"frames", onEach<layOutFrames>},
+};
+
+/// These cut the graph into steps, and then it must keep its shape.
+static constexpr PassInfo StepPasses[] = {
+    {"steps", onEach<formSteps>},
+    {"return-step", onEach<addReturnStep>, isInPlace},
+    {Pass::Pack, onEach<packFrames>},
+    {Pass::Pack, onEach<narrowTags>, isInPlace},
+    {"check-hoisting", onEach<checkHoisting>},
+    {"check-block", onEach<checkFramesForBlock>, hasStack<StackKind::Block>},
+};
+
+static void verifyAfter(StringRef Name, const Cycle &C) {
+#ifndef NDEBUG
+  if (Error Broken = C.verify())
+    reportFatalInternalError("after " + Name + ": " +
+                             toString(std::move(Broken)));
+#endif
+}
+
+static std::optional<Obstacle> runTable(ArrayRef<PassInfo> Table, Cycle &C,
+                                        const PassOptions &O, bool Simplifies) {
+  for (const auto &[Id, Run, AppliesTo] : Table) {
+    const Pass *Switch = std::get_if<Pass>(&Id);
+    if ((Switch && O.Disabled.contains(*Switch)) ||
+        (AppliesTo && !AppliesTo(C, O)))
+      continue;
+    Outcome Result = Run(C, O);
+    if (const auto *Why = std::get_if<Obstacle>(&Result))
+      return *Why;
+    StringRef Name =
+        Switch ? passNames()[unsigned(*Switch)] : std::get<StringRef>(Id);
+    if (std::get<bool>(Result) && Switch)
+      C.Optimizations.insert(Name.str());
+    if (std::get<bool>(Result) && Simplifies)
+      onEach<simplifyGraph>(C, O);
+    verifyAfter(Name, C);
+  }
   return std::nullopt;
+}
+
+std::optional<Obstacle> runPasses(Cycle &C, const PassOptions &Options) {
+  onEach<simplifyGraph>(C, Options);
+  verifyAfter("lowering", C);
+  if (std::optional<Obstacle> Why =
+          runTable(GraphPasses, C, Options, /*Simplifies=*/true))
+    return Why;
+  return runTable(StepPasses, C, Options, /*Simplifies=*/false);
 }
 
 } // namespace unrecurse

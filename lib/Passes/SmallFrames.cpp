@@ -17,19 +17,19 @@ using namespace ir;
 /// Saving a word costs a store, a load and room in the fastest memory.
 static constexpr unsigned MaxRecomputedCost = 6;
 
-/// The value of each variable that gets one once and keeps it.
-static DenseMap<const Variable *, const Expr *> findFixed(const Function &F) {
-  DenseMap<const Variable *, const Expr *> Fixed;
+/// The definition of each variable that gets a value once and keeps it.
+static DenseMap<const Variable *, Instruction> findFixed(const Function &F) {
+  DenseMap<const Variable *, Instruction> Fixed;
   DenseMap<const Variable *, unsigned> Writes;
   for (const Block *B : F.Blocks) {
     B->forEachWrite([&](const Variable *Var) { ++Writes[Var]; });
     for (const Instruction &I : B->Instructions)
       if (I.Is == Instruction::Kind::Define && I.Style == InitStyle::Copy)
-        Fixed[I.Var] = I.Value;
+        Fixed[I.Var] = I;
   }
   for (const Variable *Parameter : F.Parameters)
     if (Parameter->lives(Home::Recomputed) || ++Writes[Parameter] == 1)
-      Fixed[Parameter] = nullptr, Writes[Parameter] = 1;
+      Fixed[Parameter] = {}, Writes[Parameter] = 1;
   for (const auto &[Var, Count] : Writes)
     if (Count != 1 || Var->Escapes)
       Fixed.erase(Var);
@@ -37,7 +37,7 @@ static DenseMap<const Variable *, const Expr *> findFixed(const Function &F) {
 }
 
 bool recomputeValues(Function &F) {
-  DenseMap<const Variable *, const Expr *> Fixed = findFixed(F);
+  DenseMap<const Variable *, Instruction> Fixed = findFixed(F);
   Liveness Live(F, Liveness::Ends::Ignored);
   for (const Variable &Var : F.variables())
     if (Var.lives(Home::Pinned))
@@ -59,7 +59,7 @@ bool recomputeValues(Function &F) {
       return !I.Var || I.Var->Kind != Variable::Role::Parameter;
     });
     for (const Place &P : Places) {
-      const Expr *Value = Fixed.lookup(P.Var);
+      const Expr *Value = Fixed.lookup(P.Var).Value;
       if (!Value || P.Var->Kind != Variable::Role::Local ||
           !P.Var->lives(Home::Temporary) || !P.Var->AssignablePrefix ||
           !is_contained({TypeKind::Bool, TypeKind::Integer, TypeKind::Pointer},
@@ -74,8 +74,7 @@ bool recomputeValues(Function &F) {
       });
       if (!CanRepeat)
         continue;
-      Next = std::next(
-          Resume->Instructions.insert(Next, Instruction::define(P.Var, Value)));
+      Next = std::next(Resume->Instructions.insert(Next, Fixed.at(P.Var)));
       P.Var->Placed.IsRecomputed = Changed = true;
     }
   }
@@ -99,13 +98,15 @@ bool packFrames(Function &F) {
       });
     Saved = std::move(Sorted);
   }
+  return largestFrame(F) < Before;
+}
 
+bool narrowTags(Function &F) {
   // Narrow arithmetic on the step costs a little, so it must gain a word.
   constexpr unsigned StepsInByte = 256;
   unsigned WithWideTag = largestFrame(F);
-  F.HasNarrowTag = !F.Machine && F.Steps.size() <= StepsInByte;
-  F.HasNarrowTag &= largestFrame(F) < WithWideTag;
-  return largestFrame(F) < Before;
+  F.HasNarrowTag = F.Steps.size() <= StepsInByte;
+  return F.HasNarrowTag &= largestFrame(F) < WithWideTag;
 }
 
 } // namespace unrecurse

@@ -197,7 +197,8 @@ std::optional<Obstacle> runSmallestFirst(Function &F, const Expr *Size) {
   auto Refuse = [&](const Twine &Why, StringRef Remedy) {
     return Obstacle{F.Loc, ("'smallest-first' " + Why).str(), Remedy.str()};
   };
-  if (!F.isPlainLoop() || (F.Result && !F.accumulates()))
+  if (!F.Parent.isInPlace() || !F.Parent.letsCodeMove() ||
+      (F.Result && !F.accumulates()))
     return Refuse(
         "needs a function that calls only itself, and returns nothing "
         "or an integer reduction",

@@ -204,10 +204,6 @@ static void orderSteps(Function &F) {
       }
     }
   }
-  // A machine does the returning for its functions.
-  F.Exit->IsStep = !F.Machine;
-  if (F.Exit->IsStep)
-    F.Steps.push_back(F.Exit);
   append_range(F.Steps, Resumes);
   append_range(F.Steps, reverse(Later));
 }
@@ -227,6 +223,21 @@ void formSteps(Function &F) {
     Var.Placed.IsHoisted |= Var.NeedsHoisting || !Var.lives(Home::Temporary) ||
                             Var.Kind == Variable::Role::Parameter ||
                             Var.Kind == Variable::Role::Result;
+}
+
+void addReturnStep(Function &F) {
+  F.IsTagged = F.resumePoints().size() > 1;
+  auto First = find_if(F.Steps, [](const Block *B) { return B->Resumes; });
+  F.Exit->IsStep = First != F.Steps.end();
+  if (F.Exit->IsStep)
+    F.Steps.insert(First, F.Exit);
+}
+
+std::optional<Obstacle> checkHoisting(const Function &F) {
+  for (const Variable &Var : F.variables())
+    if (Var.Placed.IsHoisted && Var.CannotHoist)
+      return Var.CannotHoist;
+  return std::nullopt;
 }
 
 } // namespace unrecurse

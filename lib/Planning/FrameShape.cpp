@@ -116,9 +116,8 @@ static void addFunction(CycleReport &Report, const Function &F) {
   }
   Report.Calls += F.Calls;
   Report.TailCalls += F.TailCalls;
-  for (const std::string &Name : F.Optimizations)
-    if (!is_contained(Report.Optimizations, Name))
-      Report.Optimizations.push_back(Name);
+  Report.Optimizations.assign(F.Parent.Optimizations.begin(),
+                              F.Parent.Optimizations.end());
 }
 
 CycleReport describe(ArrayRef<const Function *> Functions,

@@ -7,6 +7,7 @@
 #define UNRECURSE_IR_CYCLE_H
 
 #include "unrecurse/IR/Function.h"
+#include "llvm/Support/Error.h"
 
 namespace unrecurse::ir {
 
@@ -17,6 +18,9 @@ public:
   Cycle(const Cycle &) = delete;
   Cycle &operator=(const Cycle &) = delete;
 
+  /// The names of the passes that changed it, of those that can be turned off.
+  std::set<std::string> Optimizations;
+
   Function &addFunction();
   /// By their Index.
   std::deque<Function> &functions() { return Functions; }
@@ -25,11 +29,15 @@ public:
   /// Whether its loop is in the body of its one function, where a call assigns
   /// to the parameters and jumps.
   bool isInPlace() const;
+  /// Whether code may move from step to step in all of its functions.
+  bool letsCodeMove() const;
 
   /// The indices of the functions that \p Call, in \p Caller, may land in.
   llvm::SmallVector<unsigned, 1> targetsOf(const Function &Caller,
                                            const Terminator &Call) const;
 
+  /// Gives the first rule of the IR that it breaks, if any.
+  llvm::Error verify() const;
   void print(llvm::raw_ostream &OS) const;
 
 private:

@@ -262,11 +262,10 @@ public:
   /// Other threads may take over its frames.
   bool SharesCalls = false;
   /// Frames say where they resume, perhaps in one byte.
-  bool IsTagged = false, HasNarrowTag = false;
+  bool IsTagged = true, HasNarrowTag = false;
   std::optional<unsigned> ProvenDepth;
   /// In the source, as of countCalls().
   unsigned Calls = 0, TailCalls = 0;
-  std::set<std::string> Optimizations;
 
   Block *Entry, *Exit;
   /// What only the outermost call runs before the Entry, if anything.
@@ -306,12 +305,10 @@ public:
   llvm::DenseSet<const Block *>
   reachableFrom(llvm::ArrayRef<const Block *> Roots) const;
   bool accumulates() const { return Reduction != Operator::None; }
+  bool hasNativeBody() const { return Machine && Machine->Outermost; }
   void countCalls();
   /// As the runtime lays it out, in the configuration that was parsed.
   unsigned frameBytes(const Frame &Kept) const;
-
-  /// Whether it is a loop in place whose code may move from step to step.
-  bool isPlainLoop() const;
 
   void print(llvm::raw_ostream &OS) const;
 

@@ -22,8 +22,8 @@ struct PassOptions {
   const ir::Expr *Size = nullptr;
 };
 
-/// Runs the passes below in order. Gives what stops the rewrite, if the homes
-/// that variables need turn out to be closed to them.
+/// Runs the passes below in the order of its table. Gives what stops the
+/// rewrite, if the homes that variables need turn out to be closed to them.
 std::optional<ir::Obstacle> runPasses(ir::Cycle &C, const PassOptions &Options);
 
 /// Removes empty and unreachable blocks, and joins straight-line ones.
@@ -101,13 +101,19 @@ void layOutFrames(ir::Function &F);
 /// Cuts the graph into steps, orders them, and hoists the variables that more
 /// than one of them uses.
 void formSteps(ir::Function &F);
+/// Lets the function pop its own frames, in a step before its resume points. A
+/// lone resume point then needs no tag.
+void addReturnStep(ir::Function &F);
+/// Refuses a variable that must leave its step, and cannot.
+std::optional<ir::Obstacle> checkHoisting(const ir::Function &F);
 /// A step that only the arms of one branch lead to, and all of them, follows
 /// it.
 void findJoins(ir::Function &F);
 
-/// Puts the resume point and the values of one or two bytes side by side, so
-/// that they share words.
+/// Puts the values of one or two bytes side by side, so that they share words.
 bool packFrames(ir::Function &F);
+/// Keeps the resume point in one byte, if that saves a word.
+bool narrowTags(ir::Function &F);
 
 /// Refuses frames that plainly differ between the threads of a block.
 std::optional<ir::Obstacle> checkFramesForBlock(const ir::Function &F);

@@ -6,7 +6,7 @@
 #ifndef UNRECURSE_PLANNING_STACKPLAN_H
 #define UNRECURSE_PLANNING_STACKPLAN_H
 
-#include "unrecurse/IR/Function.h"
+#include "unrecurse/IR/Cycle.h"
 #include "unrecurse/Support/Options.h"
 #include "unrecurse/Support/Report.h"
 #include "unrecurse/Support/Surroundings.h"

@@ -5,6 +5,7 @@
 
 #include "Lowerer.h"
 #include "Pragmas.h"
+#include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -23,6 +24,29 @@ static void findExits(const Stmt *S, SmallVectorImpl<const Stmt *> &Exits,
   InSwitch |= isa<SwitchStmt>(S);
   for (const Stmt *Child : S->children())
     findExits(Child, Exits, InLoop, InSwitch);
+}
+
+/// The parts of \p S that are not lowered as statements.
+static SmallVector<const Stmt *> operandsOf(const Stmt *S) {
+  using Parts = SmallVector<const Stmt *>;
+  return llvm::TypeSwitch<const Stmt *, Parts>(S)
+      .Case<IfStmt, WhileStmt, DoStmt, SwitchStmt>(
+          [](auto *Test) { return Parts{Test->getCond()}; })
+      .Case([](const ForStmt *L) { return Parts{L->getCond(), L->getInc()}; })
+      .Case([](const CXXForRangeStmt *L) { return Parts{L->getRangeInit()}; })
+      .Case<Expr, DeclStmt, ReturnStmt>(
+          [&](auto *) { return Parts(S->children()); })
+      .Default(Parts());
+}
+
+/// Only the jumps of a statement that stays whole are replaced.
+static void checkOperands(const Stmt *S, Refusal &Refuse) {
+  SmallVector<const Stmt *> Jumps;
+  for (const Stmt *Operand : operandsOf(S))
+    findExits(Operand, Jumps);
+  if (!Jumps.empty())
+    Refuse(Jumps.front()->getBeginLoc(), "this jump is inside an expression",
+           "make it a statement of its own");
 }
 
 static bool isJump(const Stmt *S) {
@@ -105,6 +129,7 @@ void Lowerer::lowerBroken(const Stmt *S) {
   }
   Source.alignWith(Source.invocationOf(Tokens.First).Begin);
   llvm::SaveAndRestore At(Here, S->getBeginLoc());
+  checkOperands(S, Refuse);
 
   if (const auto *Block = dyn_cast<CompoundStmt>(S)) {
     llvm::SaveAndRestore End(ScopeEnd, Tokens.Last);
@@ -178,13 +203,10 @@ void Lowerer::lowerOpaque(ArrayRef<const Stmt *> Run) {
   ir::Terminator Escape = {ir::Terminator::Kind::Escape, nullptr, {nullptr}};
   SmallVector<Hole> Holes;
   for (const Stmt *Jump : Jumps) {
-    TokenRange Replaced = tokensOf(Jump);
-    if (!Holes.empty() && Holes.back().Tokens.contains(Replaced))
-      Refuse(Jump->getBeginLoc(), "this jump is inside a returned expression",
-             "make it a statement of its own");
+    checkOperands(Jump, Refuse);
     Holes.push_back(
-        {Replaced, F->add({.Is = ir::Expr::Kind::Exit,
-                           .Index = unsigned(Escape.Targets.size())})});
+        {tokensOf(Jump), F->add({.Is = ir::Expr::Kind::Exit,
+                                 .Index = unsigned(Escape.Targets.size())})});
     llvm::SaveAndRestore Inside(Current, newBlock("Leave"));
     Current->IsInsideStatement = true;
     Escape.Targets.push_back(Current);

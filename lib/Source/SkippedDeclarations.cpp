@@ -55,7 +55,10 @@ static void addDeclaration(ArrayRef<Token> Head, const ASTContext &Context,
     if (Word == "operator") {
       const char *Sign = tok::getPunctuatorSpelling(Next.getKind());
       To.Names[Word.str() + (Sign ? *Sign : ' ')];
-    } else if (Index != 0 && Head[Index - 1].is(tok::tilde)) {
+    } else if ((Index != 0 && Head[Index - 1].is(tok::tilde)) ||
+               (!Word.empty() && Next.is(tok::l_paren) &&
+                hasWord(Head.drop_front(Index + 2).take_front(2), Word))) {
+      // A copy constructor rules out the same rewrites as a destructor.
       To.Names["~" + Word.str()];
     } else if (!Word.empty() &&
                (Next.isOneOf(tok::l_paren, tok::l_brace, tok::l_square,

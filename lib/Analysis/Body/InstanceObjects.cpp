@@ -18,6 +18,13 @@ namespace unrecurse {
 void InstanceFacts::addUnboundTemporaries(const Expr *Parent) {
   const auto *Comma = dyn_cast<BinaryOperator>(Parent);
   const auto *Cast = dyn_cast<CastExpr>(Parent);
+  // An assignment takes its right side first.
+  auto WaitsForCall = [&](TokenRange Operand) {
+    TokenRange All = Source.tokensOf(Parent).value_or(Operand);
+    return hasCall({Operand.Last + 1, All.Last}) ||
+           (isa<CXXOperatorCallExpr>(Parent) &&
+            hasCall({All.First, Operand.First}));
+  };
   for (const Stmt *Child : Parent->children()) {
     const auto *E = dyn_cast_or_null<Expr>(Child);
     std::optional<TokenRange> Tokens = E ? Source.tokensOf(E) : std::nullopt;
@@ -27,7 +34,7 @@ void InstanceFacts::addUnboundTemporaries(const Expr *Parent) {
           (Parent->getType()->isArithmeticType() ||
            Parent->getType()->isVoidType() ||
            Parent->getType().isDestructedType()) &&
-          Parent->isPRValue();
+          Parent->isPRValue() && !WaitsForCall(*Tokens);
     if (!Tokens || !E->isPRValue() || !E->getType().isDestructedType())
       continue;
     OperandFacts &Facts = Operands[*Tokens];

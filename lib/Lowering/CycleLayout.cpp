@@ -207,7 +207,8 @@ static std::optional<ir::Obstacle> findLoneInstance(const CycleMember &Member,
     return obstacle(Other.Definition->getLocation(),
                     "'" + fullNameOf(*Instance) +
                         "' is instantiated, and this function is not",
-                    "instantiate it explicitly, with the same arguments");
+                    "give '" + fullNameOf(*Instance) +
+                        "' an explicit specialisation");
   }
   return std::nullopt;
 }

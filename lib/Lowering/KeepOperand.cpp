@@ -133,9 +133,7 @@ const ir::Expr *Lowerer::keepPlace(const Expr *E) {
       (isa<MemberExpr, CXXDependentScopeMemberExpr, ArraySubscriptExpr>(E) ||
        (Unary && Unary->getOpcode() == UO_Deref)))
     return keepEach(E);
-  if (E->refersToBitField())
-    Refuse(E->getExprLoc(), "this bit-field is chosen before a recursive call",
-           "give the call's result a variable of its own first");
+  assert(!E->refersToBitField() && "only an assignment takes one, and last");
   ir::Variable *Var = addReference("operand", E);
   store(Var, lowerValue(E));
   return F->use(Var, /*AsRvalue=*/true);

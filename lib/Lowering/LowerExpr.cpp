@@ -481,9 +481,11 @@ const ir::Expr *Lowerer::lowerOperands(const Expr *E) {
   while (Operands && !Operands->empty() && !needsSplit(Operands->back()))
     Operands->pop_back();
   if (!Operands || Operands->empty()) {
-    Refuse(E->getExprLoc(),
-           "a recursive call is inside this kind of expression",
-           "give the call's result a variable of its own first");
+    // Otherwise a temporary is, which the full expression reports.
+    if (Facts.hasCall(tokensOf(E)))
+      Refuse(E->getExprLoc(),
+             "a recursive call is inside this kind of expression",
+             "give the call's result a variable of its own first");
     return NoValue;
   }
 

@@ -17,7 +17,8 @@ using namespace clang;
 namespace unrecurse {
 
 static constexpr StringRef ByHand =
-    "write a destructor that frees the nodes in a loop";
+    "write a destructor that frees the nodes in a loop, and mark it with "
+    "'// unrecurse: skip'";
 
 /// The class whose destructor \p Function is, if the compiler writes that.
 static const CXXRecordDecl *classDestroyedBy(const FunctionDecl &Function) {

@@ -119,7 +119,7 @@ void BodyLayout::noteWord(ArrayRef<RawToken> Raw, size_t Index,
     Refuse(Tok.getLocation(),
            "in another configuration the macro '" + Text +
                "' declares a variable",
-           "put it under the same '#if' in the function");
+           "write the declaration out in the function, under the same '#if'");
   if (Others)
     for (StringRef Other : Others->Words) {
       AllWords.insert(Other);

@@ -93,7 +93,7 @@ template <class T> __device__ int up(int n) {
   return 3;
 }
 // CHECK: unsafe.cu:[[#@LINE+2]]:{{[0-9]+}}: warning: 'up' and 'down' are left recursive: 'up<char>' is instantiated
-// CHECK: note: instantiate it explicitly, with the same arguments
+// CHECK: note: give 'up<char>' an explicit specialisation
 template <class T> __device__ int down(int n) { return up<T>(n) * 2; }
 
 __global__ void kernel(int *p) {

@@ -15,6 +15,7 @@ Substitutions:
   %runtime, %support  the folders with unrecurse/stack.cuh and harness.cuh
   %exits N COMMAND    passes if COMMAND exits with status N
   %differential FILE  see Support/differential.py; UNSUPPORTED without clang++ or a GPU
+  %remedies FILE      see Support/remedies.py
 
 Features: gpu, sanitize, clang, clang-cuda (it finds the toolkit), cuda-13 (or later), nvrtc,
 build-tree, non-root, tidy-plugin, and the names in OPTIONAL_PROGRAMS and OPTIONAL_TARGETS.
@@ -121,7 +122,9 @@ differential = [
     f"--gpu-lock={config.test_exec_root}/gpu.lock",
     *(f"--{name}" for name in ("gpu", "sanitize", "clang") if features[name]),
 ]
+remedies = [sys.executable, str(support / "remedies.py"), f"--tool={tool}", f"--cxx={cxx}"]
 config.substitutions += [
+    ("%remedies", shlex.join(remedies) + " --temp=%t"),
     ("%differential", shlex.join(differential) + " --temp=%t"),
     ("%exits", shlex.join(["sh", str(support / "exits.sh")])),
     ("%lit", shlex.join([sys.argv[0], f"-Dunrecurse={tool}", f"-Dllvm_bin={llvm_bin}"])),

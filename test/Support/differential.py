@@ -38,8 +38,9 @@ DIRECTIVE = re.compile(rb"// *[A-Z][A-Z0-9_-]+(\{LITERAL\})?:[^\r\n]*")
 WARNING = re.compile(r"^.*: warning: (.*)$", re.MULTILINE)
 TIME_LIMIT_SECONDS = 300
 CPU_STACK_BYTES = 512 << 20
+AS_PLAIN_CXX = ("-xc++", "-D__device__=", "-D__host__=", "-D__global__=", "-DUNRECURSE_ON_HOST")
 CPU_FLAGS = (
-    *("-x", "c++", "-D__device__=", "-D__host__=", "-D__global__=", "-DUNRECURSE_ON_HOST"),
+    *AS_PLAIN_CXX,
     *("-Wall", "-Wextra", "-Werror", "-ffp-contract=off", "-g1"),
     *("-Wshadow", "-Wconversion", "-Wno-error=shadow", "-Wno-error=conversion"),
     *("-fsanitize=address,undefined", "-fno-sanitize-recover=all"),

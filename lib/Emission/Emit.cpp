@@ -5,6 +5,7 @@
 
 #include "unrecurse/Emission/Emit.h"
 #include "StepPrinter.h"
+#include "unrecurse/IR/Cycle.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -30,7 +31,7 @@ public:
         Out(Style.IndentUnit) {}
 
   EmittedBody emit() {
-    if (F.Machine)
+    if (F.isPart())
       emitPart();
     else
       emitLoop();
@@ -43,8 +44,8 @@ public:
       Text = "UNRECURSE_BEGIN_QUIET\n" + Text + "\nUNRECURSE_END_QUIET";
     Text = Style.Indent + indentFollowingLines(Text, Style.Indent) + "\n";
     std::ranges::replace(Text, RigidNewline, '\n');
-    if (F.Machine && F.Machine->Outermost)
-      Text += printOutermost(*F.Machine->Outermost);
+    if (F.Outermost)
+      Text += printOutermost(*F.Outermost);
     return {std::move(Text), UsesRuntime, Printer.failure()};
   }
 
@@ -67,15 +68,15 @@ private:
   }
 
   /// It keeps the user's layout.
-  std::string printOutermost(const Part::NativeBody &Body) {
+  std::string printOutermost(const NativeBody &Body) {
     std::string Text = Body.Pieces.front();
     for (const auto &[Call, After] :
          zip(Body.Redirects, drop_begin(Body.Pieces)))
-      Text +=
-          formatv("{0}::redirect<{1}, {2}>({3}, {4}, \"{5}\"){6}",
-                  Loop.Parts.at(Call.Callee), apart(),
-                  iterator_range(Call.Targets), Variables.print(Call.Object),
-                  Variables.print(Call.Slot), Call.Name, After);
+      Text += formatv(
+          "{0}::redirect<{1}, {2}>({3}, {4}, \"{5}\"){6}",
+          Loop.Parts.at(Call.Signature), apart(), iterator_range(Call.Targets),
+          Variables.print(Call.Object),
+          Variables.print(F.Callees.at(Call.Signature).Slot), Call.Name, After);
     auto [FirstLine, Rest] = StringRef(Text).split('\n');
     return Style.Indent +
            "// The outermost call, which enters the loop only if it nests.\n" +
@@ -101,7 +102,7 @@ private:
 
   /// The loop goes into a local class, which the cycle's machine runs.
   void emitPart() {
-    const Part &Own = *F.Machine;
+
     const FrameShape &Shape = Plan.Shape;
     std::string Frames = framesType(
         formatv("unrecurse::Words<{0}>", std::max(Shape.FrameBytes / 4, 1U)));
@@ -117,22 +118,22 @@ private:
     Out.line(formatv(
         "using {0} = unrecurse::Machine<\n{1}{2:x8}, /*kParts=*/{3}, "
         "/*kIsSplit=*/{4}, /*kIoWords=*/{5},\n{1}{6},\n{1}{7}{8}>;",
-        Machine, Indent, Plan.Id, Own.Parts, Own.IsSplit,
+        Machine, Indent, Plan.Id, F.Parent.Instances, F.Parent.IsSplit,
         std::max(Shape.IoBytes / 2, 1U), Frames, Records, templateKey()));
-    for (const auto &[Index, Callee] : Own.Callees)
+    for (const auto &[Index, Callee] : F.Callees)
       Out.line(formatv("using {0} = unrecurse::Part<{1}, {2}, {3}>;",
                        Loop.Parts.at(Index), Machine, Callee.Number,
                        signature(Callee)));
 
     std::string Body = Names.fresh("Body");
     StringRef Static = !Plan.ServesDevice ? "static "
-                       : Own.RunsOnHost   ? "static UNRECURSE_INLINE "
+                       : F.RunsOnHost     ? "static UNRECURSE_INLINE "
                                           : "static UNRECURSE_DEVICE_INLINE ";
     Out.open("struct " + Body +
-             (!Own.VirtualTarget ? " : unrecurse::NotVirtual" : ""));
-    if (Own.VirtualTarget) {
+             (!F.Overrides ? " : unrecurse::NotVirtual" : ""));
+    if (F.Overrides) {
       Out.open(Static + "const void *virtualTarget()");
-      Out.line("return " + Variables.print(Own.VirtualTarget) + ";");
+      Out.line("return " + Variables.print(F.Overrides->Target) + ";");
       Out.close();
     }
     Out.open(Static + "void runSteps(" + Machine + " &" + Loop.Stack + ")");
@@ -142,28 +143,28 @@ private:
 
     if (!Plan.ServesDevice)
       Out.line("unrecurse::needsHost();");
-    if (Own.Outermost)
-      return Out.line("(void)sizeof(" + Loop.Parts.at(Own.Index) + "::Entry<" +
+    if (F.Outermost)
+      return Out.line("(void)sizeof(" + Loop.Parts.at(F.Index) + "::Entry<" +
                       Body + ">);");
     std::string Arguments = quotedName();
     for (const Variable *Parameter : F.Parameters)
       Arguments += ", " + Variables.incoming(Parameter);
-    if (Own.Parts > MaxInlinedParts)
+    if (F.Parent.Instances > MaxInlinedParts)
       Body += ", " + apart();
-    Out.line("return " + Loop.Parts.at(Own.Index) + "::template Entry<" + Body +
+    Out.line("return " + Loop.Parts.at(F.Index) + "::template Entry<" + Body +
              ">::runMachine(" + Arguments + ");");
   }
 
   std::string templateKey() const {
     std::string Key;
-    for (const auto &[Name, IsType] : F.Machine->TemplateKey)
+    for (const auto &[Name, IsType] : F.Parent.TemplateKey)
       Key += IsType
                  ? ", " + Name
                  : ", unrecurse::Value<decltype(" + Name + "), " + Name + ">";
-    return Key + (F.Machine->IsPerFile ? ", unrecurse::ThisFile" : "");
+    return Key + (F.Parent.IsPerFile ? ", unrecurse::ThisFile" : "");
   }
 
-  std::string signature(const Callee &Called) {
+  std::string signature(const Signature &Called) {
     auto Print = [&](const Expr *Type) { return Variables.print(Type); };
     std::string Result = Print(Called.Result);
     return (Called.BuildsResult ? "unrecurse::Built<" + Result + ">" : Result) +
@@ -192,14 +193,14 @@ private:
       if (Loop.Steps.contains(Step))
         Steps.push_back(Loop.Steps.at(Step));
     std::string Variable = " " + Loop.Step + " = " + Steps.front() + ";";
-    if (F.Machine) {
+    if (F.isPart()) {
       Variable = " " + Loop.Step + " = decltype(" + Loop.Step + ")(" +
                  Loop.Stack + ".nextStep);";
-      Steps.front() += " = unrecurse::firstStepOf(" +
-                       F.Machine->Callees.at(F.Machine->Index).Number + ")";
+      Steps.front() +=
+          " = unrecurse::firstStepOf(" + F.Callees.at(F.Index).Number + ")";
     }
     std::string Enum = F.HasNarrowTag ? "enum : unsigned char" : "enum";
-    if (Steps.size() <= 4 && !F.Machine)
+    if (Steps.size() <= 4 && !F.isPart())
       return Out.line(Enum + " { " + join(Steps, ", ") + " }" + Variable);
     Out.open(Enum);
     for (const std::string &Step : Steps)
@@ -214,7 +215,7 @@ private:
 
   void declareStack() {
     std::vector<Block *> Resumes = F.resumePoints();
-    if (Resumes.empty() || F.Machine)
+    if (Resumes.empty() || F.isPart())
       return;
     std::string Frame = Names.fresh("Frame");
     if (Resumes.size() == 1) {
@@ -304,7 +305,7 @@ private:
     Variables.declarePinnedSlots(Out);
     Out.close(";");
     Out.line("UNRECURSE_END_UNPACKED");
-    if (F.Machine)
+    if (F.isPart())
       Out.line(formatv("unrecurse::Pins<{0}, {1}> {2}({3});", Record, Machine,
                        Variables.pins(), Loop.Stack));
     else

@@ -15,7 +15,6 @@ constexpr StringRef AddressOf = "unrecurse::addressOf($0)";
 constexpr StringRef Arrow = "unrecurse::arrow($0)";
 constexpr StringRef Rvalue = "unrecurse::rvalue($0)";
 constexpr StringRef Declval = "unrecurse::resultOf<$0>()";
-constexpr StringRef AnyValue = "unrecurse::unnamed<$0>()";
 constexpr StringRef RangeBegin = "unrecurse::beginOf($0)";
 constexpr StringRef RangeEnd = "unrecurse::endOf($0)";
 constexpr StringRef Promote = "unrecurse::promoter<$0>() ^ ($1)";

@@ -24,9 +24,8 @@ LoopNames::LoopNames(const Function &F, NameTable &Names)
       Steps[B] = Names.fresh(B->Hint);
     else if (!HasOneResume)
       Steps[B] = Names.fresh("Resume" + Twine(++Calls));
-  if (F.Machine)
-    for (const auto &[Index, Callee] : F.Machine->Callees)
-      Parts[Index] = Names.fresh(Callee.Hint);
+  for (const auto &[Index, Callee] : F.Callees)
+    Parts[Index] = Names.fresh(Callee.Hint);
 }
 
 std::string reductionOf(const Function &F) {
@@ -68,15 +67,14 @@ std::string StepPrinter::printLoop(bool IsGated) {
 
 /// Whether only a machine leads to \p Step, and no jump does.
 bool StepPrinter::isWayIn(const Block *Step) const {
-  return F.Machine && (Step == F.Entry || Step->Resumes);
+  return F.isPart() && (Step == F.Entry || Step->Resumes);
 }
 
 void StepPrinter::printEntry() {
   std::string Arguments = Loop.Stack;
   for (const Variable *Parameter : F.Parameters)
     Arguments += ", " + Variables.holder(Parameter);
-  Out.line(Loop.Parts.at(F.Machine->Index) + "::readArguments(" + Arguments +
-           ");");
+  Out.line(Loop.Parts.at(F.Index) + "::readArguments(" + Arguments + ");");
   if (Variables.hasPins())
     Out.line(Variables.pins() + ".startRecord();");
 }
@@ -113,7 +111,7 @@ void StepPrinter::printStep(const Block *Step, bool IsGated) {
     Out.open("if (" + gate() + ")");
   else if (HasOthers)
     Out.open("if (" + Loop.Step + " == " + Loop.Steps.at(Step) + ")");
-  else if (F.Machine)
+  else if (F.isPart())
     Out.open("");
   if (Step == F.Exit) {
     printReturnStep();
@@ -124,13 +122,13 @@ void StepPrinter::printStep(const Block *Step, bool IsGated) {
       Out.open("if constexpr (" + Variables.print(Step->CompiledIf) + ")");
     if (Step->Resumes)
       printRestore(Step);
-    else if (F.Machine && Step == F.Entry)
+    else if (F.isPart() && Step == F.Entry)
       printEntry();
     printBlock(Step, {});
     if (Step->CompiledIf)
       Out.close();
   }
-  if (HasOthers || F.Machine)
+  if (HasOthers || F.isPart())
     Out.close();
   if (!StepEnd.empty())
     Out.line(std::exchange(StepEnd, "") + ":;");
@@ -166,19 +164,19 @@ void StepPrinter::printRestore(const Block *Resume) {
              ");");
   if (Resume->Resumes->KeepsPins)
     Out.line(Variables.pins() + ".popRecord();");
-  else if (F.Machine && Variables.hasPins())
+  else if (F.isPart() && Variables.hasPins())
     Out.line(Variables.pins() + ".startRecord();");
-  if (const Variable *Result = Resume->Resumes->Result; Result && F.Machine) {
+  if (const Variable *Result = Resume->Resumes->Result; Result && F.isPart()) {
     UsesResult |= Result == F.Result;
     Out.line(Loop.Stack + ".readResult(" + Variables.holder(Result) + ");");
   }
 }
 
 void StepPrinter::printReturn() {
-  if (F.Machine) {
+  if (F.isPart()) {
     UsesResult = true;
-    return Out.line("return " + Loop.Parts.at(F.Machine->Index) +
-                    "::finishCall(" + Loop.Stack +
+    return Out.line("return " + Loop.Parts.at(F.Index) + "::finishCall(" +
+                    Loop.Stack +
                     (F.Result ? ", " + Variables.holder(F.Result) : "") + ");");
   }
   if (!F.Result)
@@ -244,7 +242,7 @@ void StepPrinter::printBlock(const Block *B, Bound Names) {
   ArrayRef<Instruction> Instructions = B->Instructions;
   // With no stack to look at, a return needs no variable.
   bool ReturnsAtOnce =
-      !F.Exit->IsStep && !F.Machine && B->Last.Is == Terminator::Kind::Jump &&
+      !F.Exit->IsStep && !F.isPart() && B->Last.Is == Terminator::Kind::Jump &&
       B->Last.Targets.front() == F.Exit && F.Result && !Instructions.empty() &&
       Instructions.back().Var == F.Result;
   for (const Instruction &I : Instructions.drop_back(ReturnsAtOnce))
@@ -275,7 +273,7 @@ void StepPrinter::printTerminator(const Block *B, Bound &Names) {
     }));
     return printEdge(T.Targets.front(), Names);
   case Terminator::Kind::Call:
-    return F.Machine ? printPartCall(T) : printCall(T);
+    return F.isPart() ? printPartCall(T) : printCall(T);
   case Terminator::Kind::Defer:
     assert(!T.Targets.front()->Resumes->KeepsPins && "no record is pushed");
     printPush(T);
@@ -286,10 +284,10 @@ void StepPrinter::printTerminator(const Block *B, Bound &Names) {
 }
 
 /// Whether control can reach the end of the text printed for \p B.
-static bool canFinish(const Block *B) {
+bool StepPrinter::canFinish(const Block *B) const {
   if (B->Last.isCall())
-    return !B->Last.Callee;
-  auto Finishes = [](const Block *Target) {
+    return !F.isPart();
+  auto Finishes = [&](const Block *Target) {
     return Target->IsStep || Target->IsJoin || canFinish(Target);
   };
   if (B->Join)
@@ -381,9 +379,10 @@ void StepPrinter::printPartCall(const Terminator &T) {
   std::string Arguments = Loop.Stack;
   for (const Expr *Argument : T.Arguments)
     Arguments += ", " + Variables.print(Argument);
-  Out.line(Loop.Parts.at(*T.Callee) +
-           (T.GoesToTarget ? "::callTarget(" : "::callPart(") + Arguments +
-           ");");
+  Out.line(
+      Loop.Parts.at(T.Callee.Signature) +
+      (T.Callee.Is == Call::Kind::Virtual ? "::callTarget(" : "::callPart(") +
+      Arguments + ");");
   printPush(T);
   if (T.suspends() && T.Targets.front()->Resumes->KeepsPins)
     Out.line(Variables.pins() + ".pushRecord();");

@@ -60,6 +60,7 @@ private:
   void printCall(const ir::Terminator &T);
   void printPartCall(const ir::Terminator &T);
   void printPush(const ir::Terminator &T);
+  bool canFinish(const ir::Block *B) const;
   bool printsNothing(const ir::Block *Target) const;
   bool isWayIn(const ir::Block *Step) const;
   void printEntry();

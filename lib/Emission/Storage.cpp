@@ -228,7 +228,7 @@ std::string Storage::spell(const Variable *Var, const Expr *Prefix,
   std::string Text = join(Words, " ");
   if (!Name.empty() && !StringRef("*&(").contains(Text.back()))
     Text += ' ';
-  return Text + Name.str() + Var->Ty.Suffix;
+  return Text + Name.str() + (Var->Ty.Suffix ? print(Var->Ty.Suffix) : "");
 }
 
 static bool needsAlias(const Expr *E) {
@@ -239,7 +239,7 @@ static bool needsAlias(const Expr *E) {
 }
 
 std::string Storage::type(const Variable *Var) {
-  if (!needsAlias(Var->Ty.Prefix) && Var->Ty.Suffix.empty() && !Var->MadeBy &&
+  if (!needsAlias(Var->Ty.Prefix) && !Var->Ty.Suffix && !Var->MadeBy &&
       !Var->TypeExistsIf)
     return spell(Var, Var->Ty.Prefix, "");
   auto [It, IsNew] = Aliases.try_emplace(Var);
@@ -355,7 +355,7 @@ std::string Storage::declaration(const Variable *Var) {
   const auto &[Is, Name] = Homes.at(Var);
   bool IsParameter = Var->Kind == Variable::Role::Parameter;
   // In a machine the arguments come through it.
-  bool HasIncoming = IsParameter && !F.Machine && Var->Incoming;
+  bool HasIncoming = IsParameter && !F.isPart() && Var->Incoming;
   if (Is == Form::InStep || Is >= Form::Pinned ||
       Var->Kind == Variable::Role::Outer ||
       (HasIncoming && Is == Form::OwnName))
@@ -377,6 +377,8 @@ std::string Storage::declaration(const Variable *Var) {
 }
 
 std::string Storage::incoming(const Variable *Parameter) {
+  if (!Parameter->Incoming)
+    return "unrecurse::unnamed<" + print(Parameter->Ty.Prefix) + ">()";
   bool Moves = Parameter->MayBeReference && !Parameter->IsBuiltByCaller &&
                !Parameter->Name.empty();
   std::string Text = print(Parameter->Incoming);
@@ -450,7 +452,7 @@ void Storage::assertAssumptions(CodeWriter &Out) {
     if (Var.Assumed && !Var.lives(Home::Invariant) &&
         (Aliases.contains(&Var) ||
          !(needsAlias(Var.Ty.Prefix) || Var.TypeExistsIf)) &&
-        Var.Ty.Suffix.empty())
+        !Var.Ty.Suffix)
       Conditions.insert(
           (policy(*Var.Assumed) + "<" + type(&Var) + ">::kValue").str());
   if (!Conditions.empty())

@@ -14,7 +14,9 @@ Function &Cycle::addFunction() {
   return Functions.emplace_back(*this, Functions.size());
 }
 
-bool Cycle::isInPlace() const { return !Functions.front().Machine; }
+bool Cycle::isInPlace() const { return Passing == Convention::OwnParameters; }
+
+bool Function::isPart() const { return !Parent.isInPlace(); }
 
 bool Cycle::letsCodeMove() const {
   return all_of(Functions, [](const Function &F) {
@@ -30,7 +32,7 @@ SmallVector<unsigned, 1> Cycle::targetsOf(const Function &Caller,
                                           const Terminator &Call) const {
   if (isInPlace())
     return {Caller.Index};
-  return {Caller.Machine->Callees.at(*Call.Callee).Index};
+  return Call.Callee.Targets;
 }
 
 void Cycle::print(raw_ostream &OS) const {

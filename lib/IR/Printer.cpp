@@ -101,8 +101,11 @@ private:
     if (T.Value)
       OS << ' ' << text(T.Value);
     if (T.isCall()) {
-      if (T.Callee)
-        OS << " #" << *T.Callee;
+      if (T.Callee.Is != Call::Kind::Direct)
+        OS << (T.Callee.Is == Call::Kind::Virtual ? " virtual" : " pointer");
+      if (F.isPart())
+        for (unsigned Target : T.Callee.Targets)
+          OS << " #" << Target;
       OS << '(';
       interleaveComma(T.Arguments, OS, [&](const Expr *E) { OS << text(E); });
       OS << ')';

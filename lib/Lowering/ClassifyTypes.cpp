@@ -82,9 +82,10 @@ void Lowerer::apply(const ObjectFacts &Object, ir::Variable &To) const {
   To.Ty.Alignment = Object.Alignment;
   To.Escapes = Object.Escapes;
   To.NeedsDestructor = Object.NeedsDestructor;
-  // A machine's records have one size, whatever the instantiation.
-  To.Saving = F->Machine ? ir::Savable::Never : Object.Saving;
-  if (F->Machine && Object.Bytes == 0)
+  // Records that several functions share have one size, whatever the
+  // instantiation.
+  To.Saving = Layout.callsBySignature() ? ir::Savable::Never : Object.Saving;
+  if (Layout.callsBySignature() && Object.Bytes == 0)
     To.Ty.Bytes = To.Ty.Alignment = sizeof(void *);
   To.IsSeenPinned =
       Object.IsNonTrivial || Object.Saving == ir::Savable::Never ||

@@ -48,10 +48,12 @@ const ir::Expr *typeId(ir::Function &F, StringRef Type) {
 }
 
 CycleLayout::CycleLayout(const Cycle &C, const CycleFacts &Facts,
-                         const BuildFacts &Build, bool PrefersMachine)
+                         const BuildFacts &Build, ir::Convention Preferred)
     : CycleMap(C, Facts), Build(Build),
       Context(C.Members.front().Definition->getASTContext()),
-      Varying(Variants::find(C)), PrefersMachine(PrefersMachine) {
+      Varying(Variants::find(C)),
+      CallsBySignature(Preferred == ir::Convention::Signatures ||
+                       C.Members.size() > 1 || Varying) {
   const SourceManager &SM = Context.getSourceManager();
   auto Start = [&](const CycleMember &Member) {
     return SM.getDecomposedExpansionLoc(Member.Definition->getBeginLoc());
@@ -61,7 +63,7 @@ CycleLayout::CycleLayout(const Cycle &C, const CycleFacts &Facts,
     StringRef Text = SM.getBufferData(File).slice(
         Begin,
         SM.getFileOffset(SM.getExpansionLoc(Member.Definition->getEndLoc())));
-    IsSplit |= needsMachine() &&
+    IsSplit |= CallsBySignature &&
                (File != Start(C.Members.front()).first || Text.contains("#if"));
   }
 
@@ -191,12 +193,19 @@ bool CycleLayout::isPerFile() const {
          });
 }
 
-std::vector<ir::TemplateParameter> CycleLayout::templateKey() const {
-  return keyOf(C.Members.front().Definition,
-               Varying ? Varying->positions() : ArrayRef<unsigned>());
+void CycleLayout::describe(ir::Cycle &Into) const {
+  if (!CallsBySignature)
+    return;
+  Into.Passing = ir::Convention::Signatures;
+  Into.Instances = Varying ? Varying->count() : C.Members.size();
+  Into.TemplateKey =
+      keyOf(C.Members.front().Definition,
+            Varying ? Varying->positions() : ArrayRef<unsigned>());
+  Into.IsSplit = IsSplit;
+  Into.IsPerFile = isPerFile();
 }
 
-/// A machine runs all of its functions, but only an instantiation defines one.
+/// The loop runs all of its functions, but only an instantiation defines one.
 static std::optional<ir::Obstacle> findLoneInstance(const CycleMember &Member,
                                                     const CycleMember &Other) {
   for (const FunctionDecl *Instance : Member.Instances) {
@@ -218,7 +227,7 @@ std::optional<ir::Obstacle> CycleLayout::checkTemplates() const {
     return Member.Definition->isDependentContext();
   };
   for (const CycleMember &Member : C.Members)
-    if (needsMachine() && IsTemplate(Member) &&
+    if (CallsBySignature && IsTemplate(Member) &&
         Member.Definition->getReturnType()->getContainedDeducedType())
       return obstacle(Member.Definition->getLocation(),
                       "it is a template whose return type is deduced",
@@ -234,7 +243,7 @@ std::optional<ir::Obstacle> CycleLayout::checkTemplates() const {
                       "let only integer arguments change, and none that the "
                       "signature uses");
     std::vector Key = keyOf(C.Members.front().Definition);
-    if (needsMachine() &&
+    if (CallsBySignature &&
         (IsSplit || Key.empty() || keyOf(patternOf(Edge.Callee)) != Key))
       return obstacle(Edge.Loc,
                       "its templates are in several files, or their parameters "
@@ -274,7 +283,7 @@ bool CycleLayout::isBuiltByCaller(unsigned Index, unsigned Parameter) const {
   });
 }
 
-ir::Callee CycleLayout::describe(unsigned Index, ir::Function &F) const {
+ir::Signature CycleLayout::describe(unsigned Index, ir::Function &F) const {
   const FunctionDecl *Definition = C.Members[Index].Definition;
   // Callers may come before the definition, and know only these types.
   const FunctionDecl *Declared = rootOf(Index) ? rootOf(Index)
@@ -300,7 +309,8 @@ ir::Callee CycleLayout::describe(unsigned Index, ir::Function &F) const {
           Print(Declared->getReturnType()),
           Parameters,
           buildsResultInPlace(Index),
-          Varying ? Varying->ownNumber(Definition) : llvm::utostr(Index)};
+          Varying ? Varying->ownNumber(Definition) : llvm::utostr(Index),
+          rootOf(Index) ? memberPointer(Index, F) : nullptr};
 }
 
 } // namespace unrecurse

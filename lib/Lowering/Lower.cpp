@@ -73,8 +73,7 @@ std::variant<LoweredFunction, ir::Obstacle> Lowerer::run() {
 
   for (unsigned Token : findLineNumbers(Input, Source))
     Source.substitute(Token, F->text(Source.spelling(Token)));
-  if (Layout.needsMachine())
-    joinMachine();
+  describeInterface();
   assumeQuietCopy();
   lowerSelf();
   lowerParameters();
@@ -135,6 +134,14 @@ void Lowerer::add(ir::Instruction I) {
     I.Var->Rank = ++Definitions;
   if (Current)
     Current->Instructions.push_back(std::move(I).at(Here.getRawEncoding()));
+}
+
+std::vector<ir::Instruction>
+Lowerer::collect(llvm::function_ref<void()> Lower) {
+  ir::Block Aside;
+  llvm::SaveAndRestore Into(Current, &Aside);
+  Lower();
+  return std::move(Aside.Instructions);
 }
 
 void Lowerer::finish(ir::Terminator T) {

@@ -72,7 +72,7 @@ void Lowerer::lowerBindings(const DecompositionDecl *Whole,
     ir::Variable Made = {
         .Name = Binding->getName().str(),
         .Ty = {ir::TypeKind::Reference,
-               typeOf(Select(standIn(Hidden)), /*Parenthesized=*/true), "",
+               typeOf(Select(standIn(Hidden)), /*Parenthesized=*/true), nullptr,
                sizeof(void *)},
         .Declarator = F->primitive(Primitive::BindingDeclarator,
                                    F->text(Binding->getName()))};

@@ -2,7 +2,7 @@
 //
 /// \file
 /// Lowers a recursive call: its object, its arguments and its defaults, and
-/// the test for whether it stays in the loop.
+/// what to do if it leaves the cycle.
 
 #include "Lowerer.h"
 #include "clang/AST/ASTContext.h"
@@ -20,7 +20,7 @@ ir::Variable *Lowerer::temporaryFor(const CallSite &Site, unsigned Index,
   std::string Hint = Parameter->getName().str() + "_value";
   Object.Escapes = true;
   Object.Saving = ir::Savable::Never;
-  if (Layout.needsMachine())
+  if (Layout.callsBySignature())
     return addIntermediate(Hint, Type.getNonReferenceType(),
                            print(Type.getNonReferenceType()), Object);
 
@@ -159,24 +159,6 @@ const ir::Expr *Lowerer::objectPointer(const ir::Expr *Value, bool IsArrow) {
   return F->primitive(IsArrow ? Primitive::Arrow : Primitive::AddressOf, Value);
 }
 
-/// Whether a call stays in the loop; null if it always does.
-const ir::Expr *Lowerer::staysInLoop(const CallSite &Site,
-                                     const ir::Expr *Object) {
-  unsigned First = Site.Targets.front();
-  const ir::Expr *Stack = F->add({.Is = ir::Expr::Kind::Stack});
-  if (!Site.IsVirtual)
-    return F->primitive(Primitive::IsPresent,
-                        {F->text(llvm::utostr(First)), Stack});
-  if (!Layout.needsMachine())
-    return Layout.lookUpTarget(First, *F, Object);
-  std::string Indices = llvm::join(
-      llvm::map_range(Site.Targets, [](unsigned I) { return llvm::utostr(I); }),
-      ", ");
-  return F->primitive(
-      Primitive::SelectTarget,
-      {F->text(Indices), Stack, Object, Layout.memberPointer(First, *F)});
-}
-
 /// A function that only the loop calls would be unused, or never instantiated.
 void Lowerer::keepReferenced(const CallSite &Site, const Expr *Call) {
   unsigned Target = Site.Targets.front();
@@ -275,37 +257,35 @@ const ir::Expr *Lowerer::lowerCall(const Expr *E, const CallSite &Site,
   }
 
   ir::Variable *Result = resultOf(Site);
-  ir::Block *Join = newBlock("AfterCall");
+  ir::Call Callee = {Site.IsVirtual ? ir::Call::Kind::Virtual
+                                    : ir::Call::Kind::Direct,
+                     llvm::to_vector<1>(Site.Targets)};
+  auto LowerDefaults = [&] {
+    for (auto [Index, Value] : llvm::enumerate(Values))
+      if (!Value)
+        Value = lowerDefault(Site, Index, E->getExprLoc());
+  };
   if (MayLeave) {
-    ir::Block *Stay = newBlock("Stay"), *Leave = newBlock("Leave");
-    finish({ir::Terminator::Kind::Branch,
-            staysInLoop(Site, Object ? Object
-                              : Self ? F->use(Self)
-                                     : nullptr),
-            {Stay, Leave}});
-    Current = Leave;
-    callOutsideLoop(Site, *text(tokensOf(E), Holes), Into);
-    finish(ir::Terminator::jump(Join));
-    Current = Stay;
-  } else if (Layout.needsMachine()) {
+    Callee.Fallback = collect(
+        [&] { callOutsideLoop(Site, *text(tokensOf(E), Holes), Into); });
+    Callee.Defaults = collect(LowerDefaults);
+  } else {
     keepReferenced(Site, E);
+    LowerDefaults();
   }
-  for (auto [Index, Value] : llvm::enumerate(Values))
-    if (!Value)
-      Value = lowerDefault(Site, Index, E->getExprLoc());
-  suspend(E, Site, Object, Values, Into);
+  suspend(E, Site, std::move(Callee), Object, Values, Into);
   restorePack();
-  continueIn(Join);
+  continueIn(newBlock("AfterCall"));
   if (!Result)
     return NoValue;
   return F->use(Result, Result->Ty.Kind == ir::TypeKind::Class ||
                             Result->MayBeReference);
 }
 
-/// Gives the key of the machine's function that \p Site calls.
+/// Gives the key of the signature that \p Site calls.
 unsigned Lowerer::addCallee(const CallSite &Site) {
-  auto &Callees = F->Machine->Callees;
-  ir::Callee Called = Layout.describe(Site.Targets.front(), *F);
+  auto &Callees = F->Callees;
+  ir::Signature Called = Layout.describe(Site.Targets.front(), *F);
   const std::optional<Variants> &Varying = Layout.variants();
   if (!Varying)
     return Callees.try_emplace(Called.Index, Called).first->first;
@@ -331,14 +311,16 @@ unsigned Lowerer::addCallee(const CallSite &Site) {
   return Callees.try_emplace(Callees.rbegin()->first + 1, Called).first->first;
 }
 
-void Lowerer::suspend(const Expr *E, const CallSite &Site,
+void Lowerer::suspend(const Expr *E, const CallSite &Site, ir::Call Callee,
                       const ir::Expr *Object, ArrayRef<const ir::Expr *> Values,
                       ir::Variable *Into) {
-  ir::Terminator Call = {ir::Terminator::Kind::Call};
+  ir::Terminator Call = {.Is = ir::Terminator::Kind::Call,
+                         .Callee = std::move(Callee)};
+  if (Site.IsVirtual)
+    Call.Value = Object ? Object : F->use(Self);
   const auto *Method = dyn_cast<CXXMethodDecl>(Site.Callee);
-  if (Layout.needsMachine()) {
-    Call.Callee = addCallee(Site);
-    Call.GoesToTarget = Site.IsVirtual;
+  if (Layout.callsBySignature()) {
+    Call.Callee.Signature = addCallee(Site);
     if (Method && Method->isImplicitObjectMemberFunction())
       Call.Arguments.push_back(Object ? Object : F->use(Self));
   } else if (Self) {
@@ -348,7 +330,7 @@ void Lowerer::suspend(const Expr *E, const CallSite &Site,
   }
 
   for (auto [Index, Value] : llvm::enumerate(Values)) {
-    if (!F->Machine && Facts.isForwarded(Index)) {
+    if (!Layout.callsBySignature() && Facts.isForwarded(Index)) {
       Call.Arguments.push_back(nullptr);
       continue;
     }

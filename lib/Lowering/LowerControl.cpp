@@ -131,7 +131,7 @@ ir::Variable *Lowerer::lowerRange(const Expr *Init) {
         addIntermediate("range", Context.VoidPtrTy.withConst(),
                         F->text({"", " const"}, valueTypeOf(First)), Element);
     Range->Ty.Kind = ir::TypeKind::Array;
-    Range->Ty.Suffix = "[" + llvm::utostr(List->getNumInits()) + "]";
+    Range->Ty.Suffix = F->text("[" + llvm::utostr(List->getNumInits()) + "]");
   } else if (IsOwned) {
     Range = addIntermediate("range", typeAsWritten(Init), valueTypeOf(Init),
                             Object);

@@ -22,8 +22,8 @@ static bool isSpelledDifferentlyInside(const ParmVarDecl *Parameter,
   ir::forEachAccess(Made.Ty.Prefix,
                     [&](const ir::Access &) { NamesSomethingLocal = true; });
   const AutoType *Auto = Parameter->getType()->getContainedAutoType();
-  return NamesSomethingLocal || Made.CannotHoist || !Made.Ty.Suffix.empty() ||
-         Auto || Parameter->hasAttrs() ||
+  return NamesSomethingLocal || Made.CannotHoist || Made.Ty.Suffix || Auto ||
+         Parameter->hasAttrs() ||
          Parameter->getOriginalType() != Parameter->getType();
 }
 
@@ -67,9 +67,9 @@ ir::Variable *Lowerer::declare(const VarDecl *Var, const Declarator &Parts,
   if (Object.OwnsTemporary) {
     Type = Type.getNonReferenceType();
     Made.Ty.Prefix = referentOf(
-        Made.Ty.Suffix.empty()
-            ? Made.Ty.Prefix
-            : F->text({"", std::exchange(Made.Ty.Suffix, "")}, Made.Ty.Prefix));
+        Made.Ty.Suffix
+            ? F->join({Made.Ty.Prefix, std::exchange(Made.Ty.Suffix, nullptr)})
+            : Made.Ty.Prefix);
   }
   // A scalar has a destructor if it is a class in another configuration.
   Made.Ty.Kind =

@@ -2,8 +2,8 @@
 //
 /// \file
 /// Keeps a function's own body for its outermost call. A cycle that is only in
-/// the class hierarchy then costs a test at each call, and not a machine's set-
-/// up.
+/// the class hierarchy then costs a test at each call, and not the loop's
+/// set-up.
 
 #include "Lowerer.h"
 #include "clang/AST/ASTContext.h"
@@ -77,9 +77,9 @@ bool Lowerer::canRedirect(TokenRange Call, const CallSite &Site) const {
 
 void Lowerer::keepOutermostBody() {
   // nvcc 13.0 crashes on such a body in a template.
-  if (!F->Machine || Pattern->isDependentContext() || Pattern->isConstexpr() ||
-      Layout.comparesClasses() || !Names.Lambdas.empty() ||
-      Pattern->getBody()->getBeginLoc().isMacroID() ||
+  if (!Layout.callsBySignature() || Pattern->isDependentContext() ||
+      Pattern->isConstexpr() || Layout.comparesClasses() ||
+      !Names.Lambdas.empty() || Pattern->getBody()->getBeginLoc().isMacroID() ||
       mayHaveStatic(/*CountsConstants=*/true) ||
       llvm::any_of(Facts.calls(), [&](const auto &Call) {
         return Call.second.IsVirtual && !canRedirect(Call.first, Call.second);
@@ -91,11 +91,11 @@ void Lowerer::keepOutermostBody() {
 
   StringRef Text = Input.Build.OriginalText(Source.layout().file());
   unsigned Copied = Source.invocationOf(Source.body().First).End;
-  ir::Part::NativeBody Body = {.Pieces = {""}, .Depth = *Chain};
+  ir::NativeBody Body = {.Pieces = {""}, .Depth = *Chain};
   for (const auto &[Tokens, Site] : Facts.calls()) {
     if (!Site.IsVirtual)
       continue;
-    // Entering the machine for each wrapped leaf of a list would halve the
+    // Entering the loop for each wrapped leaf of a list would halve the
     // speed. A wrapper's own call does enter it, so native calls stay few.
     std::vector<unsigned> Entering = Site.Targets;
     if (isInLoop(Pattern->getBody(), asWritten(Names.Expressions.at(Tokens))))
@@ -121,14 +121,14 @@ void Lowerer::keepOutermostBody() {
       Body.Pieces.back() += ' ';
     // One name for all callers is a constant, and takes no registers.
     Body.Redirects.push_back(
-        {First, Entering, Object, Layout.memberPointer(First, *F),
+        {First, Entering, Object,
          Layout.rootOf(First)->getQualifiedNameAsString()});
     Body.Pieces.emplace_back();
     Copied = Source.invocationOf(Name).End;
   }
   Body.Pieces.back() +=
       Text.slice(Copied, Source.invocationOf(Source.body().Last).Begin).rtrim();
-  F->Machine->Outermost = std::move(Body);
+  F->Outermost = std::move(Body);
 }
 
 } // namespace unrecurse

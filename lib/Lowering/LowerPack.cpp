@@ -29,7 +29,7 @@ void Lowerer::lowerPack(const ParmVarDecl *Pack) {
             [&](auto *P) { return isAssignable(P->getType()); });
       });
   std::string Name = Pack->getName().str();
-  if (F->Machine || Pack != Pattern->parameters().back() ||
+  if (Layout.callsBySignature() || Pack != Pattern->parameters().back() ||
       (IsByValue && (IsWritten || Object.Escapes || Object.IsNonTrivial)) ||
       (Changes && (!IsByValue || !AreAssignable || Element.hasQualifiers() ||
                    Name.empty() || !Names.Lambdas.empty())))
@@ -63,7 +63,7 @@ void Lowerer::lowerPack(const ParmVarDecl *Pack) {
   PackValues =
       F->addVariable({.Kind = ir::Variable::Role::Parameter,
                       .Hint = Name,
-                      .Ty = {ir::TypeKind::Class, Type, "", Bytes},
+                      .Ty = {ir::TypeKind::Class, Type, nullptr, Bytes},
                       .Incoming = F->primitive(Primitive::MakePack,
                                                {Type, F->text(Name + "...")}),
                       .AssignablePrefix = Type});

@@ -19,7 +19,7 @@ ir::Variable *Lowerer::addResult(QualType Type, const ir::Expr *Spelled,
   ir::Variable *Var = F->addVariable(
       {.Kind = Role::Result,
        .Hint = "result",
-       .Ty = {Kind, Spelled, "",
+       .Ty = {Kind, Spelled, nullptr,
               Type->isIntegerType()
                   ? Object.Bytes
                   : std::max<unsigned>(Object.Bytes, sizeof(void *))},
@@ -34,21 +34,21 @@ ir::Variable *Lowerer::addResult(QualType Type, const ir::Expr *Spelled,
 
 void Lowerer::lowerResults() {
   if (Layout.buildsResultInPlace(Input.Index)) {
-    // A machine cannot return from within, so it moves the result out.
-    if (F->Machine && !Facts.result().MovesUnnoticed)
+    // Only the function that was entered can return, so the result moves out.
+    if (Layout.callsBySignature() && !Facts.result().MovesUnnoticed)
       Refuse(Pattern->getLocation(),
              "its cycle has several functions, so its result would take one "
              "more move and destruction, which have effects",
              "give the result back through a reference parameter");
     const ir::Expr *Type = F->text("void *");
-    Out =
-        F->addVariable({.Kind = Role::Parameter,
-                        .Hint = "out",
-                        .Ty = {ir::TypeKind::Pointer, Type, "", sizeof(void *)},
-                        .Incoming = F->text("nullptr"),
-                        .AssignablePrefix = Type});
+    Out = F->addVariable(
+        {.Kind = Role::Parameter,
+         .Hint = "out",
+         .Ty = {ir::TypeKind::Pointer, Type, nullptr, sizeof(void *)},
+         .Incoming = F->text("nullptr"),
+         .AssignablePrefix = Type});
     F->Parameters.push_back(Out);
-    F->ReturnsDirectly = !F->Machine;
+    F->ReturnsDirectly = !Layout.callsBySignature();
     OutType = spellResultType();
   } else if (!llvm::all_of(Input.member().Instances, [](auto *Instance) {
                return Instance->getReturnType()->isVoidType();
@@ -59,7 +59,8 @@ void Lowerer::lowerResults() {
 
   for (const auto &[Tokens, Site] : Facts.calls()) {
     QualType Type = Site.Callee->getReturnType();
-    if (!F->Machine || Type->isVoidType() || buildsResultInPlace(Site) ||
+    if (!Layout.callsBySignature() || Type->isVoidType() ||
+        buildsResultInPlace(Site) ||
         Context.hasSameType(Type, Pattern->getReturnType()))
       continue;
     ir::Variable *&Var = OtherResults[Type.getCanonicalType().getAsOpaquePtr()];
@@ -77,7 +78,7 @@ ir::Variable *Lowerer::resultOf(const CallSite &Site) {
   QualType Type = Site.Callee->getReturnType();
   if (buildsResultInPlace(Site))
     return nullptr;
-  if (!Layout.needsMachine() ||
+  if (!Layout.callsBySignature() ||
       Context.hasSameType(Type, Pattern->getReturnType()))
     return F->Result;
   return OtherResults.lookup(Type.getCanonicalType().getAsOpaquePtr());
@@ -87,7 +88,8 @@ const ir::Expr *Lowerer::resultTypeOf(const CallSite &Site) {
   if (Site.IsLambda)
     return spellLambdaResult(Site);
   if (buildsResultInPlace(Site))
-    return F->Machine ? print(Site.Callee->getReturnType()) : OutType;
+    return Layout.callsBySignature() ? print(Site.Callee->getReturnType())
+                                     : OutType;
   ir::Variable *Result = resultOf(Site);
   return Result ? F->typeOf(Result) : nullptr;
 }

@@ -46,7 +46,7 @@ void Lowerer::checkSignature() {
            "another configuration",
            "keep '#if' out of the class's constructors and destructor");
   if (Names.OwnName.isValid() &&
-      (isKeptForConstants(Pattern) || Layout.needsMachine() ||
+      (isKeptForConstants(Pattern) || Layout.callsBySignature() ||
        !Names.Lambdas.empty()))
     Refuse(Names.OwnName,
            "its body asks for the function's name, and has to move",
@@ -82,7 +82,7 @@ static const Stmt *findOtherUse(const Stmt *S, const CXXRecordDecl *Closure) {
 /// on that very closure or an equal copy.
 void Lowerer::checkLambda() {
   SourceLocation Loc = Pattern->getLocation();
-  if (Layout.needsMachine())
+  if (Layout.callsBySignature())
     return Refuse(Loc, "it goes through a lambda and another function",
                   "make the lambda a named function");
   for (const FunctionDecl *Instance : Input.member().Instances) {
@@ -130,7 +130,13 @@ bool Lowerer::mayHaveStatic(bool CountsConstants) {
                       });
 }
 
-void Lowerer::joinMachine() {
+/// Says what the cycle's calls must know of the function.
+void Lowerer::describeInterface() {
+  F->RunsOnHost = runsOnHost(Pattern);
+  if (Layout.rootOf(Input.Index))
+    F->Overrides = Layout.describeOverride(Input.Index, *F);
+  if (!Layout.callsBySignature())
+    return;
   if (Layout.isPerFile() && Pattern->isInlined() &&
       Pattern->isExternallyVisible() &&
       (Layout.facts().OnHost || Input.Build.RelocatableDeviceCode) &&
@@ -139,19 +145,9 @@ void Lowerer::joinMachine() {
            "each file gets a loop of its own, and would not share this inline "
            "function's static variables",
            "move them into a function that returns a reference");
-  F->Machine = {.Index = Input.Index,
-                .Parts = Layout.variants()
-                             ? Layout.variants()->count()
-                             : unsigned(Layout.cycle().Members.size()),
-                .IsSplit = Layout.isSplit(),
-                .RunsOnHost = runsOnHost(Pattern),
-                .TemplateKey = Layout.templateKey(),
-                .IsPerFile = Layout.isPerFile()};
-  F->Machine->Callees[Input.Index] = Layout.describe(Input.Index, *F);
+  F->Callees[Input.Index] = Layout.describe(Input.Index, *F);
   if (Layout.variants())
     F->Assumptions.push_back(F->text(Layout.variants()->isKnown(Pattern)));
-  if (Layout.rootOf(Input.Index))
-    F->Machine->VirtualTarget = Layout.lookUpTarget(Input.Index, *F);
 }
 
 void Lowerer::lowerSelf() {
@@ -160,7 +156,7 @@ void Lowerer::lowerSelf() {
     return Call.second.Object || Call.second.IsVirtual;
   };
   if (!Method || !Method->isImplicitObjectMemberFunction() ||
-      !(F->Machine || llvm::any_of(Facts.calls(), LeavesThis) ||
+      !(Layout.callsBySignature() || llvm::any_of(Facts.calls(), LeavesThis) ||
         (Layout.cycle().Options.Stack == StackKind::Pool &&
          !isLambdaCallOperator(Pattern))))
     return;
@@ -173,14 +169,16 @@ void Lowerer::lowerSelf() {
     return F->addVariable(
         {.Kind = Kind,
          .Hint = Hint.str(),
-         .Ty = {ir::TypeKind::Pointer, Type, "", sizeof(void *)},
+         .Ty = {ir::TypeKind::Pointer, Type, nullptr, sizeof(void *)},
          .Incoming = F->text("this"),
          .AssignablePrefix = Type,
          .NeedsHoisting = true});
   };
-  const ir::Expr *Type =
-      F->Machine ? print(Method->getThisType()) : F->text("decltype(this)");
-  const CXXMethodDecl *Root = F->Machine ? Layout.rootOf(Input.Index) : nullptr;
+  const ir::Expr *Type = Layout.callsBySignature()
+                             ? print(Method->getThisType())
+                             : F->text("decltype(this)");
+  const CXXMethodDecl *Root =
+      Layout.callsBySignature() ? Layout.rootOf(Input.Index) : nullptr;
   Self = AddPointer(Root ? Role::Local : Role::Parameter, "this", Type);
   F->Parameters.push_back(
       Root ? AddPointer(Role::Parameter, "base", print(Root->getThisType()))
@@ -225,8 +223,7 @@ ir::Variable *Lowerer::declareUnnamed(const ParmVarDecl *Parameter) {
       addIntermediate("unnamed", Type, print(Type), describeType(Type));
   Var->AssignablePrefix = nullptr;
   Var->MayBeReference = Type->isRValueReferenceType();
-  if (F->Machine)
-    Var->Incoming = F->primitive(Primitive::AnyValue, Var->Ty.Prefix);
+
   return Var;
 }
 
@@ -236,7 +233,7 @@ void Lowerer::lowerParameters() {
       return lowerPack(Parameter);
     StringRef Name = Parameter->getName();
     bool IsBuiltByCaller = Layout.isBuiltByCaller(Input.Index, Index);
-    if (Name.empty() && IsBuiltByCaller && F->Machine)
+    if (Name.empty() && IsBuiltByCaller && Layout.callsBySignature())
       Refuse(Parameter->getBeginLoc(), "this parameter has no name",
              "give it one");
     ir::Variable *Var;
@@ -251,7 +248,7 @@ void Lowerer::lowerParameters() {
     Var->Kind = Role::Parameter;
     Var->IsBuiltByCaller = IsBuiltByCaller;
     // Another function's arguments are always built on the pinned stack.
-    if (F->Machine)
+    if (Layout.callsBySignature())
       Var->Saving = ir::Savable::Never;
     // Assigning to what nothing reads would draw a warning.
     if (!Facts.variable(Parameter).IsEverUsed)

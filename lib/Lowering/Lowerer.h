@@ -69,6 +69,8 @@ private:
   MacroExpansion expandDefinition();
   ir::Block *newBlock(llvm::StringRef Hint);
   void add(ir::Instruction I);
+  /// Gives what \p Lower adds, in place of adding it.
+  std::vector<ir::Instruction> collect(llvm::function_ref<void()> Lower);
   void finish(ir::Terminator T);
   void continueIn(ir::Block *Next);
   void enterScope(ir::Variable *Var);
@@ -119,7 +121,7 @@ private:
   void checkSignature();
   /// Whether a second copy of the body might not share a variable with it.
   bool mayHaveStatic(bool CountsConstants);
-  void joinMachine();
+  void describeInterface();
   void lowerSelf();
   void substituteSelf(const clang::CXXRecordDecl *Class);
   void checkLambda();
@@ -333,10 +335,10 @@ private:
   bool qualifyNames(const clang::Expr *Default, TokenRange Tokens,
                     const clang::FunctionDecl *Callee,
                     std::vector<Hole> &Holes);
-  const ir::Expr *staysInLoop(const CallSite &Site, const ir::Expr *Object);
+
   void keepReferenced(const CallSite &Site, const clang::Expr *Call);
   unsigned addCallee(const CallSite &Site);
-  void suspend(const clang::Expr *E, const CallSite &Site,
+  void suspend(const clang::Expr *E, const CallSite &Site, ir::Call Callee,
                const ir::Expr *Object, llvm::ArrayRef<const ir::Expr *> Values,
                ir::Variable *Into);
   void callOutsideLoop(const CallSite &Site, ir::Expr Call, ir::Variable *Into);

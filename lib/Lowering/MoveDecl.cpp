@@ -230,13 +230,14 @@ bool Lowerer::moveBeforeLoop(const DeclStmt *S) {
         {F->text(freshName("pick")), CompiledIf, Text, text({Name, Name})});
   }
   // The comments just before it, and after it, go along.
-  ir::Block Moved;
   if (Current && Current->hasOnlyComments())
-    Moved.Instructions = std::exchange(Current->Instructions, {});
-  llvm::SaveAndRestore Aside(Current, &Moved);
-  add({ir::Instruction::Kind::Verbatim, Text});
-  flushTrailingComments(Tokens.Last, /*StayTrailing=*/true);
-  llvm::append_range(F->Declarations, Moved.Instructions);
+    llvm::append_range(F->Declarations,
+                       std::exchange(Current->Instructions, {}));
+  llvm::append_range(F->Declarations, collect([&] {
+                       add({ir::Instruction::Kind::Verbatim, Text});
+                       flushTrailingComments(Tokens.Last,
+                                             /*StayTrailing=*/true);
+                     }));
   return true;
 }
 

@@ -99,8 +99,9 @@ void Lowerer::assertSameArgument(const CallSite &Site, unsigned Index,
       return;
   if (const ir::Expr *Given = forTypeOnly(Argument); !Given->NoType)
     assertAlike(Wanted,
-                F->Machine ? print(Parameter->getType())
-                           : F->typeOf(ParameterVariables[Index]),
+                Layout.callsBySignature()
+                    ? print(Parameter->getType())
+                    : F->typeOf(ParameterVariables[Index]),
                 F->text({"decltype((", "))"}, Given));
 }
 
@@ -120,7 +121,7 @@ void Lowerer::assertSameClass(const CallSite &Site) {
     return;
   Given = F->text({"decltype(", ")"}, objectPointer(Given, Site.IsArrow));
   const ir::Expr *Own =
-      !F->Machine && Self
+      !Layout.callsBySignature() && Self
           ? F->typeOf(Self)
           : print(Context.getPointerType(
                 Context.getCanonicalTagType(Method->getParent())));
@@ -215,7 +216,7 @@ void Lowerer::assumeQuietCopy() {
 void Lowerer::assumeSameInstance(const CallSite &Site, unsigned Index) {
   const ParmVarDecl *Parameter = Site.Callee->getParamDecl(Index);
   std::optional<TokenRange> Tokens = Site.Arguments[Index];
-  if (!F->Machine && Layout.isSharedWithOtherFiles() &&
+  if (!Layout.callsBySignature() && Layout.isSharedWithOtherFiles() &&
       isForwardingReference(Parameter) && Tokens &&
       Tokens->First == Tokens->Last &&
       Names.ByToken.lookup(Tokens->First).Decl == Parameter)

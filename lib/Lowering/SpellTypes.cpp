@@ -146,8 +146,7 @@ const ir::Expr *Lowerer::standIn(ir::Variable *Var) {
 
 const ir::Expr *Lowerer::referentOf(const ir::Expr *Reference) {
   const ir::Expr *Written = Reference;
-  if (Written->Is == ir::Expr::Kind::TypeOfVariable &&
-      Written->Var->Ty.Suffix.empty())
+  if (Written->Is == ir::Expr::Kind::TypeOfVariable && !Written->Var->Ty.Suffix)
     Written = Written->Var->Ty.Prefix;
   if (Written->Parts.size() == 2 && Written->Parts.back().empty())
     Written = Written->Operands.front();
@@ -362,12 +361,16 @@ void Lowerer::spellType(ir::Variable &Made, const VarDecl *Var,
     Made.IsOveraligned = true;
   }
   trim(Suffix);
-  Made.Ty.Suffix = Suffix.Parts.front();
+  std::string &Bounds = Suffix.Parts.front();
   if (const auto *Array = Context.getAsConstantArrayType(Var->getType());
-      Array && StringRef(Made.Ty.Suffix).starts_with("[]"))
-    Made.Ty.Suffix.insert(1, std::to_string(Array->getZExtSize()));
+      Array && Bounds.starts_with("[]"))
+    Bounds.insert(1, std::to_string(Array->getZExtSize()));
+  Made.Ty.Suffix = Bounds.empty() ? nullptr : F->add(Suffix);
 
-  bool NamesLocal = !Suffix.Operands.empty();
+  // An operand that names a variable stands for `this` or for a union.
+  bool NamesLocal = false;
+  for (const ir::Expr *Operand : Suffix.Operands)
+    ir::forEachAccess(Operand, [&](const ir::Access &) { NamesLocal = true; });
   auto Check = [&](const ir::Access &A) {
     NamesLocal |= A.Where.Var->Kind == ir::Variable::Role::Local;
   };
@@ -376,7 +379,7 @@ void Lowerer::spellType(ir::Variable &Made, const VarDecl *Var,
   if (NamesLocal)
     Prefix = Unspellable("its type names another local variable",
                          "write its type without that variable");
-  else if (Var->isConstexpr() || StringRef(Made.Ty.Suffix).starts_with("[]") ||
+  else if (Var->isConstexpr() || Bounds.starts_with("[]") ||
            llvm::any_of(Var->attrs(),
                         [&](const Attr *A) {
                           return !A->isImplicit() && !isa<UnusedAttr>(A) &&

@@ -53,7 +53,7 @@ bool Variants::number(const Cycle &C) {
   return Counts.size() == 1;
 }
 
-/// The machine runs them all, so any one must bring the others with it.
+/// The loop runs them all, so any one must bring the others with it.
 bool Variants::isOneCycle() const {
   std::set<unsigned> Reached = {0};
   for (size_t Round = 0; Round != Numbers.size(); ++Round)

@@ -253,24 +253,18 @@ static const ir::Expr *definePrototype(const CXXMethodDecl *Target,
                 F.join(Members));
 }
 
-const ir::Expr *CycleLayout::lookUpTarget(unsigned Index, ir::Function &F,
-                                          const ir::Expr *Object) const {
+ir::Override CycleLayout::describeOverride(unsigned Index,
+                                           ir::Function &F) const {
   const CycleMember &Member = C.Members[Index];
   const auto *Target = cast<CXXMethodDecl>(Member.Instances.front());
   const ir::Expr *Slot =
       ComparesClasses || rootOf(Index)->getAccess() == AS_public
           ? memberPointer(Index, F)
           : pointerTo(Target, F);
-  auto LookUpIn = [&](StringRef Class) {
-    return Object
-               ? F.primitive(Primitive::IsTarget, {F.text(Class), Object, Slot})
-               : F.primitive(Primitive::TargetIn, {F.text(Class), Slot});
-  };
   std::string Class = printClassOf(cast<CXXMethodDecl>(Member.Definition));
   if (ComparesClasses || isOwnPrototype(Target->getParent()))
-    return LookUpIn(Class);
-  return F.text({"[&] { ", " return ", "; }()"},
-                {definePrototype(Target, Class, F), LookUpIn("ur_Prototype")});
+    return {F.text(Class), Slot};
+  return {F.text("ur_Prototype"), Slot, definePrototype(Target, Class, F)};
 }
 
 } // namespace unrecurse

@@ -3,6 +3,7 @@ add_unrecurse_library(Passes
   BaseCases.cpp
   Cooperation.cpp
   DepthBound.cpp
+  Dispatch.cpp
   Homes.cpp
   Joins.cpp
   LastCalls.cpp

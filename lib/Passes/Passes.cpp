@@ -91,12 +91,9 @@ static bool forbidsNativeEntry(const Cycle &, const PassOptions &O) {
          O.Cycle.Stack == StackKind::Block;
 }
 
-static void dropNativeBody(Function &F) {
-  if (F.hasNativeBody())
-    F.Machine->Outermost.reset();
-}
+static void dropNativeBody(Function &F) { F.Outermost.reset(); }
 
-static bool hasNativeBody(Function &F) { return F.hasNativeBody(); }
+static bool hasNativeBody(Function &F) { return F.Outermost.has_value(); }
 
 static Outcome accumulate(Cycle &C, const PassOptions &O) {
   return accumulateResults(C.functions().front(), O.Cycle.ReorderFloats);
@@ -182,6 +179,7 @@ static std::optional<Obstacle> runTable(ArrayRef<PassInfo> Table, Cycle &C,
 }
 
 std::optional<Obstacle> runPasses(Cycle &C, const PassOptions &Options) {
+  onEach<expandDispatch>(C, Options);
   onEach<simplifyGraph>(C, Options);
   verifyAfter("lowering", C);
   if (std::optional<Obstacle> Why =

@@ -94,7 +94,7 @@ static HeldCall hold(Function &F, const FinalCall &Final, bool NeedsFlag,
     const Expr *Bool = F.text("bool");
     Held.IsMade = F.addVariable({.Kind = Variable::Role::Intermediate,
                                  .Hint = (Prefix + "made").str(),
-                                 .Ty = {TypeKind::Bool, Bool, "", 1},
+                                 .Ty = {TypeKind::Bool, Bool, nullptr, 1},
                                  .AssignablePrefix = Bool});
     B->Instructions.push_back(
         Instruction::define(Held.IsMade,

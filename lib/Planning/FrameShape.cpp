@@ -60,8 +60,8 @@ FrameShape measureFrames(const Function &F) {
   Shape.Functions = 1;
   Shape.CallsInLoop = callsInLoop(F);
   Shape.SharesCalls = F.SharesCalls;
-  if (F.Machine && F.Machine->Outermost)
-    Shape.NativeCalls = F.Machine->Outermost->Depth;
+  if (F.Outermost)
+    Shape.NativeCalls = F.Outermost->Depth;
   for (const Variable *Parameter : F.Parameters)
     if (Parameter->Placed.IsHandedOver)
       Shape.HandedOverBytes += inWords(Parameter->Ty.Kind == TypeKind::Reference

@@ -185,6 +185,7 @@ lowerMembers(const CycleLayout &Layout, const PreprocessorLog &Log,
   if (std::optional<ir::Obstacle> Why = Layout.findObstacle())
     return *Why;
   Loops Lowered = {std::make_unique<ir::Cycle>()};
+  Layout.describe(*Lowered.IR);
   for (unsigned Index = 0; Index != Layout.cycle().Members.size(); ++Index) {
     auto Outcome = lowerFunction({Layout, Index, Log, Build, Configs},
                                  Lowered.IR->addFunction());
@@ -203,7 +204,7 @@ lowerMembers(const CycleLayout &Layout, const PreprocessorLog &Log,
 /// calls is a tree, which is faster as a loop in place.
 static bool suitsNativeEntry(const Cycle &C, const CycleFacts &Facts,
                              const ir::Function &F) {
-  return !F.Machine && Facts.OnDevice && C.Edges.size() == 1 &&
+  return !F.isPart() && Facts.OnDevice && C.Edges.size() == 1 &&
          C.Edges.front().Kind == CallKind::Virtual && !F.resumePoints().empty();
 }
 
@@ -216,10 +217,10 @@ lowerCycle(const Cycle &C, const CycleFacts &Facts, const PreprocessorLog &Log,
   if (const auto *Lowered = std::get_if<Loops>(&InPlace);
       !Lowered || !suitsNativeEntry(C, Facts, Lowered->IR->functions().front()))
     return InPlace;
-  auto InMachine = lowerMembers({C, Facts, Build, /*PrefersMachine=*/true}, Log,
-                                Build, Configs, Opts, Unit);
+  auto InMachine = lowerMembers({C, Facts, Build, ir::Convention::Signatures},
+                                Log, Build, Configs, Opts, Unit);
   if (const auto *Lowered = std::get_if<Loops>(&InMachine);
-      Lowered && Lowered->IR->functions().front().Machine->Outermost)
+      Lowered && Lowered->IR->functions().front().Outermost)
     return InMachine;
   return InPlace;
 }
@@ -351,7 +352,7 @@ UnitResult UnitRewriter::run(ASTContext &Context, const PreprocessorLog &Log,
         Shape.include(measureFrames(*Function.IR));
         // Where its guard fails, a function calls the others from outside.
         Facts.MayBeReentered |=
-            Function.IR->Machine && !Function.Conditions.empty();
+            Function.IR->isPart() && !Function.Conditions.empty();
         if (Opts.PrintIR)
           Function.IR->print(llvm::errs());
       }

@@ -11,12 +11,36 @@
 
 namespace unrecurse::ir {
 
+/// How a call hands over its arguments and takes its result.
+enum class Convention {
+  /// Every call runs the caller itself, so it sets the caller's parameters.
+  OwnParameters,
+  /// A caller knows only the Signature of the function that it calls.
+  Signatures,
+};
+
+struct TemplateParameter {
+  std::string Name;
+  bool IsType = true;
+  bool operator==(const TemplateParameter &) const = default;
+};
+
 /// Functions that call one another. The simplest has one, which calls itself.
 class Cycle {
 public:
   Cycle() = default;
   Cycle(const Cycle &) = delete;
   Cycle &operator=(const Cycle &) = delete;
+
+  Convention Passing = Convention::OwnParameters;
+  /// Counts a template once for each instantiation that one recursion passes.
+  unsigned Instances = 1;
+  /// The template parameters whose arguments all those have in common.
+  std::vector<TemplateParameter> TemplateKey;
+  /// Another file or configuration may have some of the functions only.
+  bool IsSplit = false;
+  /// Another file's cycle of the same name may run other code.
+  bool IsPerFile = false;
 
   /// The names of the passes that changed it, of those that can be turned off.
   std::set<std::string> Optimizations;

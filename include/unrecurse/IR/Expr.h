@@ -47,7 +47,7 @@ struct Type {
   TypeKind Kind = TypeKind::Void;
   /// What stands before and after the name in a declaration.
   const Expr *Prefix = nullptr;
-  std::string Suffix;
+  const Expr *Suffix = nullptr;
   /// In the configuration that was parsed. Only guides choices of speed.
   unsigned Bytes = 0;
   unsigned Alignment = sizeof(void *);

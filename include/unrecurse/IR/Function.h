@@ -78,6 +78,28 @@ struct Instruction {
   }
 };
 
+/// Which function a recursive call runs.
+struct Call {
+  enum class Kind {
+    Direct,
+    /// By the class of the object that its terminator's Value points to.
+    Virtual,
+    /// By the pointer that its terminator's Value is.
+    Pointer,
+  };
+  Kind Is = Kind::Direct;
+  /// The functions of the cycle that it may land in, by their Index.
+  llvm::SmallVector<unsigned, 1> Targets;
+  /// Its key in the caller's Callees.
+  unsigned Signature = 0;
+
+  // Empty once expandDispatch() has run.
+  /// The ordinary call to make instead, if it may land in none of the Targets.
+  std::vector<Instruction> Fallback;
+  /// Builds default arguments, which the Fallback makes for itself.
+  std::vector<Instruction> Defaults;
+};
+
 struct Terminator {
   enum class Kind {
     Jump,
@@ -106,10 +128,7 @@ struct Terminator {
   /// One for each parameter; null where it is passed on unchanged.
   llvm::SmallVector<const Expr *, 4> Arguments;
 
-  /// In a machine: the function that is called, or one with its signature if a
-  /// test has already chosen where a virtual call goes.
-  std::optional<unsigned> Callee;
-  bool GoesToTarget = false;
+  Call Callee;
   SourceLoc Loc = 0;
 
   bool isCall() const { return Is == Kind::Call; }
@@ -167,8 +186,8 @@ struct Block {
   bool onlyJumps() const;
 };
 
-/// A function of a machine, as the others see it.
-struct Callee {
+/// A function of the cycle, as its callers see it.
+struct Signature {
   unsigned Index = 0;
   std::string Hint;
   /// Its types, as any caller can spell them. The object's pointer comes first.
@@ -176,49 +195,40 @@ struct Callee {
   llvm::SmallVector<const Expr *> Parameters;
   /// It takes one more argument, which says where to build the result.
   bool BuildsResult = false;
-  /// A constant expression for its place in the machine.
+  /// A constant expression that tells it from the cycle's other instances.
   std::string Number;
+  /// What a virtual call looks up in its object's vtable, if one can land here.
+  const Expr *Slot = nullptr;
 };
 
-struct TemplateParameter {
-  std::string Name;
-  bool IsType = true;
-  bool operator==(const TemplateParameter &) const = default;
+/// Where to look a function up, for virtual calls to compare their targets
+/// with.
+struct Override {
+  /// A class whose vtable has the function, and the member pointer for it.
+  const Expr *Class, *Slot;
+  /// The definition of that class, unless it is the user's.
+  const Expr *Definition = nullptr;
+  /// What the look-up gives. Made by expandDispatch().
+  const Expr *Target = nullptr;
 };
 
-/// A function's place in the one loop that a cycle of several shares.
-struct Part {
-  unsigned Index = 0, Parts = 0;
-  /// A file may have some of the functions only.
-  bool IsSplit = false;
-  bool RunsOnHost = false;
-  /// Those whose arguments all functions of one loop have in common.
-  std::vector<TemplateParameter> TemplateKey;
-  /// Another file's cycle of the same name may run other code.
-  bool IsPerFile = false;
-  /// What a virtual call's target is compared with, if one can land here.
-  const Expr *VirtualTarget = nullptr;
-  /// Those that it calls, and itself.
-  std::map<unsigned, Callee> Callees;
-
-  /// A body for outermost calls, which enters the machine only when a virtual
-  /// call nests. Between the pieces of its text go the Redirects.
-  struct NativeBody {
-    /// Takes the place of `object->name`.
-    struct Redirect {
-      unsigned Callee;
-      /// The functions for which it enters the loop.
-      std::vector<unsigned> Targets;
-      const Expr *Object, *Slot;
-      /// As overflow messages give it.
-      std::string Name;
-    };
-    std::vector<std::string> Pieces;
-    std::vector<Redirect> Redirects;
-    /// How many such bodies may be on the native stack when the loop starts.
-    unsigned Depth = 1;
+/// A body for outermost calls, which enters the loop only when a virtual call
+/// nests. Between the pieces of its text go the Redirects.
+struct NativeBody {
+  /// Takes the place of `object->name`.
+  struct Redirect {
+    /// A key in Callees.
+    unsigned Signature;
+    /// The functions for which it enters the loop.
+    std::vector<unsigned> Targets;
+    const Expr *Object;
+    /// As overflow messages give it.
+    std::string Name;
   };
-  std::optional<NativeBody> Outermost;
+  std::vector<std::string> Pieces;
+  std::vector<Redirect> Redirects;
+  /// How many such bodies may be on the native stack when the loop starts.
+  unsigned Depth = 1;
 };
 
 class Function {
@@ -243,8 +253,12 @@ public:
   /// Conditions on template arguments, without which the loop would be wrong.
   std::vector<const Expr *> Assumptions;
 
-  /// Absent for a loop in place.
-  std::optional<Part> Machine;
+  /// Those that it calls, and itself, under Convention::Signatures.
+  std::map<unsigned, Signature> Callees;
+  /// Set if a virtual call can land here.
+  std::optional<Override> Overrides;
+  std::optional<NativeBody> Outermost;
+  bool RunsOnHost = false;
   SourceLoc Loc = 0;
   /// Of one call, not counting the recursive calls that it makes.
   Effects Body;
@@ -295,6 +309,9 @@ public:
   std::deque<Variable> &variables() { return Variables; }
   const std::deque<Variable> &variables() const { return Variables; }
 
+  /// Whether it has no loop of its own, but is a part of its cycle's.
+  bool isPart() const;
+
   void reorder();
   /// Each block's predecessors, once for each edge.
   llvm::DenseMap<const Block *, llvm::SmallVector<Block *, 2>>
@@ -305,7 +322,6 @@ public:
   llvm::DenseSet<const Block *>
   reachableFrom(llvm::ArrayRef<const Block *> Roots) const;
   bool accumulates() const { return Reduction != Operator::None; }
-  bool hasNativeBody() const { return Machine && Machine->Outermost; }
   void countCalls();
   /// As the runtime lays it out, in the configuration that was parsed.
   unsigned frameBytes(const Frame &Kept) const;

@@ -8,7 +8,7 @@
 #define UNRECURSE_LOWERING_CYCLELAYOUT_H
 
 #include "unrecurse/Analysis/Graph/CycleMap.h"
-#include "unrecurse/IR/Function.h"
+#include "unrecurse/IR/Cycle.h"
 #include "unrecurse/Lowering/Variants.h"
 #include "llvm/ADT/DenseMap.h"
 
@@ -24,25 +24,22 @@ const ir::Expr *typeId(ir::Function &F, llvm::StringRef Type);
 class CycleLayout : public CycleMap {
 public:
   CycleLayout(const Cycle &C, const CycleFacts &Facts, const BuildFacts &Build,
-              bool PrefersMachine = false);
+              ir::Convention Preferred = ir::Convention::OwnParameters);
 
   /// Why the cycle as a whole cannot become a loop.
   std::optional<ir::Obstacle> findObstacle() const;
 
-  /// Several functions share a machine; a single one can be a loop in place.
-  bool needsMachine() const {
-    return PrefersMachine || C.Members.size() > 1 || Varying;
-  }
+  /// Whether its convention is ir::Convention::Signatures.
+  bool callsBySignature() const { return CallsBySignature; }
   /// Set if it goes through several instantiations of its templates.
   const std::optional<Variants> &variants() const { return Varying; }
   /// Another file or configuration may have some of its functions only.
   bool isSplit() const { return IsSplit; }
-  /// Another file's machine of the same name may run other code.
+  /// Another file's cycle of the same name may run other code.
   bool isPerFile() const;
-  /// The template parameters whose arguments its functions have in common.
-  std::vector<ir::TemplateParameter> templateKey() const;
+  void describe(ir::Cycle &Into) const;
 
-  ir::Callee describe(unsigned Index, ir::Function &F) const;
+  ir::Signature describe(unsigned Index, ir::Function &F) const;
   /// Whether a member builds its result where its caller wants it.
   bool buildsResultInPlace(unsigned Index) const;
   /// Whether the caller makes the object that a parameter of a member is.
@@ -54,17 +51,14 @@ public:
   }
   /// Virtual calls go by their object's class, as a vtable is out of reach.
   bool comparesClasses() const { return ComparesClasses; }
-  /// `&Base::function` for such a member, or what stands for it.
-  const ir::Expr *memberPointer(unsigned Index, ir::Function &F) const;
-  /// What such a member's class has in its vtable; or, given an \p Object,
-  /// whether a call on that goes there.
-  const ir::Expr *lookUpTarget(unsigned Index, ir::Function &F,
-                               const ir::Expr *Object = nullptr) const;
+  ir::Override describeOverride(unsigned Index, ir::Function &F) const;
 
 private:
   static std::vector<ir::TemplateParameter>
   keyOf(const clang::FunctionDecl *Function,
         llvm::ArrayRef<unsigned> Omitted = {});
+  /// `&Base::function` for a member, or what stands for it.
+  const ir::Expr *memberPointer(unsigned Index, ir::Function &F) const;
   void findRoots();
   bool shouldCompareClasses() const;
   std::optional<ir::Obstacle> checkVirtualCall(const CallEdge &Edge) const;
@@ -77,7 +71,7 @@ private:
   llvm::DenseMap<unsigned, const clang::CXXMethodDecl *> Roots;
 
   std::optional<Variants> Varying;
-  const bool PrefersMachine;
+  const bool CallsBySignature;
   bool IsSplit = false, ComparesClasses = false;
 };
 

@@ -3,7 +3,7 @@
 /// \file
 /// A cycle through several instantiations of its templates, as when
 /// `search<Axis>` calls `search<(Axis + 1) % 3>`. Each is a function of its own
-/// in the machine, and finds its number from its arguments.
+/// in the loop, and finds its number from its arguments.
 
 #ifndef UNRECURSE_LOWERING_VARIANTS_H
 #define UNRECURSE_LOWERING_VARIANTS_H

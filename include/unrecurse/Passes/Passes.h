@@ -118,6 +118,10 @@ bool narrowTags(ir::Function &F);
 /// Refuses frames that plainly differ between the threads of a block.
 std::optional<ir::Obstacle> checkFramesForBlock(const ir::Function &F);
 
+/// Tests where each call that may leave the cycle lands. Every other pass needs
+/// this one to have run.
+void expandDispatch(ir::Function &F);
+
 } // namespace unrecurse
 
 #endif // UNRECURSE_PASSES_PASSES_H

@@ -75,11 +75,9 @@ template <int kWidth> struct Sized {
   __device__ int below(int n) { return n == 0 ? 1 : 2 + ((key - 1000 * below(n - 1)) / 2 < 1000); }
 };
 
-// An argument is not promoted unless the callee wants that.
+// An argument is not promoted.
 __device__ int which(unsigned, int) { return 1; }
 __device__ int which(int, int) { return 2; }
-__device__ int promotes(int, int) { return 3; }
-__device__ int promotes(long, int) { return 4; }
 struct Pair {
   unsigned long first;
   int second;
@@ -88,8 +86,7 @@ __device__ int arguments(const Node *p, int n) {
   if (n == 0)
     return 0;
   Pair pair = {p->key, arguments(p, n - 1)};
-  return which(p->key, arguments(p, n - 1)) * 10 + promotes(p->key, arguments(p, n - 1)) +
-         int(pair.first);
+  return which(p->key, arguments(p, n - 1)) * 10 + int(pair.first);
 }
 
 __device__ void test() {

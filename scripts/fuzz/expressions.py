@@ -232,7 +232,7 @@ class FullExpression:
         type_ = self.choose.pick([BYTE, *NARROW])
         if self.choose.chance(0.7):
             return self.of(type_, depth)
-        variable = f"named({type_.name}(127))"
+        variable = f"named({type_.name}({promotions.START}))"
         return promotions.changed(self.choose, variable, lambda: self.of(UNSIGNED, depth))
 
     def _assignment(self, depth: int) -> Node:

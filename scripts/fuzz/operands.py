@@ -120,7 +120,8 @@ class Operands:
         if self.locals is None or choose.chance(0.5):
             return join([read, member])
         name = choose.fresh("v")
-        self.locals.append(f"{type_} {name} = {'fields[1]' if is_field else '127'};\n")
+        start = "fields[1]" if is_field else promotions.START
+        self.locals.append(f"{type_} {name} = {start};\n")
         return promotions.changed(choose, name + member, self.number)
 
     def condition(self, flags: list[str]) -> Node:

@@ -8,6 +8,8 @@ from tree import Node, Text, fill
 
 # The members of BitFields.
 FIELDS = ["low", "low", "high", "delta", "wide", "own", "whole"]
+# Far from any limit: nvcc 13.0 optimises `++` on a signed char as if it could not wrap.
+START = 50
 
 
 def changed(choose: Chooser, variable: str, value: Callable[[], Text]) -> Node:

@@ -4,10 +4,9 @@
 /// Builds expression trees. Built-in scalar operations become typed nodes, and
 /// everything else text with holes.
 
-#include "Lowerer.h"
+#include "TextLowerer.h"
 #include "unrecurse/Analysis/Body/EvaluatedCode.h"
 #include "unrecurse/Analysis/Graph/FixedValue.h"
-#include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
@@ -16,7 +15,7 @@ namespace unrecurse {
 
 using Kind = ir::Expr::Kind;
 
-static bool isAssignment(const Expr *E) {
+bool isAssignment(const Expr *E) {
   const auto *Binary = dyn_cast<BinaryOperator>(E);
   const auto *Call = dyn_cast<CXXOperatorCallExpr>(E);
   return (Binary && Binary->isAssignmentOp()) ||
@@ -63,7 +62,7 @@ std::optional<SmallVector<const Expr *>> operandsInOrder(const Expr *E) {
 }
 
 /// Whether the address of \p E follows from local values alone.
-bool Lowerer::isLocalAddress(const Expr *E) const {
+bool TextLowerer::isLocalAddress(const Expr *E) const {
   E = E->IgnoreParenImpCasts();
   if (const auto *Member = dyn_cast<MemberExpr>(E))
     return !Member->getMemberDecl()->getType()->isReferenceType() &&
@@ -77,7 +76,7 @@ bool Lowerer::isLocalAddress(const Expr *E) const {
 
 /// Whether \p S has no effect, and reads only constants and variables that no
 /// other code can reach.
-bool Lowerer::isLocalAndPure(const Stmt *S) const {
+bool TextLowerer::isLocalAndPure(const Stmt *S) const {
   if (isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, CXXBoolLiteralExpr,
           CXXNullPtrLiteralExpr, GNUNullExpr, StringLiteral, CXXThisExpr,
           UnaryExprOrTypeTraitExpr, SizeOfPackExpr, ImplicitValueInitExpr,
@@ -85,7 +84,7 @@ bool Lowerer::isLocalAndPure(const Stmt *S) const {
     return true;
   if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
     const ValueDecl *D = Name->getDecl();
-    if (const ir::Variable *Var = Variables.lookup(D))
+    if (const ir::Variable *Var = B.Variables.lookup(D))
       return !Var->Escapes && Var->Ty.Kind != ir::TypeKind::Reference &&
              !Var->IsBuiltByCaller;
     const auto *Global = dyn_cast<VarDecl>(D);
@@ -102,9 +101,9 @@ bool Lowerer::isLocalAndPure(const Stmt *S) const {
            Context.getLangOpts().CUDA;
 
   const auto *E = dyn_cast<Expr>(S);
-  if (!E || (E->isTypeDependent() && !isa<ParenExpr>(E) &&
-             (Input.Layout.isSharedWithOtherFiles() ||
-              Facts.operand(tokensOf(E)).IsOverloadedOperator)))
+  if (!E ||
+      (E->isTypeDependent() && !isa<ParenExpr>(E) &&
+       (Layout.isSharedWithOtherFiles() || factsOf(E).IsOverloadedOperator)))
     return false;
   if (const auto *Cast = dyn_cast<CastExpr>(E)) {
     if (Cast->getCastKind() == CK_ArrayToPointerDecay)
@@ -134,15 +133,41 @@ bool Lowerer::isLocalAndPure(const Stmt *S) const {
                       [&](const Stmt *Part) { return isLocalAndPure(Part); });
 }
 
-bool Lowerer::isConstant(const Expr *E) const {
+bool TextLowerer::isConstant(const Expr *E) const {
   if (const auto *Name = dyn_cast<DeclRefExpr>(E))
-    return !Variables.contains(Name->getDecl()) && isLocalAndPure(E) &&
+    return !B.Variables.contains(Name->getDecl()) && isLocalAndPure(E) &&
            E->getType()->isArithmeticType();
   if (const auto *Parentheses = dyn_cast<ParenExpr>(E);
       Parentheses && E->getBeginLoc().isMacroID())
     return isConstant(Parentheses->getSubExpr()->IgnoreImpCasts());
   return isa<IntegerLiteral, FloatingLiteral, CharacterLiteral,
              CXXBoolLiteralExpr>(E);
+}
+
+ir::TypeKind kindOf(QualType Type) {
+  using ir::TypeKind;
+  if (Type->isVoidType())
+    return TypeKind::Void;
+  if (Type->isReferenceType())
+    return TypeKind::Reference;
+  if (Type->isPointerType())
+    return TypeKind::Pointer;
+  if (Type->isArrayType())
+    return TypeKind::Array;
+  if (Type->isEnumeralType())
+    return TypeKind::OtherScalar;
+  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
+  if ((Type->isDependentType() || Type->isUndeducedType()) &&
+      !(Record && Record->isLambda()))
+    return TypeKind::Dependent;
+  if (Record)
+    return TypeKind::Class;
+  if (Type->isBooleanType())
+    return TypeKind::Bool;
+  if (Type->isIntegerType())
+    return TypeKind::Integer;
+  return Type->isRealFloatingType() ? TypeKind::Floating
+                                    : TypeKind::OtherScalar;
 }
 
 unsigned numberOf(QualType Type) {
@@ -189,9 +214,7 @@ static std::pair<Kind, StringRef> operationOf(const Expr *E) {
   return {Kind::Opaque, ""};
 }
 
-const ir::Expr *Lowerer::plain(const Expr *E) { return build(E, Replaced()); }
-
-const ir::Expr *Lowerer::build(const Expr *E, const Replaced &Children) {
+const ir::Expr *TextLowerer::build(const Expr *E, const Replaced &Children) {
   const Expr *Written = asWritten(E);
   TokenRange Tokens = tokensOf(Written);
   // The brackets of `T x(...)` in a template have no type.
@@ -241,7 +264,7 @@ const ir::Expr *Lowerer::build(const Expr *E, const Replaced &Children) {
   }
 
   const auto *Name = dyn_cast<DeclRefExpr>(Written);
-  ir::Variable *Var = Name ? Variables.lookup(Name->getDecl()) : nullptr;
+  ir::Variable *Var = Name ? B.Variables.lookup(Name->getDecl()) : nullptr;
   if (Var && Node.Parts.front() == Var->Name) {
     Node.Is = Kind::Variable;
     Node.Var = Var;
@@ -257,7 +280,7 @@ const ir::Expr *Lowerer::build(const Expr *E, const Replaced &Children) {
 }
 
 /// \p E, fit to stand where a comma would end it.
-const ir::Expr *Lowerer::asArgument(const ir::Expr *E) {
+const ir::Expr *TextLowerer::asArgument(const ir::Expr *E) {
   int Depth = 0;
   bool HasComma = false;
   for (StringRef Part : E->Parts)

@@ -1,7 +1,8 @@
 add_unrecurse_library(Lowering
   BodySet.cpp
   BuildExpr.cpp
-  ClassifyTypes.cpp
+  Builder.cpp
+  CheckSignature.cpp
   CycleLayout.cpp
   DeducedResult.cpp
   KeepOperand.cpp
@@ -11,20 +12,19 @@ add_unrecurse_library(Lowering
   LowerControl.cpp
   LowerDecl.cpp
   LowerExpr.cpp
-  LowerFacts.cpp
   LowerLambda.cpp
   LowerOutermost.cpp
-  LowerPack.cpp
-  LowerResult.cpp
   LowerSignature.cpp
   LowerStmt.cpp
   LowerText.cpp
+  MakeVariables.cpp
   MoveDecl.cpp
   Pragmas.cpp
   Promotions.cpp
   SameCallee.cpp
   SourceText.cpp
   SpellTypes.cpp
+  Subject.cpp
   Variants.cpp
   VirtualCalls.cpp
   CLANG DEPENDS BodyAnalysis GraphAnalysis IR)

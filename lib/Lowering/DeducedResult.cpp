@@ -4,8 +4,7 @@
 /// Spells a return type that is deduced. In a template it must follow the
 /// arguments, so it is spelled from the return statement that decides it.
 
-#include "Lowerer.h"
-#include "clang/AST/ASTContext.h"
+#include "TypeSpeller.h"
 
 using namespace clang;
 
@@ -29,7 +28,7 @@ static bool findReturns(const Stmt *S, bool MayBeDiscarded,
 }
 
 /// A return whose value has the deduced type in every instantiation, or null.
-const ReturnStmt *Lowerer::findDeducingReturn(const Stmt *Body) const {
+const ReturnStmt *TypeSpeller::findDeducingReturn(const Stmt *Body) const {
   SmallVector<const ReturnStmt *> Returns;
   findReturns(Body, /*MayBeDiscarded=*/false, Returns);
   if (Returns.empty() || !Returns.front()->getRetValue())
@@ -65,7 +64,7 @@ static bool findInScope(const Stmt *S, const Stmt *Target,
 
 /// The text of the local declarations that \p Value needs, one to a line.
 /// Absent if copies of them would not mean the same.
-std::optional<std::string> Lowerer::declarationsFor(const Expr *Value) {
+std::optional<std::string> TypeSpeller::declarationsFor(const Expr *Value) {
   llvm::StringSet<> Needed;
   auto Need = [&](TokenRange Tokens) {
     for (unsigned Token = Tokens.First; Token <= Tokens.Last; ++Token)
@@ -103,7 +102,7 @@ std::optional<std::string> Lowerer::declarationsFor(const Expr *Value) {
   return Needed.empty() ? std::optional(Text) : std::nullopt;
 }
 
-const ir::Expr *Lowerer::spellDeducedResult() {
+const ir::Expr *TypeSpeller::spellDeducedResult() {
   const ReturnStmt *First = findDeducingReturn(Pattern->getBody());
   const auto *Auto =
       dyn_cast<AutoType>(Pattern->getDeclaredReturnType().getTypePtr());
@@ -124,17 +123,15 @@ const ir::Expr *Lowerer::spellDeducedResult() {
   // The locals do not exist yet, so a lambda that is never called has its own.
   const ir::Expr *Deducer = F->text(freshName("deduce")),
                  *Alias = F->text(freshName("Result"));
-  F->Declarations.push_back(
-      {ir::Instruction::Kind::Verbatim,
-       F->primitive(Primitive::DeducedAlias,
-                    {Deducer, F->text(*Declarations),
-                     F->text(Source.renderAsWritten(tokensOf(Value))),
-                     Alias})});
+  B.declareBeforeLoop(
+      F->primitive(Primitive::DeducedAlias,
+                   {Deducer, F->text(*Declarations),
+                    F->text(Source.renderAsWritten(tokensOf(Value))), Alias}));
   return Alias;
 }
 
 /// Null if it returns nothing.
-const ir::Expr *Lowerer::spellLambdaResult(const CallSite &Site) {
+const ir::Expr *TypeSpeller::spellLambdaResult(const CallSite &Site) {
   QualType Type = Site.Callee->getReturnType();
   if (Site.IsVoid)
     return nullptr;

@@ -4,18 +4,17 @@
 /// Evaluates an operand that comes before a recursive call, and keeps what is
 /// needed of it. Operands that the call cannot change just wait their turn.
 
-#include "Lowerer.h"
-#include "clang/AST/ASTContext.h"
+#include "ExprLowerer.h"
 
 using namespace clang;
 
 namespace unrecurse {
 
 /// Whether \p E gives the same later, and is no larger to save than its value.
-bool Lowerer::isStable(const ir::Expr *E) const {
+bool ExprLowerer::isStable(const ir::Expr *E) const {
   llvm::SmallPtrSet<const ir::Variable *, 4> Read;
   ir::forEachAccess(E, [&](const ir::Access &A) {
-    if (A.Where.Var->Kind != ir::Variable::Role::Outer)
+    if (A.Where.Var->Kind != Role::Outer)
       Read.insert(A.Where.Var);
   });
   return ir::isPure(E) && Read.size() <= 1 &&
@@ -60,19 +59,17 @@ static bool isBracedConstant(const Expr *E, const Expr *Parent,
          E->isCXX11ConstantExpr(Context);
 }
 
-const ir::Expr *Lowerer::keep(const Expr *E, const Expr *Parent) {
-  OperandFacts Operand = Facts.operand(tokensOf(E));
+const ir::Expr *ExprLowerer::keep(const Expr *E, const Expr *Parent) {
+  OperandFacts Operand = factsOf(E);
   if (QualType Type = Operand.ConvertedType; !Type.isNull()) {
     if (Pattern->isDependentContext() ||
         !(Type->isScalarType() || Type.isTriviallyCopyableType(Context)))
       Refuse(E->getExprLoc(),
              "this operand is converted before a recursive call",
              "write the conversion out");
-    const ir::Expr *Value =
-        F->text({"static_cast<", ">(", ")"}, {print(Type), lowerValue(E)});
-    return store(
-        addIntermediate("operand", Type, print(Type), describeType(Type)),
-        Value);
+    const ir::Expr *Value = F->text({"static_cast<", ">(", ")"},
+                                    {Types.print(Type), lowerValue(E)});
+    return store(Vars.addIntermediate("operand", Type), Value);
   }
   if (isPendingTemporary(E))
     return materialize(E);
@@ -89,9 +86,10 @@ const ir::Expr *Lowerer::keep(const Expr *E, const Expr *Parent) {
 
   if (Operand.IsOverloadedArrow) {
     const ir::Expr *Pointer = F->primitive(Primitive::Arrow, lowerValue(E));
-    const ir::Expr *Type = F->primitive(Primitive::Arrow, unevaluated(E));
-    return store(addIntermediate("object", Context.VoidPtrTy, typeOf(Type),
-                                 {.Bytes = sizeof(void *)}),
+    const ir::Expr *Type = F->primitive(Primitive::Arrow, Types.unevaluated(E));
+    return store(Vars.addIntermediate("object", Context.VoidPtrTy,
+                                      Types.typeOf(Type),
+                                      {.Bytes = sizeof(void *)}),
                  Pointer);
   }
   if (Written->getType()->isArrayType() && Written->isGLValue())
@@ -99,7 +97,7 @@ const ir::Expr *Lowerer::keep(const Expr *E, const Expr *Parent) {
   bool IsOperator =
       isa_and_nonnull<BinaryOperator, CXXOperatorCallExpr>(Parent);
   if (Written->isTypeDependent() && !Operand.IsConverted &&
-      ((IsOperator && Input.Layout.isSharedWithOtherFiles()) ||
+      ((IsOperator && Layout.isSharedWithOtherFiles()) ||
        (Operand.IsPlace && (Operand.IsValue || Operand.IsTemporary))))
     return keepEither(E, Parent, Operand);
   if (Operand.IsPlace && !Operand.IsConverted)
@@ -108,41 +106,41 @@ const ir::Expr *Lowerer::keep(const Expr *E, const Expr *Parent) {
 }
 
 /// Keeps the operands of \p E, and leaves its own operation for later.
-const ir::Expr *Lowerer::keepEach(const Expr *E) {
+const ir::Expr *ExprLowerer::keepEach(const Expr *E) {
   Replaced Children;
   for (const Expr *Operand :
        operandsInOrder(E).value_or(SmallVector<const Expr *>()))
     Children[Operand] = isa<ParenExpr>(E) ? keepEach(asWritten(Operand))
                                           : asOperandOf(E, keep(Operand, E));
-  return build(E, Children);
+  return Texts.build(E, Children);
 }
 
 /// Keeps which object \p E names, but not its value.
-const ir::Expr *Lowerer::keepPlace(const Expr *E) {
+const ir::Expr *ExprLowerer::keepPlace(const Expr *E) {
   if (isa<DeclRefExpr, StringLiteral, PredefinedExpr,
           DependentScopeDeclRefExpr>(E))
-    return plain(E);
+    return Texts.plain(E);
   if (const auto *Parentheses = dyn_cast<ParenExpr>(E)) {
     const Expr *Inner = Parentheses->getSubExpr();
-    return build(
+    return Texts.build(
         E, {{Inner, isPendingTemporary(Inner) ? materialize(Inner)
                                               : keepPlace(asWritten(Inner))}});
   }
   const auto *Unary = dyn_cast<UnaryOperator>(E);
-  if (!Facts.operand(tokensOf(E)).IsOverloadedOperator &&
+  if (!factsOf(E).IsOverloadedOperator &&
       (isa<MemberExpr, CXXDependentScopeMemberExpr, ArraySubscriptExpr>(E) ||
        (Unary && Unary->getOpcode() == UO_Deref)))
     return keepEach(E);
   assert(!E->refersToBitField() && "only an assignment takes one, and last");
-  ir::Variable *Var = addReference("operand", E);
+  ir::Variable *Var = Vars.addReference("operand", E);
   store(Var, lowerValue(E));
   return F->use(Var, /*AsRvalue=*/true);
 }
 
-const ir::Expr *Lowerer::keepValue(const Expr *E, const Expr *Parent,
-                                   const OperandFacts &Operand) {
+const ir::Expr *ExprLowerer::keepValue(const Expr *E, const Expr *Parent,
+                                       const OperandFacts &Operand) {
   if (!needsSplit(E) && !Operand.IsConverted && !Operand.Object.IsNonTrivial)
-    if (const ir::Expr *Later = plain(E);
+    if (const ir::Expr *Later = Texts.plain(E);
         isStable(Later) || isBracedConstant(E, Parent, Context))
       return Later;
   if (Operand.Object.IsNonTrivial && Operand.IsValue &&
@@ -151,19 +149,25 @@ const ir::Expr *Lowerer::keepValue(const Expr *E, const Expr *Parent,
            "this argument is passed by value before a recursive call, and "
            "would take one more move, with effects",
            "give the call's result a variable of its own first");
-  if (isLongArithmetic(E) && !Operand.IsConverted)
-    return keepLongArithmetic(E, Operand);
+  // In `f(a) + f(b) + ...`, each partial sum's type is spelt by that of the one
+  // before it. To repeat all of its text would be quadratic.
+  if (isLongArithmetic(E) && !Operand.IsConverted) {
+    const ir::Expr *Value = lowerValue(E);
+    ir::Variable *Var = addHolder("operand", E, Operand);
+    Types.LongOperand = {E, tokensOf(E), Var};
+    return store(Var, Vars.asInitializer(Value, E, Var), E);
+  }
   ir::Variable *Var = addHolder("operand", E, Operand, Parent);
   const ir::Expr *Value = lowerValue(E);
   // An intermediate is never assigned again, so it needs no copy.
   if (const ir::Variable *Held = ir::asVariable(Value);
-      Held && Held->Kind == ir::Variable::Role::Intermediate &&
+      Held && Held->Kind == Role::Intermediate &&
       Held->Ty.Kind != ir::TypeKind::Reference && !Operand.IsConverted)
     return Value;
-  return store(Var, asInitializer(Value, E, Var), E);
+  return store(Var, Vars.asInitializer(Value, E, Var), E);
 }
 
-bool Lowerer::isLongArithmetic(const Expr *E) const {
+bool ExprLowerer::isLongArithmetic(const Expr *E) const {
   constexpr unsigned MaxShortTokens = 100;
   const auto *Binary = dyn_cast<BinaryOperator>(asWritten(E)->IgnoreParens());
   return Binary && Binary->isPRValue() && !Binary->isInstantiationDependent() &&
@@ -171,31 +175,22 @@ bool Lowerer::isLongArithmetic(const Expr *E) const {
          tokensOf(E).Last - tokensOf(E).First > MaxShortTokens;
 }
 
-/// In `f(a) + f(b) + ...`, each partial sum's type is spelt by that of the one
-/// before it. To repeat all of its text would be quadratic.
-const ir::Expr *Lowerer::keepLongArithmetic(const Expr *E,
-                                            const OperandFacts &Operand) {
-  const ir::Expr *Value = lowerValue(E);
-  ir::Variable *Var = addHolder("operand", E, Operand);
-  LongOperand = {E, tokensOf(E), Var};
-  return store(Var, asInitializer(Value, E, Var), E);
-}
-
 /// For a template, where a scalar is read at once but an object is referred to.
-const ir::Expr *Lowerer::keepEither(const Expr *E, const Expr *Parent,
-                                    const OperandFacts &Operand) {
+const ir::Expr *ExprLowerer::keepEither(const Expr *E, const Expr *Parent,
+                                        const OperandFacts &Operand) {
   const Expr *Root = asWritten(E)->IgnoreParens();
   for (const CXXDependentScopeMemberExpr *Member;
        (Member = dyn_cast<CXXDependentScopeMemberExpr>(Root)) &&
        !Member->isArrow() && !Member->isImplicitAccess();)
     Root = Member->getBase()->IgnoreParens();
   const auto *Name = dyn_cast<DeclRefExpr>(Root);
-  const ir::Variable *Var = Name ? Variables.lookup(Name->getDecl()) : nullptr;
+  const ir::Variable *Var =
+      Name ? B.Variables.lookup(Name->getDecl()) : nullptr;
   // No call can reach a scalar whose address is never taken.
   if (Var && Var->Ty.Kind != ir::TypeKind::Reference &&
       Var->Saving != ir::Savable::Never && !WrittenHere.contains(Var) &&
       (Root == asWritten(E) || !Var->Escapes))
-    return plain(E);
+    return Texts.plain(E);
 
   if (Operand.Object.IsNonTrivial && Operand.IsValue)
     return keepValue(E, Parent, Operand);
@@ -203,26 +198,27 @@ const ir::Expr *Lowerer::keepEither(const Expr *E, const Expr *Parent,
   Object.IsReference = true;
   Object.Bytes =
       std::max<unsigned>(Object.Bytes, Operand.IsPlace ? sizeof(void *) : 0);
-  const ir::Expr *Type = promotedTypeOf(E, Parent);
+  const ir::Expr *Type = Types.promotedTypeOf(E, Parent);
   if (!Type)
-    Type = F->primitive(Primitive::ValueOrReference,
-                        typeOf(unevaluated(E), /*Parenthesized=*/true));
+    Type = F->primitive(
+        Primitive::ValueOrReference,
+        Types.typeOf(Types.unevaluated(E), /*Parenthesized=*/true));
   ir::Variable *Held =
-      addIntermediate("operand", Context.DependentTy, Type, Object);
+      Vars.addIntermediate("operand", Context.DependentTy, Type, Object);
   Held->MayBeReference = true;
   return store(Held, lowerValue(E));
 }
 
 /// A variable for the value of \p E, as its context converts it.
-ir::Variable *Lowerer::addHolder(StringRef Hint, const Expr *E,
-                                 const OperandFacts &Operand,
-                                 const Expr *Parent) {
-  bool IsList = Source[tokensOf(E).First].is(tok::l_brace);
-  if (!Operand.IsConverted && !IsList) {
+ir::Variable *ExprLowerer::addHolder(StringRef Hint, const Expr *E,
+                                     const OperandFacts &Operand,
+                                     const Expr *Parent) {
+  if (!Operand.IsConverted && !isList(E)) {
     QualType Type = typeAsWritten(E).getUnqualifiedType();
     if (Type->isArrayType() || Type->isFunctionType())
       Type = Context.getDecayedType(Type);
-    return addIntermediate(Hint, Type, valueTypeOf(E, Parent), Operand.Object);
+    return Vars.addIntermediate(Hint, Type, Types.valueTypeOf(E, Parent),
+                                Operand.Object);
   }
   if (Pattern->isDependentContext() && E->getType() != Operand.Type)
     Refuse(E->getExprLoc(),
@@ -234,31 +230,30 @@ ir::Variable *Lowerer::addHolder(StringRef Hint, const Expr *E,
            "this braced list is in use during a recursive call",
            "give the call's result a variable of its own first");
   QualType Type = Operand.Type.getUnqualifiedType();
-  return addIntermediate(Hint, Type, print(Type), Operand.Object);
+  return Vars.addIntermediate(Hint, Type, Types.print(Type), Operand.Object);
 }
 
-const ir::Expr *Lowerer::store(ir::Variable *Var, const ir::Expr *Value,
-                               const Expr *From) {
-  bool IsList = From && Source[tokensOf(From).First].is(tok::l_brace);
-  add(ir::Instruction::define(Var, asArgument(Value),
-                              IsList ? ir::InitStyle::CopyList
-                                     : ir::InitStyle::Copy));
+const ir::Expr *ExprLowerer::store(ir::Variable *Var, const ir::Expr *Value,
+                                   const Expr *From) {
+  B.define(Var, Texts.asArgument(Value),
+           From && isList(From) ? ir::InitStyle::CopyList
+                                : ir::InitStyle::Copy);
   Temporaries.push_back(Var);
   return F->use(Var, Var->Ty.Kind == ir::TypeKind::Class ||
                          Var->Ty.Kind == ir::TypeKind::Dependent);
 }
 
 /// Builds a temporary in a variable, so that it lasts for its full expression.
-const ir::Expr *Lowerer::materialize(const Expr *E) {
+const ir::Expr *ExprLowerer::materialize(const Expr *E) {
   std::pair<const CallSite *, unsigned> Purpose =
       Pending.extract(tokensOf(E)).mapped();
   auto [Site, Parameter] = Purpose;
-  OperandFacts Operand = Facts.operand(tokensOf(E));
+  OperandFacts Operand = factsOf(E);
   if (Operand.IsPlace && !(Site && isBuiltByCaller(*Site, Parameter)))
     Refuse(E->getExprLoc(),
            "this operand is a temporary in only some instantiations",
            "give it a variable of its own");
-  ir::Variable *Var = Site ? temporaryFor(*Site, Parameter, Operand.Object)
+  ir::Variable *Var = Site ? Vars.temporaryFor(*Site, Parameter, Operand.Object)
                            : addHolder("temporary", E, Operand);
   QualType Type = Site                  ? Site->Callee->getParamDecl(Parameter)
                                               ->getType()

@@ -4,8 +4,7 @@
 /// Lowers a structured binding to an unnamed object and a reference to each
 /// part.
 
-#include "Lowerer.h"
-#include "clang/AST/ASTContext.h"
+#include "VariableMaker.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -13,8 +12,8 @@ using namespace clang;
 namespace unrecurse {
 
 /// Text with one hole, for the object, that names one of its parts.
-const ir::Expr *Lowerer::selectPart(const DecompositionDecl *Whole,
-                                    unsigned Index) {
+const ir::Expr *VariableMaker::selectPart(const DecompositionDecl *Whole,
+                                          unsigned Index) {
   const Expr *Part = Whole->bindings()[Index]->getBinding();
   if (isa_and_nonnull<ArraySubscriptExpr>(Part))
     return F->text({"", "[" + llvm::utostr(Index) + "]"}, NoValue);
@@ -27,18 +26,17 @@ const ir::Expr *Lowerer::selectPart(const DecompositionDecl *Whole,
   std::string Getter = freshName(("get_" + Name).str()),
               Object = freshName("whole");
   std::string Parts = llvm::join(
-      llvm::map_range(Whole->bindings(), [](auto *B) { return B->getName(); }),
+      llvm::map_range(Whole->bindings(), std::mem_fn(&BindingDecl::getName)),
       ", ");
-  F->Declarations.push_back(
-      {ir::Instruction::Kind::Verbatim,
-       F->primitive(Primitive::PartGetter, {F->text(Getter), F->text(Object),
-                                            F->text(Parts), F->text(Name)})});
+  B.declareBeforeLoop(
+      F->primitive(Primitive::PartGetter, {F->text(Getter), F->text(Object),
+                                           F->text(Parts), F->text(Name)}));
   return F->text({"*" + Getter + "(", ")"}, NoValue);
 }
 
-void Lowerer::lowerBindings(const DecompositionDecl *Whole,
-                            llvm::function_ref<void(Destination)> Initialize,
-                            const ir::Expr *Init) {
+void VariableMaker::declareBindings(
+    const DecompositionDecl *Whole,
+    llvm::function_ref<void(Destination)> Initialize, const ir::Expr *Init) {
   ObjectFacts Object = Facts.variable(Whole);
   QualType Type = Whole->getType();
   bool IsObject = !Type->isReferenceType() || Object.OwnsTemporary;
@@ -51,9 +49,9 @@ void Lowerer::lowerBindings(const DecompositionDecl *Whole,
                   "name the object, and use its members");
 
   const ir::Expr *Spelling =
-      IsObject ? autoTypeOf(Init)
+      IsObject ? Types.autoTypeOf(Init)
                : F->primitive(Primitive::Referent,
-                              typeOf(Init, /*Parenthesized=*/true));
+                              Types.typeOf(Init, /*Parenthesized=*/true));
   bool IsConst = Type.getNonReferenceType().isConstQualified();
   Spelling = F->text({IsConst ? "const " : "", IsObject ? "" : " &"}, Spelling);
   Object.Escapes = IsObject;
@@ -62,28 +60,29 @@ void Lowerer::lowerBindings(const DecompositionDecl *Whole,
   ir::Variable *Hidden = addIntermediate(
       "bound", IsObject ? Type.getNonReferenceType() : Type, Spelling, Object);
   Initialize({Hidden, Type.getNonReferenceType()});
-  enterScope(Hidden);
+  B.enterScope(Hidden);
 
   for (auto [Index, Binding] : llvm::enumerate(Whole->bindings())) {
     auto Select = [Selector = *selectPart(Whole, Index),
                    this](const ir::Expr *From) {
       return F->text({Selector.Parts.front(), Selector.Parts.back()}, From);
     };
-    ir::Variable Made = {
-        .Name = Binding->getName().str(),
-        .Ty = {ir::TypeKind::Reference,
-               typeOf(Select(standIn(Hidden)), /*Parenthesized=*/true), nullptr,
-               sizeof(void *)},
-        .Declarator = F->primitive(Primitive::BindingDeclarator,
-                                   F->text(Binding->getName()))};
-    guardType(Made, Binding->getType().isNull() ? Context.DependentTy
-                                                : Binding->getType());
-    checkSpellable(Made);
+    ir::Variable Made = {.Name = Binding->getName().str(),
+                         .Ty = {ir::TypeKind::Reference,
+                                Types.typeOf(Select(Types.standIn(Hidden)),
+                                             /*Parenthesized=*/true),
+                                nullptr, sizeof(void *)},
+                         .Declarator =
+                             F->primitive(Primitive::BindingDeclarator,
+                                          F->text(Binding->getName()))};
+    Types.guardType(Made, Binding->getType().isNull() ? Context.DependentTy
+                                                      : Binding->getType());
+    Types.checkSpellable(Made);
     if (auto It = Names.InDecltype.find(Binding); It != Names.InDecltype.end())
       Refuse(It->second, "'decltype' is applied to a structured binding",
              "write the type out here");
-    enterScope(Variables[Binding] = F->addVariable(std::move(Made)));
-    add(ir::Instruction::define(Innermost->Var, Select(F->use(Hidden))));
+    B.define(B.enterScope(F->addVariable(std::move(Made)), Binding),
+             Select(F->use(Hidden)));
   }
 }
 

@@ -3,38 +3,35 @@
 /// \file
 /// Breaks branches, loops and switches into blocks.
 
-#include "Lowerer.h"
-#include "clang/AST/ASTContext.h"
+#include "StmtLowerer.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 using llvm::function_ref;
 
 namespace unrecurse {
 
-void Lowerer::lowerIf(const IfStmt *If) {
-  llvm::SaveAndRestore End(ScopeEnd, tokensOf(If).Last);
-  const Scope *Outer = Innermost;
+void StmtLowerer::lowerIf(const IfStmt *If) {
+  LexicalScope Inside(B, tokensOf(If).Last);
   lowerStmt(If->getInit());
   lowerStmt(If->getConditionVariableDeclStmt());
 
-  ir::Block *Then = newBlock("Then"), *Else = newBlock("Else"),
-            *Join = newBlock("AfterIf");
-  const ir::Expr *Enclosing = CompiledIf;
+  ir::Block *Then = B.newBlock("Then"), *Else = B.newBlock("Else"),
+            *Join = B.newBlock("AfterIf");
+  const ir::Expr *Enclosing = B.CompiledIf;
   if (If->isConstexpr()) {
     // A step inside an arm must be discarded along with it.
-    const ir::Expr *Condition = plain(If->getCond());
+    const ir::Expr *Condition = Texts.plain(If->getCond());
     auto Within = [&](StringRef Open) {
       const ir::Expr *Own = F->text({Open, ")"}, Condition);
       return Enclosing ? F->text({"", " && ", ""}, {Enclosing, Own}) : Own;
     };
     Then->CompiledIf = Within("bool(");
     Else->CompiledIf = Within("!bool(");
-    finish({.Is = ir::Terminator::Kind::Branch,
-            .Value = Condition,
-            .Targets = {Then, Else},
-            .IsConstant = true});
+    B.finish({.Is = ir::Terminator::Kind::Branch,
+              .Value = Condition,
+              .Targets = {Then, Else},
+              .IsConstant = true});
   } else {
     lowerFullCondition(If->getCond(), Then, Else);
   }
@@ -42,61 +39,59 @@ void Lowerer::lowerIf(const IfStmt *If) {
   bool Joins = false;
   for (auto [Block, Body] :
        {std::pair(Then, If->getThen()), std::pair(Else, If->getElse())}) {
-    Current = Block;
-    CompiledIf = Block->CompiledIf;
+    B.Current = Block;
+    B.CompiledIf = Block->CompiledIf;
     lowerBranchBody(Body);
-    Joins |= Current != nullptr;
-    finish(ir::Terminator::jump(Join));
+    Joins |= B.Current != nullptr;
+    B.jump(Join);
   }
-  CompiledIf = Enclosing;
-  Current = Joins ? Join : nullptr;
-  leaveScope(Outer);
+  B.CompiledIf = Enclosing;
+  B.Current = Joins ? Join : nullptr;
 }
 
 /// Variables that \p Test declares last until \p Advance is done.
-void Lowerer::lowerLoop(StringRef Keyword, function_ref<void()> Body,
-                        function_ref<void(ir::Block *, ir::Block *)> Test,
-                        function_ref<void()> Advance, bool TestsFirst) {
-  ir::Block *Head = newBlock(Keyword),
-            *Done = newBlock("After" + Keyword.str());
-  const Scope *Outer = Innermost;
-  continueIn(Head);
+void StmtLowerer::lowerLoop(StringRef Keyword, function_ref<void()> Body,
+                            function_ref<void(ir::Block *, ir::Block *)> Test,
+                            function_ref<void()> Advance, bool TestsFirst) {
+  ir::Block *Head = B.newBlock(Keyword),
+            *Done = B.newBlock("After" + Keyword.str());
+  const Scope *Outer = B.Innermost;
+  B.continueIn(Head);
   if (TestsFirst) {
-    ir::Block *Enter = newBlock("Body"), *Leave = newBlock("Leave");
+    ir::Block *Enter = B.newBlock("Body"), *Leave = B.newBlock("Leave");
     Test(Enter, Leave);
-    Current = Leave;
-    jumpTo({Done, Outer});
-    Current = Enter;
+    B.Current = Leave;
+    B.jumpTo({Done, Outer});
+    B.Current = Enter;
   }
-  ir::Block *Latch = newBlock("Next");
+  ir::Block *Latch = B.newBlock("Next");
   {
     llvm::SaveAndRestore Out(Break, {Done, Outer});
-    llvm::SaveAndRestore Again(Continue, {Latch, Innermost});
+    llvm::SaveAndRestore Again(Continue, {Latch, B.Innermost});
     Body();
-    leaveScope(Continue.InScope);
+    B.leaveScope(Continue.InScope);
   }
-  continueIn(Latch);
+  B.continueIn(Latch);
   Advance();
-  leaveScope(Outer);
+  B.leaveScope(Outer);
   if (TestsFirst)
-    finish(ir::Terminator::jump(Head));
+    B.jump(Head);
   else
     Test(Head, Done);
-  Current = Done;
+  B.Current = Done;
 }
 
-void Lowerer::lowerFor(const Stmt *Init, const DeclStmt *Declared,
-                       const Expr *Condition, const Expr *Increment,
-                       const Stmt *Body, StringRef Keyword) {
-  llvm::SaveAndRestore End(ScopeEnd, tokensOf(Body).Last);
-  const Scope *Outer = Innermost;
+void StmtLowerer::lowerFor(const Stmt *Init, const DeclStmt *Declared,
+                           const Expr *Condition, const Expr *Increment,
+                           const Stmt *Body, StringRef Keyword) {
+  LexicalScope Inside(B, tokensOf(Body).Last);
   lowerStmt(Init);
   auto Test = [&](ir::Block *True, ir::Block *False) {
     lowerStmt(Declared);
     if (Condition)
       lowerFullCondition(Condition, True, False);
     else
-      finish(ir::Terminator::jump(True));
+      B.jump(True);
   };
   lowerLoop(
       Keyword, [&] { lowerStmt(Body); }, Test,
@@ -104,11 +99,10 @@ void Lowerer::lowerFor(const Stmt *Init, const DeclStmt *Declared,
         if (Increment)
           lowerFull(Increment, {});
       });
-  leaveScope(Outer);
 }
 
-ir::Variable *Lowerer::lowerRange(const Expr *Init) {
-  OperandFacts Operand = Facts.operand(tokensOf(Init));
+ir::Variable *StmtLowerer::lowerRange(const Expr *Init) {
+  OperandFacts Operand = factsOf(Init);
   bool IsOwned = Operand.IsValue || Operand.IsTemporary;
   if (IsOwned && Operand.IsPlace)
     Refuse(Init->getBeginLoc(),
@@ -122,45 +116,43 @@ ir::Variable *Lowerer::lowerRange(const Expr *Init) {
   if (const auto *List = dyn_cast<InitListExpr>(asWritten(Init))) {
     // An array does the work of the initializer_list, whose elements are const.
     const Expr *First = List->getInit(0);
-    ObjectFacts Element = Facts.operand(tokensOf(First)).Object;
+    ObjectFacts Element = factsOf(First).Object;
     Element.Bytes =
         List->getNumInits() * std::max<unsigned>(Element.Bytes, sizeof(void *));
     Element.Alignment = std::max<unsigned>(Element.Alignment, sizeof(void *));
     Element.Escapes = true;
-    Range =
-        addIntermediate("range", Context.VoidPtrTy.withConst(),
-                        F->text({"", " const"}, valueTypeOf(First)), Element);
+    Range = Vars.addIntermediate(
+        "range", Context.VoidPtrTy.withConst(),
+        F->text({"", " const"}, Types.valueTypeOf(First)), Element);
     Range->Ty.Kind = ir::TypeKind::Array;
     Range->Ty.Suffix = F->text("[" + llvm::utostr(List->getNumInits()) + "]");
   } else if (IsOwned) {
-    Range = addIntermediate("range", typeAsWritten(Init), valueTypeOf(Init),
-                            Object);
+    Range = Vars.addIntermediate("range", typeAsWritten(Init),
+                                 Types.valueTypeOf(Init), Object);
   } else {
-    Range = addReference("range", Init);
+    Range = Vars.addReference("range", Init);
   }
   lowerFull(Init, {Range, IsOwned ? typeAsWritten(Init) : QualType()});
   return Range;
 }
 
-void Lowerer::lowerRangeFor(const CXXForRangeStmt *Loop) {
-  llvm::SaveAndRestore End(ScopeEnd, tokensOf(Loop).Last);
-  const Scope *Outer = Innermost;
+void StmtLowerer::lowerRangeFor(const CXXForRangeStmt *Loop) {
+  LexicalScope Inside(B, tokensOf(Loop).Last);
   lowerStmt(Loop->getInit());
 
   ir::Variable *Range = lowerRange(Loop->getRangeInit());
-  enterScope(Range);
+  B.enterScope(Range);
 
   auto Iterator = [&](StringRef Hint, Primitive Function,
                       const DeclStmt *Made) {
     const ir::Expr *Value = F->primitive(Function, F->use(Range));
     QualType Type = Made ? cast<VarDecl>(Made->getSingleDecl())->getType()
                          : Context.DependentTy;
-    ir::Variable *Var = addIntermediate(
-        Hint, Type, typeOf(F->primitive(Function, standIn(Range))),
+    ir::Variable *Var = Vars.addIntermediate(
+        Hint, Type, Types.typeOf(F->primitive(Function, Types.standIn(Range))),
         Facts.iterator(Loop));
-    add(ir::Instruction::define(Var, Value));
-    enterScope(Var);
-    return Var;
+    B.define(Var, Value);
+    return B.enterScope(Var);
   };
   ir::Variable *At =
       Iterator("at", Primitive::RangeBegin, Loop->getBeginStmt());
@@ -171,35 +163,27 @@ void Lowerer::lowerRangeFor(const CXXForRangeStmt *Loop) {
   };
 
   auto Test = [&](ir::Block *True, ir::Block *False) {
-    finish({ir::Terminator::Kind::Branch,
-            Effectful({"", " != ", ""}, {F->use(At), F->use(Last)}),
-            {True, False}});
+    B.branch(Effectful({"", " != ", ""}, {F->use(At), F->use(Last)}), True,
+             False);
   };
   const VarDecl *Element = Loop->getLoopVariable();
   auto Body = [&] {
     const ir::Expr *Value = Effectful({"*", ""}, F->use(At));
-    const ir::Expr *Like = F->text({"*", ""}, standIn(At));
+    const ir::Expr *Like = F->text({"*", ""}, Types.standIn(At));
     if (const auto *Whole = dyn_cast<DecompositionDecl>(Element)) {
-      lowerBindings(
-          Whole,
-          [&](Destination To) { deliver(To.Var, Value, /*IsList=*/false); },
-          Like);
+      Vars.declareBindings(
+          Whole, [&](Destination To) { Vars.deliver(To.Var, Value); }, Like);
     } else {
-      Declarator Parts = splitDeclaration(Element, Element);
-      Parts.Style = ir::InitStyle::Copy;
-      add(ir::Instruction::define(declare(Element, Parts, Like), Value));
+      B.define(Vars.declareAlone(Element, Like), Value);
     }
     lowerStmt(Loop->getBody());
   };
-  lowerLoop("For", Body, Test, [&] {
-    add({ir::Instruction::Kind::Evaluate, Effectful({"++", ""}, F->use(At))});
-  });
-  leaveScope(Outer);
+  lowerLoop("For", Body, Test,
+            [&] { B.evaluate(Effectful({"++", ""}, F->use(At))); });
 }
 
-void Lowerer::lowerSwitch(const SwitchStmt *Choice) {
-  llvm::SaveAndRestore End(ScopeEnd, tokensOf(Choice).Last);
-  const Scope *Outer = Innermost;
+void StmtLowerer::lowerSwitch(const SwitchStmt *Choice) {
+  LexicalScope Inside(B, tokensOf(Choice).Last);
   lowerStmt(Choice->getInit());
   lowerStmt(Choice->getConditionVariableDeclStmt());
   ir::Terminator Dispatch = {ir::Terminator::Kind::Switch,
@@ -208,35 +192,34 @@ void Lowerer::lowerSwitch(const SwitchStmt *Choice) {
        Case = Case->getNextSwitchCase())
     EntryPoints.insert(Source.indexOf(Case->getKeywordLoc()));
 
-  ir::Block *From = std::exchange(Current, nullptr),
-            *Done = newBlock("AfterSwitch");
+  ir::Block *From = std::exchange(B.Current, nullptr),
+            *Done = B.newBlock("AfterSwitch");
   {
     llvm::SaveAndRestore Cases(Switch, &Dispatch);
-    llvm::SaveAndRestore Out(Break, {Done, Innermost});
+    llvm::SaveAndRestore Out(Break, {Done, B.Innermost});
     lowerBranchBody(Choice->getBody());
   }
-  finish(ir::Terminator::jump(Done));
+  B.jump(Done);
   if (llvm::none_of(Dispatch.Cases, [](StringRef Labels) {
         return Labels.starts_with("default:") || Labels.contains("\ndefault:");
       })) {
     Dispatch.Cases.emplace_back("default:");
     Dispatch.Targets.push_back(Done);
   }
-  Current = From;
-  finish(std::move(Dispatch));
-  Current = Done;
-  leaveScope(Outer);
+  B.Current = From;
+  B.finish(std::move(Dispatch));
+  B.Current = Done;
 }
 
-void Lowerer::lowerCase(const SwitchCase *Case) {
+void StmtLowerer::lowerCase(const SwitchCase *Case) {
   std::vector<std::string> Spelled;
   const Stmt *Body = Case;
   for (; (Case = dyn_cast<SwitchCase>(Body)); Body = Case->getSubStmt()) {
-    const ir::Expr *Label =
-        text(Source.rangeOf({Case->getKeywordLoc(), Case->getColonLoc()}));
+    const ir::Expr *Label = Texts.text(
+        Source.rangeOf({Case->getKeywordLoc(), Case->getColonLoc()}));
     if (llvm::any_of(Label->Accesses,
                      [](const ir::Access &A) {
-                       return A.Where.Var->Kind != ir::Variable::Role::Outer;
+                       return A.Where.Var->Kind != Role::Outer;
                      }) ||
         !Label->Operands.empty())
       Refuse(Case->getKeywordLoc(), "this label names a local variable",
@@ -244,9 +227,9 @@ void Lowerer::lowerCase(const SwitchCase *Case) {
     Spelled.push_back(isa<DefaultStmt>(Case) ? "default:"
                                              : Label->Parts.front());
   }
-  continueIn(newBlock("Case"));
+  B.continueIn(B.newBlock("Case"));
   Switch->Cases.push_back(llvm::join(Spelled, "\n"));
-  Switch->Targets.push_back(Current);
+  Switch->Targets.push_back(B.Current);
   lowerStmt(Body);
 }
 

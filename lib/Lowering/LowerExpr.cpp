@@ -1,47 +1,44 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Splits expressions at their recursive calls. Each method adds the
-/// statements that must run first, and gives back what is left to evaluate
-/// straight away.
+/// Lowers full expressions, their temporaries, and the operators that choose.
 
-#include "Lowerer.h"
-#include "clang/AST/ASTContext.h"
+#include "ExprLowerer.h"
 
 using namespace clang;
 
 namespace unrecurse {
 
-Lowerer::FullExpression::FullExpression(Lowerer &L, const Expr *E) : L(L) {
-  TokenRange Tokens = L.tokensOf(E);
-  if (!L.Facts.hasCall(Tokens))
+ExprLowerer::ExprLowerer(const Lowerer &L, const Expr *E) : Lowerer(L) {
+  TokenRange Tokens = tokensOf(E);
+  if (!Facts.hasCall(Tokens))
     return;
   for (TokenRange Temporary :
-       L.Facts.findOperands(Tokens, std::mem_fn(&OperandFacts::isLongLived)))
-    L.Pending[Temporary] = {};
+       Facts.findOperands(Tokens, std::mem_fn(&OperandFacts::isLongLived)))
+    Pending[Temporary] = {};
   // As in `max({f(a), f(b)})`, where the list is gone before any other call.
   for (TokenRange List :
-       L.Facts.findOperands(Tokens, std::mem_fn(&OperandFacts::IsConsumedList)))
-    if (!L.Facts.operand(List).Object.NeedsDestructor)
-      L.Pending.erase(List);
+       Facts.findOperands(Tokens, std::mem_fn(&OperandFacts::IsConsumedList)))
+    if (!Facts.operand(List).Object.NeedsDestructor)
+      Pending.erase(List);
 
-  const auto &Calls = L.Facts.calls();
+  const auto &Calls = Facts.calls();
   for (auto It = Calls.lower_bound({Tokens.First, 0});
        It != Calls.end() && It->first.First <= Tokens.Last; ++It)
     for (auto [Index, Argument] : llvm::enumerate(It->second.Arguments))
       if (Argument && !It->second.IsLambda &&
-          !L.Facts.isInLambda(It->first, Tokens))
-        L.planArgument(It->second, Index, *Argument);
+          !Facts.isInLambda(It->first, Tokens))
+        planArgument(It->second, Index, *Argument);
 
-  L.checkEarlyObjects(Tokens);
+  checkEarlyObjects(Tokens);
   // An inner lambda may be called in it, and write what it captured.
-  SmallVector<TokenRange> Run(L.Facts.lambdaBodies());
+  SmallVector<TokenRange> Run(Facts.lambdaBodies());
   Run.push_back(Tokens);
   for (auto [First, Last] : Run)
     for (unsigned Token = First; Token <= Last; ++Token)
-      if (auto It = L.Names.ByToken.find(Token);
-          It != L.Names.ByToken.end() && It->second.MayWrite)
-        L.WrittenHere.insert(L.Variables.lookup(It->second.Decl));
+      if (auto It = Names.ByToken.find(Token);
+          It != Names.ByToken.end() && It->second.MayWrite)
+        WrittenHere.insert(B.Variables.lookup(It->second.Decl));
 }
 
 /// The right side of \p E, if that is a built-in comma.
@@ -52,8 +49,8 @@ static const Expr *afterComma(const Expr *E) {
 }
 
 /// Notes that an argument is built as, or for, its parameter.
-void Lowerer::planArgument(const CallSite &Site, unsigned Index,
-                           TokenRange Tokens) {
+void ExprLowerer::planArgument(const CallSite &Site, unsigned Index,
+                               TokenRange Tokens) {
   bool IsObject = isBuiltByCaller(Site, Index);
   // The temporary is then only what the argument is made from.
   bool IsSource =
@@ -77,7 +74,7 @@ void Lowerer::planArgument(const CallSite &Site, unsigned Index,
 
 /// An object that stays in the text is destroyed at the end of its statement,
 /// which is too soon if more of the full expression comes after that.
-bool Lowerer::isEarly(TokenRange Object, TokenRange Full) const {
+bool ExprLowerer::isEarly(TokenRange Object, TokenRange Full) const {
   auto Follows = [&](const auto &Entry) {
     return Full.contains(Entry.first) && !Object.contains(Entry.first) &&
            Entry.first.Last >= Object.Last;
@@ -89,7 +86,7 @@ bool Lowerer::isEarly(TokenRange Object, TokenRange Full) const {
          llvm::any_of(Pending, Follows);
 }
 
-void Lowerer::checkEarlyObjects(TokenRange Tokens) {
+void ExprLowerer::checkEarlyObjects(TokenRange Tokens) {
   for (TokenRange Object : Facts.findOperands(
            Tokens, std::mem_fn(&OperandFacts::IsDestroyedByCaller)))
     if (isEarly(Object, Tokens))
@@ -105,69 +102,64 @@ void Lowerer::checkEarlyObjects(TokenRange Tokens) {
     if (const auto *Made =
             dyn_cast<CXXUnresolvedConstructExpr>(asWritten(It->second));
         Made && !Pending.contains(It->first) && isEarly(It->first, Tokens))
-      F->Assumptions.push_back(F->primitive(Primitive::HasNoDestructor,
-                                            print(Made->getTypeAsWritten())));
+      F->Assumptions.push_back(F->primitive(
+          Primitive::HasNoDestructor, Types.print(Made->getTypeAsWritten())));
 }
 
-Lowerer::FullExpression::~FullExpression() {
-  for (ir::Variable *Temporary : llvm::reverse(L.Temporaries))
-    L.endVariable(Temporary);
-  if (!L.Pending.empty())
-    L.Refuse(L.Source[L.Pending.begin()->first.First].getLocation(),
-             "this temporary cannot be kept across a recursive call",
-             "give it a variable of its own");
-  L.Temporaries.clear();
-  L.Pending.clear();
-  L.WrittenHere.clear();
-  L.LongOperand = {};
+void ExprLowerer::endTemporaries() {
+  for (ir::Variable *Temporary : llvm::reverse(Temporaries))
+    B.endVariable(Temporary);
+  if (!Pending.empty())
+    Refuse(Source[Pending.begin()->first.First].getLocation(),
+           "this temporary cannot be kept across a recursive call",
+           "give it a variable of its own");
+  Temporaries.clear();
+  Pending.clear();
+  WrittenHere.clear();
+  Types.LongOperand = {};
 }
 
 void Lowerer::lowerFull(const Expr *E, Destination To) {
-  FullExpression Full(*this, E);
-  lowerInto(E, To);
+  ExprLowerer(*this, E).lowerInto(E, To);
 }
 
 void Lowerer::lowerFullCondition(const Expr *E, ir::Block *True,
                                  ir::Block *False) {
-  llvm::SaveAndRestore At(Here, E->getBeginLoc());
-  const ir::Expr *Value;
-  {
-    FullExpression Full(*this, E);
-    if (Pending.empty() && !mayNeedEnds(E))
-      return lowerCondition(E, True, False);
-    // Its temporaries end before either branch is taken.
-    ir::Variable *Holds =
-        addIntermediate("holds", Context.BoolTy, F->text("bool"), {.Bytes = 1});
-    add(ir::Instruction::define(
-        Holds, F->text({"static_cast<bool>(", ")"}, lowerValue(E))));
-    Value = F->use(Holds);
-  }
-  finish({ir::Terminator::Kind::Branch, Value, {True, False}});
+  llvm::SaveAndRestore At(B.Here, E->getBeginLoc());
+  ExprLowerer(*this, E).lowerTest(E, True, False);
 }
 
 const ir::Expr *Lowerer::lowerFullValue(const Expr *E) {
-  FullExpression Full(*this, E);
+  return ExprLowerer(*this, E).lowerLastingValue(E);
+}
+
+void ExprLowerer::lowerTest(const Expr *E, ir::Block *True, ir::Block *False) {
+  // Splitting it may make variables of dependent type.
+  bool MayNeedEnds = E->isInstantiationDependent() &&
+                     Facts.hasCall(tokensOf(E)) && F->Result &&
+                     F->Result->Ty.Kind == ir::TypeKind::Dependent;
+  if (Pending.empty() && !MayNeedEnds)
+    return lowerCondition(E, True, False);
+  // Its temporaries end before either branch is taken.
+  ir::Variable *Holds = Vars.addIntermediate("holds", Context.BoolTy,
+                                             F->text("bool"), {.Bytes = 1});
+  B.define(Holds, F->text({"static_cast<bool>(", ")"}, lowerValue(E)));
+  endTemporaries();
+  B.branch(F->use(Holds), True, False);
+}
+
+const ir::Expr *ExprLowerer::lowerLastingValue(const Expr *E) {
   const ir::Expr *Value = lowerValue(E);
   if (Temporaries.empty())
     return Value;
-  ir::Variable *Var =
-      addIntermediate("value", asWritten(E)->getType().getUnqualifiedType(),
-                      valueTypeOf(E), Facts.operand(tokensOf(E)).Object);
-  add(ir::Instruction::define(Var, asArgument(Value)));
+  ir::Variable *Var = Vars.addIntermediate(
+      "value", asWritten(E)->getType().getUnqualifiedType(),
+      Types.valueTypeOf(E), factsOf(E).Object);
+  B.define(Var, Texts.asArgument(Value));
   return F->use(Var);
 }
 
-/// Whether splitting \p E may make variables of dependent type.
-bool Lowerer::mayNeedEnds(const Expr *E) const {
-  return E->isInstantiationDependent() && Facts.hasCall(tokensOf(E)) &&
-         F->Result && F->Result->Ty.Kind == ir::TypeKind::Dependent;
-}
-
-bool Lowerer::isPendingTemporary(const Expr *E) const {
-  return Pending.contains(tokensOf(E));
-}
-
-bool Lowerer::needsSplit(const Expr *E) const {
+bool ExprLowerer::needsSplit(const Expr *E) const {
   std::optional<TokenRange> Tokens = Source.tokensOf(E);
   if (!Tokens)
     return false;
@@ -189,7 +181,7 @@ static const BinaryOperator *asSequence(const Expr *E,
 }
 
 /// Whether the call \p E initialises an object of \p Type with no conversion.
-bool Lowerer::isResultType(QualType Type, const Expr *E) const {
+bool ExprLowerer::isResultType(QualType Type, const Expr *E) const {
   if (Type.isNull())
     return false;
   const CallSite *Site = asCall(E);
@@ -199,8 +191,7 @@ bool Lowerer::isResultType(QualType Type, const Expr *E) const {
        !Site->Result.IsNonTrivial))
     return false;
   return Context.hasSameUnqualifiedType(Type, Returned) ||
-         (Type->isUndeducedAutoType() &&
-          !Facts.operand(tokensOf(E)).IsConverted);
+         (Type->isUndeducedAutoType() && !factsOf(E).IsConverted);
 }
 
 /// Whether \p E has the form `T(x)`.
@@ -222,13 +213,12 @@ static bool startsWithCast(const Stmt *S) {
          });
 }
 
-void Lowerer::lowerInto(const Expr *E, Destination To) {
+void ExprLowerer::lowerInto(const Expr *E, Destination To) {
   if (needsSplit(E) && !isPendingTemporary(E) && lowerChoiceInto(E, To))
     return;
   bool IsSplit = needsSplit(E);
-  if (auto Call = Facts.calls().find(tokensOf(E));
-      Call != Facts.calls().end() && !isPendingTemporary(E) &&
-      buildsResultInPlace(Call->second)) {
+  if (const CallSite *Site = callAt(E);
+      Site && !isPendingTemporary(E) && buildsResultInPlace(*Site)) {
     if (!To.Var)
       return void(lowerCallToTemporary(E, /*IsUsed=*/false));
     if (isResultType(To.Type, E))
@@ -236,23 +226,32 @@ void Lowerer::lowerInto(const Expr *E, Destination To) {
   }
   const ir::Expr *Value = lowerValue(E);
   if (To.Var && ir::asVariable(Value) != To.Var) {
-    deliver(To.Var, asInitializer(Value, E, To.Var),
-            Source[tokensOf(E).First].is(tok::l_brace));
+    Vars.deliver(To.Var, Vars.asInitializer(Value, E, To.Var), isList(E));
   } else if (!To.Var && Value != NoValue &&
              !(IsSplit && ir::asVariable(Value))) {
     // Dropping the value of what was an operand or a call draws no warning.
     bool LooksUnused = (IsSplit || InChoice) && !Value->HasSideEffects;
-    add({ir::Instruction::Kind::Evaluate, LooksUnused || startsWithCast(E)
-                                              ? F->text({"(void)(", ")"}, Value)
-                                              : Value});
+    B.evaluate(LooksUnused || startsWithCast(E)
+                   ? F->text({"(void)(", ")"}, Value)
+                   : Value);
   }
+}
+
+void ExprLowerer::discard(const Expr *E) {
+  llvm::SaveAndRestore Discarding(InChoice, true);
+  lowerInto(E, {});
+}
+
+void ExprLowerer::lowerAsParameter(const Expr *E, Destination To) {
+  Pending.erase(tokensOf(E));
+  lowerInto(E, To);
 }
 
 /// Lowers \p E, if it chooses between operands, so that each goes straight to
 /// \p To. This is what leaves calls in tail position.
-bool Lowerer::lowerChoiceInto(const Expr *E, Destination To) {
+bool ExprLowerer::lowerChoiceInto(const Expr *E, Destination To) {
   const Expr *Written = asWritten(E);
-  OperandFacts Use = Facts.operand(tokensOf(E));
+  OperandFacts Use = factsOf(E);
   const auto *Cast = dyn_cast<ExplicitCastExpr>(Written);
   const BinaryOperator *Sequence = asSequence(Written, Use);
   const auto *Conditional = dyn_cast<ConditionalOperator>(Written);
@@ -261,14 +260,13 @@ bool Lowerer::lowerChoiceInto(const Expr *E, Destination To) {
     return true;
   }
   if (Cast && Cast->getType()->isVoidType()) {
-    llvm::SaveAndRestore Discarding(InChoice, true);
-    lowerInto(Cast->getSubExpr(), {});
+    discard(Cast->getSubExpr());
     return true;
   }
   // `T(value)` builds nothing if the value is a T already.
   if (Cast && To.Var && !To.Type.isNull() && Cast->getCastKind() == CK_NoOp &&
       Cast->getSubExpr()->isPRValue() && Cast->getType()->isRecordType() &&
-      !Source[tokensOf(Cast->getSubExpr()).First].is(tok::l_brace) &&
+      !isList(Cast->getSubExpr()) &&
       Context.hasSameUnqualifiedType(Cast->getType(), To.Type)) {
     lowerInto(Cast->getSubExpr(), To);
     return true;
@@ -286,61 +284,52 @@ bool Lowerer::lowerChoiceInto(const Expr *E, Destination To) {
   QualType Type = Sequence ? Context.BoolTy : Written->getType();
   bool IsSameType =
       !To.Var || To.Type.isNull() ? !To.Var
-      : Type->isDependentType() && (To.Var == F->Result || To.Var == Out)
-          ? Use.HasResultType && !Input.Layout.isSharedWithOtherFiles()
+      : Type->isDependentType() && (To.Var == F->Result || To.Var == Sig.Out)
+          ? Use.HasResultType && !Layout.isSharedWithOtherFiles()
           : Context.hasSameUnqualifiedType(Type, To.Type.getNonReferenceType());
   if (!IsSameType)
     return false;
 
   llvm::SaveAndRestore Discarding(InChoice, true);
-  ir::Block *True = newBlock("Then"), *False = newBlock("Else"),
-            *Join = newBlock("Chosen");
+  ir::Block *True = B.newBlock("Then"), *False = B.newBlock("Else"),
+            *Join = B.newBlock("Chosen");
   lowerCondition(Sequence ? Sequence->getLHS() : Conditional->getCond(), True,
                  False);
   for (ir::Block *Arm : {True, False}) {
-    Current = Arm;
-    if (Conditional)
-      lowerArm(Arm == True ? Conditional->getTrueExpr()
-                           : Conditional->getFalseExpr(),
-               To);
-    else if ((Arm == True) == (Sequence->getOpcode() == BO_LAnd))
+    B.Current = Arm;
+    if (Conditional) {
+      const Expr *Value = Arm == True ? Conditional->getTrueExpr()
+                                      : Conditional->getFalseExpr();
+      lowerInto(Value, isa<CXXThrowExpr>(asWritten(Value)->IgnoreParens())
+                           ? Destination()
+                           : To);
+    } else if ((Arm == True) == (Sequence->getOpcode() == BO_LAnd)) {
       lowerTruth(Sequence->getRHS(), To);
-    else if (To.Var)
-      add(ir::Instruction::define(To.Var,
-                                  F->text(Arm == True ? "true" : "false")));
-    finish(ir::Terminator::jump(Join));
+    } else if (To.Var) {
+      B.define(To.Var, F->text(Arm == True ? "true" : "false"));
+    }
+    B.jump(Join);
   }
-  Current = Join;
+  B.Current = Join;
   return true;
 }
 
-void Lowerer::lowerArm(const Expr *E, Destination To) {
-  lowerInto(E, isa<CXXThrowExpr>(asWritten(E)->IgnoreParens()) ? Destination()
-                                                               : To);
-}
-
-void Lowerer::lowerTruth(const Expr *E, Destination To) {
+void ExprLowerer::lowerTruth(const Expr *E, Destination To) {
   QualType Type = typeAsWritten(E);
   if (Type->isBooleanType() || (!To.Var && Type->isScalarType()))
     return lowerInto(E, To);
   const ir::Expr *Value = F->text({"static_cast<bool>(", ")"}, lowerValue(E));
   if (To.Var)
-    add(ir::Instruction::define(To.Var, Value));
+    B.define(To.Var, Value);
   else
-    add({ir::Instruction::Kind::Evaluate, F->text({"(void)", ""}, Value)});
+    B.evaluate(F->text({"(void)", ""}, Value));
 }
 
-static bool isAssignment(const Expr *E) {
-  if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(E))
-    return Call->isAssignmentOp();
-  const auto *Binary = dyn_cast<BinaryOperator>(E);
-  return Binary && Binary->isAssignmentOp();
-}
-
-void Lowerer::lowerCondition(const Expr *E, ir::Block *True, ir::Block *False) {
+void ExprLowerer::lowerCondition(const Expr *E, ir::Block *True,
+                                 ir::Block *False) {
   if (needsSplit(E) && !isPendingTemporary(E)) {
     const Expr *Written = asWritten(E);
-    OperandFacts Use = Facts.operand(tokensOf(E));
+    OperandFacts Use = factsOf(E);
     // Compilers warn of an assignment that is a condition without them.
     if (const auto *Parentheses = dyn_cast<ParenExpr>(Written);
         Parentheses && !isAssignment(asWritten(Parentheses->getSubExpr())))
@@ -350,11 +339,11 @@ void Lowerer::lowerCondition(const Expr *E, ir::Block *True, ir::Block *False) {
       return lowerCondition(Not->getSubExpr(), False, True);
     if (const BinaryOperator *Sequence = asSequence(Written, Use);
         Sequence && Sequence->isLogicalOp()) {
-      ir::Block *Right = newBlock("Test");
+      ir::Block *Right = B.newBlock("Test");
       bool IsAnd = Sequence->getOpcode() == BO_LAnd;
       lowerCondition(Sequence->getLHS(), IsAnd ? Right : True,
                      IsAnd ? False : Right);
-      Current = Right;
+      B.Current = Right;
       return lowerCondition(Sequence->getRHS(), True, False);
     }
   }
@@ -364,26 +353,24 @@ void Lowerer::lowerCondition(const Expr *E, ir::Block *True, ir::Block *False) {
                           ? StringRef(Value->Parts.front())
                           : "";
   if (Literal == "true" || Literal == "1")
-    return finish(ir::Terminator::jump(True));
+    return B.jump(True);
   // Only `do {} while (0)`: variables that dead code uses would become unused.
   if ((Literal == "false" || Literal == "0") && True->Hint == "Do")
-    return finish(ir::Terminator::jump(False));
-  finish({ir::Terminator::Kind::Branch, Value, {True, False}});
+    return B.jump(False);
+  B.branch(Value, True, False);
 }
 
-const ir::Expr *Lowerer::lowerValue(const Expr *E) {
+const ir::Expr *ExprLowerer::lowerValue(const Expr *E) {
   if (!needsSplit(E))
-    return plain(E);
+    return Texts.plain(E);
   if (isPendingTemporary(E))
     return materialize(E);
   const Expr *Written = asWritten(E);
-  if (auto Call = Facts.calls().find(tokensOf(E)); Call != Facts.calls().end())
-    return buildsResultInPlace(Call->second)
-               ? lowerCallToTemporary(E, /*IsUsed=*/true)
-               : lowerCall(Written, Call->second);
+  if (const CallSite *Site = callAt(E))
+    return buildsResultInPlace(*Site) ? lowerCallToTemporary(E, /*IsUsed=*/true)
+                                      : lowerCall(E);
 
-  const BinaryOperator *Sequence =
-      asSequence(Written, Facts.operand(tokensOf(E)));
+  const BinaryOperator *Sequence = asSequence(Written, factsOf(E));
   if (Sequence && Sequence->isCommaOp()) {
     llvm::SaveAndRestore Discarding(InChoice, true);
     lowerInto(Sequence->getLHS(), {});
@@ -398,16 +385,16 @@ const ir::Expr *Lowerer::lowerValue(const Expr *E) {
   return lowerOperands(Written);
 }
 
-TokenRange Lowerer::withParentheses(TokenRange Tokens) const {
+TokenRange ExprLowerer::withParentheses(TokenRange Tokens) const {
   auto It = Names.Expressions.find({Tokens.First - 1, Tokens.Last + 1});
   return It != Names.Expressions.end() && isa<ParenExpr>(asWritten(It->second))
              ? withParentheses(It->first)
              : Tokens;
 }
 
-const ir::Expr *Lowerer::lowerChoice(const Expr *E) {
+const ir::Expr *ExprLowerer::lowerChoice(const Expr *E) {
   const Expr *Written = asWritten(E);
-  OperandFacts Use = Facts.operand(tokensOf(E));
+  OperandFacts Use = factsOf(E);
   QualType Type =
       isa<BinaryOperator>(Written) ? Context.BoolTy : Written->getType();
   if (Type->isVoidType()) {
@@ -431,7 +418,7 @@ const ir::Expr *Lowerer::lowerChoice(const Expr *E) {
              "write it as an if statement");
   }
   if (Use.IsConverted && Type->isScalarType())
-    Use.Object = describeType(Type);
+    Use.Object = Vars.describeType(Type);
   if (!IsPlace && Use.Object.IsNonTrivial &&
       (!Use.Object.MovesUnnoticed || Use.IsConverted))
     Refuse(E->getExprLoc(),
@@ -441,11 +428,12 @@ const ir::Expr *Lowerer::lowerChoice(const Expr *E) {
   if (!Use.Object.IsNonTrivial)
     Use.Object.Escapes = false;
   ir::Variable *Var =
-      IsPlace ? addReference("chosen", E)
-              : addIntermediate("chosen", Type.getUnqualifiedType(),
-                                Type == Context.BoolTy ? F->text("bool")
-                                                       : valueTypeOf(E),
-                                Use.Object);
+      IsPlace
+          ? Vars.addReference("chosen", E)
+          : Vars.addIntermediate("chosen", Type.getUnqualifiedType(),
+                                 Type == Context.BoolTy ? F->text("bool")
+                                                        : Types.valueTypeOf(E),
+                                 Use.Object);
   Temporaries.push_back(Var);
   lowerChoiceInto(E, {Var, Type});
   return F->use(Var,
@@ -468,15 +456,16 @@ static bool seesValueCategory(const Expr *Parent) {
          });
 }
 
-const ir::Expr *Lowerer::asOperandOf(const Expr *Parent,
-                                     const ir::Expr *Operand) {
+const ir::Expr *ExprLowerer::asOperandOf(const Expr *Parent,
+                                         const ir::Expr *Operand) {
   if (Operand->Is != ir::Expr::Kind::Variable || !Operand->Var->Name.empty() ||
-      Operand->Var == Self || Operand->AsRvalue || !seesValueCategory(Parent))
+      Operand->Var == Sig.Self || Operand->AsRvalue ||
+      !seesValueCategory(Parent))
     return Operand;
   return F->use(Operand->Var, /*AsRvalue=*/true);
 }
 
-const ir::Expr *Lowerer::lowerOperands(const Expr *E) {
+const ir::Expr *ExprLowerer::lowerOperands(const Expr *E) {
   std::optional<SmallVector<const Expr *>> Operands = operandsInOrder(E);
   while (Operands && !Operands->empty() && !needsSplit(Operands->back()))
     Operands->pop_back();
@@ -495,7 +484,7 @@ const ir::Expr *Lowerer::lowerOperands(const Expr *E) {
         Operand == Operands->back() ? lowerValue(Operand) : keep(Operand, E);
     Children[Operand] = isa<ParenExpr>(E) ? Lowered : asOperandOf(E, Lowered);
   }
-  const ir::Expr *Value = build(E, Children);
+  const ir::Expr *Value = Texts.build(E, Children);
   if (!isFunctionalCast(E))
     return Value;
   // With a name in place of the call, `T(x)` could declare that name.

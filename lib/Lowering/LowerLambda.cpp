@@ -4,22 +4,13 @@
 /// Lowers a local lambda through which its function recurses. Its body takes
 /// the place of each call, and no closure is made.
 
-#include "Lowerer.h"
-#include "clang/AST/ASTContext.h"
+#include "ExprLowerer.h"
 
 using namespace clang;
 
 namespace unrecurse {
 
 static constexpr StringRef MakeItAFunction = "make the lambda a named function";
-
-const LambdaExpr *Lowerer::asInnerLambda(const Expr *E) const {
-  const auto *Lambda =
-      E ? dyn_cast<LambdaExpr>(asWritten(asWritten(E)->IgnoreParens()))
-        : nullptr;
-  return Lambda && Layout.isInnerLambda(Lambda->getCallOperator()) ? Lambda
-                                                                   : nullptr;
-}
 
 /// Whether \p Lambda has a copy of \p Var, if it uses it at all. A template's
 /// pattern does not list its implicit captures.
@@ -30,126 +21,205 @@ static bool capturesByCopy(const LambdaExpr *Lambda, const ValueDecl *Var) {
   return Lambda->getCaptureDefault() == LCD_ByCopy;
 }
 
-ir::Variable *Lowerer::captureCopy(const LambdaExpr *Lambda,
-                                   const ValueDecl *Captured) {
-  ir::Variable *Original = Variables.lookup(Captured);
-  const auto *Var = dyn_cast<VarDecl>(Captured);
-  QualType Type =
-      Var ? Facts.instanceOf(Var)->getType().getNonReferenceType() : QualType();
-  if (!Var || Type->isArrayType() || Original->MadeBy ||
-      !Type.isTriviallyCopyableType(Context) ||
-      Facts.variable(Var).IsNonTrivial ||
-      (Var->getType()->isDependentType() &&
-       Var->getType()->isReferenceType())) {
-    Refuse(Lambda->getBeginLoc(),
-           "this lambda recurses, and has a copy of '" + Captured->getName() +
-               "', which is not a plain value",
-           "capture it by reference");
-    return Original;
-  }
-
-  // Nothing has followed the addresses taken through a reference.
-  ObjectFacts Object = Facts.variable(Var);
-  if (Object.RefersElsewhere) {
-    Object = describeType(Type);
-    Object.Escapes = true;
-  }
-  const ir::Expr *Spelling =
-      F->text({"", Lambda->isMutable() ? "" : " const"},
-              F->primitive(Primitive::Referent, F->typeOf(Original)));
-  ir::Variable *Copy = addIntermediate(
-      "", Var->getType().getNonReferenceType().withConst(), Spelling, Object);
-  Copy->Kind = ir::Variable::Role::Local;
-  Copy->Name = Original->Name;
-  Copy->NeedsHoisting = true;
-  Copy->Escapes |= Original->Escapes;
-  noteObstacles(*Copy, Var, {});
-  add(ir::Instruction::define(Copy, F->use(Original)));
-  enterScope(Copy);
-  return Copy;
+static bool hasOwnIdentity(const Stmt *S) {
+  const auto *Declaration = dyn_cast<DeclStmt>(S);
+  return isa<LabelStmt>(S) ||
+         (Declaration && llvm::any_of(Declaration->decls(), [](const Decl *D) {
+            return isa<TagDecl>(D) ||
+                   (isa<VarDecl>(D) && !cast<VarDecl>(D)->hasLocalStorage());
+          }));
 }
 
-/// For `[name = value]` and `[&name = object]`.
-ir::Variable *Lowerer::captureNew(const LambdaExpr *Lambda,
-                                  const VarDecl *Var) {
-  const Expr *Init = Var->getInit();
-  ObjectFacts Object = Facts.variable(Var);
-  QualType Type = Facts.instanceOf(Var)->getType();
-  if (Var->getInitStyle() != VarDecl::CInit || Object.IsNonTrivial ||
-      Object.OwnsTemporary || Object.ExtendsOtherTemporary ||
-      needsSplit(Init) ||
-      !Facts
-           .findOperands(tokensOf(Init),
-                         std::mem_fn(&OperandFacts::isLongLived))
-           .empty() ||
-      (Var->getType()->isDependentType() && Layout.isSharedWithOtherFiles())) {
-    Refuse(Var->getLocation(),
-           "this lambda recurses, and captures more than a plain value",
-           "declare a variable before the lambda, and capture that");
-    return nullptr;
-  }
-  ir::Variable *Made =
-      Type->isReferenceType()
-          ? addReference("", Init)
-          : addIntermediate("", Var->getType().withConst(),
-                            F->text({"", Lambda->isMutable() ? "" : " const"},
-                                    autoTypeOf(unevaluated(Init))),
-                            Object);
-  Made->Kind = ir::Variable::Role::Local;
-  Made->Name = Var->getName();
-  Made->NeedsHoisting = true;
-  noteObstacles(*Made, Var, {});
-  add(ir::Instruction::define(Made, plain(Init)));
-  return Made;
-}
+namespace {
 
-/// Does what making the closure would.
-void Lowerer::captureVariables(const LambdaExpr *Lambda) {
-  bool HasCopies = Lambda->getCaptureDefault() == LCD_ByCopy;
-  for (const LambdaCapture &Capture : Lambda->explicit_captures()) {
-    HasCopies |= Capture.getCaptureKind() == LCK_ByCopy;
-    if (Capture.isPackExpansion() || Capture.getCaptureKind() == LCK_StarThis ||
-        (Capture.capturesVariable() &&
-         Capture.getCapturedVar()->isParameterPack()))
-      Refuse(Capture.getLocation(),
-             "this lambda recurses, and captures a pack or a copy of '*this'",
-             "declare a variable before the lambda, and capture that");
-  }
-  TokenRange Body = tokensOf(Lambda->getBody());
-  CharRange Chars = {Source.invocationOf(Body.First).Begin,
-                     Source.invocationOf(Body.Last).End};
-  if (HasCopies &&
-      llvm::any_of(Source.layout().unparsedWordsIn(Chars),
-                   [&](auto &Word) { return lookUp(Word.Text) != nullptr; }))
-    Refuse(Lambda->getBeginLoc(),
-           "this lambda recurses, and another configuration may change what "
-           "it copies",
-           "capture by reference");
-
-  Closure Made = {Chars, Variables};
-  for (unsigned Token = Body.First; Token != Body.Last; ++Token) {
-    const ValueDecl *Var = Names.ByToken.lookup(Token).Decl;
-    if (!Var || !capturesByCopy(Lambda, Var) ||
-        Lambda->getCallOperator()->Encloses(Var->getDeclContext()))
-      continue;
-    if (isa<VarDecl>(Var) && asInnerLambda(cast<VarDecl>(Var)->getInit()))
+struct LambdaInliner : Lowerer {
+  ir::Variable *captureCopy(const LambdaExpr *Lambda,
+                            const ValueDecl *Captured) {
+    ir::Variable *Original = B.Variables.lookup(Captured);
+    const auto *Var = dyn_cast<VarDecl>(Captured);
+    QualType Type = Var ? Facts.instanceOf(Var)->getType().getNonReferenceType()
+                        : QualType();
+    if (!Var || Type->isArrayType() || Original->MadeBy ||
+        !Type.isTriviallyCopyableType(Context) ||
+        Facts.variable(Var).IsNonTrivial ||
+        (Var->getType()->isDependentType() &&
+         Var->getType()->isReferenceType())) {
       Refuse(Lambda->getBeginLoc(),
-             "this lambda copies another one that recurses",
+             "this lambda recurses, and has a copy of '" + Captured->getName() +
+                 "', which is not a plain value",
              "capture it by reference");
-    else if (Variables.contains(Var) && Made.Variables[Var] == Variables[Var])
-      Made.Variables[Var] = captureCopy(Lambda, Var);
+      return Original;
+    }
+
+    // Nothing has followed the addresses taken through a reference.
+    ObjectFacts Object = Facts.variable(Var);
+    if (Object.RefersElsewhere) {
+      Object = Vars.describeType(Type);
+      Object.Escapes = true;
+    }
+    const ir::Expr *Spelling =
+        F->text({"", Lambda->isMutable() ? "" : " const"},
+                F->primitive(Primitive::Referent, F->typeOf(Original)));
+    ir::Variable *Copy = Vars.addIntermediate(
+        "", Var->getType().getNonReferenceType().withConst(), Spelling, Object);
+    Copy->Kind = Role::Local;
+    Copy->Name = Original->Name;
+    Copy->NeedsHoisting = true;
+    Copy->Escapes |= Original->Escapes;
+    Vars.noteObstacles(*Copy, Var, {});
+    B.define(Copy, F->use(Original));
+    B.enterScope(Copy);
+    return Copy;
   }
-  for (const LambdaCapture &Capture : Lambda->explicit_captures())
-    if (Lambda->isInitCapture(&Capture))
-      if (ir::Variable *Var =
-              captureNew(Lambda, cast<VarDecl>(Capture.getCapturedVar())))
-        enterScope(Made.Variables[Capture.getCapturedVar()] = Var);
-  Made.InScope = Innermost;
-  Closures[Lambda->getCallOperator()] = std::move(Made);
-  // Its comments and the like go with each copy of the body.
-  for (BodyLayout::Span &S : Source.layout().spansIn(Chars))
-    S.IsTaken = true;
-}
+
+  /// For `[name = value]` and `[&name = object]`.
+  ir::Variable *captureNew(const LambdaExpr *Lambda, const VarDecl *Var) {
+    const Expr *Init = Var->getInit();
+    ObjectFacts Object = Facts.variable(Var);
+    QualType Type = Facts.instanceOf(Var)->getType();
+    if (Var->getInitStyle() != VarDecl::CInit || Object.IsNonTrivial ||
+        Object.OwnsTemporary || Object.ExtendsOtherTemporary ||
+        Facts.hasCall(tokensOf(Init)) ||
+        !Facts
+             .findOperands(tokensOf(Init),
+                           std::mem_fn(&OperandFacts::isLongLived))
+             .empty() ||
+        (Var->getType()->isDependentType() &&
+         Layout.isSharedWithOtherFiles())) {
+      Refuse(Var->getLocation(),
+             "this lambda recurses, and captures more than a plain value",
+             "declare a variable before the lambda, and capture that");
+      return nullptr;
+    }
+    ir::Variable *Made =
+        Type->isReferenceType()
+            ? Vars.addReference("", Init)
+            : Vars.addIntermediate(
+                  "", Var->getType().withConst(),
+                  F->text({"", Lambda->isMutable() ? "" : " const"},
+                          Types.autoTypeOf(Types.unevaluated(Init))),
+                  Object);
+    Made->Kind = Role::Local;
+    Made->Name = Var->getName();
+    Made->NeedsHoisting = true;
+    Vars.noteObstacles(*Made, Var, {});
+    B.define(Made, Texts.plain(Init));
+    return Made;
+  }
+
+  /// Does what making the closure would.
+  void captureVariables(const LambdaExpr *Lambda) {
+    bool HasCopies = Lambda->getCaptureDefault() == LCD_ByCopy;
+    for (const LambdaCapture &Capture : Lambda->explicit_captures()) {
+      HasCopies |= Capture.getCaptureKind() == LCK_ByCopy;
+      if (Capture.isPackExpansion() ||
+          Capture.getCaptureKind() == LCK_StarThis ||
+          (Capture.capturesVariable() &&
+           Capture.getCapturedVar()->isParameterPack()))
+        Refuse(Capture.getLocation(),
+               "this lambda recurses, and captures a pack or a copy of '*this'",
+               "declare a variable before the lambda, and capture that");
+    }
+    TokenRange Body = tokensOf(Lambda->getBody());
+    CharRange Chars = {Source.invocationOf(Body.First).Begin,
+                       Source.invocationOf(Body.Last).End};
+    if (HasCopies &&
+        llvm::any_of(Source.layout().unparsedWordsIn(Chars), [&](auto &Word) {
+          return B.lookUp(Word.Text) != nullptr;
+        }))
+      Refuse(Lambda->getBeginLoc(),
+             "this lambda recurses, and another configuration may change what "
+             "it copies",
+             "capture by reference");
+
+    Closure Made = {Chars, B.Variables};
+    for (unsigned Token = Body.First; Token != Body.Last; ++Token) {
+      const ValueDecl *Var = Names.ByToken.lookup(Token).Decl;
+      if (!Var || !capturesByCopy(Lambda, Var) ||
+          Lambda->getCallOperator()->Encloses(Var->getDeclContext()))
+        continue;
+      if (isa<VarDecl>(Var) && asInnerLambda(cast<VarDecl>(Var)->getInit()))
+        Refuse(Lambda->getBeginLoc(),
+               "this lambda copies another one that recurses",
+               "capture it by reference");
+      else if (B.Variables.contains(Var) &&
+               Made.Variables[Var] == B.Variables[Var])
+        Made.Variables[Var] = captureCopy(Lambda, Var);
+    }
+    for (const LambdaCapture &Capture : Lambda->explicit_captures())
+      if (Lambda->isInitCapture(&Capture))
+        if (ir::Variable *Var =
+                captureNew(Lambda, cast<VarDecl>(Capture.getCapturedVar())))
+          B.enterScope(Made.Variables[Capture.getCapturedVar()] = Var);
+    Made.InScope = B.Innermost;
+    Made.WasInlined = Closures.lookup(Lambda->getCallOperator()).WasInlined;
+    Closures[Lambda->getCallOperator()] = std::move(Made);
+    // Its comments and the like go with each copy of the body.
+    for (BodyLayout::Span &S : Source.layout().spansIn(Chars))
+      S.IsTaken = true;
+  }
+
+  void checkInnerLambda(const LambdaExpr *Lambda) {
+    const CXXMethodDecl *Operator = Lambda->getCallOperator();
+    if (Operator->isVariadic() ||
+        llvm::any_of(Operator->parameters(), [](const ParmVarDecl *Parameter) {
+          return Parameter->getName().empty() || Parameter->isParameterPack() ||
+                 Parameter->hasDefaultArg() ||
+                 Parameter->getOriginalType() != Parameter->getType();
+        }))
+      Refuse(Lambda->getBeginLoc(),
+             "this lambda recurses, and has a parameter that is unnamed, an "
+             "array, a pack or defaulted",
+             MakeItAFunction);
+    // An exception would pass where it used to end the program.
+    if (Operator->getExceptionSpecType() != EST_None && runsOnHost(Pattern))
+      Refuse(Lambda->getBeginLoc(), "this lambda recurses, and is noexcept",
+             "remove the specifier");
+    if (std::exchange(Closures[Operator].WasInlined, true) &&
+        anyNode(Lambda->getBody(), hasOwnIdentity))
+      Refuse(Lambda->getBeginLoc(),
+             "this lambda recurses, is called in several places, and has a "
+             "label, a class or a static variable",
+             MakeItAFunction);
+  }
+
+  /// Declares a variable for each parameter, and gives it its argument.
+  SmallVector<ir::Variable *> passArguments(ExprLowerer &Full,
+                                            const CallSite &Site,
+                                            TokenRange Call,
+                                            const VariableMap &Captured) {
+    SmallVector<ir::Variable *> Made;
+    for (auto [Parameter, Tokens] :
+         llvm::zip(Site.Callee->parameters(), Site.Arguments)) {
+      const Expr *Argument = Names.Expressions.at(*Tokens);
+      ir::Variable *Var;
+      {
+        llvm::SaveAndRestore InLambda(B.Variables, Captured);
+        llvm::SaveAndRestore NotYet(B.Innermost);
+        Var = Vars.declareAlone(Parameter);
+      }
+      // A declaration in place would hide what its own initialiser names.
+      for (unsigned Token = Tokens->First; Token <= Call.Last; ++Token)
+        Var->NeedsHoisting |= Source.unqualifiedName(Token) == Var->Name;
+      if (!Facts.variable(Parameter).IsEverUsed)
+        Var->AssignablePrefix = nullptr;
+
+      if (Var->Ty.Kind != ir::TypeKind::Reference) {
+        Full.lowerAsParameter(Argument, {Var, Parameter->getType()});
+      } else {
+        const ir::Expr *Value = Full.lowerValue(Argument);
+        if (Value->Is == ir::Expr::Kind::Variable && !Var->MayBeReference &&
+            Value->AsRvalue)
+          Value = F->use(Value->Var);
+        Vars.deliver(Var, Value);
+      }
+      Full.addTemporary(Made.emplace_back(Var));
+    }
+    return Made;
+  }
+};
+
+} // namespace
 
 void Lowerer::declareClosure(const VarDecl *Var, const LambdaExpr *Lambda) {
   for (unsigned Token : Names.Unqualified.lookup(Var->getName())) {
@@ -168,92 +238,22 @@ void Lowerer::declareClosure(const VarDecl *Var, const LambdaExpr *Lambda) {
                  "' recurses, and is used here other than by calling it",
              MakeItAFunction);
   }
-  captureVariables(Lambda);
+  LambdaInliner{*this}.captureVariables(Lambda);
 }
 
-static bool hasOwnIdentity(const Stmt *S) {
-  const auto *Declaration = dyn_cast_or_null<DeclStmt>(S);
-  if (Declaration && llvm::any_of(Declaration->decls(), [](const Decl *D) {
-        return isa<TagDecl>(D) ||
-               (isa<VarDecl>(D) && !cast<VarDecl>(D)->hasLocalStorage());
-      }))
-    return true;
-  return S &&
-         (isa<LabelStmt>(S) || llvm::any_of(S->children(), hasOwnIdentity));
-}
-
-void Lowerer::checkInnerLambda(const LambdaExpr *Lambda) {
-  const CXXMethodDecl *Operator = Lambda->getCallOperator();
-  if (Operator->isVariadic() ||
-      llvm::any_of(Operator->parameters(), [](const ParmVarDecl *Parameter) {
-        return Parameter->getName().empty() || Parameter->isParameterPack() ||
-               Parameter->hasDefaultArg() ||
-               Parameter->getOriginalType() != Parameter->getType();
-      }))
-    Refuse(Lambda->getBeginLoc(),
-           "this lambda recurses, and has a parameter that is unnamed, an "
-           "array, a pack or defaulted",
-           MakeItAFunction);
-  // An exception would pass where it used to end the program.
-  if (Operator->getExceptionSpecType() != EST_None && runsOnHost(Pattern))
-    Refuse(Lambda->getBeginLoc(), "this lambda recurses, and is noexcept",
-           "remove the specifier");
-  if (!Inlined.insert(Lambda).second && hasOwnIdentity(Lambda->getBody()))
-    Refuse(Lambda->getBeginLoc(),
-           "this lambda recurses, is called in several places, and has a "
-           "label, a class or a static variable",
-           MakeItAFunction);
-}
-
-/// Declares a variable for each parameter, and gives it its argument.
-SmallVector<ir::Variable *>
-Lowerer::passArguments(const CallSite &Site, TokenRange Call,
-                       const VariableMap &Captured) {
-  SmallVector<ir::Variable *> Made;
-  for (auto [Parameter, Tokens] :
-       llvm::zip(Site.Callee->parameters(), Site.Arguments)) {
-    const Expr *Argument = Names.Expressions.at(*Tokens);
-    ir::Variable *Var;
-    {
-      llvm::SaveAndRestore InLambda(Variables, Captured);
-      llvm::SaveAndRestore NotYet(Innermost);
-      Declarator Parts = splitDeclaration(Parameter, Parameter);
-      Parts.Style = ir::InitStyle::Copy;
-      Var = declare(Parameter, Parts, nullptr);
-    }
-    // A declaration in place would hide what its own initialiser names.
-    for (unsigned Token = Tokens->First; Token <= Call.Last; ++Token)
-      Var->NeedsHoisting |= Source.unqualifiedName(Token) == Var->Name;
-    if (!Facts.variable(Parameter).IsEverUsed)
-      Var->AssignablePrefix = nullptr;
-
-    if (Var->Ty.Kind != ir::TypeKind::Reference) {
-      Pending.erase(*Tokens);
-      lowerInto(Argument, {Var, Parameter->getType()});
-    } else {
-      const ir::Expr *Value = lowerValue(Argument);
-      if (Value->Is == ir::Expr::Kind::Variable && !Var->MayBeReference &&
-          Value->AsRvalue)
-        Value = F->use(Value->Var);
-      deliver(Var, Value, /*IsList=*/false);
-    }
-    Temporaries.push_back(Made.emplace_back(Var));
-  }
-  return Made;
-}
-
-void Lowerer::inlineLambda(const Expr *E, const CallSite &Site,
-                           Destination To) {
+void ExprLowerer::inlineLambda(const Expr *E, const CallSite &Site,
+                               Destination To) {
   const LambdaExpr *Lambda = Names.Lambdas.lookup(Site.Callee);
   const auto *Call = cast<CallExpr>(asWritten(E)->IgnoreParens());
   const Expr *Object =
       isa<CXXOperatorCallExpr>(Call) ? Call->getArg(0) : Call->getCallee();
-  const Scope *Outer = Innermost;
+  const Scope *Outer = B.Innermost;
+  LambdaInliner Inliner = {*this};
   if (asInnerLambda(Object))
-    captureVariables(Lambda);
+    Inliner.captureVariables(Lambda);
   // Copies that the closure holds are temporaries of the call.
-  for (; Innermost != Outer; Innermost = Innermost->Outer)
-    Temporaries.push_back(Innermost->Var);
+  for (; B.Innermost != Outer; B.Innermost = B.Innermost->Outer)
+    Temporaries.push_back(B.Innermost->Var);
 
   if (!Closures.contains(Site.Callee) ||
       !(asInnerLambda(Object) || isa<DeclRefExpr>(asWritten(Object))))
@@ -262,32 +262,24 @@ void Lowerer::inlineLambda(const Expr *E, const CallSite &Site,
            "an 'auto' variable",
            MakeItAFunction);
   else
-    checkInnerLambda(Lambda);
+    Inliner.checkInnerLambda(Lambda);
   if (Refuse.reason())
     return;
 
   Closure Called = Closures[Site.Callee];
   SmallVector<ir::Variable *> Parameters =
-      passArguments(Site, tokensOf(E), Called.Variables);
-  llvm::SaveAndRestore Captured(Variables, Called.Variables);
-  llvm::SaveAndRestore AtDefinition(Innermost, Called.InScope);
+      Inliner.passArguments(*this, Site, tokensOf(E), Called.Variables);
+  llvm::SaveAndRestore Captured(B.Variables, Called.Variables);
+  llvm::SaveAndRestore AtDefinition(B.Innermost, Called.InScope);
   for (auto [Parameter, Var] : llvm::zip(Site.Callee->parameters(), Parameters))
-    enterScope(Variables[Parameter] = Var);
+    B.enterScope(Var, Parameter);
 
-  // The body's statements have full expressions of their own.
-  llvm::SaveAndRestore NoPending(Pending, {});
-  llvm::SaveAndRestore NoTemporaries(Temporaries, {});
-  llvm::SaveAndRestore NoWrites(WrittenHere, {});
-  llvm::SaveAndRestore NoChoice(InChoice, false);
-  llvm::SaveAndRestore FromBody(Flushed, Called.Body.Begin);
-  for (BodyLayout::Span &S : Source.layout().spansIn(Called.Body))
-    S.IsTaken = false;
-
-  ir::Block *Join = newBlock("AfterLambda");
-  llvm::SaveAndRestore Target(
-      Returning, {To, {Join, Innermost}, Site.Result.IsNonTrivial});
-  lowerBroken(Lambda->getBody());
-  continueIn(Join);
+  ir::Block *Join = B.newBlock("AfterLambda");
+  Texts.replay(Called.Body, [&] {
+    lowerBody(Lambda->getBody(),
+              {To, {Join, B.Innermost}, Site.Result.IsNonTrivial});
+  });
+  B.continueIn(Join);
 }
 
 } // namespace unrecurse

@@ -6,7 +6,6 @@
 /// set-up.
 
 #include "Lowerer.h"
-#include "clang/AST/ASTContext.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -54,7 +53,9 @@ static std::optional<unsigned> longestDirectChain(const CycleLayout &Layout) {
 }
 
 /// Whether a function object can take the place of the call's `object->name`.
-bool Lowerer::canRedirect(TokenRange Call, const CallSite &Site) const {
+static bool canRedirect(const Subject &S, TokenRange Call,
+                        const CallSite &Site) {
+  const SourceText &Source = S.Source;
   unsigned Open = Source.openerOf(Call.Last);
   auto IsPlain = [&](unsigned Token) {
     return Source[Token].getLocation().isFileID();
@@ -62,15 +63,15 @@ bool Lowerer::canRedirect(TokenRange Call, const CallSite &Site) const {
   if (Source[Call.Last].isNot(tok::r_paren) || !IsPlain(Call.First) ||
       !IsPlain(Open) || !IsPlain(Open - 1) ||
       Source[Open - 1].isNot(tok::identifier) ||
-      !Site.Callee->getIdentifier() || buildsResultInPlace(Site) ||
+      !Site.Callee->getIdentifier() || S.buildsResultInPlace(Site) ||
       cast<CXXMethodDecl>(Site.Callee)->getRefQualifier() == RQ_RValue ||
-      Facts.hasCall({Call.First, Open - 1}))
+      S.Facts.hasCall({Call.First, Open - 1}))
     return false;
   if (Open - 1 != Call.First &&
       !(IsPlain(Open - 2) && Source[Open - 2].isOneOf(tok::arrow, tok::period)))
     return false;
   for (auto [Index, Argument] : llvm::enumerate(Site.Arguments))
-    if (!Argument || isBuiltByCaller(Site, Index))
+    if (!Argument || S.isBuiltByCaller(Site, Index))
       return false;
   return true;
 }
@@ -82,7 +83,8 @@ void Lowerer::keepOutermostBody() {
       !Names.Lambdas.empty() || Pattern->getBody()->getBeginLoc().isMacroID() ||
       mayHaveStatic(/*CountsConstants=*/true) ||
       llvm::any_of(Facts.calls(), [&](const auto &Call) {
-        return Call.second.IsVirtual && !canRedirect(Call.first, Call.second);
+        return Call.second.IsVirtual &&
+               !canRedirect(*this, Call.first, Call.second);
       }))
     return;
   std::optional<unsigned> Chain = longestDirectChain(Layout);

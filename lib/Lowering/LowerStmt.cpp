@@ -3,14 +3,50 @@
 /// \file
 /// Decides which statements stay as text, and lowers those and the jumps.
 
-#include "Lowerer.h"
 #include "Pragmas.h"
+#include "StmtLowerer.h"
 #include "llvm/ADT/TypeSwitch.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
 namespace unrecurse {
+
+void StmtLowerer::lowerReturnValue(const ReturnStmt *Return) {
+  const Expr *Value = Return->getRetValue();
+  if (!Value)
+    return;
+  Destination To = Returning.To;
+  if (!To.Var)
+    return lowerFull(Value, {});
+  // `return {};` makes a node with no text of its own.
+  TokenRange Statement = tokensOf(Return);
+  if (!Source.tokensOf(Value))
+    return Vars.deliver(To.Var,
+                        Texts.text({Statement.First + 1, Statement.Last - 1}),
+                        /*IsList=*/true);
+
+  const auto *Name = dyn_cast<DeclRefExpr>(asWritten(Value)->IgnoreParens());
+  const auto *Local = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  QualType Type = Local ? Local->getType() : QualType();
+  bool IsMoved =
+      Local && Local->hasLocalStorage() && !Type->isReferenceType() &&
+      !Name->refersToEnclosingVariableOrCapture() &&
+      !To.Type->isReferenceType() &&
+      (Returning.IsNonTrivial ||
+       (Type->isRecordType() && !Vars.isAssignable(Type.getUnqualifiedType())));
+  if (!IsMoved)
+    return lowerFull(Value, To);
+  // Compilers build such a variable in the result's place, which a loop cannot.
+  if (ObjectFacts Object = Facts.variable(Local);
+      Returning.IsNonTrivial && !isa<ParmVarDecl>(Local) &&
+      Object.MayBeResult && !Object.MovesUnnoticed)
+    Refuse(Value->getExprLoc(),
+           "returning '" + Local->getName() +
+               "' would take one more move and destruction, which have effects",
+           "return a temporary, or give the result back through a reference "
+           "parameter");
+  Vars.deliver(To.Var, F->primitive(Primitive::Rvalue, Texts.plain(Value)));
+}
 
 /// Finds the jumps that leave \p S.
 static void findExits(const Stmt *S, SmallVectorImpl<const Stmt *> &Exits,
@@ -63,7 +99,7 @@ static bool endsInJump(const Stmt *S) {
   return S && isJump(S);
 }
 
-bool Lowerer::mustBreak(TokenRange Tokens) const {
+bool StmtLowerer::mustBreak(TokenRange Tokens) const {
   auto Entry = EntryPoints.lower_bound(Tokens.First);
   return Facts.hasCall(Tokens) ||
          (Entry != EntryPoints.end() && *Entry <= Tokens.Last);
@@ -71,7 +107,7 @@ bool Lowerer::mustBreak(TokenRange Tokens) const {
 
 /// An early exit reads better as a branch than as a goto, and the passes can
 /// see it. It costs no step, as nothing joins after it.
-bool Lowerer::isWorthBreaking(const Stmt *S) const {
+static bool isWorthBreaking(const Stmt *S) {
   const auto *If = dyn_cast<IfStmt>(S);
   if (!If)
     return endsInJump(S);
@@ -79,19 +115,22 @@ bool Lowerer::isWorthBreaking(const Stmt *S) const {
          (endsInJump(If->getThen()) || endsInJump(If->getElse()));
 }
 
-void Lowerer::lowerStmt(const Stmt *S) {
+void Lowerer::lowerBody(const Stmt *Body, const ReturnTarget &Returning) {
+  StmtLowerer(*this, Returning).lowerBroken(Body);
+}
+
+void StmtLowerer::lowerStmt(const Stmt *S) {
   if (S)
     lowerStatements(S);
 }
 
 /// Even without braces, the body of a branch or a loop is a scope.
-void Lowerer::lowerBranchBody(const Stmt *S) {
-  const Scope *Outer = Innermost;
+void StmtLowerer::lowerBranchBody(const Stmt *S) {
+  LexicalScope Inside(B, B.ScopeEnd);
   lowerStmt(S);
-  leaveScope(Outer);
 }
 
-void Lowerer::lowerStatements(ArrayRef<const Stmt *> Statements) {
+void StmtLowerer::lowerStatements(ArrayRef<const Stmt *> Statements) {
   auto IsBroken = [&](const Stmt *S) {
     const auto *Marked = dyn_cast<AttributedStmt>(S);
     return isa<DeclStmt>(S) || mustBreak(tokensOf(S)) || isWorthBreaking(S) ||
@@ -118,33 +157,31 @@ void Lowerer::lowerStatements(ArrayRef<const Stmt *> Statements) {
   }
 }
 
-void Lowerer::lowerBroken(const Stmt *S) {
+void StmtLowerer::lowerBroken(const Stmt *S) {
   TokenRange Tokens = tokensOf(S);
   if (S != Pattern->getBody()) {
     // A loop that is broken up cannot be unrolled.
     bool HasHint = checkLoosePragmas(Input.Log, Source, Tokens.First, Refuse);
-    flushBefore(Tokens.First, /*KeepsPragmas=*/!HasHint);
+    Texts.flushBefore(Tokens.First, /*KeepsPragmas=*/!HasHint);
     if (Source.followsBlankLine(Source.invocationOf(Tokens.First).Begin))
-      add({ir::Instruction::Kind::Comment});
+      B.add({ir::Instruction::Kind::Comment});
   }
   Source.alignWith(Source.invocationOf(Tokens.First).Begin);
-  llvm::SaveAndRestore At(Here, S->getBeginLoc());
+  llvm::SaveAndRestore At(B.Here, S->getBeginLoc());
   checkOperands(S, Refuse);
 
   if (const auto *Block = dyn_cast<CompoundStmt>(S)) {
-    llvm::SaveAndRestore End(ScopeEnd, Tokens.Last);
-    const Scope *Outer = Innermost;
+    LexicalScope Inside(B, Tokens.Last);
     lowerStatements({Block->body_begin(), Block->body_end()});
     checkLoosePragmas(Input.Log, Source, Tokens.Last, Refuse);
-    flushBefore(Tokens.Last);
-    leaveScope(Outer);
+    Texts.flushBefore(Tokens.Last);
   } else if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
     lowerDeclaration(Declaration);
   } else if (const auto *E = dyn_cast<Expr>(S)) {
-    flushTrailingComments(Tokens.Last, /*StayTrailing=*/false);
+    Texts.flushTrailingComments(Tokens.Last, /*StayTrailing=*/false);
     lowerFull(E, {});
   } else if (isJump(S)) {
-    flushTrailingComments(Tokens.Last, /*StayTrailing=*/false);
+    Texts.flushTrailingComments(Tokens.Last, /*StayTrailing=*/false);
     lowerJump(S);
   } else if (const auto *If = dyn_cast<IfStmt>(S); If && !If->isConsteval()) {
     lowerIf(If);
@@ -168,9 +205,7 @@ void Lowerer::lowerBroken(const Stmt *S) {
   } else if (const auto *Case = dyn_cast<SwitchCase>(S)) {
     lowerCase(Case);
   } else if (const auto *Label = dyn_cast<LabelStmt>(S)) {
-    continueIn(labelBlock(Label->getDecl()));
-    Current->CompiledIf = CompiledIf;
-    Labels[Label->getDecl()].InScope = Innermost;
+    B.placeLabel(Label->getDecl());
     lowerStmt(Label->getSubStmt());
   } else if (const auto *Marked = dyn_cast<AttributedStmt>(S)) {
     if (!isa<NullStmt>(Marked->getSubStmt()))
@@ -183,19 +218,19 @@ void Lowerer::lowerBroken(const Stmt *S) {
   }
 }
 
-void Lowerer::lowerOpaque(ArrayRef<const Stmt *> Run) {
+void StmtLowerer::lowerOpaque(ArrayRef<const Stmt *> Run) {
   TokenRange Tokens = {tokensOf(Run.front()).First, tokensOf(Run.back()).Last};
   unsigned Offset = Source.invocationOf(Tokens.First).Begin;
   checkKeptPragmas(Input.Log, Tokens, Refuse);
-  const ir::Expr *LeadIn = takeLeadIn(Tokens.First);
-  flushBefore(Tokens.First);
+  const ir::Expr *LeadIn = Texts.takeLeadIn(Tokens.First);
+  Texts.flushBefore(Tokens.First);
   if (Source.followsBlankLine(Offset))
-    add({ir::Instruction::Kind::Comment});
+    B.add({ir::Instruction::Kind::Comment});
   if (!LeadIn && Tokens.First == Tokens.Last && Source.isWhole(Tokens) &&
       Source[Tokens.First].getLocation().isFileID())
     return;
   Source.alignWith(Offset);
-  llvm::SaveAndRestore At(Here, Run.front()->getBeginLoc());
+  llvm::SaveAndRestore At(B.Here, Run.front()->getBeginLoc());
 
   SmallVector<const Stmt *> Jumps;
   for (const Stmt *S : Run)
@@ -207,72 +242,47 @@ void Lowerer::lowerOpaque(ArrayRef<const Stmt *> Run) {
     Holes.push_back(
         {tokensOf(Jump), F->add({.Is = ir::Expr::Kind::Exit,
                                  .Index = unsigned(Escape.Targets.size())})});
-    llvm::SaveAndRestore Inside(Current, newBlock("Leave"));
-    Current->IsInsideStatement = true;
-    Escape.Targets.push_back(Current);
+    llvm::SaveAndRestore Inside(B.Current, B.newBlock("Leave"));
+    B.Current->IsInsideStatement = true;
+    Escape.Targets.push_back(B.Current);
     lowerJump(Jump);
   }
 
   if (const auto *E = dyn_cast<Expr>(Run.front());
       E && Run.size() == 1 && Jumps.empty() && !LeadIn &&
       Source.isWhole(tokensOf(E)) && tokensOf(E).Last + 1 == Tokens.Last) {
-    add({ir::Instruction::Kind::Evaluate, plain(E)});
-    return flushTrailingComments(Tokens.Last, /*StayTrailing=*/true);
+    B.evaluate(Texts.plain(E));
+    return Texts.flushTrailingComments(Tokens.Last, /*StayTrailing=*/true);
   }
-  ir::Expr Statements = withAccesses(Source.render(Tokens, Holes, true), true);
+  ir::Expr Statements =
+      Texts.withAccesses(Source.render(Tokens, Holes, true), true);
   if (Run.size() == 1)
-    Statements.Summary = Scanner.of(Run.front());
+    Statements.Summary = Texts.Scanner.of(Run.front());
   const ir::Expr *Text = F->add(std::move(Statements));
   if (LeadIn)
     Text = F->text({"", "", ""}, {LeadIn, Text});
   if (Jumps.empty()) {
-    add({ir::Instruction::Kind::Verbatim, Text});
-  } else if (Current) {
-    ir::Block *Next = Escape.Targets.front() = newBlock("Next");
+    B.verbatim(Text);
+  } else if (B.Current) {
+    ir::Block *Next = Escape.Targets.front() = B.newBlock("Next");
     Escape.Value = Text;
-    finish(std::move(Escape));
-    Current = Next;
+    B.finish(std::move(Escape));
+    B.Current = Next;
   }
-  flushTrailingComments(Tokens.Last, /*StayTrailing=*/true);
+  Texts.flushTrailingComments(Tokens.Last, /*StayTrailing=*/true);
 }
 
-void Lowerer::lowerJump(const Stmt *S) {
-  llvm::SaveAndRestore At(Here, S->getBeginLoc());
+void StmtLowerer::lowerJump(const Stmt *S) {
+  llvm::SaveAndRestore At(B.Here, S->getBeginLoc());
   if (isa<BreakStmt>(S))
-    return jumpTo(Break);
+    return B.jumpTo(Break);
   if (isa<ContinueStmt>(S))
-    return jumpTo(Continue);
+    return B.jumpTo(Continue);
   if (const auto *Return = dyn_cast<ReturnStmt>(S)) {
     lowerReturnValue(Return);
-    return jumpTo(Returning.Next);
+    return B.jumpTo(Returning.Next);
   }
-  // Which variables end depends on where the label turns out to be.
-  continueIn(newBlock("Leave"));
-  Gotos.push_back({{Current, Innermost}, cast<GotoStmt>(S)->getLabel()});
-  Current = nullptr;
-}
-
-ir::Block *Lowerer::labelBlock(const LabelDecl *Label) {
-  ir::Block *&Block = Labels[Label].Block;
-  if (!Block)
-    Block = newBlock(Label->getName());
-  return Block;
-}
-
-void Lowerer::resolveGotos() {
-  for (const auto &[From, Label] : Gotos) {
-    JumpTarget To = Labels.lookup(Label);
-    if (!To.Block)
-      continue;
-    llvm::SmallPtrSet<const Scope *, 8> AtLabel = {nullptr};
-    for (const Scope *S = To.InScope; S; S = S->Outer)
-      AtLabel.insert(S);
-    Current = From.Block;
-    Innermost = To.InScope = From.InScope;
-    while (!AtLabel.contains(To.InScope))
-      To.InScope = To.InScope->Outer;
-    jumpTo(To);
-  }
+  B.jumpToLabel(cast<GotoStmt>(S)->getLabel());
 }
 
 } // namespace unrecurse

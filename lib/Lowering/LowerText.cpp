@@ -4,7 +4,7 @@
 /// Turns the user's text into opaque expressions that know which variables
 /// they name, and gives comments their place.
 
-#include "Lowerer.h"
+#include "TextLowerer.h"
 
 using namespace clang;
 
@@ -12,24 +12,24 @@ namespace unrecurse {
 
 using Span = BodyLayout::Span;
 
-ir::Variable *Lowerer::outerMeaning(StringRef Name) {
+ir::Variable *TextLowerer::outerMeaning(StringRef Name) {
   ir::Variable *&Outer = OuterMeanings[Name];
   if (!Outer)
     Outer =
-        F->addVariable({.Kind = ir::Variable::Role::Outer,
+        F->addVariable({.Kind = Role::Outer,
                         .Name = Name.str(),
                         .IsUnambiguous = Names.LocalNames.lookup(Name) == 1 &&
                                          NamesBeforeLoop.contains(Name)});
   return Outer;
 }
 
-void Lowerer::addAccess(ir::Expr &To, unsigned Token, bool IsStatement) {
+void TextLowerer::addAccess(ir::Expr &To, unsigned Token, bool IsStatement) {
   StringRef Name = Source.unqualifiedName(Token);
   if (!Names.LocalNames.contains(Name))
     return;
   auto It = Names.ByToken.find(Token);
   const Mention *M = It == Names.ByToken.end() ? nullptr : &It->second;
-  ir::Variable *Var = M ? Variables.lookup(M->Decl) : nullptr;
+  ir::Variable *Var = M ? B.Variables.lookup(M->Decl) : nullptr;
   if (!Var) {
     // What an opaque statement declares is gone when the statement ends.
     if (!M || NamesBeforeLoop.contains(Name))
@@ -49,10 +49,10 @@ void Lowerer::addAccess(ir::Expr &To, unsigned Token, bool IsStatement) {
 }
 
 /// Another configuration may compile \p Word into anything.
-void Lowerer::addAccess(ir::Expr &To, const BodyLayout::Word &Word) {
+void TextLowerer::addAccess(ir::Expr &To, const BodyLayout::Word &Word) {
   if (!Names.LocalNames.contains(Word.Text))
     return;
-  ir::Variable *Var = lookUp(Word.Text);
+  ir::Variable *Var = B.lookUp(Word.Text);
   if (!Var)
     return To.Accesses.push_back({{outerMeaning(Word.Text)}});
   bool IsObject = Var->Ty.Kind != ir::TypeKind::Reference;
@@ -66,7 +66,8 @@ void Lowerer::addAccess(ir::Expr &To, const BodyLayout::Word &Word) {
          "take the address outside the macro or the conditional");
 }
 
-ir::Expr Lowerer::withAccesses(SourceText::Rendered Text, bool IsStatement) {
+ir::Expr TextLowerer::withAccesses(SourceText::Rendered Text,
+                                   bool IsStatement) {
   ir::Expr E = std::move(Text.Text);
   for (unsigned Token : Text.Tokens)
     addAccess(E, Token, IsStatement);
@@ -76,51 +77,12 @@ ir::Expr Lowerer::withAccesses(SourceText::Rendered Text, bool IsStatement) {
   return E;
 }
 
-const ir::Expr *Lowerer::text(TokenRange Tokens, ArrayRef<Hole> Holes) {
-  return F->add(withAccesses(Source.render(Tokens, Holes)));
-}
-
-TokenRange Lowerer::tokensOf(const Expr *E) const {
-  if (std::optional<TokenRange> Tokens = Source.tokensOf(E))
-    return *Tokens;
-  return Source.rangeOf(E->getSourceRange());
-}
-
-/// The statement whose last token is that of \p S.
-static const Stmt *lastStatement(const Stmt *S) {
-  while (
-      isa<IfStmt, WhileStmt, ForStmt, CXXForRangeStmt, SwitchStmt, SwitchCase,
-          LabelStmt, AttributedStmt, CXXTryStmt, CXXCatchStmt>(S))
-    for (const Stmt *Child : S->children())
-      if (Child)
-        S = Child;
-  return S;
-}
-
-TokenRange Lowerer::tokensOf(const Stmt *S) const {
-  // A loop's pragma is no token of the parser's.
-  const Stmt *Start = S;
-  while (isa<AttributedStmt>(Start) && !Source.find(Start->getBeginLoc()))
-    Start = cast<AttributedStmt>(Start)->getSubStmt();
-  TokenRange Tokens = Source.rangeOf({Start->getBeginLoc(), S->getEndLoc()});
-  if (!isa<CompoundStmt, DeclStmt, NullStmt>(lastStatement(S)))
-    while (Tokens.Last != Source.body().Last &&
-           Source[Tokens.Last].isNot(tok::semi))
-      ++Tokens.Last;
-  // Nor do attributes always count as part of their statement.
-  while (unsigned Before = S == Pattern->getBody()
-                               ? 0
-                               : Source.attributeEndingAt(Tokens.First - 1))
-    Tokens.First = Before;
-  return Tokens;
-}
-
-void Lowerer::flushBefore(unsigned Token, bool KeepsPragmas) {
+void TextLowerer::flushBefore(unsigned Token, bool KeepsPragmas) {
   unsigned Offset = Source.invocationOf(Token).Begin;
   for (Span &S : Source.layout().spansIn({Flushed, Offset})) {
     bool IsComment = S.Is == Span::Kind::Comment;
     bool Precedes = S.Chars.Begin >= Source.invocationOf(Token - 1).End;
-    if (S.IsTaken || (IsComment ? !Current : !Precedes))
+    if (S.IsTaken || (IsComment ? !B.Current : !Precedes))
       continue;
     if (S.Is == Span::Kind::Inactive) {
       BodyLayout::Conditional &Group = Source.layout().Conditionals[S.Group];
@@ -135,29 +97,28 @@ void Lowerer::flushBefore(unsigned Token, bool KeepsPragmas) {
         continue;
       Group.IsKept = true;
       Source.alignWith(Offset);
-      add({ir::Instruction::Kind::Verbatim,
-           F->add(withAccesses(Source.render(Group.Chars), true))});
+      B.verbatim(statement(Source.render(Group.Chars)));
       continue;
     }
     S.IsTaken = true;
     Source.alignWith(S.Chars.Begin);
     ir::Expr Text = withAccesses(Source.render(S.Chars), true);
     if (Source.followsBlankLine(S.Chars.Begin))
-      add({ir::Instruction::Kind::Comment});
+      B.add({ir::Instruction::Kind::Comment});
     if (IsComment) {
-      add({.Is = ir::Instruction::Kind::Comment, .Text = Text.Parts.front()});
+      B.add({.Is = ir::Instruction::Kind::Comment, .Text = Text.Parts.front()});
     } else if (KeepsPragmas) {
       if (S.Is == Span::Kind::Silent)
         Text.Parts.back() += ';';
-      add({ir::Instruction::Kind::Verbatim, F->add(std::move(Text))});
+      B.verbatim(F->add(std::move(Text)));
     }
   }
-  if (Current)
+  if (B.Current)
     Flushed = std::max(Flushed, Offset);
 }
 
-void Lowerer::flushTrailingComments(unsigned Token, bool StayTrailing) {
-  if (!Current || Source.inSameInvocation(Token, Token + 1))
+void TextLowerer::flushTrailingComments(unsigned Token, bool StayTrailing) {
+  if (!B.Current || Source.inSameInvocation(Token, Token + 1))
     return;
   unsigned Begin = Source.invocationOf(Token).End;
   unsigned End = Source.endOfLine(Begin);
@@ -166,15 +127,15 @@ void Lowerer::flushTrailingComments(unsigned Token, bool StayTrailing) {
   for (Span &S : Source.layout().spansIn({Begin, End})) {
     if (S.IsTaken || S.Is != Span::Kind::Comment)
       return;
-    add({.Is = StayTrailing ? ir::Instruction::Kind::TrailingComment
-                            : ir::Instruction::Kind::Comment,
-         .Text = Source.render(S.Chars).Text.Parts.front()});
+    B.add({.Is = StayTrailing ? ir::Instruction::Kind::TrailingComment
+                              : ir::Instruction::Kind::Comment,
+           .Text = Source.render(S.Chars).Text.Parts.front()});
   }
 }
 
 /// Takes the pragmas and empty macros that lead straight into \p Token, and so
 /// may belong to its statement.
-const ir::Expr *Lowerer::takeLeadIn(unsigned Token) {
+const ir::Expr *TextLowerer::takeLeadIn(unsigned Token) {
   CharRange Gap = {Source.invocationOf(Token - 1).End,
                    Source.invocationOf(Token).Begin};
   unsigned Begin = Gap.End;
@@ -187,7 +148,14 @@ const ir::Expr *Lowerer::takeLeadIn(unsigned Token) {
   if (Begin == Gap.End)
     return nullptr;
   Source.alignWith(Gap.End);
-  return F->add(withAccesses(Source.render({Begin, Gap.End}), true));
+  return statement(Source.render({Begin, Gap.End}));
+}
+
+void TextLowerer::replay(CharRange Chars, llvm::function_ref<void()> Lower) {
+  llvm::SaveAndRestore FromStart(Flushed, Chars.Begin);
+  for (Span &S : Source.layout().spansIn(Chars))
+    S.IsTaken = false;
+  Lower();
 }
 
 } // namespace unrecurse

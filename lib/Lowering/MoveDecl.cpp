@@ -6,7 +6,6 @@
 
 #include "Lowerer.h"
 #include "unrecurse/Analysis/Body/SpecialMembers.h"
-#include "clang/AST/ASTContext.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -70,175 +69,177 @@ static bool isValidInAnyInstance(const Decl *D) {
          !Var->getInit()->isInstantiationDependent();
 }
 
-std::string Lowerer::freshName(StringRef Hint) {
-  std::string Name;
-  unsigned Number = 0;
-  do
-    Name = ("ur_" + Hint.trim('_') + Twine(++Number)).str();
-  while (Input.Log.isEverMacro(Name) ||
-         !Source.layout().AllWords.insert(Name).second);
-  return Name;
-}
+namespace {
 
-bool Lowerer::isInUnparsedText(StringRef Name) {
-  return llvm::any_of(Source.layout().unparsedWordsIn({0, UINT_MAX}),
-                      [&](auto &Word) { return Word.Text == Name; });
-}
+struct DeclMover : Lowerer {
+  bool isInUnparsedText(StringRef Name) {
+    return llvm::any_of(unparsedWords(),
+                        [&](auto &Word) { return Word.Text == Name; });
+  }
 
-/// Whether \p Name, which is declared from token \p First on, means nothing
-/// else in the rest of the function.
-bool Lowerer::isNameFree(StringRef Name, unsigned First) const {
-  auto Uses = Names.Unqualified.find(Name);
-  return !NamesBeforeLoop.contains(Name) &&
-         llvm::none_of(Pattern->parameters(),
-                       [&](auto *P) { return P->getName() == Name; }) &&
-         (Uses == Names.Unqualified.end() ||
-          (Uses->second.front() >= First && Uses->second.back() <= ScopeEnd));
-}
+  /// Whether \p Name, which is declared from token \p First on, means nothing
+  /// else in the rest of the function.
+  bool isNameFree(StringRef Name, unsigned First) const {
+    auto Uses = Names.Unqualified.find(Name);
+    return !Texts.NamesBeforeLoop.contains(Name) &&
+           llvm::none_of(Pattern->parameters(),
+                         [&](auto *P) { return P->getName() == Name; }) &&
+           (Uses == Names.Unqualified.end() ||
+            (Uses->second.front() >= First &&
+             Uses->second.back() <= B.ScopeEnd));
+  }
 
-/// Whether every use of \p D is known, so that it can have another name.
-bool Lowerer::canRename(const NamedDecl *D) {
-  const auto *Var = dyn_cast<VarDecl>(D);
-  if (Var ? Var->hasExternalStorage() : !isa<TypedefNameDecl>(D))
-    return false;
-  unsigned Declared = Source.indexOf(D->getLocation());
-  return !isInUnparsedText(D->getName()) &&
-         llvm::all_of(
-             Names.Unqualified.lookup(D->getName()), [&](unsigned Token) {
-               return Token <= Declared || Token > ScopeEnd ||
-                      Names.ByToken.contains(Token) ||
-                      llvm::is_contained(Names.UsesOf.lookup(D), Token);
-             });
-}
-
-void Lowerer::rename(const NamedDecl *D) {
-  const ir::Expr *Name = F->text(freshName(D->getName()));
-  Source.substitute(Source.indexOf(D->getLocation()), Name);
-  for (unsigned Token : Names.UsesOf.lookup(D))
-    Source.substitute(Token, Name);
-  Renamed.insert(D->getName());
-}
-
-/// Whether a declaration means the same before the loop, and hides nothing from
-/// there but with the names of \p Renaming.
-bool Lowerer::canGoBeforeLoop(TokenRange Tokens,
-                              ArrayRef<const NamedDecl *> Renaming) {
-  if (Facts.hasCall(Tokens) ||
-      (Self && llvm::any_of(Names.UsesOfThis, [&](const auto &Use) {
-         return Tokens.contains({Use.Token, Use.Token});
-       })))
-    return false;
-  for (unsigned Token = Tokens.First; Token <= Tokens.Last; ++Token) {
-    auto It = Names.ByToken.find(Token);
-    if (It == Names.ByToken.end())
-      continue;
-    if (const ValueDecl *Named = It->second.Decl) {
-      if (Named->isImplicit() ||
-          (Variables.contains(Named) &&
-           !(isOwnParameter(Named) && Names.InType.contains(Named))))
-        return false;
-      continue;
-    }
-    bool IsRenamed = llvm::any_of(Renaming, [&](const NamedDecl *D) {
-      return D->getLocation() == Source[Token].getLocation();
-    });
-    if (!IsRenamed && !isNameFree(Source.spelling(Token), Tokens.First))
+  /// Whether every use of \p D is known, so that it can have another name.
+  bool canRename(const NamedDecl *D) {
+    const auto *Var = dyn_cast<VarDecl>(D);
+    if (Var ? Var->hasExternalStorage() : !isa<TypedefNameDecl>(D))
       return false;
+    unsigned Declared = Source.indexOf(D->getLocation());
+    return !isInUnparsedText(D->getName()) &&
+           llvm::all_of(
+               Names.Unqualified.lookup(D->getName()), [&](unsigned Token) {
+                 return Token <= Declared || Token > B.ScopeEnd ||
+                        Names.ByToken.contains(Token) ||
+                        llvm::is_contained(Names.UsesOf.lookup(D), Token);
+               });
   }
-  return true;
-}
 
-/// Separates a type from the variables that are declared with it.
-std::optional<Hole> Lowerer::moveTypeBeforeLoop(const TagDecl *Tag) {
-  TokenRange Tokens = Source.rangeOf(Tag->getSourceRange());
-  if (CompiledIf || !canGoBeforeLoop(Tokens) ||
-      Source.attributeStartingAt(Tokens.Last + 1))
-    return std::nullopt;
-  if (const auto *Record = dyn_cast<RecordDecl>(Tag);
-      Record && Record->isAnonymousStructOrUnion() &&
-      llvm::any_of(Record->decls(), [&](const Decl *Member) {
-        const auto *Named = dyn_cast<NamedDecl>(Member);
-        return Named && Named->getIdentifier() &&
-               isInUnparsedText(Named->getName());
-      }))
-    return std::nullopt;
-
-  std::string Name = Tag->getName().str(), Alias;
-  if (Name.empty()) {
-    Name = freshName("Unnamed");
-    Alias = "using " + Name + " = ";
+  void rename(const NamedDecl *D) {
+    const ir::Expr *Name = F->text(freshName(D->getName()));
+    Source.substitute(Source.indexOf(D->getLocation()), Name);
+    for (unsigned Token : Names.UsesOf.lookup(D))
+      Source.substitute(Token, Name);
+    Types.Renamed.insert(D->getName());
   }
-  NamesBeforeLoop.insert(Name);
-  F->Declarations.push_back(
-      {ir::Instruction::Kind::Verbatim,
-       F->text({Alias, ";"},
-               F->add(withAccesses(Source.render(Tokens, {}, true), true)))});
-  return Hole{Tokens, F->text(Name)};
-}
 
-/// Whether moving \p D ahead of the statements before it changes nothing.
-bool Lowerer::canComeEarlier(const Decl *D) {
-  if (Current == F->Entry && Current->hasOnlyComments() &&
-      ScopeEnd == Source.body().Last)
+  /// Whether a declaration means the same before the loop, and hides nothing
+  /// from there but with the names of \p Renaming.
+  bool canGoBeforeLoop(TokenRange Tokens,
+                       ArrayRef<const NamedDecl *> Renaming = {}) {
+    if (Facts.hasCall(Tokens) ||
+        (Sig.Self && llvm::any_of(Names.UsesOfThis, [&](const auto &Use) {
+           return Tokens.contains({Use.Token, Use.Token});
+         })))
+      return false;
+    for (unsigned Token = Tokens.First; Token <= Tokens.Last; ++Token) {
+      auto It = Names.ByToken.find(Token);
+      if (It == Names.ByToken.end())
+        continue;
+      if (const ValueDecl *Named = It->second.Decl) {
+        if (Named->isImplicit() ||
+            (B.Variables.contains(Named) &&
+             !(isOwnParameter(Named) && Names.InType.contains(Named))))
+          return false;
+        continue;
+      }
+      bool IsRenamed = llvm::any_of(Renaming, [&](const NamedDecl *D) {
+        return D->getLocation() == Source[Token].getLocation();
+      });
+      if (!IsRenamed && !isNameFree(Source.spelling(Token), Tokens.First))
+        return false;
+    }
     return true;
-  if (const auto *Using = dyn_cast<UsingDecl>(D))
-    return Using->getIdentifier() && !isInUnparsedText(Using->getName());
-  // A directive changes the meaning of names that it does not spell.
-  if (isa<UsingDirectiveDecl, UsingEnumDecl>(D))
-    return false;
-  // Device code has only constant initialisers for these.
-  const auto *Var = dyn_cast<VarDecl>(D);
-  return !Var || !Var->isStaticLocal() || !runsOnHost(Pattern) ||
-         startsUnnoticed(Facts.instanceOf(Var));
-}
+  }
+
+  /// Separates a type from the variables that are declared with it.
+  std::optional<Hole> moveType(const TagDecl *Tag) {
+    TokenRange Tokens = Source.rangeOf(Tag->getSourceRange());
+    if (B.CompiledIf || !canGoBeforeLoop(Tokens) ||
+        Source.attributeStartingAt(Tokens.Last + 1))
+      return std::nullopt;
+    if (const auto *Record = dyn_cast<RecordDecl>(Tag);
+        Record && Record->isAnonymousStructOrUnion() &&
+        llvm::any_of(Record->decls(), [&](const Decl *Member) {
+          const auto *Named = dyn_cast<NamedDecl>(Member);
+          return Named && Named->getIdentifier() &&
+                 isInUnparsedText(Named->getName());
+        }))
+      return std::nullopt;
+
+    std::string Name = Tag->getName().str(), Alias;
+    if (Name.empty()) {
+      Name = freshName("Unnamed");
+      Alias = "using " + Name + " = ";
+    }
+    Texts.NamesBeforeLoop.insert(Name);
+    B.declareBeforeLoop(F->text(
+        {Alias, ";"}, Texts.statement(Source.render(Tokens, {}, true))));
+    return Hole{Tokens, F->text(Name)};
+  }
+
+  /// Whether moving \p D ahead of the statements before it changes nothing.
+  bool canComeEarlier(const Decl *D) {
+    if (B.Current == F->Entry && B.Current->hasOnlyComments() &&
+        B.ScopeEnd == Source.body().Last)
+      return true;
+    if (const auto *Using = dyn_cast<UsingDecl>(D))
+      return Using->getIdentifier() && !isInUnparsedText(Using->getName());
+    // A directive changes the meaning of names that it does not spell.
+    if (isa<UsingDirectiveDecl, UsingEnumDecl>(D))
+      return false;
+    // Device code has only constant initialisers for these.
+    const auto *Var = dyn_cast<VarDecl>(D);
+    return !Var || !Var->isStaticLocal() || !runsOnHost(Pattern) ||
+           startsUnnoticed(Facts.instanceOf(Var));
+  }
+
+  bool moveStatement(const DeclStmt *S) {
+    TokenRange Tokens = tokensOf(S);
+    if (!llvm::all_of(S->decls(), [&](const Decl *D) {
+          return isStatic(D, Facts) && canComeEarlier(D);
+        }))
+      return false;
+    bool NeedsGuard = B.CompiledIf && Pattern->isDependentContext() &&
+                      !llvm::all_of(S->decls(), isValidInAnyInstance);
+    if (NeedsGuard &&
+        !(S->isSingleDecl() && isa<TypedefNameDecl>(S->getSingleDecl())))
+      return false;
+
+    SmallVector<const NamedDecl *> Keeping, Renaming;
+    for (const Decl *D : S->decls())
+      if (const auto *Named = dyn_cast<NamedDecl>(D);
+          Named && Named->getIdentifier())
+        (isNameFree(Named->getName(), Tokens.First) || !canRename(Named)
+             ? Keeping
+             : Renaming)
+            .push_back(Named);
+    if (!canGoBeforeLoop(Tokens, Renaming))
+      return false;
+    for (const NamedDecl *D : Renaming)
+      rename(D);
+    for (const NamedDecl *D : Keeping) {
+      Texts.NamesBeforeLoop.insert(D->getName());
+      Texts.outerMeaning(D->getName());
+    }
+
+    const ir::Expr *Text = Texts.statement(Source.render(Tokens, {}, true));
+    if (NeedsGuard) {
+      unsigned Name = Source.indexOf(S->getSingleDecl()->getLocation());
+      Text = F->primitive(Primitive::GuardedAlias,
+                          {F->text(freshName("pick")), B.CompiledIf, Text,
+                           Texts.text({Name, Name})});
+    }
+    // The comments just before it, and after it, go along.
+    if (B.Current && B.Current->hasOnlyComments())
+      llvm::append_range(F->Declarations,
+                         std::exchange(B.Current->Instructions, {}));
+    llvm::append_range(F->Declarations, B.collect([&] {
+      B.verbatim(Text);
+      Texts.flushTrailingComments(Tokens.Last,
+                                  /*StayTrailing=*/true);
+    }));
+    return true;
+  }
+};
+
+} // namespace
 
 bool Lowerer::moveBeforeLoop(const DeclStmt *S) {
-  TokenRange Tokens = tokensOf(S);
-  if (!llvm::all_of(S->decls(), [&](const Decl *D) {
-        return isStatic(D, Facts) && canComeEarlier(D);
-      }))
-    return false;
-  bool NeedsGuard = CompiledIf && Pattern->isDependentContext() &&
-                    !llvm::all_of(S->decls(), isValidInAnyInstance);
-  if (NeedsGuard &&
-      !(S->isSingleDecl() && isa<TypedefNameDecl>(S->getSingleDecl())))
-    return false;
+  return DeclMover{*this}.moveStatement(S);
+}
 
-  SmallVector<const NamedDecl *> Keeping, Renaming;
-  for (const Decl *D : S->decls())
-    if (const auto *Named = dyn_cast<NamedDecl>(D);
-        Named && Named->getIdentifier())
-      (isNameFree(Named->getName(), Tokens.First) || !canRename(Named)
-           ? Keeping
-           : Renaming)
-          .push_back(Named);
-  if (!canGoBeforeLoop(Tokens, Renaming))
-    return false;
-  for (const NamedDecl *D : Renaming)
-    rename(D);
-  for (const NamedDecl *D : Keeping) {
-    NamesBeforeLoop.insert(D->getName());
-    outerMeaning(D->getName());
-  }
-
-  const ir::Expr *Text =
-      F->add(withAccesses(Source.render(Tokens, {}, true), true));
-  if (NeedsGuard) {
-    unsigned Name = Source.indexOf(S->getSingleDecl()->getLocation());
-    Text = F->primitive(
-        Primitive::GuardedAlias,
-        {F->text(freshName("pick")), CompiledIf, Text, text({Name, Name})});
-  }
-  // The comments just before it, and after it, go along.
-  if (Current && Current->hasOnlyComments())
-    llvm::append_range(F->Declarations,
-                       std::exchange(Current->Instructions, {}));
-  llvm::append_range(F->Declarations, collect([&] {
-                       add({ir::Instruction::Kind::Verbatim, Text});
-                       flushTrailingComments(Tokens.Last,
-                                             /*StayTrailing=*/true);
-                     }));
-  return true;
+std::optional<Hole> Lowerer::moveTypeBeforeLoop(const TagDecl *Tag) {
+  return DeclMover{*this}.moveType(Tag);
 }
 
 } // namespace unrecurse

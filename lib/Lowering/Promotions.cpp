@@ -4,14 +4,13 @@
 /// Arithmetic promotes a bit-field by its width, and a variable by its type. So
 /// a variable that stands for a bit-field needs the promoted type.
 
-#include "Lowerer.h"
-#include "clang/AST/ASTContext.h"
+#include "TypeSpeller.h"
 
 using namespace clang;
 
 namespace unrecurse {
 
-bool Lowerer::promotesOperands(const Expr *Parent) const {
+bool TypeSpeller::promotesOperands(const Expr *Parent) const {
   const auto *Binary = dyn_cast_or_null<BinaryOperator>(Parent);
   const auto *Call = dyn_cast_or_null<CXXOperatorCallExpr>(Parent);
   if (Binary ? Binary->getOpcode() == BO_Assign
@@ -19,16 +18,16 @@ bool Lowerer::promotesOperands(const Expr *Parent) const {
                    Call->getOperator() == OO_Equal)
     return false;
   return !Parent->isTypeDependent() || Layout.isSharedWithOtherFiles() ||
-         !Facts.operand(tokensOf(Parent)).IsOverloadedOperator;
+         !factsOf(Parent).IsOverloadedOperator;
 }
 
-const ir::Expr *Lowerer::promotedTypeOf(const Expr *E, const Expr *Parent) {
+const ir::Expr *TypeSpeller::promotedTypeOf(const Expr *E, const Expr *Parent) {
   const Expr *Member = valueSource(asWritten(E));
   if (E->isTypeDependent()) {
     bool MayBeBitField =
         Layout.isSharedWithOtherFiles()
             ? isa<MemberExpr, CXXDependentScopeMemberExpr>(Member)
-            : Facts.operand(tokensOf(E)).IsBitField;
+            : factsOf(E).IsBitField;
     if (!MayBeBitField || !promotesOperands(Parent))
       return nullptr;
     const ir::Expr *Text = unevaluated(E);

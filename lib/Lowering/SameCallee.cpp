@@ -6,7 +6,6 @@
 
 #include "Lowerer.h"
 #include "unrecurse/Analysis/Body/Forwarding.h"
-#include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -64,103 +63,6 @@ static const Expr *argumentOf(const CallEdge &Edge, unsigned Index) {
                                isa<CXXMethodDecl>(Edge.Callee)));
 }
 
-const ir::Expr *Lowerer::forTypeOnly(const Expr *E) {
-  ir::Expr Text = *unevaluated(E);
-  for (ir::Access &A : Text.Accesses)
-    A.Reads = A.MayWrite = A.Overwrites = false;
-  return F->add(std::move(Text));
-}
-
-void Lowerer::assertAlike(Primitive Trait, const ir::Expr *Wanted,
-                          const ir::Expr *Given) {
-  ir::Expr Assertion =
-      *F->text({"static_assert(",
-                ",\n              \"rewrite the original again for this "
-                "instantiation\");"},
-               F->primitive(Trait, {Wanted, Given}));
-  Assertion.Summary.emplace();
-  add({ir::Instruction::Kind::Verbatim, F->add(std::move(Assertion))});
-}
-
-void Lowerer::assertSameArgument(const CallSite &Site, unsigned Index,
-                                 const Expr *Argument) {
-  const ParmVarDecl *Parameter = Site.Callee->getParamDecl(Index);
-  if (!Argument->isTypeDependent() || isPassedOn(Argument, Parameter) ||
-      !(isOverloaded(Site.Callee) || (Parameter->getType()->isDependentType() &&
-                                      deducesArguments(*Site.Edges.front()))))
-    return;
-  // A conversion that was seen shows that this argument decides nothing.
-  Primitive Wanted = likenessFor(Parameter);
-  for (const CallEdge *Edge : Site.Edges)
-    if (const Expr *Given = asWritten(argumentOf(*Edge, Index));
-        isa<InitListExpr>(Given) ||
-        !areAlike(Wanted, Edge->Callee->getParamDecl(Index)->getType(),
-                  Given->getType(), Context))
-      return;
-  if (const ir::Expr *Given = forTypeOnly(Argument); !Given->NoType)
-    assertAlike(Wanted,
-                Layout.callsBySignature()
-                    ? print(Parameter->getType())
-                    : F->typeOf(ParameterVariables[Index]),
-                F->text({"decltype((", "))"}, Given));
-}
-
-/// A derived class may hide the function.
-void Lowerer::assertSameClass(const CallSite &Site) {
-  const auto *Method = cast<CXXMethodDecl>(Site.Callee);
-  const Expr *Object = Names.Expressions.at(*Site.Object);
-  QualType Written = Object->getType();
-  if (Site.IsArrow && Written->isPointerType())
-    Written = Written->getPointeeType();
-  if (!Object->isTypeDependent() ||
-      declaresSameEntity(Written->getAsCXXRecordDecl(), Method->getParent()))
-    return;
-
-  const ir::Expr *Given = forTypeOnly(Object);
-  if (Given->NoType)
-    return;
-  Given = F->text({"decltype(", ")"}, objectPointer(Given, Site.IsArrow));
-  const ir::Expr *Own =
-      !Layout.callsBySignature() && Self
-          ? F->typeOf(Self)
-          : print(Context.getPointerType(
-                Context.getCanonicalTagType(Method->getParent())));
-  if (llvm::all_of(Site.Edges, [](const CallEdge *Edge) {
-        const auto *Call = cast<CallExpr>(Edge->Site);
-        const auto *Member =
-            dyn_cast<MemberExpr>(Call->getCallee()->IgnoreParenImpCasts());
-        const Expr *Seen = Member ? Member->getBase() : Call->getArg(0);
-        QualType Type = Seen->IgnoreImpCasts()->getType();
-        return declaresSameEntity(
-            Type->getPointeeOrArrayElementType()->getAsCXXRecordDecl(),
-            cast<CXXMethodDecl>(Edge->Callee)->getParent());
-      }))
-    return assertAlike(Primitive::SamePointee, Own, Given);
-  if (isOverloaded(Method) || Method->getDescribedTemplate() ||
-      Method->isStatic())
-    return Refuse(Site.Loc,
-                  "in another file, this call's object may have a function "
-                  "that hides this one",
-                  "cast the object to the function's own class");
-  auto MemberOf = [&](const ir::Expr *Pointer) {
-    return F->text({"decltype(&", "::" + Method->getNameAsString() + ")"},
-                   F->primitive(Primitive::Pointee, Pointer));
-  };
-  assertAlike(Primitive::SameValue, MemberOf(Own), MemberOf(Given));
-}
-
-void Lowerer::assertSameCallee(const CallSite &Site,
-                               ArrayRef<const Expr *> Arguments) {
-  if (!Pattern->isDependentContext() || !Layout.isSharedWithOtherFiles() ||
-      Site.IsVirtual)
-    return;
-  if (Site.Object)
-    assertSameClass(Site);
-  for (auto [Index, Argument] : llvm::enumerate(Arguments))
-    if (Argument)
-      assertSameArgument(Site, Index, Argument);
-}
-
 static bool mayHoldAnyType(const FieldDecl *Field) {
   const Type *Element = Field->getType()->getBaseElementTypeUnsafe();
   return Element->isDependentType() && !Element->isPointerOrReferenceType();
@@ -174,6 +76,126 @@ static bool inheritsAnyType(const CXXRecordDecl *Class) {
     return (Written && llvm::any_of(Written->fields(), mayHoldAnyType)) ||
            inheritsAnyType(Base);
   });
+}
+
+namespace {
+
+struct CalleeChecker : Lowerer {
+  const CallSite &Site;
+
+  const ir::Expr *forTypeOnly(const Expr *E) {
+    ir::Expr Text = *Types.unevaluated(E);
+    for (ir::Access &A : Text.Accesses)
+      A.Reads = A.MayWrite = A.Overwrites = false;
+    return F->add(std::move(Text));
+  }
+
+  void assertAlike(Primitive Trait, const ir::Expr *Wanted,
+                   const ir::Expr *Given) {
+    ir::Expr Assertion =
+        *F->text({"static_assert(",
+                  ",\n              \"rewrite the original again for this "
+                  "instantiation\");"},
+                 F->primitive(Trait, {Wanted, Given}));
+    Assertion.Summary.emplace();
+    B.verbatim(F->add(std::move(Assertion)));
+  }
+
+  void assertSameArgument(unsigned Index, const Expr *Argument) {
+    const ParmVarDecl *Parameter = Site.Callee->getParamDecl(Index);
+    if (!Argument->isTypeDependent() || isPassedOn(Argument, Parameter) ||
+        !(isOverloaded(Site.Callee) ||
+          (Parameter->getType()->isDependentType() &&
+           deducesArguments(*Site.Edges.front()))))
+      return;
+    // A conversion that was seen shows that this argument decides nothing.
+    Primitive Wanted = likenessFor(Parameter);
+    for (const CallEdge *Edge : Site.Edges)
+      if (const Expr *Given = asWritten(argumentOf(*Edge, Index));
+          isa<InitListExpr>(Given) ||
+          !areAlike(Wanted, Edge->Callee->getParamDecl(Index)->getType(),
+                    Given->getType(), Context))
+        return;
+    if (const ir::Expr *Given = forTypeOnly(Argument); !Given->NoType)
+      assertAlike(Wanted,
+                  Layout.callsBySignature() ? Types.print(Parameter->getType())
+                                            : F->typeOf(Sig.Parameters[Index]),
+                  F->text({"decltype((", "))"}, Given));
+  }
+
+  /// A derived class may hide the function.
+  void assertSameClass() {
+    const auto *Method = cast<CXXMethodDecl>(Site.Callee);
+    const Expr *Object = Names.Expressions.at(*Site.Object);
+    QualType Written = Object->getType();
+    if (Site.IsArrow && Written->isPointerType())
+      Written = Written->getPointeeType();
+    if (!Object->isTypeDependent() ||
+        declaresSameEntity(Written->getAsCXXRecordDecl(), Method->getParent()))
+      return;
+
+    const ir::Expr *Given = forTypeOnly(Object);
+    if (Given->NoType)
+      return;
+    Given = F->text({"decltype(", ")"}, objectPointer(Given, Site.IsArrow));
+    const ir::Expr *Own =
+        !Layout.callsBySignature() && Sig.Self
+            ? F->typeOf(Sig.Self)
+            : Types.print(Context.getPointerType(
+                  Context.getCanonicalTagType(Method->getParent())));
+    if (llvm::all_of(Site.Edges, [](const CallEdge *Edge) {
+          const auto *Call = cast<CallExpr>(Edge->Site);
+          const auto *Member =
+              dyn_cast<MemberExpr>(Call->getCallee()->IgnoreParenImpCasts());
+          const Expr *Seen = Member ? Member->getBase() : Call->getArg(0);
+          QualType Type = Seen->IgnoreImpCasts()->getType();
+          return declaresSameEntity(
+              Type->getPointeeOrArrayElementType()->getAsCXXRecordDecl(),
+              cast<CXXMethodDecl>(Edge->Callee)->getParent());
+        }))
+      return assertAlike(Primitive::SamePointee, Own, Given);
+    if (isOverloaded(Method) || Method->getDescribedTemplate() ||
+        Method->isStatic())
+      return Refuse(Site.Loc,
+                    "in another file, this call's object may have a function "
+                    "that hides this one",
+                    "cast the object to the function's own class");
+    auto MemberOf = [&](const ir::Expr *Pointer) {
+      return F->text({"decltype(&", "::" + Method->getNameAsString() + ")"},
+                     F->primitive(Primitive::Pointee, Pointer));
+    };
+    assertAlike(Primitive::SameValue, MemberOf(Own), MemberOf(Given));
+  }
+
+  /// Given a temporary in another file, a function that passes a forwarding
+  /// reference on by its name calls another instantiation.
+  void assumeSameInstance(unsigned Index) {
+    const ParmVarDecl *Parameter = Site.Callee->getParamDecl(Index);
+    std::optional<TokenRange> Tokens = Site.Arguments[Index];
+    if (!Layout.callsBySignature() && !Facts.isForwarded(Index) &&
+        isForwardingReference(Parameter) && Tokens &&
+        Tokens->First == Tokens->Last &&
+        Names.ByToken.lookup(Tokens->First).Decl == Parameter)
+      assume(Primitive::IsLvalue, "decltype(" + Parameter->getName() + ")");
+  }
+};
+
+} // namespace
+
+void Lowerer::assertSameCallee(const CallSite &Site,
+                               ArrayRef<const Expr *> Arguments) {
+  if (!Pattern->isDependentContext() || !Layout.isSharedWithOtherFiles())
+    return;
+  CalleeChecker Checker = {*this, Site};
+  for (unsigned Index = 0; Index != Arguments.size(); ++Index)
+    Checker.assumeSameInstance(Index);
+  if (Site.IsVirtual)
+    return;
+  if (Site.Object)
+    Checker.assertSameClass();
+  for (auto [Index, Argument] : llvm::enumerate(Arguments))
+    if (Argument)
+      Checker.assertSameArgument(Index, Argument);
 }
 
 /// A virtual call's target is looked up in a copy of zeros, which must not run
@@ -209,22 +231,6 @@ void Lowerer::assumeQuietCopy() {
           Parameter->getIdentifier())
         Assume(Parameter->getName(), Seen.getAsType());
   }
-}
-
-/// Given a temporary in another file, a function that passes a forwarding
-/// reference on by its name calls another instantiation.
-void Lowerer::assumeSameInstance(const CallSite &Site, unsigned Index) {
-  const ParmVarDecl *Parameter = Site.Callee->getParamDecl(Index);
-  std::optional<TokenRange> Tokens = Site.Arguments[Index];
-  if (!Layout.callsBySignature() && Layout.isSharedWithOtherFiles() &&
-      isForwardingReference(Parameter) && Tokens &&
-      Tokens->First == Tokens->Last &&
-      Names.ByToken.lookup(Tokens->First).Decl == Parameter)
-    assume(Primitive::IsLvalue, "decltype(" + Parameter->getName() + ")");
-}
-
-void Lowerer::assume(Primitive Condition, const Twine &Type) {
-  F->Assumptions.push_back(F->primitive(Condition, F->text(Type.str())));
 }
 
 } // namespace unrecurse

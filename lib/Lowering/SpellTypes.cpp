@@ -1,23 +1,31 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Spells types in the user's words. A type that nobody wrote is spelled with
-/// `decltype`, so that it too follows typedefs, macros and template arguments.
+/// Spells the types of declarations, of expressions and of the result.
 
-#include "Lowerer.h"
-#include "clang/AST/ASTContext.h"
+#include "TypeSpeller.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
 namespace unrecurse {
 
+const ir::Expr *TypeSpeller::resultTypeOf(const CallSite &Site) {
+  if (Site.IsLambda)
+    return spellLambdaResult(Site);
+  if (buildsResultInPlace(Site))
+    return Layout.callsBySignature() ? print(Site.Callee->getReturnType())
+                                     : Sig.OutType;
+  ir::Variable *Result = resultOf(Site);
+  return Result ? F->typeOf(Result) : nullptr;
+}
+
 static bool isQualifier(const Token &Tok) {
   return Tok.isOneOf(tok::kw_const, tok::kw_volatile, tok::kw_restrict);
 }
 
-Lowerer::Declarator Lowerer::splitDeclaration(const VarDecl *Var,
-                                              const VarDecl *FirstOfGroup) {
+Declarator TypeSpeller::splitDeclaration(const VarDecl *Var,
+                                         const VarDecl *FirstOfGroup) {
   auto StartOfDeclarator = [&](unsigned Name) {
     unsigned First = Name;
     while (isQualifier(Source[First - 1]) ||
@@ -70,12 +78,12 @@ static void trim(ir::Expr &E) {
 
 /// The specifiers and the declarator up to the name. An empty hole drops its
 /// token.
-const ir::Expr *Lowerer::spellPrefix(const Declarator &Parts,
-                                     ArrayRef<Hole> Holes) {
+const ir::Expr *TypeSpeller::spellPrefix(const Declarator &Parts,
+                                         ArrayRef<Hole> Holes) {
   SmallVector<const ir::Expr *> Pieces;
   auto Append = [&](TokenRange Tokens) {
     if (Tokens.First <= Tokens.Last)
-      Pieces.push_back(text(Tokens));
+      Pieces.push_back(Texts.text(Tokens));
   };
   auto AppendAround = [&](TokenRange Tokens) {
     for (unsigned Index = Tokens.First; Index <= Tokens.Last; ++Index) {
@@ -112,8 +120,8 @@ const ir::Expr *Lowerer::spellPrefix(const Declarator &Parts,
 
 /// The prefix without the `const` that applies to the variable itself, if that
 /// is there to be seen.
-const ir::Expr *Lowerer::withoutConst(const VarDecl *Var,
-                                      const Declarator &Parts) {
+const ir::Expr *TypeSpeller::withoutConst(const VarDecl *Var,
+                                          const Declarator &Parts) {
   QualType Type = Var->getType();
   if (Type.getLocalCVRQualifiers() != Qualifiers::Const ||
       Type.getLocalUnqualifiedType().hasQualifiers())
@@ -129,22 +137,18 @@ const ir::Expr *Lowerer::withoutConst(const VarDecl *Var,
   return spellPrefix(Parts, Hole{{Token, Token}, nullptr});
 }
 
-const ir::Expr *Lowerer::typeOf(const ir::Expr *E, bool Parenthesized) {
+const ir::Expr *TypeSpeller::typeOf(const ir::Expr *E, bool Parenthesized) {
   return F->add({.Is = ir::Expr::Kind::TypeOf,
                  .Parts = {Parenthesized ? "decltype((" : "decltype(",
                            Parenthesized ? "))" : ")"},
                  .Operands = {E}});
 }
 
-const ir::Expr *Lowerer::autoTypeOf(const ir::Expr *E) {
-  return F->primitive(Primitive::Decayed, typeOf(E));
-}
-
-const ir::Expr *Lowerer::standIn(ir::Variable *Var) {
+const ir::Expr *TypeSpeller::standIn(ir::Variable *Var) {
   return F->primitive(Primitive::Declval, F->text({"", " &"}, F->typeOf(Var)));
 }
 
-const ir::Expr *Lowerer::referentOf(const ir::Expr *Reference) {
+const ir::Expr *TypeSpeller::referentOf(const ir::Expr *Reference) {
   const ir::Expr *Written = Reference;
   if (Written->Is == ir::Expr::Kind::TypeOfVariable && !Written->Var->Ty.Suffix)
     Written = Written->Var->Ty.Prefix;
@@ -172,7 +176,7 @@ static const Stmt *findLambda(const Stmt *S, const CycleLayout &Layout,
   return nullptr;
 }
 
-const ir::Expr *Lowerer::unevaluated(const Expr *E) {
+const ir::Expr *TypeSpeller::unevaluated(const Expr *E) {
   // No lambda may stand in a `decltype`.
   const Expr *Written = asWritten(E);
   const Stmt *Lambda = findLambda(E, Layout, LongOperand.Source);
@@ -205,7 +209,7 @@ const ir::Expr *Lowerer::unevaluated(const Expr *E) {
     Holes.push_back(
         {It->first, Type ? F->primitive(Primitive::Declval, Type) : NoValue});
   }
-  ir::Expr Text = withAccesses(Source.render(Tokens, Holes));
+  ir::Expr Text = Texts.withAccesses(Source.render(Tokens, Holes));
   if (Lambda)
     Text.NoType = obstacle(Lambda->getBeginLoc(),
                            "a value whose type only this lambda can name is "
@@ -215,7 +219,7 @@ const ir::Expr *Lowerer::unevaluated(const Expr *E) {
   return F->add(std::move(Text));
 }
 
-const ir::Expr *Lowerer::print(QualType Type) {
+const ir::Expr *TypeSpeller::print(QualType Type) {
   std::string Text = printType(Type, Context);
   auto HasOldName = [&] {
     SmallVector<StringRef> Words;
@@ -233,13 +237,13 @@ const ir::Expr *Lowerer::print(QualType Type) {
 }
 
 /// The type of a variable that holds the value of \p E, as written.
-const ir::Expr *Lowerer::valueTypeOf(const Expr *E, const Expr *Parent) {
+const ir::Expr *TypeSpeller::valueTypeOf(const Expr *E, const Expr *Parent) {
   if (const ir::Expr *Promoted = promotedTypeOf(E, Parent))
     return E->isTypeDependent() ? F->primitive(Primitive::Decayed, Promoted)
                                 : Promoted;
   const Expr *Written = asWritten(E)->IgnoreParens();
   const auto *Name = dyn_cast<DeclRefExpr>(Written);
-  if (ir::Variable *Var = Name ? Variables.lookup(Name->getDecl()) : nullptr;
+  if (ir::Variable *Var = Name ? B.Variables.lookup(Name->getDecl()) : nullptr;
       Var && Var->AssignablePrefix && Var->AssignablePrefix == Var->Ty.Prefix)
     return F->typeOf(Var);
   const CallSite *Site = asCall(E);
@@ -256,8 +260,9 @@ const ir::Expr *Lowerer::valueTypeOf(const Expr *E, const Expr *Parent) {
 }
 
 /// Null if no `decltype` gives what `auto` deduces.
-const ir::Expr *Lowerer::spellAuto(const VarDecl *Var, const Declarator &Parts,
-                                   const ir::Expr *Init) {
+const ir::Expr *TypeSpeller::spellAuto(const VarDecl *Var,
+                                       const Declarator &Parts,
+                                       const ir::Expr *Init) {
   TypeLoc Written = Var->getTypeSourceInfo()->getTypeLoc();
   AutoTypeLoc Auto = Written.getContainedAutoTypeLoc();
   if (!Auto || !Init || Auto.isConstrained() || Parts.Last != Parts.Name)
@@ -294,8 +299,7 @@ static std::optional<ir::Obstacle> whyUnspellable(const ir::Expr *Type) {
     return Type->NoType;
   if (Type->Is == ir::Expr::Kind::TypeOfVariable)
     // An intermediate's type was checked when it was added.
-    return Type->Var->Kind == ir::Variable::Role::Intermediate &&
-                   !Type->Var->CannotHoist
+    return Type->Var->Kind == Role::Intermediate && !Type->Var->CannotHoist
                ? std::nullopt
                : whyUnspellable(Type->Var->Ty.Prefix);
   for (const ir::Access &A : Type->Accesses)
@@ -314,25 +318,25 @@ static bool hasDecltype(const ir::Expr *Type) {
 }
 
 /// A type from a branch of `if constexpr` may exist only where that is taken.
-void Lowerer::guardType(ir::Variable &Var, QualType Type) const {
+void TypeSpeller::guardType(ir::Variable &Var, QualType Type) const {
   Type = Type.getNonReferenceType();
-  if (!CompiledIf || !Pattern->isDependentContext() ||
+  if (!B.CompiledIf || !Pattern->isDependentContext() ||
       !(hasDecltype(Var.Ty.Prefix) ||
         (Type->isDependentType() && !isa<TemplateTypeParmType>(Type) &&
          Var.Ty.Prefix->Is != ir::Expr::Kind::TypeOfVariable)))
     return;
-  Var.TypeExistsIf = CompiledIf;
+  Var.TypeExistsIf = B.CompiledIf;
   if (Var.AssignablePrefix != Var.Ty.Prefix)
     Var.AssignablePrefix = nullptr;
 }
 
-void Lowerer::checkSpellable(ir::Variable &Var) const {
+void TypeSpeller::checkSpellable(ir::Variable &Var) const {
   if (!Var.CannotHoist)
     Var.CannotHoist = whyUnspellable(Var.Ty.Prefix);
 }
 
-void Lowerer::spellType(ir::Variable &Made, const VarDecl *Var,
-                        const Declarator &Parts, const ir::Expr *Init) {
+void TypeSpeller::spellType(ir::Variable &Made, const VarDecl *Var,
+                            const Declarator &Parts, const ir::Expr *Init) {
   auto Unspellable = [&](const Twine &Why, const Twine &Remedy) {
     ir::Expr Text = *F->text("auto");
     Text.NoType = obstacle(Var->getLocation(),
@@ -354,7 +358,7 @@ void Lowerer::spellType(ir::Variable &Made, const VarDecl *Var,
   while (unsigned Before = Source.attributeEndingAt(Last))
     Last = Before - 1;
   if (Last != Parts.Name)
-    Suffix = *text({Parts.Name + 1, Last});
+    Suffix = *Texts.text({Parts.Name + 1, Last});
   if (Var->hasAttr<AlignedAttr>() && !Var->hasDependentAlignment() &&
       !Var->getType()->isDependentType()) {
     Made.Ty.Alignment = Context.getDeclAlign(Var).getQuantity();
@@ -372,7 +376,7 @@ void Lowerer::spellType(ir::Variable &Made, const VarDecl *Var,
   for (const ir::Expr *Operand : Suffix.Operands)
     ir::forEachAccess(Operand, [&](const ir::Access &) { NamesLocal = true; });
   auto Check = [&](const ir::Access &A) {
-    NamesLocal |= A.Where.Var->Kind == ir::Variable::Role::Local;
+    NamesLocal |= A.Where.Var->Kind == Role::Local;
   };
   ir::forEachAccess(Prefix, Check);
   ir::forEachAccess(&Suffix, Check);
@@ -394,7 +398,7 @@ void Lowerer::spellType(ir::Variable &Made, const VarDecl *Var,
   checkSpellable(Made);
 }
 
-const ir::Expr *Lowerer::spellResultType() {
+const ir::Expr *TypeSpeller::spellResultType() {
   QualType Declared = Pattern->getDeclaredReturnType();
   if (Declared->getContainedDeducedType()) {
     if (!Pattern->isDependentContext())
@@ -439,7 +443,7 @@ const ir::Expr *Lowerer::spellResultType() {
   ir::Expr Text = Source.render({*First, *Last}, {}).Text;
   // A trailing return type may name parameters, which steps may hide.
   if (*First > Name)
-    Text.Accesses.push_back({{outerMeaning("")}});
+    Text.Accesses.push_back({{Texts.outerMeaning("")}});
   return F->add(std::move(Text));
 }
 

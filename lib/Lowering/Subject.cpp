@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Questions about the function that is being lowered.
+
+#include "Subject.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+QualType Subject::typeAsWritten(const Expr *E) const {
+  const CallSite *Site = asCall(E);
+  return Site ? Site->Callee->getReturnType().getNonReferenceType()
+              : asWritten(E)->getType();
+}
+
+const LambdaExpr *Subject::asInnerLambda(const Expr *E) const {
+  const auto *Lambda =
+      E ? dyn_cast<LambdaExpr>(asWritten(asWritten(E)->IgnoreParens()))
+        : nullptr;
+  return Lambda && Layout.isInnerLambda(Lambda->getCallOperator()) ? Lambda
+                                                                   : nullptr;
+}
+
+/// Where the result of a call to \p Site is once it returns; null if void.
+ir::Variable *Subject::resultOf(const CallSite &Site) const {
+  QualType Type = Site.Callee->getReturnType();
+  if (buildsResultInPlace(Site))
+    return nullptr;
+  if (!Layout.callsBySignature() ||
+      Context.hasSameType(Type, Pattern->getReturnType()))
+    return F->Result;
+  return Sig.OtherResults.lookup(Type.getCanonicalType().getAsOpaquePtr());
+}
+
+/// The functions of a local class count as having one.
+static bool hasStaticVariable(const Stmt *S, bool CountsConstants) {
+  auto IsStatic = [&](const Decl *D) {
+    if (const auto *Var = dyn_cast<VarDecl>(D))
+      return Var->isStaticLocal() &&
+             (CountsConstants || !Var->getType().isConstQualified() ||
+              !Var->hasConstantInitialization());
+    const auto *Class = dyn_cast<CXXRecordDecl>(D);
+    return Class && (CountsConstants || !Class->methods().empty());
+  };
+  return anyNode(S, [&](const Stmt *Node) {
+    const auto *Declaration = dyn_cast<DeclStmt>(Node);
+    return Declaration && llvm::any_of(Declaration->decls(), IsStatic);
+  });
+}
+
+bool Subject::mayHaveStatic(bool CountsConstants) const {
+  return hasStaticVariable(Pattern->getBody(), CountsConstants) ||
+         llvm::any_of(unparsedWords(), [](const BodyLayout::Word &Word) {
+           return llvm::is_contained({"static", "thread_local", "__shared__"},
+                                     Word.Text);
+         });
+}
+
+TokenRange Subject::tokensOf(const Expr *E) const {
+  if (std::optional<TokenRange> Tokens = Source.tokensOf(E))
+    return *Tokens;
+  return Source.rangeOf(E->getSourceRange());
+}
+
+/// The statement whose last token is that of \p S.
+static const Stmt *lastStatement(const Stmt *S) {
+  while (
+      isa<IfStmt, WhileStmt, ForStmt, CXXForRangeStmt, SwitchStmt, SwitchCase,
+          LabelStmt, AttributedStmt, CXXTryStmt, CXXCatchStmt>(S))
+    for (const Stmt *Child : S->children())
+      if (Child)
+        S = Child;
+  return S;
+}
+
+TokenRange Subject::tokensOf(const Stmt *S) const {
+  // A loop's pragma is no token of the parser's.
+  const Stmt *Start = S;
+  while (isa<AttributedStmt>(Start) && !Source.find(Start->getBeginLoc()))
+    Start = cast<AttributedStmt>(Start)->getSubStmt();
+  TokenRange Tokens = Source.rangeOf({Start->getBeginLoc(), S->getEndLoc()});
+  if (!isa<CompoundStmt, DeclStmt, NullStmt>(lastStatement(S)))
+    while (Tokens.Last != Source.body().Last &&
+           Source[Tokens.Last].isNot(tok::semi))
+      ++Tokens.Last;
+  // Nor do attributes always count as part of their statement.
+  while (unsigned Before = S == Pattern->getBody()
+                               ? 0
+                               : Source.attributeEndingAt(Tokens.First - 1))
+    Tokens.First = Before;
+  return Tokens;
+}
+
+std::string Subject::freshName(StringRef Hint) const {
+  std::string Name;
+  unsigned Number = 0;
+  do
+    Name = ("ur_" + Hint.trim('_') + Twine(++Number)).str();
+  while (Input.Log.isEverMacro(Name) ||
+         !Source.layout().AllWords.insert(Name).second);
+  return Name;
+}
+
+} // namespace unrecurse

@@ -41,7 +41,8 @@ public:
                        StringRef(Text).contains("UNRECURSE_") ||
                        Style.RepeatsName || Variables.hidesParameter();
     if (UsesRuntime)
-      Text = "UNRECURSE_BEGIN_QUIET\n" + Text + "\nUNRECURSE_END_QUIET";
+      Text = "UNRECURSE_NEEDS_RUNTIME_FORMAT(2);\nUNRECURSE_BEGIN_QUIET\n" +
+             Text + "\nUNRECURSE_END_QUIET";
     Text = Style.Indent + indentFollowingLines(Text, Style.Indent) + "\n";
     std::ranges::replace(Text, RigidNewline, '\n');
     if (F.Outermost)

@@ -7,7 +7,6 @@
 #include "StepPrinter.h"
 #include "unrecurse/IR/Cycle.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -209,33 +208,12 @@ private:
     Out.close(Variable);
   }
 
-  std::string frameType(const Block *Resume) const {
-    return "decltype(unrecurse::frame(" +
-           Printer.frameContents(Resume, Loop.Step) + "))";
-  }
-
   void declareStack() {
-    std::vector<Block *> Resumes = F.resumePoints();
-    if (Resumes.empty() || F.isPart())
+    if (F.resumePoints().empty())
       return;
-    std::string Frame = Names.fresh("Frame");
-    if (Resumes.size() == 1) {
-      Out.line("using " + Frame + " = " + frameType(Resumes.front()) + ";");
-    } else {
-      auto Types = map_to_vector(
-          Resumes, [&](const Block *Resume) { return frameType(Resume); });
-      // Clang crashes on a generic lambda's class that names a parameter.
-      if (F.IsLambda)
-        for (std::string &Type : Types) {
-          std::string Alias = Names.fresh("Call");
-          Out.line("using " + Alias + " = " + std::exchange(Type, Alias) + ";");
-        }
-      Out.open("union " + Frame);
-      for (auto [Index, Type] : enumerate(Types))
-        Out.line(Type + " " + Names.fresh("call" + Twine(Index + 1)) + ";");
-      Out.close(";");
-    }
-
+    std::string Frame = Printer.declareFrames(Out);
+    if (F.isPart())
+      return;
     declareStorage(framesType(Frame), "frames", Loop.Stack);
     if (Plan.Kind == StackKind::Pool)
       for (const Variable *Parameter : F.Parameters)

@@ -4,7 +4,6 @@
 /// Prints the loop: one `if` for each step, tried in order.
 
 #include "StepPrinter.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -148,14 +147,34 @@ void StepPrinter::printReturnStep() {
     Out.line(Loop.Stack + ".readFrame(" + Loop.Step + ");");
 }
 
-std::string StepPrinter::frameContents(const Block *Resume,
-                                       StringRef Tag) const {
-  std::vector<std::string> Values;
-  if (F.IsTagged)
-    Values.push_back(Tag.str());
-  for (const Place &P : Resume->Resumes->Saved)
-    Values.push_back(Variables.saved(P));
-  return join(Values, ", ");
+std::string StepPrinter::saved(const Block *Resume) {
+  ArrayRef<Place> Saved = Resume->Resumes->Saved;
+  auto Print = [&](const Place &P) { return Variables.saved(P); };
+  std::string Fields = join(map_range(Saved, Print), ", ");
+  if (Saved.size() < 2)
+    return Fields;
+  std::string &Name = Frames[Fields];
+  if (Name.empty())
+    Name = Table.fresh("frame" + Twine(Frames.size()));
+  return Name;
+}
+
+std::string StepPrinter::frameContents(const Block *Resume, StringRef Tag) {
+  std::string Saved = saved(Resume);
+  return F.IsTagged ? Tag.str() + (Saved.empty() ? "" : ", ") + Saved : Saved;
+}
+
+std::string StepPrinter::declareFrames(CodeWriter &Before) {
+  for (const auto &[Fields, Name] : Frames)
+    Before.line("auto " + Name + " = unrecurse::frameOf(" + Fields + ");");
+  std::string Type = F.IsTagged ? "largestFrame(" + Loop.Step : "frame(";
+  StringSet<> Listed = {""};
+  for (const Block *Resume : Resumes)
+    if (std::string Saved = saved(Resume); Listed.insert(Saved).second)
+      Type += (F.IsTagged ? ", " : "") + Saved;
+  std::string Name = Table.fresh("Frame");
+  Before.line("using " + Name + " = decltype(unrecurse::" + Type + "));");
+  return Name;
 }
 
 void StepPrinter::printRestore(const Block *Resume) {

@@ -7,7 +7,7 @@
 #define UNRECURSE_LIB_EMISSION_STEPPRINTER_H
 
 #include "Storage.h"
-#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace unrecurse {
 
@@ -32,9 +32,8 @@ public:
   /// \p IsGated if the stack has a say in when a lane returns.
   std::string printLoop(bool IsGated);
 
-  /// What a call that resumes at \p Resume pushes, after \p Tag if the function
-  /// has other resume points.
-  std::string frameContents(const ir::Block *Resume, llvm::StringRef Tag) const;
+  /// Names the frames of the printed loop. Returns a type as large as any.
+  std::string declareFrames(CodeWriter &Before);
 
   bool usesResult() const { return UsesResult; }
   bool mentions(const ir::Variable *Var) const {
@@ -50,6 +49,10 @@ private:
   std::string gate() const;
   void printStep(const ir::Block *Step, bool IsGated);
   void printReturnStep();
+  /// The variable that a call keeps, or a name for several.
+  std::string saved(const ir::Block *Resume);
+  /// The same after \p Tag, if the function has other resume points.
+  std::string frameContents(const ir::Block *Resume, llvm::StringRef Tag);
   void printRestore(const ir::Block *Resume);
   void printBlock(const ir::Block *B, Bound Names);
   void printInstruction(const ir::Instruction &I, Bound &Names);
@@ -83,6 +86,8 @@ private:
   std::string StepEnd;
   /// Where a parameter's next value waits until the old one has been used.
   llvm::DenseMap<const ir::Variable *, std::string> NextNames;
+  /// Each list of saved variables, and its name.
+  llvm::MapVector<std::string, std::string, llvm::StringMap<unsigned>> Frames;
   bool UsesResult = false;
   llvm::DenseSet<const ir::Variable *> Mentioned;
   std::optional<ir::Obstacle> Failure;

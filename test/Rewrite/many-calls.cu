@@ -36,7 +36,7 @@ __device__ unsigned horner(int n, unsigned x) {
 // So many results are pinned, and not saved again at each later call.
 // CHECK-LABEL: __device__ int live(int n) {
 // CHECK:         unrecurse::Slot<int> ur_v0;
-// CHECK-NOT:     pushFrame({{.*}}v0
+// CHECK-NOT:     {{pushFrame|frameOf}}({{.*}}v0
 // CHECK:       {{^}}}
 __device__ int live(int n) {
   if (n < 1)

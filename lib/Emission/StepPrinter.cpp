@@ -51,13 +51,17 @@ std::string StepPrinter::printLoop(bool IsGated) {
   auto IsWayIn = [&](const Block *Step) { return isWayIn(Step); };
   for (const Block *Step : make_filter_range(F.Steps, IsWayIn))
     printStep(Step, IsGated);
-  if (!all_of(F.Steps, IsWayIn)) {
+  bool Loops = !F.isPart() || goesBack();
+  if (Loops)
     Out.open("for (;;)");
-    for (const Block *Step : F.Steps)
-      if (Loop.Steps.contains(Step) && !isWayIn(Step))
-        printStep(Step, IsGated);
+  for (const Block *Step : F.Steps)
+    if (Loop.Steps.contains(Step) && !isWayIn(Step))
+      printStep(Step, IsGated);
+  if (Loops)
     Out.close();
-  }
+  // A way out that leaves the machine's words as they were takes registers.
+  else if (!all_of(F.Steps, IsWayIn))
+    Out.line("__builtin_unreachable();");
   if (!F.Exit->IsStep)
     for (const Instruction &I : F.Exit->Instructions)
       Out.line(I.Text);
@@ -67,6 +71,20 @@ std::string StepPrinter::printLoop(bool IsGated) {
 /// Whether only a machine leads to \p Step, and no jump does.
 bool StepPrinter::isWayIn(const Block *Step) const {
   return F.isPart() && (Step == F.Entry || Step->Resumes);
+}
+
+/// Whether a jump leads to a step that has been tried by then.
+bool StepPrinter::goesBack() const {
+  DenseMap<const Block *, size_t> Turn;
+  for (auto [Index, Step] : enumerate(F.Steps))
+    Turn[Step] = isWayIn(Step) ? 0 : Index + 1;
+  for (const Block *B : F.Blocks)
+    for (const Block *Target : B->Last.Targets)
+      if (!Target->IsStep)
+        Turn[Target] = Turn.lookup(B);
+      else if (!isWayIn(Target) && Turn.lookup(Target) <= Turn.lookup(B))
+        return true;
+  return false;
 }
 
 void StepPrinter::printEntry() {
@@ -275,7 +293,8 @@ void StepPrinter::printBlock(const Block *B, Bound Names) {
 void StepPrinter::printTerminator(const Block *B, Bound &Names) {
   const Terminator &T = B->Last;
   bind(T.Value, Names);
-  bind(T.Arguments, Names);
+  if (!F.isPart())
+    bind(T.Arguments, Names);
   switch (T.Is) {
   case Terminator::Kind::Jump:
     return printEdge(T.Targets.front(), Names);
@@ -292,7 +311,7 @@ void StepPrinter::printTerminator(const Block *B, Bound &Names) {
     }));
     return printEdge(T.Targets.front(), Names);
   case Terminator::Kind::Call:
-    return F.isPart() ? printPartCall(T) : printCall(T);
+    return F.isPart() ? printPartCall(T, Names) : printCall(T);
   case Terminator::Kind::Defer:
     assert(!T.Targets.front()->Resumes->KeepsPins && "no record is pushed");
     printPush(T);
@@ -394,10 +413,17 @@ void StepPrinter::printPush(const Terminator &T) {
            frameContents(Resume, Loop.Steps.lookup(Resume)) + ");");
 }
 
-void StepPrinter::printPartCall(const Terminator &T) {
+void StepPrinter::printPartCall(const Terminator &T, Bound &Names) {
   std::string Arguments = Loop.Stack;
-  for (const Expr *Argument : T.Arguments)
-    Arguments += ", " + Variables.print(Argument);
+  for (const Expr *Argument : T.Arguments) {
+    // A variable that is only passed on needs no name.
+    bool IsPassedOn = Argument->Is == Expr::Kind::Variable &&
+                      !Argument->AsRvalue && needsBindings(Argument, Names);
+    if (!IsPassedOn)
+      bind(Argument, Names);
+    Arguments += ", " + (IsPassedOn ? Variables.lvalue(Argument->Var)
+                                    : Variables.print(Argument));
+  }
   Out.line(
       Loop.Parts.at(T.Callee.Signature) +
       (T.Callee.Is == Call::Kind::Virtual ? "::callTarget(" : "::callPart(") +

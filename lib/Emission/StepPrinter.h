@@ -61,11 +61,12 @@ private:
   void printBranch(const ir::Terminator &T, const Bound &Names);
   void printSwitch(const ir::Terminator &T, const Bound &Names);
   void printCall(const ir::Terminator &T);
-  void printPartCall(const ir::Terminator &T);
+  void printPartCall(const ir::Terminator &T, Bound &Names);
   void printPush(const ir::Terminator &T);
   bool canFinish(const ir::Block *B) const;
   bool printsNothing(const ir::Block *Target) const;
   bool isWayIn(const ir::Block *Step) const;
+  bool goesBack() const;
   void printEntry();
   void printReturn();
   std::string printExit(const ir::Block *Inside, const Bound &Names);

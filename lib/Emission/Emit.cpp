@@ -8,6 +8,7 @@
 #include "unrecurse/IR/Cycle.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/DJB.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -86,6 +87,8 @@ private:
            "\n";
   }
 
+  bool isMeasured() const { return Style.IsMeasurable && !F.Parent.IsSplit; }
+
   bool isGated() const {
     return Plan.SharesInWarp || Plan.Kind == StackKind::Warp ||
            Plan.Kind == StackKind::Pool;
@@ -102,24 +105,7 @@ private:
 
   /// The loop goes into a local class, which the cycle's machine runs.
   void emitPart() {
-
-    const FrameShape &Shape = Plan.Shape;
-    std::string Frames = framesType(
-        formatv("unrecurse::Words<{0}>", std::max(Shape.FrameBytes / 4, 1U)));
-    std::string Records =
-        storageType(formatv("Pinned<unrecurse::Bytes<{0}, {1}>",
-                            Shape.PinnedBytes, Shape.PinnedAlignment)
-                        .str(),
-                    Plan.PinnedLocalBytes);
-    // Words that stay unused cost nothing, and other configurations may need
-    // them.
-    Machine = Names.fresh("Machine");
-    std::string Indent = Style.IndentUnit + Style.IndentUnit;
-    Out.line(formatv(
-        "using {0} = unrecurse::Machine<\n{1}{2:x8}, /*kParts=*/{3}, "
-        "/*kIsSplit=*/{4}, /*kIoWords=*/{5},\n{1}{6},\n{1}{7}{8}>;",
-        Machine, Indent, Plan.Id, F.Parent.Instances, F.Parent.IsSplit,
-        std::max(Shape.IoBytes / 2, 1U), Frames, Records, templateKey()));
+    declareCycle();
     for (const auto &[Index, Callee] : F.Callees)
       Out.line(formatv("using {0} = unrecurse::Part<{1}, {2}, {3}>;",
                        Loop.Parts.at(Index), Machine, Callee.Number,
@@ -129,8 +115,7 @@ private:
     StringRef Static = !Plan.ServesDevice ? "static "
                        : F.RunsOnHost     ? "static UNRECURSE_INLINE "
                                           : "static UNRECURSE_DEVICE_INLINE ";
-    Out.open("struct " + Body +
-             (!F.Overrides ? " : unrecurse::NotVirtual" : ""));
+    Out.open("struct " + Body);
     if (F.Overrides) {
       Out.open(Static + "const void *virtualTarget()");
       Out.line("return " + Variables.print(F.Overrides->Target) + ";");
@@ -155,13 +140,42 @@ private:
              ">::runMachine(" + Arguments + ");");
   }
 
-  std::string templateKey() const {
-    std::string Key;
-    for (const auto &[Name, IsType] : F.Parent.TemplateKey)
+  /// The first function names the stacks, unless they are part of the key.
+  void declareCycle() {
+    const Cycle &Own = F.Parent;
+    const FrameShape &Shape = Plan.Shape;
+    // Not the style's indent, which may differ from function to function.
+    std::string Break = "\n    ", Key;
+    auto Stacks = [&](const std::string &Frame, const std::string &Room) {
+      std::string Text = Break + framesType(Frame);
+      if (Shape.PinnedBytes || Shape.MayPin)
+        Text +=
+            "," + Break + storageType("Pinned<" + Room, Plan.PinnedLocalBytes);
+      return Text;
+    };
+    // Words that stay unused cost nothing, and other instantiations may need
+    // them.
+    if (!isMeasured())
+      Key =
+          formatv(", unrecurse::Layout</*kIoWords=*/{0}, /*kIsSplit=*/{1},{2}>",
+                  std::max(Shape.IoBytes / 2, 1U), Own.IsSplit,
+                  Stacks(formatv("unrecurse::Words<{0}>",
+                                 std::max(Shape.FrameBytes / 4, 1U)),
+                         formatv("unrecurse::Bytes<{0}, {1}>",
+                                 Shape.PinnedBytes, Shape.PinnedAlignment)));
+    for (const auto &[Name, IsType] : Own.TemplateKey)
       Key += IsType
                  ? ", " + Name
                  : ", unrecurse::Value<decltype(" + Name + "), " + Name + ">";
-    return Key + (F.Parent.IsPerFile ? ", unrecurse::ThisFile" : "");
+    // The linker must not mix the loops of files that planned different stacks.
+    Machine = Names.fresh("Cycle");
+    Out.line(
+        formatv("using {0} = unrecurse::Cycle<{1:x8}, /*kParts=*/{2}{3}{4}>;",
+                Machine, djbHash(Stacks("", ""), Plan.Id), Own.Instances, Key,
+                Own.IsPerFile ? ", unrecurse::ThisFile" : ""));
+    if (isMeasured() && F.Index == 0)
+      Out.line(Machine + "::runOn<" +
+               Stacks(Machine + "::Frame", Machine + "::Record") + ">();");
   }
 
   std::string signature(const Signature &Called) {
@@ -209,11 +223,16 @@ private:
   }
 
   void declareStack() {
-    if (F.resumePoints().empty())
+    if (F.resumePoints().empty() && !F.isPart())
       return;
-    std::string Frame = Printer.declareFrames(Out);
-    if (F.isPart())
+    Printer.declareFrames(Out);
+    if (F.isPart()) {
+      if (isMeasured())
+        Out.line(Loop.Parts.at(F.Index) + "::reserve<" + Printer.frameType() +
+                 (Record.empty() ? "" : ", " + Record) + ">();");
       return;
+    }
+    std::string Frame = alias("Frame", Printer.frameType());
     declareStorage(framesType(Frame), "frames", Loop.Stack);
     if (Plan.Kind == StackKind::Pool)
       for (const Variable *Parameter : F.Parameters)
@@ -231,8 +250,8 @@ private:
     case StackKind::Local:
       return withSharing(storageType("Local<" + Frame, Plan.LocalBytes));
     case StackKind::Shared:
-      return withSharing(storageType("Shared<" + Frame + ", " + declareArea(),
-                                     Plan.LocalBytes));
+      return withSharing(
+          storageType("Shared<" + Frame + ", " + area(), Plan.LocalBytes));
     case StackKind::Global:
       return storageType("Global<" + Frame);
     case StackKind::Warp:
@@ -259,26 +278,30 @@ private:
   std::string withSharing(const std::string &Storage) {
     if (!Plan.SharesInWarp)
       return Storage;
-    std::string Own = Names.fresh("Own");
-    Out.line("using " + Own + " = " + Storage + ";");
-    return "unrecurse::WarpSharing<" + Own + reduction() + ">";
+    return "unrecurse::WarpSharing<" + alias("Own", Storage) + reduction() +
+           ">";
   }
 
-  std::string declareArea() {
+  std::string area() {
     const auto &[Id, Bytes, Begin, End, CellWords] = Plan.Area;
-    std::string Area = Names.fresh("Area"), Part;
+    std::string Type =
+        formatv("unrecurse::Area<{0:x8}, /*kBytes=*/{1}, /*kCellWords=*/{2}",
+                Id, Bytes, CellWords);
     if (End - Begin != Bytes)
-      Part = formatv(", /*kBegin=*/{0}, /*kEnd=*/{1}", Begin, End);
-    Out.line(formatv("using {0} = unrecurse::Area<{1:x8}, /*kBytes=*/{2}, "
-                     "/*kCellWords=*/{3}{4}>;",
-                     Area, Id, Bytes, CellWords, Part));
-    return Area;
+      Type += formatv(", /*kBegin=*/{0}, /*kEnd=*/{1}", Begin, End);
+    return F.isPart() ? Type + ">" : alias("Area", Type + ">");
+  }
+
+  std::string alias(StringRef Hint, const std::string &Type) {
+    std::string Name = Names.fresh(Hint);
+    Out.line("using " + Name + " = " + Type + ";");
+    return Name;
   }
 
   void declarePinnedStack() {
     if (!Variables.hasPins())
       return;
-    std::string Record = Names.fresh("Pins");
+    Record = Names.fresh("Pins");
     Out.line("UNRECURSE_BEGIN_UNPACKED");
     Out.open("struct " + Record);
     Variables.declarePinnedSlots(Out);
@@ -330,7 +353,7 @@ private:
   Storage Variables;
   StepPrinter Printer;
   CodeWriter Out;
-  std::string Machine;
+  std::string Machine, Record;
 };
 
 } // namespace

@@ -182,17 +182,19 @@ std::string StepPrinter::frameContents(const Block *Resume, StringRef Tag) {
   return F.IsTagged ? Tag.str() + (Saved.empty() ? "" : ", ") + Saved : Saved;
 }
 
-std::string StepPrinter::declareFrames(CodeWriter &Before) {
+void StepPrinter::declareFrames(CodeWriter &Before) const {
   for (const auto &[Fields, Name] : Frames)
     Before.line("auto " + Name + " = unrecurse::frameOf(" + Fields + ");");
-  std::string Type = F.IsTagged ? "largestFrame(" + Loop.Step : "frame(";
+}
+
+std::string StepPrinter::frameType() {
+  bool HasTag = F.IsTagged && !Resumes.empty();
+  std::string Call = HasTag ? "largestFrame(" + Loop.Step : "frame(";
   StringSet<> Listed = {""};
   for (const Block *Resume : Resumes)
     if (std::string Saved = saved(Resume); Listed.insert(Saved).second)
-      Type += (F.IsTagged ? ", " : "") + Saved;
-  std::string Name = Table.fresh("Frame");
-  Before.line("using " + Name + " = decltype(unrecurse::" + Type + "));");
-  return Name;
+      Call += (HasTag ? ", " : "") + Saved;
+  return "decltype(unrecurse::" + Call + "))";
 }
 
 void StepPrinter::printRestore(const Block *Resume) {

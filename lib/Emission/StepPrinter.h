@@ -32,8 +32,10 @@ public:
   /// \p IsGated if the stack has a say in when a lane returns.
   std::string printLoop(bool IsGated);
 
-  /// Names the frames of the printed loop. Returns a type as large as any.
-  std::string declareFrames(CodeWriter &Before);
+  /// Names the frames of the printed loop.
+  void declareFrames(CodeWriter &Before) const;
+  /// A type as large as any of them.
+  std::string frameType();
 
   bool usesResult() const { return UsesResult; }
   bool mentions(const ir::Variable *Var) const {

@@ -112,7 +112,7 @@ static bool namesRuntimePart(StringRef Loop, StringRef Word) {
     if (IsInName(Before.back()) || IsInName(After.front()))
       continue;
     if (After.starts_with("::") || Before.ends_with("::") ||
-        Before.ends_with("::template ") || After.starts_with("(ur_Machine") ||
+        Before.ends_with("::template ") || After.starts_with("(ur_Cycle") ||
         (Before.consume_back(".") &&
          (After.starts_with("(") ||
           Before.drop_front(Before.find_last_of(" (*>") + 1)
@@ -148,9 +148,11 @@ replaceBody(const FunctionDecl *Function, const LoweredFunction &Lowered,
   };
   std::string Indent = (Outer + Unit).str();
   bool IsConstexpr = isKeptForConstants(Function);
-  EmittedBody Body = emitBody(*Lowered.IR, Plan,
-                              {IsConstexpr ? Indent + Unit.str() : Indent,
-                               Unit.str(), IsTaken, repeatsName(Function)});
+  EmittedBody Body = emitBody(
+      *Lowered.IR, Plan,
+      {IsConstexpr ? Indent + Unit.str() : Indent, Unit.str(), IsTaken,
+       repeatsName(Function),
+       !Function->isDependentContext() && Function->getLangOpts().CPlusPlus14});
   if (Body.Failure)
     return *Body.Failure;
 

@@ -87,6 +87,7 @@ static bool isRewrittenAlready(const CycleMember &Member,
       Lexer::getSourceText(SM.getExpansionRange(Outermost.getSourceRange()), SM,
                            Outermost.getLangOpts());
   return Text.contains("unrecurse::Stack<") ||
+         Text.contains("unrecurse::Cycle<") ||
          Text.contains("unrecurse::Machine<") ||
          Text.contains("unrecurse::landsIn<") || Text.contains(ReleaseCall) ||
          StringRef(Member.Definition->getQualifiedNameAsString())

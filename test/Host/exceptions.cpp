@@ -78,7 +78,7 @@ int catches(int n) {
 }
 
 // CHECK-LABEL: int even(int n) {
-// CHECK:       unrecurse::WithHeap<unrecurse::Pinned<unrecurse::Bytes<
+// CHECK:       unrecurse::WithHeap<unrecurse::Pinned<ur_Cycle::Record
 int odd(int n);
 int bare(int n);
 int even(int n) {

@@ -11,7 +11,7 @@ struct Shape {
 };
 struct List : Shape {
   // CHECK: :[[#@LINE+5]]:{{.*}} remark: few frames of 'List::hit' fit {{.*}} set cudaLimitStackSize to 4096
-  // ROOMY: unrecurse::Pinned<unrecurse::Bytes<192, 4>, /*kLocalBytes=*/{{2[3-9][0-9][0-9]|3[0-9][0-9][0-9]}}
+  // ROOMY: unrecurse::Pinned<ur_Cycle::Record, /*kLocalBytes=*/{{2[3-9][0-9][0-9]|3[0-9][0-9][0-9]}}
   __device__ void hit(Record &record) const override {
     Record found = {};
     for (int i = 0; i < count; i++)

@@ -5,7 +5,7 @@
 #include "Inputs/trace.cuh"
 
 // CHECK-LABEL: __device__ bool even(int n) {
-// CHECK:       unrecurse::Machine<
+// CHECK:       unrecurse::Cycle<
 // CHECK:       ur_odd::callPart(ur_stack, n - 1);
 // CHECK-NOT:   pushFrame
 // CHECK-LABEL: __device__ bool odd(int n) {

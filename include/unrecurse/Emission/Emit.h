@@ -19,6 +19,8 @@ struct BodyStyle {
   llvm::function_ref<bool(llvm::StringRef)> IsTaken;
   /// The body declares some name twice, in scopes that the loop may nest.
   bool RepeatsName = false;
+  /// It is no template, and C++14, so that other functions can ask its sizes.
+  bool IsMeasurable = false;
 };
 
 struct EmittedBody {

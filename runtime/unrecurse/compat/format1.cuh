@@ -18,9 +18,8 @@ struct Format1;
 
 template <unsigned kId, unsigned kParts, bool kIsSplit, unsigned kIoWords,
           class Frames, class Records, class... Key>
-using Machine =
-    Cycle<kId, kParts, Layout<Stacks<Frames, Records>, kIoWords, kIsSplit>,
-          detail::Format1, Key...>;
+using Machine = Cycle<kId, kParts, Layout<kIoWords, kIsSplit, Frames, Records>,
+                      detail::Format1, Key...>;
 
 // The base of a function's local class.
 struct NotVirtual {};

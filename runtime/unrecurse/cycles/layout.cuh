@@ -41,19 +41,18 @@ template <Size kAlignment> struct Bytes<0, kAlignment> {
   template <class Record> UNRECURSE_INLINE void holdRecord() {}
 };
 
-// The storage for frames and for pinned records.
-template <class Frames, class Records = Pinned<Bytes<0, 1>, 0>> struct Stacks {
-  using FrameStorage = Frames;
-  using RecordStorage = Records;
-};
+using NoRecords = Pinned<Bytes<0, 1>, 0>;
 
-// The start of a cycle's key, where the functions cannot be measured: an
+// A cycle's key starts with this where its functions cannot be measured: an
 // instantiation may come too late, a file may lack some of them (`kIsSplit`),
 // or the language is C++11.
-template <class Storage, unsigned kWords, bool kIsSplit = false>
-struct Layout : Storage {
+template <unsigned kWords, bool kIsSplit, class Frames,
+          class Records = NoRecords>
+struct Layout {
   static constexpr unsigned kIoWords = kWords;
   static constexpr bool kMayLackParts = kIsSplit;
+  using FrameStorage = Frames;
+  using RecordStorage = Records;
 };
 
 // A template parameter that is a value, as part of a machine's key.
@@ -74,13 +73,18 @@ struct Needs {
                             kRecordAlignment = kAlignment, kIoWords = kIo;
 };
 
+template <class Frames, class Records> struct Stacks {
+  template <unsigned kIoWords>
+  using With = Layout<kIoWords, false, Frames, Records>;
+};
+
 // The host's pass over a file may lack the loops of the device's.
 template <class Own>
 UNRECURSE_DECLARED decltype(needsOf(Own())) findNeeds(Own *);
 UNRECURSE_DECLARED Needs<1, 0, 1, 1> findNeeds(const void *);
 template <class Own>
 UNRECURSE_DECLARED decltype(stacksOf(Own())) findStacks(Own *);
-UNRECURSE_DECLARED Stacks<Local<Word, 0>> findStacks(const void *);
+UNRECURSE_DECLARED Stacks<Local<Word, 0>, NoRecords> findStacks(const void *);
 
 template <class First, class Second>
 using BothNeeds =
@@ -98,12 +102,14 @@ struct AllNeeds<Owner, kIndex, 1>
     : decltype(detail::findNeeds(
           static_cast<Socket<Owner, kIndex> *>(nullptr))){};
 
+template <class Owner>
+using StacksOf =
+    decltype(detail::findStacks(static_cast<Socket<Owner, 0> *>(nullptr)));
+
 // Like all that asks a socket, it must not be instantiated by a function's own
 // code.
 template <class Owner>
-struct LayoutOf : Layout<decltype(detail::findStacks(
-                             static_cast<Socket<Owner, 0> *>(nullptr))),
-                         AllNeeds<Owner>::kIoWords> {};
+struct LayoutOf : StacksOf<Owner>::template With<AllNeeds<Owner>::kIoWords> {};
 
 } // namespace detail
 } // namespace unrecurse

@@ -95,8 +95,10 @@ public:
                         detail::AllNeeds<Cycle>::kRecordAlignment> {};
 
   // One function calls this, unless the key has a Layout.
-  template <class Storage>
-  static UNRECURSE_INLINE detail::StacksLink<Cycle, Storage> runOn() {
+  template <class Frames, class Records = NoRecords>
+  static UNRECURSE_INLINE
+      detail::StacksLink<Cycle, detail::Stacks<Frames, Records>>
+      runOn() {
     return {};
   }
 
@@ -127,10 +129,11 @@ public:
 
 namespace detail {
 
-template <unsigned kId, unsigned kParts, class Storage, unsigned kIoWords,
-          bool kIsSplit, class... Key>
-struct LayoutOf<Cycle<kId, kParts, Layout<Storage, kIoWords, kIsSplit>, Key...>>
-    : Layout<Storage, kIoWords, kIsSplit> {};
+template <unsigned kId, unsigned kParts, unsigned kIoWords, bool kIsSplit,
+          class Frames, class Records, class... Key>
+struct LayoutOf<
+    Cycle<kId, kParts, Layout<kIoWords, kIsSplit, Frames, Records>, Key...>>
+    : Layout<kIoWords, kIsSplit, Frames, Records> {};
 
 // The state of the loop.
 template <class Owner> class Machine : public Owner {

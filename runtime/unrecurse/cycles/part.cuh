@@ -43,7 +43,7 @@ template <class Owner, unsigned kIndex, class Signature> struct Part;
 template <class Owner, unsigned kIndex, class Returned, class... Parameters>
 struct Part<Owner, kIndex, Returned(Parameters...)> {
   // Has the machine make room for this function, unless it has a Layout.
-  template <class Frame = Word, class Record = void>
+  template <class Frame, class Record = void>
   static UNRECURSE_INLINE
       detail::NeedsLink<Owner, kIndex,
                         detail::NeedsOf<Frame, Record, Returned, Parameters...>>

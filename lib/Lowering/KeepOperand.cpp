@@ -59,6 +59,15 @@ static bool isBracedConstant(const Expr *E, const Expr *Parent,
          E->isCXX11ConstantExpr(Context);
 }
 
+/// Whether a braced list does more than to store its elements.
+static bool runsConstructor(const OperandFacts &List) {
+  const CXXRecordDecl *Class = List.Type.isNull() || List.IsConverted
+                                   ? nullptr
+                                   : List.Type->getAsCXXRecordDecl();
+  return Class &&
+         !(Class->isAggregate() && Class->hasTrivialDefaultConstructor());
+}
+
 const ir::Expr *ExprLowerer::keep(const Expr *E, const Expr *Parent) {
   OperandFacts Operand = factsOf(E);
   if (QualType Type = Operand.ConvertedType; !Type.isNull()) {
@@ -77,11 +86,13 @@ const ir::Expr *ExprLowerer::keep(const Expr *E, const Expr *Parent) {
   const auto *Unary = dyn_cast<UnaryOperator>(Written);
   const auto *Construct = dyn_cast<CXXConstructExpr>(Written);
   if (namesCallee(Written, Parent) || isFusedProduct(E, Parent) ||
-      isa<InitListExpr, DesignatedInitExpr>(Written) ||
+      (isa<InitListExpr>(Written) && !runsConstructor(Operand)) ||
+      isa<DesignatedInitExpr>(Written) ||
       (Unary && Unary->getOpcode() == UO_AddrOf &&
        !Operand.IsOverloadedOperator))
     return keepEach(Written);
-  if (Construct && !isa<CXXTemporaryObjectExpr>(Construct))
+  if (isa<InitListExpr>(Written) ||
+      (Construct && !isa<CXXTemporaryObjectExpr>(Construct)))
     Operand.IsConverted = true;
 
   if (Operand.IsOverloadedArrow) {
@@ -217,8 +228,14 @@ ir::Variable *ExprLowerer::addHolder(StringRef Hint, const Expr *E,
     QualType Type = typeAsWritten(E).getUnqualifiedType();
     if (Type->isArrayType() || Type->isFunctionType())
       Type = Context.getDecayedType(Type);
-    return Vars.addIntermediate(Hint, Type, Types.valueTypeOf(E, Parent),
-                                Operand.Object);
+    const ir::Expr *Spelled = Types.valueTypeOf(E, Parent);
+    // It picks other overloads.
+    if (Operand.IsTemporary && Type->isRecordType() &&
+        typeAsWritten(E).isConstQualified()) {
+      Type.addConst();
+      Spelled = F->text({"const ", ""}, Spelled);
+    }
+    return Vars.addIntermediate(Hint, Type, Spelled, Operand.Object);
   }
   if (Pattern->isDependentContext() && E->getType() != Operand.Type)
     Refuse(E->getExprLoc(),

@@ -127,8 +127,11 @@ ir::Variable *StmtLowerer::lowerRange(const Expr *Init) {
     Range->Ty.Kind = ir::TypeKind::Array;
     Range->Ty.Suffix = F->text("[" + llvm::utostr(List->getNumInits()) + "]");
   } else if (IsOwned) {
-    Range = Vars.addIntermediate("range", typeAsWritten(Init),
-                                 Types.valueTypeOf(Init), Object);
+    QualType Type = typeAsWritten(Init);
+    const ir::Expr *Spelled = Types.valueTypeOf(Init);
+    if (Type.isConstQualified())
+      Spelled = F->text({"const ", ""}, Spelled);
+    Range = Vars.addIntermediate("range", Type, Spelled, Object);
   } else {
     Range = Vars.addReference("range", Init);
   }

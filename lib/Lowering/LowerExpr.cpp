@@ -152,9 +152,12 @@ const ir::Expr *ExprLowerer::lowerLastingValue(const Expr *E) {
   const ir::Expr *Value = lowerValue(E);
   if (Temporaries.empty())
     return Value;
-  ir::Variable *Var = Vars.addIntermediate(
-      "value", asWritten(E)->getType().getUnqualifiedType(),
-      Types.valueTypeOf(E), factsOf(E).Object);
+  // An object is converted to a number before it is destroyed.
+  OperandFacts Operand = factsOf(E);
+  if (QualType Number = Operand.ConvertedType; !Number.isNull())
+    Operand = {
+        .IsConverted = true, .Type = Number, .Object = describeType(Number)};
+  ir::Variable *Var = addHolder("value", E, Operand);
   B.define(Var, Texts.asArgument(Value));
   return F->use(Var);
 }
@@ -287,7 +290,11 @@ bool ExprLowerer::lowerChoiceInto(const Expr *E, Destination To) {
       : Type->isDependentType() && (To.Var == F->Result || To.Var == Sig.Out)
           ? Use.HasResultType && !Layout.isSharedWithOtherFiles()
           : Context.hasSameUnqualifiedType(Type, To.Type.getNonReferenceType());
-  if (!IsSameType)
+  // An arm is converted even if the result is not used.
+  auto IsConverted = [&](const Expr *Arm) { return factsOf(Arm).IsConverted; };
+  if (!IsSameType || (!To.Var && Conditional &&
+                      (IsConverted(Conditional->getTrueExpr()) ||
+                       IsConverted(Conditional->getFalseExpr()))))
     return false;
 
   llvm::SaveAndRestore Discarding(InChoice, true);
@@ -374,7 +381,12 @@ const ir::Expr *ExprLowerer::lowerValue(const Expr *E) {
   if (Sequence && Sequence->isCommaOp()) {
     llvm::SaveAndRestore Discarding(InChoice, true);
     lowerInto(Sequence->getLHS(), {});
-    return F->text({"(", ")"}, lowerValue(Sequence->getRHS()));
+    // Where a reference binds to it, a bare variable is made an rvalue.
+    const ir::Expr *Right = lowerValue(Sequence->getRHS());
+    return Right->Is == ir::Expr::Kind::Variable &&
+                   Facts.operand(withParentheses(tokensOf(E))).IsTemporary
+               ? Right
+               : F->text({"(", ")"}, Right);
   }
   // A call in the first operand alone leaves the choice to the text.
   const auto *Conditional = dyn_cast<ConditionalOperator>(Written);

@@ -21,14 +21,18 @@ static bool isStatic(const Decl *D, const InstanceFacts &Facts) {
     return true;
   const Expr *Init = Var->getInit();
   QualType Type = Var->getType();
-  if (Var->isConstexpr())
-    return true;
+  if (Var->isConstexpr()) {
+    const CXXRecordDecl *Class = Facts.instanceOf(Var)
+                                     ->getType()
+                                     ->getBaseElementTypeUnsafe()
+                                     ->getAsCXXRecordDecl();
+    return !Class || !Class->hasDefinition() || !Class->hasMutableFields();
+  }
   return Init && Type.isConstQualified() && !Type.isVolatileQualified() &&
          !Type->isDependentType() && Type->isArithmeticType() &&
          !Init->isTypeDependent() && !Facts.variable(Var).Escapes &&
          (Init->isValueDependent()
-              ? Type->isIntegerType() &&
-                    !Init->HasSideEffects(Var->getASTContext())
+              ? Type->isIntegerType() && Facts.variable(Var).IsConstant
               : Init->isCXX11ConstantExpr(Var->getASTContext()));
 }
 

@@ -5,7 +5,9 @@
 
 #include "unrecurse/Analysis/Body/InstanceFacts.h"
 #include "CopiedParameters.h"
+#include "unrecurse/Analysis/Body/EvaluatedCode.h"
 #include "unrecurse/Analysis/Body/Forwarding.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -144,12 +146,60 @@ void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
         Member && Member->isImplicitAccess())
       if (std::optional<TokenRange> Tokens = Source.tokensOf(E))
         ImplicitMembers.insert(Tokens->First);
+    checkUnwrittenSteps(E);
     S = E;
   }
   for (const Stmt *Child : S->children())
     visit(Child, Tracker);
   if (const auto *E = dyn_cast<Expr>(S))
     addUnboundTemporaries(E);
+}
+
+/// What has no text of its own cannot be kept ahead of a recursive call.
+void InstanceFacts::checkUnwrittenSteps(const Expr *E) {
+  auto Recurses = [&](const Expr *Part) {
+    std::optional<TokenRange> Tokens =
+        Part ? Source.tokensOf(Part) : std::nullopt;
+    return Tokens && hasCall(*Tokens);
+  };
+  constexpr StringRef Remedy =
+      "give the call's result a variable of its own first";
+  if (const auto *New = dyn_cast<CXXNewExpr>(E))
+    if (const FunctionDecl *Allocator = New->getOperatorNew();
+        Allocator && !Allocator->isReplaceableGlobalAllocationFunction() &&
+        !Allocator->isReservedGlobalPlacementOperator() &&
+        Recurses(New->getInitializer()))
+      Refuse(E->getExprLoc(),
+             "this 'operator new' runs before a recursive call", Remedy);
+
+  const auto *List = dyn_cast<InitListExpr>(E);
+  bool HasUnwritten = false;
+  for (const Expr *Element : List ? List->inits() : ArrayRef<Expr *>()) {
+    if (HasUnwritten && Recurses(Element))
+      Refuse(E->getExprLoc(),
+             "a member that this list leaves out is initialised before a "
+             "recursive call",
+             Remedy);
+    HasUnwritten |= Element && !Source.tokensOf(Element) &&
+                    !Element->isValueDependent() &&
+                    !Element->isEvaluatable(Instance->getASTContext());
+  }
+
+  // The loop copies such an object as bytes.
+  if (!Sites.contains(E))
+    return;
+  for (const Expr *Argument : invocationOf(E).Arguments)
+    if (const auto *Construct =
+            dyn_cast<CXXConstructExpr>(Argument->IgnoreImplicit());
+        Construct && Construct->getConstructor()->getPrimaryTemplate() &&
+        Construct->getNumArgs() != 0 &&
+        Construct->getType().isTriviallyCopyableType(
+            Instance->getASTContext()) &&
+        ASTContext::hasSameUnqualifiedType(Construct->getType(),
+                                           Construct->getArg(0)->getType()))
+      Refuse(Argument->getExprLoc(),
+             "a constructor template copies this argument",
+             "pass it by reference");
 }
 
 void InstanceFacts::visitLambda(const LambdaExpr *Lambda,

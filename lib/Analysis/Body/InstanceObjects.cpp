@@ -154,6 +154,7 @@ void InstanceFacts::addVariable(const VarDecl *Var, ObjectFacts &Facts,
   Declarations[Var->getLocation()] = Var;
   if (const auto *Whole = dyn_cast<DecompositionDecl>(Var))
     Facts.HasOddParts |= hasOddParts(Whole);
+  Facts.IsConstant &= Var->isUsableInConstantExpressions(Context);
   Facts.MayBeResult |= Var->isNRVOVariable();
   Facts.IsReference |= Type->isReferenceType();
   Facts.OwnsTemporary |= Owns;

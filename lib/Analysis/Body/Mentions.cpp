@@ -90,6 +90,21 @@ public:
     return true;
   }
 
+  bool VisitVarDecl(VarDecl *Var) override {
+    if (!isa<ParmVarDecl>(Var) && Var->getTypeSourceInfo())
+      deduceFrom(Var->getInit(), Var->getTypeSourceInfo()->getType());
+    return true;
+  }
+  bool VisitReturnStmt(ReturnStmt *Return) override {
+    for (const Stmt *S = Return; S; S = Parents.getParent(S))
+      if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
+        deduceFrom(Return->getRetValue(),
+                   Lambda->getCallOperator()->getDeclaredReturnType());
+        break;
+      }
+    return true;
+  }
+
   bool VisitTypedefTypeLoc(TypedefTypeLoc Type) override {
     if (std::optional<unsigned> Token = Source.find(Type.getNameLoc()))
       Found.UsesOf[Type.getDecl()].push_back(*Token);
@@ -107,6 +122,16 @@ public:
             Name->getLocation()))
       Found.OwnName = Name->getLocation();
     return true;
+  }
+
+  bool VisitSourceLocExpr(SourceLocExpr *Asked) override {
+    if (Asked->getIdentKind() == SourceLocIdentKind::Function)
+      Found.OwnName = Asked->getLocation();
+    return true;
+  }
+  bool VisitCXXDefaultArgExpr(CXXDefaultArgExpr *Default) override {
+    auto *Asked = dyn_cast<SourceLocExpr>(Default->getExpr()->IgnoreImplicit());
+    return !Asked || VisitSourceLocExpr(Asked);
   }
 
   bool VisitLabelStmt(LabelStmt *Label) override {
@@ -205,6 +230,16 @@ private:
     return true;
   }
 
+  /// `decltype(auto)` applies `decltype` to \p Value.
+  void deduceFrom(const Expr *Value, QualType Declared) {
+    const auto *Auto = dyn_cast<AutoType>(Declared.getTypePtr());
+    if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(
+            Value && Auto && Auto->isDecltypeAuto()
+                ? Value->IgnoreUnlessSpelledInSource()
+                : nullptr))
+      Found.InDecltype.try_emplace(Name->getDecl(), Name->getLocation());
+  }
+
   void useThis(SourceLocation Loc, bool IsImplicit, bool IsTemplate = false) {
     if (!InLocalClass)
       Found.UsesOfThis.push_back({Source.indexOf(Loc), IsImplicit, IsTemplate});
@@ -248,8 +283,11 @@ private:
     for (const Stmt *Parent;
          isa_and_nonnull<Expr>(Parent = Parents.getParent(S)); S = Parent) {
       const auto *Binary = dyn_cast<BinaryOperator>(Parent);
-      if (isa<AbstractConditionalOperator, UnaryExprOrTypeTraitExpr,
-              CXXNoexceptExpr, CXXTypeidExpr, ChooseExpr>(Parent) ||
+      const auto *Call = dyn_cast<CallExpr>(Parent);
+      if (!isa<ParenExpr, CastExpr, FullExpr, MaterializeTemporaryExpr,
+               UnaryOperator, BinaryOperator, MemberExpr, ArraySubscriptExpr,
+               CallExpr, CXXConstructExpr>(Parent) ||
+          (Call && Call->getBuiltinCallee()) ||
           (Binary && Binary->isLogicalOp() && Binary->getRHS() == S))
         return false;
     }

@@ -52,6 +52,8 @@ struct ObjectFacts {
   bool MayBeResult = false;
   /// Its structured bindings are not plain references to its parts.
   bool HasOddParts = false;
+  /// It can be read in a constant expression.
+  bool IsConstant = true;
 };
 
 /// How the context of an expression takes it, over all instantiations.
@@ -145,6 +147,7 @@ private:
   void addInstance(llvm::function_ref<bool(const clang::Expr *)> IsSplit);
   bool findKeptTemporaries();
   void visit(const clang::Stmt *S, AddressTracker &Tracker);
+  void checkUnwrittenSteps(const clang::Expr *E);
   void visitLambda(const clang::LambdaExpr *Lambda, AddressTracker &Tracker);
   void addUnboundTemporaries(const clang::Expr *Parent);
   void addVariable(const clang::VarDecl *Var, ObjectFacts &Facts,

@@ -92,7 +92,8 @@ bool TextLowerer::isLocalAndPure(const Stmt *S) const {
       return isa<EnumConstantDecl, FunctionDecl, NonTypeTemplateParmDecl>(D);
     QualType Type = Global->getType();
     return Type.isConstQualified() && !Type.isVolatileQualified() &&
-           (Type->isScalarType() || isBuiltinVariable(*Global));
+           (Type->isScalarType() || isBuiltinVariable(*Global)) &&
+           !Input.Configs.mayBeReplaced(Global, Pattern);
   }
 
   // Such as `threadIdx.x` under clang++.
@@ -240,7 +241,11 @@ const ir::Expr *TextLowerer::build(const Expr *E, const Replaced &Children) {
       Holes.front().Filling->Is == Kind::Variable)
     return Holes.front().Filling;
 
-  ir::Expr Node = withAccesses(Source.render(Tokens, Holes));
+  SourceText::Rendered Text = Source.render(Tokens, Holes);
+  bool Varies = llvm::any_of(Text.Tokens, [&](unsigned Token) {
+    return Input.Configs.isInVaryingMacro(Source[Token].getLocation());
+  });
+  ir::Expr Node = withAccesses(std::move(Text));
   Node.Is = Is;
   // A braced scalar has a type only where it initialises something.
   bool IsBraced = Type->isScalarType() && Source[Tokens.First].is(tok::l_brace);
@@ -252,6 +257,11 @@ const ir::Expr *TextLowerer::build(const Expr *E, const Replaced &Children) {
   }
   if (Node.Ty == ir::TypeKind::Integer)
     Node.Bytes = Context.getTypeSizeInChars(Type).getQuantity();
+  if (Varies) {
+    Node.Is = Kind::Opaque;
+    Node.ReadsMemory = Node.HasSideEffects = true;
+    return F->add(std::move(Node));
+  }
   if (Is != Kind::Opaque) {
     Node.Op = ir::parseOperator(Op, Is == Kind::Unary);
     // An operand of class type gets here through a conversion function.

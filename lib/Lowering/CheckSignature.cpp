@@ -82,6 +82,13 @@ void Lowerer::checkSignature() {
   if (Pattern->isVariadic())
     Refuse(Loc, "it takes a variable number of arguments",
            "pass them in a struct");
+  // With an `#if` in the body too, the calls follow it.
+  if (FunctionTypeLoc Signature = Pattern->getFunctionTypeLoc();
+      Signature && Source.layout().Conditionals.empty())
+    for (SourceRange Skipped : Input.Log.skippedRanges())
+      if (Signature.getParensRange().fullyContains(Skipped))
+        Refuse(Skipped.getBegin(), "its parameters vary by configuration",
+               "put the whole function under the '#if'");
   if (isLambdaCallOperator(Pattern))
     checkLambda(*this);
   if (Layout.rootOf(Input.Index) && !Layout.comparesClasses() &&

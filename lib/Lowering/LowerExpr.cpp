@@ -155,8 +155,9 @@ const ir::Expr *ExprLowerer::lowerLastingValue(const Expr *E) {
   // An object is converted to a number before it is destroyed.
   OperandFacts Operand = factsOf(E);
   if (QualType Number = Operand.ConvertedType; !Number.isNull())
-    Operand = {
-        .IsConverted = true, .Type = Number, .Object = describeType(Number)};
+    Operand = {.IsConverted = true,
+               .Type = Number,
+               .Object = Vars.describeType(Number)};
   ir::Variable *Var = addHolder("value", E, Operand);
   B.define(Var, Texts.asArgument(Value));
   return F->use(Var);

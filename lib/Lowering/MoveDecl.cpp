@@ -36,6 +36,17 @@ static bool isStatic(const Decl *D, const InstanceFacts &Facts) {
               : Init->isCXX11ConstantExpr(Var->getASTContext()));
 }
 
+/// Whether another configuration may compute \p S at run time.
+static bool mayBeVariable(const Stmt *S, const Configurations &Configs,
+                          const FunctionDecl *User) {
+  const auto *Name = dyn_cast<DeclRefExpr>(S);
+  return Configs.isInVaryingMacro(S->getBeginLoc()) ||
+         (Name && Configs.mayBeReplaced(Name->getDecl(), User)) ||
+         llvm::any_of(S->children(), [&](const Stmt *Child) {
+           return Child && mayBeVariable(Child, Configs, User);
+         });
+}
+
 /// Whether no program can tell when the static variable \p Var is initialised.
 static bool startsUnnoticed(const VarDecl *Var) {
   ASTContext &Context = Var->getASTContext();
@@ -190,7 +201,11 @@ struct DeclMover : Lowerer {
   bool moveStatement(const DeclStmt *S) {
     TokenRange Tokens = tokensOf(S);
     if (!llvm::all_of(S->decls(), [&](const Decl *D) {
-          return isStatic(D, Facts) && canComeEarlier(D);
+          const auto *Var = dyn_cast<VarDecl>(D);
+          return isStatic(D, Facts) && canComeEarlier(D) &&
+                 (!Var || !Var->hasLocalStorage() || Var->isConstexpr() ||
+                  Names.InType.contains(Var) ||
+                  !mayBeVariable(Var->getInit(), Input.Configs, Pattern));
         }))
       return false;
     bool NeedsGuard = B.CompiledIf && Pattern->isDependentContext() &&

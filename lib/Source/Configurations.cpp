@@ -158,6 +158,12 @@ bool Configurations::mayBeReplaced(const NamedDecl *D,
           }));
 }
 
+bool Configurations::mayBeOverloaded(const FunctionDecl *Function) const {
+  return !isa<CXXMethodDecl>(Function) && Function->getIdentifier() &&
+         skipped().Names.contains(Function->getName()) &&
+         !isConditional(Function->getLocation(), SourceLocation());
+}
+
 bool Configurations::mayBeOtherClass(QualType Type) const {
   for (const TypedefType *Alias;
        !Type.isNull() && (Alias = Type->getAs<TypedefType>());
@@ -208,11 +214,33 @@ bool Configurations::mayGetDestructor(QualType Type) const {
                                  Seen->hasNonTrivialDestructor();
                         });
   };
+  // As in `Lock lock;`.
+  auto AddsMember = [&](const CXXRecordDecl *Class, SourceRange Branch) {
+    if (!Class->getSourceRange().fullyContains(Branch))
+      return false;
+    std::vector<Token> Tokens;
+    for (RawLexer Raw(Branch, Context.getSourceManager(),
+                      Context.getLangOpts());
+         Raw.next();)
+      Tokens.push_back(Raw.token());
+    for (size_t Index = 0; Index + 2 < Tokens.size(); ++Index)
+      if (!wordOf(Tokens[Index]).empty() &&
+          !wordOf(Tokens[Index + 1]).empty() &&
+          Tokens[Index + 2].isOneOf(tok::semi, tok::l_brace, tok::equal,
+                                    tok::l_square) &&
+          IsDestroyed(wordOf(Tokens[Index])))
+        return true;
+    return false;
+  };
   return !Names.empty() && anyPart(Type, [&](QualType Part) {
     const CXXRecordDecl *Class =
         Part->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
     const auto *Alias = Part->getAs<TypedefType>();
-    return (Class && Names.contains("~" + Class->getNameAsString())) ||
+    return (Class && (Names.contains("~" + Class->getNameAsString()) ||
+                      llvm::any_of(skipped().Branches,
+                                   [&](SourceRange Branch) {
+                                     return AddsMember(Class, Branch);
+                                   }))) ||
            (Alias && llvm::any_of(Names.lookup(Alias->getDecl()->getName()),
                                   IsDestroyed));
   });
@@ -244,7 +272,7 @@ static const MacroInfo *macroAt(StringRef Name, SourceLocation Use,
 
 bool Configurations::macroVaries(StringRef Name, SourceLocation Use) const {
   if (const PreprocessorLog::SkippedMacro *Other = Log.otherDefinitions(Name))
-    return !Other->Words.empty();
+    return Other->IsCode;
   // A hook that the command line sets, or may set.
   const MacroInfo *Macro = macroAt(Name, Use, Log);
   if (!Macro || Macro->isBuiltinMacro() ||

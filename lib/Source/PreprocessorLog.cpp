@@ -112,6 +112,8 @@ void PreprocessorLog::indexLine(ArrayRef<Token> Line) const {
   if (Word(1) != "define" || Line.front().isNot(tok::hash))
     return;
   SkippedMacro &Macro = SkippedMacros[Word(2)];
+  Macro.IsCode |=
+      Line.size() > 3 && llvm::none_of(Line, std::mem_fn(&Token::isLiteral));
   int Depth = 0;
   for (size_t Index = 3; Index < Line.size(); ++Index) {
     Depth += int(Line[Index].isOneOf(tok::l_paren, tok::l_brace)) -
@@ -119,6 +121,7 @@ void PreprocessorLog::indexLine(ArrayRef<Token> Line) const {
     if (Word(Index).empty())
       continue;
     Macro.Words.push_back(Word(Index));
+    Macro.IsCode = true;
     // A type alone may be several keywords, but ends in no name of the user's.
     Macro.MayDeclare |=
         Depth == 0 && Index > 3 && !Word(Index - 1).empty() &&

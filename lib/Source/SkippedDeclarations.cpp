@@ -25,6 +25,16 @@ static bool opensFunctionBody(ArrayRef<Token> Head) {
          !hasWord(Head, {"struct", "class", "union", "enum", "namespace"});
 }
 
+/// Whether \p Tokens start as `T(const T &` does, and have code of their own.
+static bool declaresCopy(ArrayRef<Token> Tokens) {
+  if (Tokens.size() < 5 || Tokens[1].isNot(tok::l_paren) ||
+      hasWord(Tokens, {"default", "delete"}))
+    return false;
+  size_t Type = wordOf(Tokens[2]) == "const" ? 3 : 2;
+  return wordOf(Tokens[Type]) == wordOf(Tokens[0]) &&
+         Tokens[Type + 1].isOneOf(tok::amp, tok::ampamp);
+}
+
 /// \p Head is a declaration up to its semicolon or brace, with that token.
 static void addDeclaration(ArrayRef<Token> Head, const ASTContext &Context,
                            SkippedDeclarations &To) {
@@ -52,6 +62,8 @@ static void addDeclaration(ArrayRef<Token> Head, const ASTContext &Context,
   for (size_t Index = 0; Index + 1 < Head.size(); ++Index) {
     StringRef Word = wordOf(Head[Index]);
     const Token &Next = Head[Index + 1];
+    if (!Word.empty() && declaresCopy(Head.drop_front(Index)))
+      To.Names["~" + Word.str()];
     if (Word == "operator") {
       const char *Sign = tok::getPunctuatorSpelling(Next.getKind());
       To.Names[Word.str() + (Sign ? *Sign : ' ')];

@@ -26,8 +26,9 @@ struct HiddenText {
 
 /// The names that skipped branches declare outside functions.
 struct SkippedDeclarations {
-  /// With "~T" for a destructor, and "operator" and one character for an
-  /// operator. An alias has the other names of its declaration.
+  /// With "~T" for a destructor or a copy constructor, and "operator" and one
+  /// character for an operator. An alias has the other names of its
+  /// declaration.
   llvm::StringMap<std::vector<llvm::StringRef>> Names;
   std::vector<clang::SourceRange> Branches;
   /// One has a using-directive or an alias of a namespace.
@@ -48,7 +49,8 @@ public:
                      const clang::FunctionDecl *User) const;
   /// Whether \p Type is an alias that may stand for a class elsewhere.
   bool mayBeOtherClass(clang::QualType Type) const;
-  /// Whether a skipped branch gives \p Type, or a part of it, a destructor.
+  /// Whether a skipped branch gives \p Type, or a part of it, a destructor or
+  /// a copy constructor.
   bool mayGetDestructor(clang::QualType Type) const;
   /// Whether copying, moving or destroying it may run other code elsewhere.
   bool hasOtherSpecialMembers(clang::QualType Type,
@@ -62,6 +64,13 @@ public:
               const clang::FunctionDecl *User) const {
     return mayBeReplaced(Definition, User) || hiddenIn(Definition).Exists;
   }
+  /// Whether the token at \p Loc is in the use of a macro that is other code
+  /// elsewhere.
+  bool isInVaryingMacro(clang::SourceLocation Loc) const {
+    return Loc.isMacroID() && !hiddenIn(Loc).Words.empty();
+  }
+  /// Whether another configuration may declare its name as well.
+  bool mayBeOverloaded(const clang::FunctionDecl *Function) const;
   bool isNamedInSkippedCode(const clang::FunctionDecl *Function) const;
 
 private:

@@ -61,6 +61,8 @@ public:
     std::vector<llvm::StringRef> Words;
     /// It has two words in a row, outside brackets, as a declaration does.
     bool MayDeclare = false;
+    /// It is something else than a number or nothing.
+    bool IsCode = false;
   };
   /// The definitions of \p Macro that were skipped; null if there are none.
   const SkippedMacro *otherDefinitions(llvm::StringRef Macro) const;

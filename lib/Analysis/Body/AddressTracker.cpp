@@ -105,6 +105,16 @@ bool AddressTracker::isDiscarded(const Expr *E) {
 AddressUse AddressTracker::follow(const Expr *E) {
   AddressUse Use = follow(Root, E);
   Use.Escapes |= Use.IsReturned;
+  // Elsewhere a macro may assign to its argument, or a function take it by
+  // reference.
+  const auto *Call = dyn_cast_or_null<CallExpr>(
+      bodyOf(Root).Parents->getParentIgnoreParenImpCasts(
+          const_cast<Expr *>(E)));
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (Configs.isInVaryingMacro(E->getExprLoc()) ||
+      (Callee && Callee->getDefinition() != Root &&
+       !RecursiveCalls.contains(Call) && Configs.mayBeReplaced(Callee, Root)))
+    Use.Writes = Use.Strays = true;
   return Use;
 }
 

@@ -65,9 +65,11 @@ void InstanceFacts::addInstance(
     const ParmVarDecl *Written = Pattern->getParamDecl(
         std::min<unsigned>(Index, Pattern->getNumParams() - 1));
     addVariable(Parameter, Variables[Written->getLocation()], Tracker);
+    checkStaysTrivial(Parameter->getType(), Written->getLocation());
   }
   visit(Instance->getBody(), Tracker);
   QualType Returned = Instance->getReturnType();
+  checkStaysTrivial(Returned, Pattern->getLocation());
   Result.IsReference |= Returned->isReferenceType();
   if (!Returned->isVoidType() && !Returned->isReferenceType())
     addObject(Result, Returned, false, Tracker);
@@ -88,6 +90,7 @@ void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
     return;
   bool IsOperand = IsInExpression;
   llvm::SaveAndRestore Inside(IsInExpression, isa<Expr>(S));
+  llvm::SaveAndRestore Calling(IsInCallingExpression);
   if (const auto *Declaration = dyn_cast<DeclStmt>(S))
     for (const Decl *D : Declaration->decls())
       if (const auto *Var = dyn_cast<VarDecl>(D))
@@ -110,6 +113,10 @@ void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
       addOperand(E, *Tokens, Tracker);
       if (!IsOperand && hasCall(*Tokens))
         CallingExpressions.insert(*Tokens);
+      if (!IsOperand)
+        IsInCallingExpression = hasCall(*Tokens);
+      if (IsInCallingExpression && asWritten(E)->isPRValue())
+        checkStaysTrivial(asWritten(E)->getType(), E->getExprLoc());
     }
     while (const Expr *Inner = implicitOperand(E))
       E = Inner;
@@ -155,6 +162,17 @@ void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
     addUnboundTemporaries(E);
 }
 
+/// Only a local variable has a home that suits an object with a destructor too.
+void InstanceFacts::checkStaysTrivial(QualType Type, SourceLocation Loc) {
+  if (!Type->isDependentType() && Type->isObjectType() &&
+      Type.isTriviallyCopyableType(Instance->getASTContext()) &&
+      Input.Configs.mayGetDestructor(Type))
+    Refuse(Loc,
+           "another configuration gives '" + Type.getAsString() +
+               "' a destructor or a copy constructor",
+           "declare that in every configuration, or use a local variable");
+}
+
 /// What has no text of its own cannot be kept ahead of a recursive call.
 void InstanceFacts::checkUnwrittenSteps(const Expr *E) {
   auto Recurses = [&](const Expr *Part) {
@@ -185,10 +203,22 @@ void InstanceFacts::checkUnwrittenSteps(const Expr *E) {
                     !Element->isEvaluatable(Instance->getASTContext());
   }
 
-  // The loop copies such an object as bytes.
   if (!Sites.contains(E))
     return;
-  for (const Expr *Argument : invocationOf(E).Arguments)
+  Invocation Call = invocationOf(E);
+  auto IsInexact = [](const Expr *Argument) {
+    return Argument->isDefaultArgument() ||
+           !ASTContext::hasSameUnqualifiedType(Argument->getType(),
+                                               asWritten(Argument)->getType());
+  };
+  if (Call.Callee && Input.Configs.mayBeOverloaded(Call.Callee) &&
+      llvm::any_of(Call.Arguments, IsInexact))
+    Refuse(E->getExprLoc(),
+           "another configuration declares this function's name again, and "
+           "may make another call here",
+           "pass every argument, with its parameter's type");
+  // The loop copies such an object as bytes.
+  for (const Expr *Argument : Call.Arguments)
     if (const auto *Construct =
             dyn_cast<CXXConstructExpr>(Argument->IgnoreImplicit());
         Construct && Construct->getConstructor()->getPrimaryTemplate() &&

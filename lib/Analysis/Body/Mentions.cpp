@@ -218,6 +218,9 @@ public:
       M.MayWrite = false;
     } else if (!InLambda) {
       classify(Name, M);
+    } else if (Name->isNonOdrUse() == NOUR_Constant) {
+      // A lambda reads a constant without capturing it.
+      Found.InType.try_emplace(D, Name->getLocation());
     }
     Found.ByToken[*Token] = std::move(M);
     return true;
@@ -321,7 +324,8 @@ private:
                     .getQuantity();
       Selected = Member;
     }
-    if (isPlainAssignment(Parents.getParent(Selected), Selected)) {
+    if (isPlainAssignment(Parents.getParent(Selected), Selected) &&
+        !Facts.use(Name->getLocation()).Strays) {
       M.Reads = false;
       M.Overwrites = M.Path.empty() && isUnconditional(Selected);
     }

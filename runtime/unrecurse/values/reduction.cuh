@@ -36,6 +36,10 @@ template <class Number> struct Arithmetic {
 // What holds a `Number` while it wraps.
 template <class Number> using Wrapping = typename Arithmetic<Number>::Type;
 
+template <class Number> struct HasFractions {
+  static constexpr bool kValue = Number(0.5) + Number(0.5) == 1;
+};
+
 // Gives the loop its two statements. `Operation` has identity() and apply().
 // NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): it has no state.
 template <class Operation> struct Reduction {
@@ -44,6 +48,8 @@ template <class Operation> struct Reduction {
   }
   template <class Number, class Term>
   static UNRECURSE_INLINE void foldIn(Number &total, Term term) {
+    static_assert(!HasFractions<Term>::kValue || HasFractions<Number>::kValue,
+                  "rewrite the original again for this configuration");
     total = Operation::apply(total, static_cast<Number>(term));
   }
 };

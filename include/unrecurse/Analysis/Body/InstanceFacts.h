@@ -147,6 +147,7 @@ private:
   void addInstance(llvm::function_ref<bool(const clang::Expr *)> IsSplit);
   bool findKeptTemporaries();
   void visit(const clang::Stmt *S, AddressTracker &Tracker);
+  void checkStaysTrivial(clang::QualType Type, clang::SourceLocation Loc);
   void checkUnwrittenSteps(const clang::Expr *E);
   void visitLambda(const clang::LambdaExpr *Lambda, AddressTracker &Tracker);
   void addUnboundTemporaries(const clang::Expr *Parent);
@@ -161,7 +162,7 @@ private:
   const BodyTokens &Source;
   Refusal &Refuse;
   const clang::FunctionDecl *Instance = nullptr;
-  bool IsInExpression = false;
+  bool IsInExpression = false, IsInCallingExpression = false;
   llvm::DenseSet<const clang::Stmt *> Sites;
 
   std::map<TokenRange, CallSite> Calls;

@@ -89,7 +89,8 @@ bool TextLowerer::isLocalAndPure(const Stmt *S) const {
              !Var->IsBuiltByCaller;
     const auto *Global = dyn_cast<VarDecl>(D);
     if (!Global)
-      return isa<EnumConstantDecl, FunctionDecl, NonTypeTemplateParmDecl>(D);
+      return isa<EnumConstantDecl, FunctionDecl, NonTypeTemplateParmDecl>(D) &&
+             !D->getType()->isReferenceType();
     QualType Type = Global->getType();
     return Type.isConstQualified() && !Type.isVolatileQualified() &&
            (Type->isScalarType() || isBuiltinVariable(*Global)) &&

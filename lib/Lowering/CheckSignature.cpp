@@ -82,6 +82,9 @@ void Lowerer::checkSignature() {
   if (Pattern->isVariadic())
     Refuse(Loc, "it takes a variable number of arguments",
            "pass them in a struct");
+  if (Source.spelling(Source.body().First) != "{")
+    Refuse(Pattern->getBody()->getBeginLoc(), "its body opens with a digraph",
+           "write '{'");
   // With an `#if` in the body too, the calls follow it.
   if (FunctionTypeLoc Signature = Pattern->getFunctionTypeLoc();
       Signature && Source.layout().Conditionals.empty())

@@ -61,9 +61,10 @@ static bool isBracedConstant(const Expr *E, const Expr *Parent,
 
 /// Whether a braced list does more than to store its elements.
 static bool runsConstructor(const OperandFacts &List) {
-  const CXXRecordDecl *Class = List.Type.isNull() || List.IsConverted
-                                   ? nullptr
-                                   : List.Type->getAsCXXRecordDecl();
+  const CXXRecordDecl *Class =
+      List.Type.isNull() || List.IsConverted
+          ? nullptr
+          : List.Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   return Class &&
          !(Class->isAggregate() && Class->hasTrivialDefaultConstructor());
 }
@@ -245,6 +246,12 @@ ir::Variable *ExprLowerer::addHolder(StringRef Hint, const Expr *E,
       isa<CXXStdInitializerListExpr>(E->IgnoreImplicit()))
     Refuse(E->getExprLoc(),
            "this braced list is in use during a recursive call",
+           "give the call's result a variable of its own first");
+  const TagDecl *Class = Operand.Type->getAsTagDecl();
+  if ((Operand.IsPlace && !Operand.IsTemporary && !Operand.IsValue) ||
+      (Class && Class->getAccess() == AS_private &&
+       !Class->getDeclContext()->Encloses(Pattern)))
+    Refuse(E->getExprLoc(), "this operand is converted before a recursive call",
            "give the call's result a variable of its own first");
   QualType Type = Operand.Type.getUnqualifiedType();
   return Vars.addIntermediate(Hint, Type, Types.print(Type), Operand.Object);

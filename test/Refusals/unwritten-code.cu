@@ -56,3 +56,31 @@ __device__ int initial(const char *name = __builtin_FUNCTION());
 __device__ int odd(int n);
 __device__ int even(int n) { return n ? odd(n - 1) : initial(); }
 __device__ int odd(int n) { return n ? even(n - 1) : 0; }
+
+struct Closing {
+  __device__ ~Closing();
+};
+__device__ int closes(const Closing &closing = Closing());
+// CHECK: warning: 'defaults' {{.*}} destroyed after a recursive call
+__device__ int defaults(int n) { return n ? closes() - defaults(n - 1) : 0; }
+
+struct Stamps {
+  Stamped stamps[2];
+  int last;
+};
+// CHECK: warning: 'array' {{.*}} this braced list is in use
+__device__ int array(int n) { return n ? Stamps{{}, array(n - 1)}.last : 0; }
+
+struct Proxy {
+  __device__ operator int &() const;
+};
+__device__ int add(int &to, int n);
+// CHECK: warning: 'refers' {{.*}} this operand is converted
+__device__ int refers(const Proxy &proxy, int n) {
+  return n ? add(proxy, refers(proxy, n - 1)) : 0;
+}
+
+// clang-format off
+// CHECK: warning: 'digraph' {{.*}} its body opens with a digraph
+__device__ int digraph(int n) <% return n ? -digraph(n - 1) : 1; %>
+// clang-format on

@@ -93,7 +93,13 @@ __device__ int nested(int n) {
   return mix(outer.built.value + outer.stamped.stamp, outer.last);
 }
 
+// A template's reference is no constant.
+template <const int &kStep> __device__ int stepped(int n, int sum) {
+  return n == 0 ? ++ticket : mix(stepped<kStep>(n - 1, sum + kStep), sum);
+}
+
 __device__ void test() {
+  SHOW(stepped<ticket>(3, 0));
   SHOW(offset<1>(3));
   SHOW(folded(3));
   SHOW(folded(3, 7));

@@ -161,7 +161,8 @@ Effects EffectScanner::scanCall(const CallExpr *Call) {
 Effects EffectScanner::ofName(const DeclRefExpr *Name) const {
   const ValueDecl *D = Name->getDecl();
   if (isOwnObject(Name) ||
-      isa<EnumConstantDecl, FunctionDecl, NonTypeTemplateParmDecl>(D))
+      (isa<EnumConstantDecl, FunctionDecl, NonTypeTemplateParmDecl>(D) &&
+       !D->getType()->isReferenceType()))
     return {};
   const auto *Var = dyn_cast<VarDecl>(D);
   if (!Var || Var->hasLocalStorage() || Var->getType()->isReferenceType())

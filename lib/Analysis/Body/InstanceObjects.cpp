@@ -13,6 +13,20 @@ using namespace clang;
 
 namespace unrecurse {
 
+/// Whether \p E is a default argument of \p Call whose end may be noticed.
+static bool makesLastingDefault(const Expr *E, const Expr *Call) {
+  const auto *Default = dyn_cast_or_null<CXXDefaultArgExpr>(E);
+  if (!Default)
+    return false;
+  for (E = Default->getExpr(); E; E = implicitOperand(E))
+    if (E->isPRValue() &&
+        (!diesUnnoticed(E->getType()) ||
+         (Default->isGLValue() &&
+          (Call->isGLValue() || Call->getType()->isPointerType()))))
+      return true;
+  return false;
+}
+
 /// Finds the operands of \p Parent that last as long as any temporary, though
 /// no reference is bound to them.
 void InstanceFacts::addUnboundTemporaries(const Expr *Parent) {
@@ -27,6 +41,9 @@ void InstanceFacts::addUnboundTemporaries(const Expr *Parent) {
   };
   for (const Stmt *Child : Parent->children()) {
     const auto *E = dyn_cast_or_null<Expr>(Child);
+    if (std::optional<TokenRange> Call = Source.tokensOf(Parent);
+        Call && !Sites.contains(Parent) && makesLastingDefault(E, Parent))
+      Operands[*Call].IsDestroyedByCaller = true;
     std::optional<TokenRange> Tokens = E ? Source.tokensOf(E) : std::nullopt;
     if (Tokens && isa<CXXStdInitializerListExpr>(E->IgnoreImplicit()))
       Operands[*Tokens].IsConsumedList =

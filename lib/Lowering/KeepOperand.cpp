@@ -130,7 +130,8 @@ const ir::Expr *ExprLowerer::keepEach(const Expr *E) {
 /// Keeps which object \p E names, but not its value.
 const ir::Expr *ExprLowerer::keepPlace(const Expr *E) {
   if (isa<DeclRefExpr, StringLiteral, PredefinedExpr,
-          DependentScopeDeclRefExpr>(E))
+          DependentScopeDeclRefExpr>(E) &&
+      !Input.Configs.isInVaryingMacro(E->getExprLoc()))
     return Texts.plain(E);
   if (const auto *Parentheses = dyn_cast<ParenExpr>(E)) {
     const Expr *Inner = Parentheses->getSubExpr();
@@ -153,7 +154,8 @@ const ir::Expr *ExprLowerer::keepValue(const Expr *E, const Expr *Parent,
                                        const OperandFacts &Operand) {
   if (!needsSplit(E) && !Operand.IsConverted && !Operand.Object.IsNonTrivial)
     if (const ir::Expr *Later = Texts.plain(E);
-        isStable(Later) || isBracedConstant(E, Parent, Context))
+        isStable(Later) || isBracedConstant(E, Parent, Context) ||
+        (E->getType()->isPointerType() && isa<IntegerLiteral>(asWritten(E))))
       return Later;
   if (Operand.Object.IsNonTrivial && Operand.IsValue &&
       !Operand.Object.MovesUnnoticed)

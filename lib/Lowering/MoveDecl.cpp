@@ -54,6 +54,11 @@ static bool startsUnnoticed(const VarDecl *Var) {
   if (!Init || Init->isValueDependent() || !diesUnnoticed(Var->getType()))
     return !Init;
   auto IsConstant = [&](const Expr *E) {
+    // A variable's address is constant, but the constructor reads its value.
+    if (const Expr *Named = asWritten(E); !E->isDefaultArgument() &&
+                                          Named->isGLValue() &&
+                                          !Named->getType().isConstant(Context))
+      return false;
     return E->isDefaultArgument() ||
            asWritten(E)->isConstantInitializer(Context, E->isGLValue()) ||
            (asWritten(E)->getType()->isScalarType() &&

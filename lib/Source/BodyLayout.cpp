@@ -124,7 +124,11 @@ void BodyLayout::noteWord(ArrayRef<RawToken> Raw, size_t Index,
     for (StringRef Other : Others->Words) {
       AllWords.insert(Other);
       Words.push_back({Chars.Begin, Other});
-      if (Other == "return" || Other == "goto" || Other == FunctionName)
+      if (Other == "return" || Other == "goto" || Other == FunctionName ||
+          ((Other == "break" || Other == "continue") &&
+           llvm::none_of(Others->Words, [](StringRef Word) {
+             return llvm::is_contained({"for", "while", "switch"}, Word);
+           })))
         Refuse(Tok.getLocation(),
                "in another configuration the macro '" + Text + "' has '" +
                    Other + "' in it",

@@ -84,3 +84,10 @@ __device__ int refers(const Proxy &proxy, int n) {
 // CHECK: warning: 'digraph' {{.*}} its body opens with a digraph
 __device__ int digraph(int n) <% return n ? -digraph(n - 1) : 1; %>
 // clang-format on
+
+struct Eager {
+  __device__ bool operator&&(bool) const;
+};
+// CHECK: warning: {{.*}} overloaded in only some instantiations
+template <class T> __device__ bool both(T left, int n) { return left && both(left, n - 1); }
+__device__ bool bothKinds() { return both(Eager(), 1) && both(false, 1); }

@@ -115,6 +115,9 @@ AddressUse AddressTracker::follow(const Expr *E) {
       (Callee && Callee->getDefinition() != Root &&
        !RecursiveCalls.contains(Call) && Configs.mayBeReplaced(Callee, Root)))
     Use.Writes = Use.Strays = true;
+  // Or a macro may name another member.
+  while ((E = dyn_cast_or_null<MemberExpr>(bodyOf(Root).Parents->getParent(E))))
+    Use.Strays |= Configs.isInVaryingMacro(E->getExprLoc());
   return Use;
 }
 

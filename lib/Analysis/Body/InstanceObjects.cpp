@@ -241,6 +241,17 @@ void InstanceFacts::addOperand(const Expr *E, TokenRange Tokens,
   }
 
   OperandFacts &Facts = Operands[Tokens];
+  // Only the built-in operator skips its right side.
+  const auto *Builtin = dyn_cast<BinaryOperator>(Written);
+  const auto *Overloaded = dyn_cast<CXXOperatorCallExpr>(Written);
+  if (!Facts.Type.isNull() && hasCall(Tokens) &&
+      (Facts.IsOverloadedOperator
+           ? Builtin && Builtin->isLogicalOp()
+           : Overloaded && llvm::is_contained({OO_AmpAmp, OO_PipePipe},
+                                              Overloaded->getOperator())))
+    Refuse(Written->getExprLoc(),
+           "this operator is overloaded in only some instantiations",
+           "write it as an if statement");
   Facts.IsOverloadedArrow |= IsArrow;
   Facts.IsOverloadedOperator |= isa<CXXOperatorCallExpr>(Written);
   Facts.IsBitField |= valueSource(Written)->refersToBitField();

@@ -4,6 +4,7 @@
 /// Adds to a function's graph, and keeps track of its scopes and jumps.
 
 #include "Builder.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace clang;
 

@@ -9,6 +9,7 @@
 #define UNRECURSE_LIB_LOWERING_EXPRLOWERER_H
 
 #include "Lowerer.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace unrecurse {
 

@@ -6,6 +6,7 @@
 
 #include "Lowerer.h"
 #include "unrecurse/Analysis/Body/SpecialMembers.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;

@@ -4,6 +4,7 @@
 /// Spells the types of declarations, of expressions and of the result.
 
 #include "TypeSpeller.h"
+#include "clang/AST/Attr.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;

@@ -114,7 +114,7 @@ static ParsedUnit describeUnit(CompilerInstance &Compiler,
   blameErrorsForLostCalls(Compiler.getASTContext(), Flags.ReadsHostCode,
                           Errors);
   BuildFacts Facts{
-      Flags.RelocatableDeviceCode, Flags.OptiX,
+      &TargetInfo::cuda(), Flags.RelocatableDeviceCode, Flags.OptiX,
       Flags.Architectures.empty() ? 0 : Flags.Architectures.back().Number};
   for (const ParseError &Problem : Errors) {
     Facts.Errors.push_back(Problem.Error.getLocation());

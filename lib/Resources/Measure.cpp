@@ -156,8 +156,8 @@ static void readLogs(KernelReport &Kernel, const Gpu &Device,
   auto Read = [&](const PtxasLog &Log) {
     std::optional<CompiledKernel> Found = Log.find(Kernel.Symbol);
     if (Found)
-      Found->Occupancy = Device.Each.occupancy(
-          Figures.BlockSize, Found->Registers, Found->SharedBytes);
+      Found->Occupancy = TargetInfo::cuda().occupancy(
+          Device.Each, Figures.BlockSize, Found->Registers, Found->SharedBytes);
     return Found;
   };
   Figures.Before = Read(Before);

@@ -7,4 +7,4 @@ add_unrecurse_library(Source
   SkippedCode.cpp
   SkippedDeclarations.cpp
   Syntax.cpp
-  CLANG)
+  CLANG DEPENDS Target)

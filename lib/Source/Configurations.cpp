@@ -50,7 +50,7 @@ bool Configurations::isAlwaysTaken(SourceRange Conditional) const {
   return !Build.isSkipped(Conditional.getEnd()) &&
          (isIncludeGuard(Conditional, Context) ||
           (Test.size() == 2 &&
-           llvm::is_contained({"__CUDACC__", "__cplusplus"}, Test[1])));
+           (Test[1] == target().DialectMacro || Test[1] == "__cplusplus")));
 }
 
 /// Whether a configuration may have the text at \p User without that at \p Loc.

@@ -114,8 +114,9 @@ bool SkippedCode::isNamedOnlyAt(const FunctionDecl &Function,
              });
 }
 
-bool SkippedCode::hasSharedMemoryIn(const FunctionDecl &Function) const {
-  return llvm::any_of(usesOf("__shared__"), [&](SourceLocation Use) {
+bool SkippedCode::hasWordIn(const FunctionDecl &Function,
+                            StringRef Word) const {
+  return llvm::any_of(usesOf(Word), [&](SourceLocation Use) {
     return contains(extentOf(Function), Use);
   });
 }

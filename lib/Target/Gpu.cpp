@@ -1,28 +1,17 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// The table of GPUs, and how a multiprocessor hands out registers and shared
-/// memory.
+/// The table of GPUs.
 
 #include "unrecurse/Target/Gpu.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
 
 namespace unrecurse {
 namespace {
-
-constexpr Multiprocessor Designs[] = {
-    {50, 2048, 32, 64},   {52, 2048, 32, 96},   {53, 2048, 32, 64},
-    {60, 2048, 32, 64},   {61, 2048, 32, 96},   {62, 2048, 32, 64},
-    {70, 2048, 32, 96},   {72, 2048, 32, 96},   {75, 1024, 16, 64},
-    {80, 2048, 32, 164},  {86, 1536, 16, 100},  {87, 1536, 16, 164},
-    {88, 1536, 16, 100},  {89, 1536, 24, 100},  {90, 2048, 32, 228},
-    {100, 2048, 32, 228}, {101, 1536, 24, 228}, {103, 2048, 32, 228},
-    {110, 1536, 24, 228}, {120, 1536, 24, 100}, {121, 1536, 24, 100}};
 
 struct Product {
   StringLiteral Name;
@@ -37,34 +26,11 @@ constexpr Product Products[] = {
 
 } // namespace
 
-double Multiprocessor::occupancy(unsigned BlockSize, unsigned Registers,
-                                 unsigned SharedBytes) const {
-  constexpr unsigned Schedulers = 4;
-  constexpr unsigned SchedulerRegisters = 16 << 10, RegisterUnit = 256;
-  unsigned Warps = divideCeil(BlockSize, WarpSize);
-  unsigned Resident = std::min(Blocks, Threads / WarpSize / Warps);
-
-  // A warp's registers all come from one scheduler's file.
-  if (unsigned PerWarp = alignTo(Registers * WarpSize, RegisterUnit))
-    Resident =
-        std::min(Resident, SchedulerRegisters / PerWarp * Schedulers / Warps);
-  // Since Ampere, the driver takes 1 KiB for each block.
-  if (unsigned PerBlock = Architecture < 80 ? alignTo(SharedBytes, 256)
-                                            : alignTo(SharedBytes + 1024, 128))
-    Resident = std::min(Resident, (SharedKiB << 10) / PerBlock);
-  return double(Resident * Warps * WarpSize) / Threads;
-}
-
-const Multiprocessor *findDesign(unsigned Architecture) {
-  const auto *Found =
-      std::ranges::find(Designs, Architecture, &Multiprocessor::Architecture);
-  return Found == std::end(Designs) ? nullptr : Found;
-}
-
 Expected<Gpu> findGpu(StringRef Name) {
+  const TargetInfo &Cuda = TargetInfo::cuda();
   for (const Product &Known : Products)
     if (Name.equals_insensitive(Known.Name))
-      return Gpu{Known.Name.str(), *findDesign(Known.Architecture),
+      return Gpu{Known.Name.str(), *Cuda.findDesign(Known.Architecture),
                  Known.Multiprocessors};
 
   auto [Design, Count] = Name.split(':');
@@ -75,15 +41,15 @@ Expected<Gpu> findGpu(StringRef Name) {
   uint16_t Multiprocessors = 0;
   if (Design.consume_front("sm_") && to_integer(Design, Architecture, 10) &&
       to_integer(Count, Multiprocessors, 10) && Multiprocessors != 0)
-    if (const Multiprocessor *Each = findDesign(Architecture))
+    if (const Multiprocessor *Each = Cuda.findDesign(Architecture))
       return Gpu{Name.str(), *Each, Multiprocessors};
 
   auto NameOf = [](const Product &Known) -> StringRef { return Known.Name; };
   auto NumberOf = [](const Multiprocessor &Each) { return Each.Architecture; };
-  return createStringError(
-      formatv("unknown GPU '{0}'; give one of {1}, or sm_NN:MULTIPROCESSORS, "
-              "where NN is one of {2}",
-              Name, map_range(Products, NameOf), map_range(Designs, NumberOf)));
+  return createStringError(formatv(
+      "unknown GPU '{0}'; give one of {1}, or sm_NN:MULTIPROCESSORS, "
+      "where NN is one of {2}",
+      Name, map_range(Products, NameOf), map_range(Cuda.Designs, NumberOf)));
 }
 
 std::string formatBytes(uint64_t Bytes) {
@@ -97,21 +63,6 @@ std::string formatBytes(uint64_t Bytes) {
   StringRef Digits = Number;
   Digits.consume_back(".0");
   return (Digits + " " + Units[Unit]).str();
-}
-
-// Each quarter of a multiprocessor has whole warps.
-static constexpr unsigned FourWarps = 4 * WarpSize, AllRegisters = 1 << 16,
-                          RegisterGranule = 8;
-
-unsigned registersInBlockOf(unsigned Threads) {
-  return llvm::alignDown(AllRegisters / llvm::alignTo(Threads, FourWarps),
-                         RegisterGranule);
-}
-
-unsigned largestBlockWith(unsigned Registers) {
-  unsigned Each = llvm::alignTo(std::max(Registers, 1U), RegisterGranule);
-  return std::min<unsigned>(llvm::alignDown(AllRegisters / Each, FourWarps),
-                            LargestBlock);
 }
 
 } // namespace unrecurse

@@ -7,6 +7,7 @@
 #define UNRECURSE_SOURCE_BUILDFACTS_H
 
 #include "unrecurse/Source/Files.h"
+#include "unrecurse/Target/TargetInfo.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <functional>
 #include <map>
@@ -16,6 +17,7 @@
 namespace unrecurse {
 
 struct BuildFacts {
+  const TargetInfo *Target = &TargetInfo::cuda();
   /// `-rdc`: other files may call this one's device functions.
   bool RelocatableDeviceCode = false;
   /// `--optix-ir`: the code runs where there is no shared memory.

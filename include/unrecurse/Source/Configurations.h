@@ -9,6 +9,7 @@
 
 #include "unrecurse/Source/BuildFacts.h"
 #include "unrecurse/Source/PreprocessorLog.h"
+#include "unrecurse/Source/Syntax.h"
 #include "clang/AST/Decl.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -42,6 +43,8 @@ public:
   Configurations(const clang::ASTContext &Context, const PreprocessorLog &Log,
                  const BuildFacts &Build)
       : Context(Context), Log(Log), Build(Build) {}
+
+  const TargetInfo &target() const { return *Build.Target; }
 
   /// Whether the name of \p D may stand for something else in a configuration
   /// that compiles \p User.

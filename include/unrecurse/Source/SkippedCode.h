@@ -25,7 +25,8 @@ public:
   /// unused argument or a discarded branch of `if constexpr`.
   bool isNamedOnlyAt(const clang::FunctionDecl &Function,
                      llvm::ArrayRef<clang::SourceLocation> Calls) const;
-  bool hasSharedMemoryIn(const clang::FunctionDecl &Function) const;
+  bool hasWordIn(const clang::FunctionDecl &Function,
+                 llvm::StringRef Word) const;
 
 private:
   using NameIndex = llvm::StringMap<std::vector<clang::SourceLocation>>;

@@ -7,6 +7,7 @@
 #ifndef UNRECURSE_SUPPORT_SURROUNDINGS_H
 #define UNRECURSE_SUPPORT_SURROUNDINGS_H
 
+#include "unrecurse/Target/TargetInfo.h"
 #include <optional>
 #include <string>
 #include <vector>
@@ -85,6 +86,7 @@ struct Surroundings {
   std::vector<KernelFacts> Kernels;
   std::vector<CycleFacts> Cycles;
   /// As in BuildFacts.
+  const TargetInfo *Target = &TargetInfo::cuda();
   unsigned Architecture = 0;
   bool RelocatableDeviceCode = false;
   /// The file has all of the program's host code, which sets no limit or one.

@@ -1,38 +1,29 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// The limits of GPUs, and what follows from them.
+/// The products that a report can be made for.
 
 #ifndef UNRECURSE_TARGET_GPU_H
 #define UNRECURSE_TARGET_GPU_H
 
-#include "llvm/ADT/StringRef.h"
+#include "unrecurse/Target/TargetInfo.h"
 #include "llvm/Support/Error.h"
 #include <string>
 
 namespace unrecurse {
 
-/// Up to the second, a block launches however many registers its threads have.
-constexpr unsigned LargestBlock = 1024, BlockThatAlwaysFits = 256;
-constexpr unsigned WarpSize = 32;
-/// Frames are made of words, as registers and banks of shared memory are.
-constexpr unsigned WordBytes = 4;
-/// What `cudaLimitStackSize` is until a program sets it.
-constexpr unsigned NativeStackBytes = 1 << 10;
-
-/// What one multiprocessor can hold.
-struct Multiprocessor {
-  /// 90 for `sm_90`.
-  unsigned Architecture;
-  unsigned Threads, Blocks, SharedKiB;
-
-  /// The share of its warps that a kernel can keep resident.
-  double occupancy(unsigned BlockSize, unsigned Registers,
-                   unsigned SharedBytes) const;
-};
-
-/// Null for an architecture that is not in the table.
-const Multiprocessor *findDesign(unsigned Architecture);
+/// For the stages that do not take a TargetInfo yet.
+constexpr unsigned LargestBlock = 1024, BlockThatAlwaysFits = 256,
+                   WarpSize = 32, NativeStackBytes = 1 << 10;
+inline const Multiprocessor *findDesign(unsigned Architecture) {
+  return TargetInfo::cuda().findDesign(Architecture);
+}
+inline unsigned registersInBlockOf(unsigned Threads) {
+  return TargetInfo::cuda().registersInBlockOf(Threads);
+}
+inline unsigned largestBlockWith(unsigned Registers) {
+  return TargetInfo::cuda().largestBlockWith(Registers);
+}
 
 struct Gpu {
   std::string Name;
@@ -49,10 +40,6 @@ llvm::Expected<Gpu> findGpu(llvm::StringRef Name);
 
 /// In the largest binary unit that leaves a whole part, as in "16.5 GiB".
 std::string formatBytes(uint64_t Bytes);
-
-/// The registers that each of so many threads can have on one multiprocessor.
-unsigned registersInBlockOf(unsigned Threads);
-unsigned largestBlockWith(unsigned Registers);
 
 } // namespace unrecurse
 

@@ -293,10 +293,11 @@ AddressUse AddressTracker::ofArgument(const Expr *Call, const Expr *Argument) {
 }
 
 /// Library functions with no body that are known to keep no pointer.
-static bool forgetsPointers(const FunctionDecl *Callee) {
-  StringRef Name = Callee->getIdentifier() ? Callee->getName() : "";
+static bool forgetsPointers(const FunctionDecl *Callee,
+                            const TargetInfo &Target) {
+  StringRef Name = plainName(Callee);
   Name.consume_front("__builtin_");
-  return Name.starts_with("__nv_") ||
+  return Name.starts_with(Target.LibraryPrefix) ||
          llvm::is_contained({"memcpy", "memset", "memmove"}, Name);
 }
 
@@ -331,7 +332,7 @@ AddressUse AddressTracker::ofParameter(const FunctionDecl *Callee, int Index) {
     return {.IsReturned = true};
 
   const FunctionDecl *Definition = nullptr;
-  if (!Callee->hasBody(Definition) && forgetsPointers(Callee))
+  if (!Callee->hasBody(Definition) && forgetsPointers(Callee, Configs.target()))
     return {.Writes = true,
             .IsReturned = Callee->getReturnType()->isPointerType(),
             .Strays = true};

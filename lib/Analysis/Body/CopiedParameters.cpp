@@ -94,12 +94,12 @@ public:
   }
 
 private:
-  static bool onlyComputes(const FunctionDecl *Function) {
-    bool IsMath = Function->getIdentifier() &&
-                  Function->getName().starts_with("__nv_") &&
-                  llvm::all_of(Function->parameters(), [](auto *Parameter) {
-                    return Parameter->getType()->isArithmeticType();
-                  });
+  bool onlyComputes(const FunctionDecl *Function) const {
+    bool IsMath =
+        plainName(Function).starts_with(Configs.target().LibraryPrefix) &&
+        llvm::all_of(Function->parameters(), [](auto *Parameter) {
+          return Parameter->getType()->isArithmeticType();
+        });
     return IsMath || Function->hasAttr<ConstAttr>();
   }
 

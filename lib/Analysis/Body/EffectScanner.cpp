@@ -8,7 +8,6 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/Builtins.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -52,26 +51,10 @@ bool EffectScanner::isSameEverywhere(const FunctionDecl *Definition) const {
 }
 
 /// For a function that has no body.
-static Effects ofPrimitive(const FunctionDecl *Callee) {
-  StringRef Name = Callee->getIdentifier() ? Callee->getName() : "";
-  Effect Known =
-      llvm::StringSwitch<Effect>(Name)
-          .StartsWith("__syncthreads", Effect::Synchronizes)
-          .StartsWith("__nvvm_bar", Effect::Synchronizes)
-          .StartsWith("__nvvm_shfl", Effect::Synchronizes)
-          .StartsWith("__nvvm_vote", Effect::Synchronizes)
-          .StartsWith("__nvvm_match", Effect::Synchronizes)
-          .StartsWith("__nvvm_redux", Effect::Synchronizes)
-          .StartsWith("__nvvm_atom",
-                      Name.contains("_cas_") || Name.contains("_xchg_")
-                          ? Effect::Spins
-                          : Effect::WritesAtomically)
-          .StartsWith("__nvvm_ldg", Load.Kinds)
-          .Cases({"printf", "vprintf"}, Load.Kinds | Effect::WritesAtomically)
-          .Cases({"__builtin_memcpy", "__builtin_memset"},
-                 Load.Kinds | Effect::Writes)
-          .Default(Effect::None);
-  if (Known != Effect::None)
+static Effects ofPrimitive(const FunctionDecl *Callee,
+                           const TargetInfo &Target) {
+  StringRef Name = plainName(Callee);
+  if (Effect Known = Target.effectsOf(Name); Known != Effect::None)
     return {Known, LibraryCost};
 
   // libdevice is mathematics, some of which gives results through pointers.
@@ -79,7 +62,7 @@ static Effects ofPrimitive(const FunctionDecl *Callee) {
     return Parameter->getType()->isArithmeticType();
   };
   // The toolkit's other intrinsics are declared in a namespace.
-  if (Name.starts_with("__nv_") &&
+  if (Name.starts_with(Target.LibraryPrefix) &&
       Callee->getEnclosingNamespaceContext()->isTranslationUnit() &&
       Callee->getNumParams() != 0 && IsNumber(Callee->getParamDecl(0)) &&
       !Callee->getReturnType()->isPointerType())
@@ -87,7 +70,7 @@ static Effects ofPrimitive(const FunctionDecl *Callee) {
                                                          : Effect::Writes,
             LibraryCost};
   unsigned Builtin = Callee->getBuiltinID();
-  if (Builtin && !Name.starts_with("__nvvm_") &&
+  if (Builtin && !Name.starts_with(Target.IntrinsicPrefix) &&
       Callee->getASTContext().BuiltinInfo.isConst(Builtin))
     return {Effect::MayFail, 1};
   return Anything;
@@ -99,7 +82,7 @@ Effects EffectScanner::scanCallee(const FunctionDecl *Callee) {
   if (Callee->isTrivial())
     return Input.Configs.mayBeReplaced(Callee, User) ? Anything : Effects();
   if (!Callee->hasBody(Definition) || !Definition->getBody())
-    return ofPrimitive(Callee);
+    return ofPrimitive(Callee, *Input.Build.Target);
   if (Input.Map.indexOf(Definition))
     return Anything;
   // It stays unknown if it is met again on the way down.
@@ -176,14 +159,6 @@ Effects EffectScanner::ofName(const DeclRefExpr *Name) const {
   return {Effect::Reads, LoadCost};
 }
 
-static Effects ofAssembly(const GCCAsmStmt *Assembly) {
-  std::string Text = Assembly->getAsmString();
-  return {StringRef(Text).contains("sync") || StringRef(Text).contains("bar.")
-              ? Effect::Unknown | Effect::Synchronizes
-              : Effect::Unknown,
-          1};
-}
-
 /// Whether some operands of \p E are out of range for its own operation.
 static bool mayOverflow(const Expr *E) {
   auto IsBounded = [](QualType Type) {
@@ -206,7 +181,10 @@ static bool mayOverflow(const Expr *E) {
 /// The effects of \p S alone, without those of its children.
 Effects EffectScanner::scanNode(const Stmt *S) {
   if (const auto *Assembly = dyn_cast<GCCAsmStmt>(S))
-    return ofAssembly(Assembly);
+    return {Input.Build.Target->synchronizes(Assembly->getAsmString())
+                ? Effect::Unknown | Effect::Synchronizes
+                : Effect::Unknown,
+            1};
   if (!isUnderstood(S, Input.Configs, Input.member().Definition))
     return Anything;
   if (const auto *Name = dyn_cast<DeclRefExpr>(S))

@@ -15,10 +15,9 @@ using namespace clang;
 namespace unrecurse {
 
 bool isBuiltinVariable(const VarDecl &Variable) {
-  return Variable.hasAttr<CUDADeviceAttr>() && Variable.getIdentifier() &&
+  return Variable.hasAttr<CUDADeviceAttr>() &&
          Variable.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
-         llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"},
-                            Variable.getName());
+         TargetInfo::isBuiltinVariable(plainName(&Variable));
 }
 
 /// The `threadIdx` of `threadIdx.x` and the like under clang++, or null.
@@ -31,7 +30,7 @@ static const Expr *builtinVariableOf(const Stmt *S) {
       Member ? dyn_cast<OpaqueValueExpr>(Member->getBaseExpr()) : nullptr;
   const CXXRecordDecl *Class =
       Base ? Base->getType()->getAsCXXRecordDecl() : nullptr;
-  return Class && Class->getName().starts_with("__cuda_builtin_")
+  return Class && TargetInfo::isBuiltinVariableClass(Class->getName())
              ? Base->getSourceExpr()
              : nullptr;
 }

@@ -54,7 +54,8 @@ QualType calledType(const Expr &Callee) {
 
 class Scanner : public ConstStmtVisitor<Scanner> {
 public:
-  explicit Scanner(const ASTContext &Context) : Context(Context) {}
+  Scanner(const ASTContext &Context, const TargetInfo &Target)
+      : Context(Context), Target(Target) {}
 
   BodyFacts scan(const FunctionDecl &Function) {
     Facts.HasErrors = Function.isInvalidDecl();
@@ -158,7 +159,8 @@ public:
   }
 
   void VisitGCCAsmStmt(const GCCAsmStmt *Asm) {
-    Facts.DeclaresSharedInAsm |= declaresSharedMemory(Asm->getAsmString());
+    Facts.DeclaresSharedInAsm |=
+        Target.declaresSharedMemory(Asm->getAsmString());
     VisitStmt(Asm);
   }
 
@@ -191,7 +193,7 @@ public:
                 .Loc = Call->getExprLoc(),
                 .Pointee = Type});
     }
-    std::optional<KernelUse::Kind> Use = useOfKernelArguments(*Call, Context);
+    std::optional<KernelUse::Kind> Use = useOfKernelArguments(*Call, Target);
     for (const Expr *Argument : Call->arguments()) {
       const FunctionDecl *Named = Use ? namedFunction(*Argument) : nullptr;
       if (Named && isKernel(*Named))
@@ -391,6 +393,7 @@ private:
   }
 
   const ASTContext &Context;
+  const TargetInfo &Target;
   BodyFacts Facts;
   llvm::SmallVector<Work> Pending;
   Work Current;
@@ -398,12 +401,12 @@ private:
 
 } // namespace
 
-BodyFacts scanBody(const FunctionDecl &Definition) {
-  return Scanner(Definition.getASTContext()).scan(Definition);
+BodyFacts scanBody(const FunctionDecl &Definition, const TargetInfo &Target) {
+  return Scanner(Definition.getASTContext(), Target).scan(Definition);
 }
 
-BodyFacts scanInitializer(const VarDecl &Global) {
-  return Scanner(Global.getASTContext()).scan(Global);
+BodyFacts scanInitializer(const VarDecl &Global, const TargetInfo &Target) {
+  return Scanner(Global.getASTContext(), Target).scan(Global);
 }
 
 } // namespace unrecurse

@@ -58,8 +58,10 @@ struct BodyFacts {
 
 /// A call that is not resolved, in a template or after an error, counts as a
 /// call of each candidate.
-BodyFacts scanBody(const clang::FunctionDecl &Definition);
-BodyFacts scanInitializer(const clang::VarDecl &Global);
+BodyFacts scanBody(const clang::FunctionDecl &Definition,
+                   const TargetInfo &Target);
+BodyFacts scanInitializer(const clang::VarDecl &Global,
+                          const TargetInfo &Target);
 
 } // namespace unrecurse
 

@@ -52,8 +52,8 @@ static bool mayBePartOf(const CXXRecordDecl &Class,
 }
 
 CallGraph::CallGraph(const ASTContext &Context, const UserDeclarations &User,
-                     bool LinksHostCode)
-    : Context(Context), LinksHostCode(LinksHostCode) {
+                     const TargetInfo &Target, bool LinksHostCode)
+    : Context(Context), Target(Target), LinksHostCode(LinksHostCode) {
   for (const FunctionDecl *Definition : User.Definitions)
     nodeFor(Definition);
   for (const VarDecl *Global : User.Globals)
@@ -67,20 +67,27 @@ CallGraph::CallGraph(const ASTContext &Context, const UserDeclarations &User,
   findComponents();
 }
 
+bool CallGraph::hasMain() const {
+  return llvm::any_of(Nodes, [](const CallNode &Node) {
+    return Node.Function && Node.Function->isMain();
+  });
+}
+
 CallNode *CallGraph::nodeFor(const FunctionDecl *Function) {
   const FunctionDecl *Definition = nullptr;
   if (!Function || !Function->hasBody(Definition) || Definition->isTemplated())
     return nullptr;
   CallNode *&Node = FunctionNodes[Definition];
   if (!Node)
-    Node = &Nodes.emplace_back(CallNode{Definition, scanBody(*Definition)});
+    Node = &Nodes.emplace_back(
+        CallNode{Definition, scanBody(*Definition, Target)});
   return Node;
 }
 
 void CallGraph::addGlobal(const VarDecl &Global) {
   if (SeenGlobalsAndClasses.insert(&Global).second &&
       Global.getAnyInitializer())
-    Nodes.push_back({nullptr, scanInitializer(Global)});
+    Nodes.push_back({nullptr, scanInitializer(Global, Target)});
 }
 
 void CallGraph::discoverFrom(const CallNode &Node) {
@@ -159,9 +166,9 @@ void CallGraph::addCall(CallNode &Caller, const FunctionDecl &Callee,
   Sides Common = Caller.RunsOn & sidesOf(*Callee.getMostRecentDecl());
   if (!Common)
     return;
-  if (CallNode *Target = nodeFor(&Callee))
-    Caller.Calls.push_back({Target, Site});
-  else if (!isSuppliedByToolkit(Callee))
+  if (CallNode *Node = nodeFor(&Callee))
+    Caller.Calls.push_back({Node, Site});
+  else if (!isSuppliedByToolkit(Callee, Target))
     Caller.OuterCalls.push_back({&Callee, Site, Common});
 }
 
@@ -177,9 +184,9 @@ CallNode &CallGraph::virtualDispatch(const CXXMethodDecl &Method,
       Object.hasDefinition() && !isInHeader(*Object.getDefinition());
   if (!Method.getCanonicalDecl()->isPureVirtual())
     addCall(Dispatch, Method, nullptr);
-  for (const FunctionDecl *Target : Overriders[Method.getCanonicalDecl()])
-    if (mayBePartOf(*cast<CXXMethodDecl>(Target)->getParent(), Object))
-      addCall(Dispatch, *Target, nullptr);
+  for (const FunctionDecl *Callee : Overriders[Method.getCanonicalDecl()])
+    if (mayBePartOf(*cast<CXXMethodDecl>(Callee)->getParent(), Object))
+      addCall(Dispatch, *Callee, nullptr);
   return Dispatch;
 }
 
@@ -190,14 +197,14 @@ CallNode &CallGraph::pointerDispatch(QualType Pointee, Sides From) {
     return *Entry->second;
   CallNode &Dispatch = *(Entry->second = &Nodes.emplace_back());
   Dispatch.RunsOn = From;
-  for (const FunctionDecl *Target : AddressTaken[Signature]) {
-    const auto *Method = dyn_cast<CXXMethodDecl>(Target);
+  for (const FunctionDecl *Callee : AddressTaken[Signature]) {
+    const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
     if (Method && Method->isVirtual())
       llvm::append_range(
           Dispatch.Calls,
           virtualDispatch(*Method, *Method->getParent(), From).Calls);
     else
-      addCall(Dispatch, *Target, nullptr);
+      addCall(Dispatch, *Callee, nullptr);
   }
   return Dispatch;
 }

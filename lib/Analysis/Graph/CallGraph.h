@@ -68,7 +68,7 @@ clang::QualType signatureOf(clang::QualType Function,
 class CallGraph {
 public:
   CallGraph(const clang::ASTContext &Context, const UserDeclarations &User,
-            bool LinksHostCode);
+            const TargetInfo &Target, bool LinksHostCode);
   CallGraph(const CallGraph &) = delete;
   CallGraph &operator=(const CallGraph &) = delete;
 
@@ -76,6 +76,9 @@ public:
   const std::deque<CallNode> &nodes() const { return Nodes; }
   /// Callees come before their callers.
   const std::vector<Component> &components() const { return Components; }
+
+  const TargetInfo &target() const { return Target; }
+  bool hasMain() const;
 
 private:
   CallNode *nodeFor(const clang::FunctionDecl *Function);
@@ -93,6 +96,7 @@ private:
   void findComponents();
 
   const clang::ASTContext &Context;
+  const TargetInfo &Target;
   bool LinksHostCode;
   std::deque<CallNode> Nodes;
   std::vector<Component> Components;

@@ -145,11 +145,12 @@ static bool isHandedOn(const TemplateArgumentLoc &Written) {
 /// `f<N - 1>()` and `f(rest...)` call other instantiations, and an unresolved
 /// operator is most often a built-in one, so these do not count. Nor does a
 /// call that another overload may take.
-static bool seemsToCallItself(const FunctionDecl &Pattern) {
+static bool seemsToCallItself(const FunctionDecl &Pattern,
+                              const TargetInfo &Target) {
   bool HasPack = llvm::any_of(Pattern.parameters(), [](const ParmVarDecl *P) {
     return P->isParameterPack();
   });
-  auto Calls = scanBody(Pattern).Calls;
+  auto Calls = scanBody(Pattern, Target).Calls;
   return llvm::any_of(Calls, [&](const ScannedCall &Site) {
     const auto *Call = dyn_cast_or_null<CallExpr>(Site.Site);
     if (!Call || !declaresSameEntity(Site.Callee, &Pattern) ||
@@ -171,7 +172,7 @@ CycleAnalysis analyzeCycles(ASTContext &Context, const BuildFacts &Build,
                             const Options &Opts) {
   const SourceManager &Sources = Context.getSourceManager();
   UserDeclarations User = findUserDeclarations(Context);
-  CallGraph Graph(Context, User, Opts.Host);
+  CallGraph Graph(Context, User, *Build.Target, Opts.Host);
   InstanceMap Instances;
   for (const CallNode &Node : Graph.nodes())
     if (const FunctionDecl *Member = memberFor(Node))
@@ -197,7 +198,7 @@ CycleAnalysis analyzeCycles(ASTContext &Context, const BuildFacts &Build,
         (Opts.Host || isMarkedForDevice(*Function)) &&
         Sources.isInMainFile(Function->getLocation()) &&
         &writtenForm(*Function) == Function && !Instances.contains(Function) &&
-        seemsToCallItself(*Function) &&
+        seemsToCallItself(*Function, *Build.Target) &&
         !Comments.apply(Function, Opts.Defaults).Skip)
       Result.UninstantiatedTemplates.push_back(Function);
   llvm::sort(Result.DirectiveErrors,

@@ -24,8 +24,7 @@ constexpr StringRef Marker = "unrecurse:";
 constexpr StringRef Keys[] = {"skip",          "stack",        "max-depth",
                               "block-size",    "shared-bytes", "smallest-first",
                               "reorder-floats"};
-constexpr unsigned LargestSharedBytes = 48 << 10;
-constexpr unsigned LargestBlock = 1024;
+
 constexpr unsigned LargestDepth = 1U << 30;
 
 struct Directive {
@@ -51,7 +50,8 @@ std::string suggest(StringRef Word, ArrayRef<StringRef> Known) {
   return "expected one of " + llvm::join(Known, ", ");
 }
 
-llvm::Expected<Setting> parseSetting(StringRef Word, SourceLocation Loc) {
+llvm::Expected<Setting> parseSetting(StringRef Word, SourceLocation Loc,
+                                     const TargetInfo &Target) {
   auto [Key, Value] = Word.split('=');
   const auto *Known = llvm::find(Keys, Key);
   if (Known == std::end(Keys))
@@ -81,8 +81,8 @@ llvm::Expected<Setting> parseSetting(StringRef Word, SourceLocation Loc) {
     return Parsed;
   }
   unsigned Largest = Key == "max-depth"    ? LargestDepth
-                     : Key == "block-size" ? LargestBlock
-                                           : LargestSharedBytes;
+                     : Key == "block-size" ? Target.LargestBlock
+                                           : Target.StaticSharedBytes;
   if (Value.getAsInteger(10, Parsed.Value) || Parsed.Value == 0 ||
       Parsed.Value > Largest)
     return failure("'{0}' must be a number from 1 to {1}, not '{2}'", Key,
@@ -92,6 +92,7 @@ llvm::Expected<Setting> parseSetting(StringRef Word, SourceLocation Loc) {
 
 /// Stops at the first error, as the words after it would only repeat it.
 std::vector<Setting> parseDirective(const Directive &D,
+                                    const TargetInfo &Target,
                                     std::vector<DirectiveError> &Errors) {
   SmallVector<StringRef> Words;
   llvm::SplitString(D.Text, Words);
@@ -102,7 +103,7 @@ std::vector<Setting> parseDirective(const Directive &D,
   for (StringRef Word : Words) {
     SourceLocation Loc = D.MarkerLoc.getLocWithOffset(
         Marker.size() + (Word.data() - D.Text.data()));
-    llvm::Expected<Setting> Parsed = parseSetting(Word, Loc);
+    llvm::Expected<Setting> Parsed = parseSetting(Word, Loc, Target);
     if (!Parsed) {
       Errors.push_back({Loc, llvm::toString(Parsed.takeError())});
       break;
@@ -183,7 +184,7 @@ Directives::Directives(const ASTContext &Context, const UserDeclarations &User,
       if (Build.isSkipped(D.MarkerLoc))
         continue;
       size_t ErrorsBefore = Errors.size();
-      std::vector<Setting> Parsed = parseDirective(D, Errors);
+      std::vector<Setting> Parsed = parseDirective(D, *Build.Target, Errors);
       auto Name = Names.lower_bound(D.MarkerLoc);
       if (Name != Names.end() && Name->first < D.Limit) {
         // One macro may define several functions.

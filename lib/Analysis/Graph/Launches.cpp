@@ -6,7 +6,6 @@
 
 #include "Launches.h"
 #include "RuntimeCalls.h"
-#include "unrecurse/Target/Gpu.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -32,12 +31,13 @@ bool mayEdit(SourceLocation Loc, const SourceManager &Sources,
 
 Launches::Launches(const ASTContext &Context, const CallGraph &Graph,
                    const SkippedCode &Skipped)
-    : Context(Context), Skipped(Skipped) {
+    : Context(Context), Target(Graph.target()), Skipped(Skipped) {
   for (const CallNode &Node : Graph.nodes()) {
     for (const KernelUse &Mention : Node.Body.KernelUses)
       Uses[Mention.Kernel->getCanonicalDecl()].push_back(Mention);
     for (const ScannedCall &Call : Node.Body.Calls)
-      AsksWhatFits |= Call.Callee && asksWhatFits(*Call.Callee) &&
+      AsksWhatFits |= Target.runtimeCall(plainName(Call.Callee)) ==
+                          RuntimeCall::AsksWhatFits &&
                       Node.Function && !isInSystemHeader(*Node.Function);
   }
 }
@@ -84,8 +84,8 @@ bool Launches::mayLoseBlockSizes(const FunctionDecl &Kernel) const {
          llvm::any_of(usesOf(Kernel), [&](const KernelUse &Mention) {
            return !IsLaunch(Mention) ||
                   readLaunch(*Mention.Configuration, Context)
-                          .BlockSize.value_or(LargestBlock) >
-                      BlockThatAlwaysFits;
+                          .BlockSize.value_or(Target.LargestBlock) >
+                      Target.BlockThatAlwaysFits;
          });
 }
 

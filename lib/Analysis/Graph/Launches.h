@@ -27,6 +27,7 @@ private:
   bool mayBeLaunchedUnseen(const clang::FunctionDecl &Kernel) const;
 
   const clang::ASTContext &Context;
+  const TargetInfo &Target;
   const SkippedCode &Skipped;
   /// By the kernel's canonical declaration.
   llvm::DenseMap<const clang::FunctionDecl *, std::vector<KernelUse>> Uses;

@@ -192,9 +192,7 @@ Linkage LinkageBuilder::build(const CallGraph &Graph) {
   }
 
   Linkage Result;
-  Result.HasMain = llvm::any_of(Graph.nodes(), [](const CallNode &Node) {
-    return Node.Function && Node.Function->isMain();
-  });
+  Result.HasMain = Graph.hasMain();
   for (const CallNode *Node : Kept) {
     const FunctionDecl &Written = writtenForm(*Node->Function);
     const FunctionDecl &Outer = writtenForm(outermostFunction(Written));

@@ -4,7 +4,6 @@
 /// Propagates effects from callees to callers in one pass over the components.
 
 #include "Reach.h"
-#include "RuntimeCalls.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 
@@ -29,7 +28,7 @@ ReachTable::ReachTable(const CallGraph &Graph, const CycleIndex &CycleOf,
     Reach Sum;
     uint64_t OwnLocalBytes = 0, OwnCodeSize = 0;
     for (const CallNode *Node : Group.Nodes) {
-      Sum.merge(ownEffects(*Node, Skipped));
+      Sum.merge(ownEffects(*Node, Skipped, Graph.target()));
       // The linker may bring overriders and pointers from any file.
       Sum.CallsOtherFile |=
           !Node->Function && !Node->HasAllTargets && LinksOtherFiles;
@@ -48,7 +47,8 @@ ReachTable::ReachTable(const CallGraph &Graph, const CycleIndex &CycleOf,
   }
 }
 
-Reach ReachTable::ownEffects(const CallNode &Node, const SkippedCode &Skipped) {
+Reach ReachTable::ownEffects(const CallNode &Node, const SkippedCode &Skipped,
+                             const TargetInfo &Target) {
   Reach Own;
   Own.CallsOtherFile = llvm::any_of(Node.OuterCalls, [](const OuterCall &Call) {
     return Call.On & DeviceSide;
@@ -58,11 +58,13 @@ Reach ReachTable::ownEffects(const CallNode &Node, const SkippedCode &Skipped) {
     return Own;
   if (Node.Body.HasErrors)
     Own.Hazard = "reaches code that Clang could not parse";
-  if (Skipped.hasSharedMemoryIn(*Node.Function))
+  if (Skipped.hasWordIn(*Node.Function, Target.SharedQualifier))
     Own.Hazard = "declares shared memory in code that was not parsed";
   if (Node.Body.DeclaresSharedInAsm)
     Own.Hazard = "declares shared memory in inline assembly";
-  if (isGridBarrier(*Node.Function))
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Node.Function);
+      Method &&
+      Target.isGridBarrier(plainName(Method->getParent()), plainName(Method)))
     Own.Hazard = "synchronises its whole grid";
   for (const VarDecl *Global : Node.Body.Globals) {
     if (!Global->hasAttr<CUDASharedAttr>())

@@ -43,7 +43,8 @@ public:
   uint64_t sharedBytes(const llvm::SparseBitVector<> &Variables) const;
 
 private:
-  Reach ownEffects(const CallNode &Node, const SkippedCode &Skipped);
+  Reach ownEffects(const CallNode &Node, const SkippedCode &Skipped,
+                   const TargetInfo &Target);
 
   std::vector<Reach> Components;
   llvm::DenseMap<const clang::VarDecl *, unsigned> SharedIndices;

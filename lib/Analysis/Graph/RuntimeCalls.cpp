@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Recognises CUDA runtime calls and reads their constant arguments.
+/// Recognises runtime calls and reads their constant arguments.
 
 #include "RuntimeCalls.h"
 #include "CallGraph.h"
-#include "unrecurse/Target/Gpu.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"
@@ -34,29 +33,20 @@ static std::optional<unsigned> evaluateUnsigned(const Expr &E,
 }
 
 std::optional<KernelUse::Kind> useOfKernelArguments(const CallExpr &Call,
-                                                    const ASTContext &Context) {
+                                                    const TargetInfo &Target) {
   const FunctionDecl *Callee = Call.getDirectCallee();
-  StringRef Name = plainName(Callee);
-  if (!Name.consume_front("cuda") || !isInSystemHeader(*Callee))
+  RuntimeCall Does = Target.runtimeCall(plainName(Callee));
+  if (Does == RuntimeCall::Other || !isInSystemHeader(*Callee))
     return std::nullopt;
-  if (Name.starts_with("LaunchCooperativeKernel"))
+  if (Does == RuntimeCall::LaunchesCooperatively)
     return KernelUse::Kind::CooperativeLaunch;
-  if (Name.starts_with("FuncGet") || Name.starts_with("Occupancy") ||
-      Name == "FuncSetCacheConfig" || Name == "FuncSetSharedMemConfig")
-    return KernelUse::Kind::Query;
-  // Of the attributes, this one fails when static shared memory has grown.
-  constexpr unsigned MaxDynamicSharedMemorySize = 8;
-  if (Name == "FuncSetAttribute" && Call.getNumArgs() == 3 &&
-      evaluateUnsigned(*Call.getArg(1), Context)
-              .value_or(MaxDynamicSharedMemorySize) !=
-          MaxDynamicSharedMemorySize)
+  if (Does == RuntimeCall::Queries || Does == RuntimeCall::AsksWhatFits ||
+      (Does == RuntimeCall::SetsAttribute && Call.getNumArgs() == 3 &&
+       evaluateUnsigned(*Call.getArg(1), Callee->getASTContext())
+               .value_or(Target.DynamicSharedAttribute) !=
+           Target.DynamicSharedAttribute))
     return KernelUse::Kind::Query;
   return std::nullopt;
-}
-
-bool asksWhatFits(const FunctionDecl &Function) {
-  StringRef Name = plainName(&Function);
-  return Name.starts_with("cudaOccupancy") || Name == "cudaFuncGetAttributes";
 }
 
 static std::optional<unsigned> volumeOf(const Expr &Dim3,
@@ -100,51 +90,57 @@ std::optional<unsigned> launchBound(const FunctionDecl &Kernel) {
   return Threads == 0U ? std::nullopt : Threads;
 }
 
-std::optional<unsigned> registerBound(const FunctionDecl &Kernel) {
-  constexpr unsigned Fewest = 32, Most = 255;
+std::optional<unsigned> registerBound(const FunctionDecl &Kernel,
+                                      const TargetInfo &Target) {
   std::optional<unsigned> Threads = launchBound(Kernel), Blocks;
   if (!Threads)
     return std::nullopt;
   if (const Expr *Wanted =
           Kernel.getAttr<CUDALaunchBoundsAttr>()->getMinBlocks())
     Blocks = evaluateUnsigned(*Wanted, Kernel.getASTContext());
-  unsigned Each = registersInBlockOf(llvm::SaturatingMultiply<unsigned>(
-      llvm::alignTo(*Threads, WarpSize), std::max(Blocks.value_or(1), 1U)));
-  return Each < Most ? std::optional(std::max(Each, Fewest)) : std::nullopt;
+  unsigned Each = Target.registersInBlockOf(llvm::SaturatingMultiply<unsigned>(
+      llvm::alignTo(*Threads, Target.Lanes), std::max(Blocks.value_or(1), 1U)));
+  return Each < Target.MostRegisters
+             ? std::optional(std::max(Each, Target.FewestRegisters))
+             : std::nullopt;
 }
 
-bool maySetStackLimit(const CallExpr &Call, const ASTContext &Context) {
-  constexpr unsigned StackSize = 0;
-  return llvm::is_contained(
-             {"cudaDeviceSetLimit", "cudaThreadSetLimit", "cuCtxSetLimit"},
-             plainName(Call.getDirectCallee())) &&
-         Call.getNumArgs() == 2 &&
-         evaluateUnsigned(*Call.getArg(0), Context).value_or(StackSize) ==
-             StackSize;
-}
-
-std::optional<unsigned> stackLimitSetBy(const CallExpr &Call,
-                                        const ASTContext &Context) {
-  if (!evaluateUnsigned(*Call.getArg(0), Context))
-    return std::nullopt;
-  return evaluateUnsigned(*Call.getArg(1), Context);
-}
-
-std::vector<StackLimitCall> findStackLimitCalls(const CallGraph &Graph,
-                                                const ASTContext &Context) {
-  const SourceManager &Sources = Context.getSourceManager();
-  std::vector<StackLimitCall> Found;
+void findStackLimits(const CallGraph &Graph, Surroundings &Facts) {
+  const TargetInfo &Target = Graph.target();
+  Facts.SeesEveryLimit = Graph.hasMain();
+  // An unknown limit comes before all others.
+  std::vector<std::optional<unsigned>> Limits;
   for (const CallNode &Node : Graph.nodes())
-    for (const ScannedCall &Site : Node.Body.Calls)
-      if (const auto *Call = dyn_cast_or_null<CallExpr>(Site.Site);
-          Call && maySetStackLimit(*Call, Context) &&
-          evaluateUnsigned(*Call->getArg(0), Context) &&
-          !Sources.isInSystemHeader(Call->getBeginLoc()))
-        Found.push_back(
+    for (const ScannedCall &Site : Node.Body.Calls) {
+      const FunctionDecl *Callee = Site.Callee;
+      if (Callee && !Callee->isDefined() &&
+          !isSuppliedByToolkit(*Callee, Target) && !Callee->isPureVirtual() &&
+          isCallableOnHost(*Callee))
+        Facts.SeesEveryLimit = false;
+
+      const auto *Call = dyn_cast_or_null<CallExpr>(Site.Site);
+      if (!Call || Call->getNumArgs() != 2 ||
+          Target.runtimeCall(plainName(Call->getDirectCallee())) !=
+              RuntimeCall::SetsLimit)
+        continue;
+      const ASTContext &Context = Call->getDirectCallee()->getASTContext();
+      const SourceManager &Sources = Context.getSourceManager();
+      std::optional<unsigned> Which =
+          evaluateUnsigned(*Call->getArg(0), Context);
+      if (Which && Which != Target.StackLimitNumber)
+        continue;
+      Limits.push_back(Which ? evaluateUnsigned(*Call->getArg(1), Context)
+                             : std::nullopt);
+      if (Which && !Sources.isInSystemHeader(Call->getBeginLoc()))
+        Facts.StackLimitCalls.push_back(
             {Sources.getFileLoc(Call->getBeginLoc()).getRawEncoding(),
-             stackLimitSetBy(*Call, Context)});
-  std::ranges::sort(Found, {}, &StackLimitCall::Loc);
-  return Found;
+             Limits.back()});
+    }
+  if (!Limits.empty()) {
+    Facts.StackLimit = *llvm::min_element(Limits);
+    Facts.SeesEveryLimit &= Facts.StackLimit && llvm::all_equal(Limits);
+  }
+  std::ranges::sort(Facts.StackLimitCalls, {}, &StackLimitCall::Loc);
 }
 
 std::string symbolOf(const FunctionDecl &Kernel) {
@@ -153,15 +149,10 @@ std::string symbolOf(const FunctionDecl &Kernel) {
   return ASTNameGenerator(Kernel.getASTContext()).getName(&Kernel);
 }
 
-bool isGridBarrier(const FunctionDecl &Function) {
-  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
-  return Method && plainName(Method->getParent()).ends_with("grid_group") &&
-         llvm::is_contained({"sync", "barrier_wait"}, plainName(Method));
-}
-
-bool isSuppliedByToolkit(const FunctionDecl &Function) {
+bool isSuppliedByToolkit(const FunctionDecl &Function,
+                         const TargetInfo &Target) {
   return Function.getBuiltinID() || Function.isDefaulted() ||
-         plainName(&Function).starts_with("__nv") ||
+         Target.isReserved(plainName(&Function)) ||
          llvm::any_of(Function.redecls(), [](const FunctionDecl *D) {
            return D->isImplicit() || isInSystemHeader(*D);
          });
@@ -180,12 +171,6 @@ bool isOptiXModule(const CallGraph &Graph, const ASTContext &Context) {
   }
   return !HasKernel &&
          Context.Idents.find("optixGetLaunchIndex") != Context.Idents.end();
-}
-
-bool declaresSharedMemory(StringRef PTX) {
-  // In an instruction such as `ld.shared` it follows a name.
-  static const llvm::Regex Declaration("(^|[[:space:];{]|\\.extern)\\.shared");
-  return PTX.contains(".shared") && Declaration.match(PTX);
 }
 
 } // namespace unrecurse

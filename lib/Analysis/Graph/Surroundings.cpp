@@ -63,10 +63,14 @@ public:
     Surroundings &Facts = Found.Facts;
     bool IsInOptiX = Build.OptiX || isOptiXModule(Graph, Context);
     Facts.RelocatableDeviceCode = Build.RelocatableDeviceCode;
-    Facts.SeesEveryLimit = seesEveryLimit();
-    Facts.StackLimit = Opts.StackLimit ? Opts.StackLimit : stackLimit();
+    Facts.Target = Build.Target;
     Facts.Architecture = Build.Architecture;
-    Facts.StackLimitCalls = findStackLimitCalls(Graph, Context);
+    findStackLimits(Graph, Facts);
+    Facts.SeesEveryLimit &=
+        !Opts.StackLimit &&
+        Skipped.usesOf(Build.Target->StackLimitName).empty();
+    if (Opts.StackLimit)
+      Facts.StackLimit = Opts.StackLimit;
     Facts.Cycles.resize(Cycles.size());
     std::vector<llvm::SparseBitVector<>> Reached(Cycles.size());
     llvm::SparseBitVector<> BelowDeviceCode;
@@ -281,7 +285,7 @@ private:
     Facts.BlockSize = Launched.largestBlock(Kernel);
     Facts.MayLoseBlockSizes = Launched.mayLoseBlockSizes(Kernel);
     if (Build.RelocatableDeviceCode)
-      Facts.MaxRegisters = registerBound(Kernel);
+      Facts.MaxRegisters = registerBound(Kernel, *Build.Target);
     if (!Facts.BlockSize)
       Facts.BlockSize = launchBound(Kernel);
     return Facts;
@@ -293,41 +297,6 @@ private:
     if (Effects.CallsOtherFile)
       return "may call device code in another file";
     return Launched.sharedMemoryHazard(Kernel);
-  }
-
-  bool seesEveryLimit() const {
-    bool HasMain = false;
-    for (const CallNode &Node : Graph.nodes()) {
-      HasMain |= Node.Function && Node.Function->isMain();
-      for (const ScannedCall &Site : Node.Body.Calls) {
-        const auto *Call = dyn_cast_or_null<CallExpr>(Site.Site);
-        if (Call && maySetStackLimit(*Call, Context) &&
-            (!stackLimit() || stackLimitSetBy(*Call, Context) != stackLimit()))
-          return false;
-        if (Site.Callee && !Site.Callee->isDefined() &&
-            !isSuppliedByToolkit(*Site.Callee) &&
-            !Site.Callee->isPureVirtual() && isCallableOnHost(*Site.Callee))
-          return false;
-      }
-    }
-    return HasMain && !Opts.StackLimit &&
-           Skipped.usesOf("cudaLimitStackSize").empty();
-  }
-
-  std::optional<unsigned> stackLimit() const {
-    std::optional<unsigned> Smallest;
-    for (const CallNode &Node : Graph.nodes()) {
-      for (const ScannedCall &Site : Node.Body.Calls) {
-        const auto *Call = dyn_cast_or_null<CallExpr>(Site.Site);
-        if (!Call || !maySetStackLimit(*Call, Context))
-          continue;
-        std::optional<unsigned> Limit = stackLimitSetBy(*Call, Context);
-        if (!Limit)
-          return std::nullopt;
-        Smallest = std::min(*Limit, Smallest.value_or(*Limit));
-      }
-    }
-    return Smallest;
   }
 
   const ASTContext &Context;

@@ -5,8 +5,7 @@
 /// nvcc.
 
 #include "unrecurse/Frontend/ClangCommand.h"
-#include "Intrinsics.h"
-#include "Qualifiers.h"
+#include "LikeNvcc.h"
 #include "clang/Basic/OffloadArch.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

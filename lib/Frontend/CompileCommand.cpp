@@ -8,13 +8,11 @@
 #include "unrecurse/Frontend/NvccOptions.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
@@ -76,14 +74,6 @@ static bool isLinkerInput(StringRef Path) {
          sys::path::filename(Path).contains(".so.");
 }
 
-static std::vector<std::string> tokenize(StringRef Text) {
-  BumpPtrAllocator Allocator;
-  StringSaver Saver(Allocator);
-  SmallVector<const char *> Words;
-  cl::TokenizeGNUCommandLine(Text, Saver, Words);
-  return {Words.begin(), Words.end()};
-}
-
 /// The files are known to be readable, and not to include themselves.
 static void expandOptionsFiles(ArrayRef<std::string> Args, StringRef Directory,
                                std::vector<std::string> &Result) {
@@ -98,7 +88,8 @@ static void expandOptionsFiles(ArrayRef<std::string> Args, StringRef Directory,
     }
     for (StringRef File : split(Files, ','))
       if (auto Text = MemoryBuffer::getFile(resolvePath(Directory, File)))
-        expandOptionsFiles(tokenize((*Text)->getBuffer()), Directory, Result);
+        expandOptionsFiles(splitArguments((*Text)->getBuffer()), Directory,
+                           Result);
   }
 }
 
@@ -233,7 +224,8 @@ Error CommandReader::read() {
   IsNvcc = IsWrapper || isNvcc(*Program);
 
   auto FromEnvironment = [&](StringRef Name) {
-    return tokenize(IsNvcc ? sys::Process::GetEnv(Name).value_or("") : "");
+    return splitArguments(IsNvcc ? sys::Process::GetEnv(Name).value_or("")
+                                 : "");
   };
   Flags = FromEnvironment("NVCC_PREPEND_FLAGS");
   FirstWritten = Flags.size();

@@ -452,14 +452,17 @@ Expected<CompilerFlags> parseFlags(ArrayRef<std::string> Args,
   return FlagParser(Context).run(Args);
 }
 
-std::vector<std::string> withNvccEnvironment(ArrayRef<std::string> Args) {
+std::vector<std::string> splitArguments(StringRef Text) {
   BumpPtrAllocator Allocator;
   StringSaver Saver(Allocator);
-  auto FlagsIn = [&](StringRef Variable) {
-    Arguments Words;
-    cl::TokenizeGNUCommandLine(sys::Process::GetEnv(Variable).value_or(""),
-                               Saver, Words);
-    return std::vector<std::string>(Words.begin(), Words.end());
+  SmallVector<const char *> Words;
+  cl::TokenizeGNUCommandLine(Text, Saver, Words);
+  return {Words.begin(), Words.end()};
+}
+
+std::vector<std::string> withNvccEnvironment(ArrayRef<std::string> Args) {
+  auto FlagsIn = [](StringRef Variable) {
+    return splitArguments(sys::Process::GetEnv(Variable).value_or(""));
   };
   std::vector<std::string> All = FlagsIn("NVCC_PREPEND_FLAGS");
   append_range(All, Args);

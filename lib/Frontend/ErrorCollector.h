@@ -24,6 +24,12 @@ private:
   bool KeepsNotes = false;
 };
 
+/// Clang may drop a whole statement for one bad name. Where the text of a
+/// function that may be rewritten calls the function and its AST does not, this
+/// makes the errors within it fatal.
+void blameErrorsForLostCalls(clang::ASTContext &Context, bool InHostCodeToo,
+                             llvm::MutableArrayRef<ParseError> Errors);
+
 } // namespace unrecurse
 
 #endif // UNRECURSE_LIB_FRONTEND_ERRORCOLLECTOR_H

@@ -24,6 +24,9 @@ struct FlagContext {
 llvm::Expected<CompilerFlags> parseFlags(llvm::ArrayRef<std::string> Args,
                                          const FlagContext &Context);
 
+/// Splits \p Text as a shell would.
+std::vector<std::string> splitArguments(llvm::StringRef Text);
+
 } // namespace unrecurse
 
 #endif // UNRECURSE_LIB_FRONTEND_FLAGPARSER_H

@@ -4,7 +4,7 @@
 /// Reads the toolkit's own declarations, so that a new toolkit needs no new
 /// list.
 
-#include "Intrinsics.h"
+#include "LikeNvcc.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Sema/Sema.h"

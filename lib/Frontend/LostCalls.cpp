@@ -3,7 +3,7 @@
 /// \file
 /// Compares the tokens of each function that has an error with its AST.
 
-#include "LostCalls.h"
+#include "ErrorCollector.h"
 #include "unrecurse/Source/RawLexer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"

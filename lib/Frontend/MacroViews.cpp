@@ -3,7 +3,7 @@
 /// \file
 /// Swaps two sets of predefined macros as the lexer goes from file to file.
 
-#include "MacroViews.h"
+#include "LikeNvcc.h"
 #include "unrecurse/Frontend/ClangCommand.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"

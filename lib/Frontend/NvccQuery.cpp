@@ -4,7 +4,7 @@
 /// Has nvcc preprocess an empty file, with the host compiler told to list its
 /// macros and its search path.
 
-#include "NvccQuery.h"
+#include "LikeNvcc.h"
 #include "unrecurse/Support/Process.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -4,7 +4,7 @@
 /// Joins the spaced chevrons of kernel launches and replaces their braces, and
 /// hides what only nvcc allows in inline assembly from Clang's operand check.
 
-#include "NvccSpellings.h"
+#include "LikeNvcc.h"
 #include "unrecurse/Source/RawLexer.h"
 #include "clang/Basic/LangOptions.h"
 #include "llvm/ADT/STLExtras.h"

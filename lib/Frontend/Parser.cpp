@@ -5,10 +5,8 @@
 
 #include "unrecurse/Frontend/Parser.h"
 #include "ErrorCollector.h"
-#include "Intrinsics.h"
+#include "LikeNvcc.h"
 #include "Limits.h"
-#include "LostCalls.h"
-#include "MacroViews.h"
 #include "RespellingFileSystem.h"
 #include "unrecurse/Frontend/ClangCommand.h"
 #include "clang/AST/ASTContext.h"

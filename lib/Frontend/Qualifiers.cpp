@@ -4,7 +4,8 @@
 /// Puts an attribute on every function, since its handler is the one hook that
 /// runs before Clang looks for an earlier declaration.
 
-#include "Qualifiers.h"
+#include "LikeNvcc.h"
+#include "unrecurse/Source/Syntax.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
@@ -15,11 +16,6 @@
 using namespace clang;
 
 namespace unrecurse {
-
-template <class Qualifier> static bool isWritten(const FunctionDecl &Function) {
-  return llvm::any_of(Function.specific_attrs<Qualifier>(),
-                      [](const Attr *Mark) { return !Mark->isImplicit(); });
-}
 
 static bool isForHost(const FunctionDecl &Function) {
   return isWritten<CUDAHostAttr>(Function) ||

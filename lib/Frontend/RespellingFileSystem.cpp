@@ -4,8 +4,8 @@
 /// Respells each file as it is read, and keeps the original.
 
 #include "RespellingFileSystem.h"
+#include "LikeNvcc.h"
 #include "Limits.h"
-#include "NvccSpellings.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 

@@ -5,7 +5,7 @@
 /// place that the user names is never passed over in silence.
 
 #include "unrecurse/Frontend/Toolchain.h"
-#include "NvccQuery.h"
+#include "LikeNvcc.h"
 #include "clang/Basic/Version.h"
 #include "clang/Options/OptionUtils.h"
 #include "llvm/Support/FileSystem.h"

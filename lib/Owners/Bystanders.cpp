@@ -9,7 +9,6 @@
 
 #include "Checks.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace clang;
@@ -35,9 +34,7 @@ static bool mayFree(const FunctionDecl &Function, QualType Pointee) {
   const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Function);
   // Any other function of the user's may be a deleter.
   if (!Destructor)
-    return !Function.getASTContext().getSourceManager().isInSystemHeader(
-               Function.getLocation()) &&
-           !isInRuntime(Function);
+    return !isInSystemHeader(Function) && !isInRuntime(Function);
   const CXXRecordDecl *Class = Pointee->getAsCXXRecordDecl();
   return Pointee->isVoidType() ||
          (Class && (declaresSameEntity(Destructor->getParent(), Class) ||

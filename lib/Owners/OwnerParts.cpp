@@ -18,8 +18,7 @@ using namespace clang;
 namespace unrecurse {
 
 static bool isUsers(const Decl &D) {
-  const SourceManager &SM = D.getASTContext().getSourceManager();
-  return D.getLocation().isValid() && !SM.isInSystemHeader(D.getLocation());
+  return D.getLocation().isValid() && !isInSystemHeader(D);
 }
 
 namespace {
@@ -60,11 +59,8 @@ private:
   }
 
   void addArguments(ArrayRef<TemplateArgument> Arguments) {
-    for (const TemplateArgument &Argument : Arguments)
-      if (Argument.getKind() == TemplateArgument::Type)
-        add(Argument.getAsType(), /*IsElement=*/true);
-      else if (Argument.getKind() == TemplateArgument::Pack)
-        addArguments(Argument.pack_elements());
+    for (QualType Argument : typesAmong(Arguments))
+      add(Argument, /*IsElement=*/true);
   }
 
   void addClass(const CXXRecordDecl &Class, bool IsElement) {
@@ -80,10 +76,8 @@ private:
       Elements.insert(&Class);
     if (!All.insert(&Class) || !Class.hasDefinition())
       return;
-    for (const CXXBaseSpecifier &Base : Class.bases())
-      add(Base.getType(), /*IsElement=*/false);
-    for (const FieldDecl *Field : Class.fields())
-      add(Field->getType(), /*IsElement=*/false);
+    for (QualType Part : subobjectsOf(Class))
+      add(Part, /*IsElement=*/false);
   }
 
   const CXXRecordDecl &Owner;
@@ -113,9 +107,7 @@ static bool isBesideThePoint(SourceLocation Loc, const Decl &D) {
            SourceLocation Begin = isa<FieldDecl>(Member)
                                       ? Member->getLocation()
                                       : Member->getBeginLoc();
-           CharSourceRange Range =
-               SM.getExpansionRange({Begin, Member->getEndLoc()});
-           return SM.isPointWithin(Loc, Range.getBegin(), Range.getEnd());
+           return encloses({Begin, Member->getEndLoc()}, Loc, SM);
          });
 }
 

@@ -80,7 +80,7 @@ static const NamedDecl *findOperatorDelete(const DeclContext &Scope) {
     const FunctionDecl *Definition =
         Function ? Function->getDefinition() : nullptr;
     if (Definition && Function->isReplaceableGlobalAllocationFunction() &&
-        !Context.getSourceManager().isInSystemHeader(Definition->getLocation()))
+        !isInSystemHeader(*Definition))
       return Definition;
   }
   if (Class)
@@ -99,9 +99,7 @@ public:
                const SkippedCode &Skipped, Refusal &Refuse)
       : Class(writtenForm(*classDestroyedBy(Destructor))),
         Context(Class.getASTContext()), Build(Build), Skipped(Skipped),
-        Refuse(Refuse),
-        IsOpen(llvm::any_of(Class.redecls(),
-                            [](const Decl *D) { return isInHeader(*D); })),
+        Refuse(Refuse), IsOpen(isDeclaredInHeader(Class)),
         Result{&Class, &Destructor} {}
 
   Owner run() && {
@@ -362,18 +360,15 @@ static bool isDestroyedOnDevice(const CXXRecordDecl &Class,
 }
 
 static bool callsReleaseLinks(const Stmt *S) {
-  if (!S)
-    return false;
   const auto *Call = dyn_cast<CallExpr>(S);
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  return (Callee &&
-          Callee->getQualifiedNameAsString() == "unrecurse::releaseLinks") ||
-         llvm::any_of(S->children(), callsReleaseLinks);
+  return Callee &&
+         Callee->getQualifiedNameAsString() == "unrecurse::releaseLinks";
 }
 
 static bool isRewrittenDestructor(const CycleMember &Member) {
   return isa<CXXDestructorDecl>(Member.Definition) &&
-         callsReleaseLinks(Member.Instances.front()->getBody());
+         anyNode(Member.Instances.front()->getBody(), callsReleaseLinks);
 }
 
 bool goesThroughOwner(const Cycle &C) {

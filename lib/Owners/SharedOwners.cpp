@@ -72,7 +72,7 @@ private:
       if (!Function || D->getAccess() != AS_public)
         continue;
       bool SetsOwner =
-          (Function->getIdentifier() && Function->getName() == "reset") ||
+          plainName(Function) == "reset" ||
           (!IsBase && (isa<CXXConstructorDecl>(Function) ||
                        Function->getOverloadedOperator() == OO_Equal));
       if (!SetsOwner)
@@ -140,22 +140,15 @@ private:
       return true;
     const auto *Holder = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
         Type->getAsCXXRecordDecl());
-    return Holder && carriesPointer(Holder->getTemplateArgs().asArray());
-  }
-
-  bool carriesPointer(ArrayRef<TemplateArgument> Arguments) const {
-    return llvm::any_of(Arguments, [&](const TemplateArgument &Argument) {
-      if (Argument.getKind() == TemplateArgument::Pack)
-        return carriesPointer(Argument.pack_elements());
-      return Argument.getKind() == TemplateArgument::Type &&
-             carriesPointer(Argument.getAsType());
-    });
+    return Holder &&
+           llvm::any_of(typesAmong(Holder->getTemplateArgs().asArray()),
+                        [&](QualType T) { return carriesPointer(T); });
   }
 
   /// Another file needs only `struct Node;` to make a pointer with a deleter.
   void checkImports(const DeclContext &Scope) {
     for (const Decl *D : Scope.decls()) {
-      if (Context.getSourceManager().isInSystemHeader(D->getLocation()))
+      if (isInSystemHeader(*D))
         continue;
       if (const auto *Template = dyn_cast<FunctionTemplateDecl>(D))
         for (const FunctionDecl *Instance : Template->specializations())

@@ -169,9 +169,7 @@ bool Configurations::mayBeOtherClass(QualType Type) const {
        !Type.isNull() && (Alias = Type->getAs<TypedefType>());
        Type = Alias->desugar())
     if (auto It = skipped().Names.find(Alias->getDecl()->getName());
-        It != skipped().Names.end() &&
-        !Context.getSourceManager().isInSystemHeader(
-            Alias->getDecl()->getLocation()))
+        It != skipped().Names.end() && !isInSystemHeader(*Alias->getDecl()))
       return true;
   return false;
 }
@@ -184,8 +182,7 @@ static bool anyPart(QualType Type, llvm::function_ref<bool(QualType)> Holds) {
     QualType Next = Pending.pop_back_val();
     if (Holds(Next))
       return true;
-    const CXXRecordDecl *Class =
-        Next->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    const CXXRecordDecl *Class = classOf(Next);
     if (!Class || !Class->hasDefinition() || !Seen.insert(Class).second)
       continue;
     if (const auto *Holder = dyn_cast<ClassTemplateSpecializationDecl>(Class);
@@ -194,10 +191,7 @@ static bool anyPart(QualType Type, llvm::function_ref<bool(QualType)> Holds) {
            Holder->getTemplateArgs().asArray())
         if (Argument.getKind() == TemplateArgument::Type)
           Pending.push_back(Argument.getAsType());
-    for (const CXXBaseSpecifier &Base : Class->bases())
-      Pending.push_back(Base.getType());
-    for (const FieldDecl *Field : Class->fields())
-      Pending.push_back(Field->getType());
+    Pending.append(subobjectsOf(*Class));
   }
   return false;
 }
@@ -233,8 +227,7 @@ bool Configurations::mayGetDestructor(QualType Type) const {
     return false;
   };
   return !Names.empty() && anyPart(Type, [&](QualType Part) {
-    const CXXRecordDecl *Class =
-        Part->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    const CXXRecordDecl *Class = classOf(Part);
     const auto *Alias = Part->getAs<TypedefType>();
     return (Class && (Names.contains("~" + Class->getNameAsString()) ||
                       llvm::any_of(skipped().Branches,
@@ -256,8 +249,7 @@ bool Configurations::hasOtherSpecialMembers(QualType Type,
            varies(Method->getDefinition(), User);
   };
   return mayGetDestructor(Type) || anyPart(Type, [&](QualType Part) {
-           const CXXRecordDecl *Class =
-               Part->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+           const CXXRecordDecl *Class = classOf(Part);
            return Class && Class->hasDefinition() &&
                   llvm::any_of(Class->methods(), Varies);
          });
@@ -317,9 +309,7 @@ const HiddenText &Configurations::hiddenIn(SourceRange Range) const {
 
   // Clang may drop a whole statement for an error in it.
   Hidden.IsArbitrary = !SM.isWrittenInSameFile(Begin, Range.getEnd()) ||
-                       llvm::any_of(Build.Errors, [&](SourceLocation Error) {
-                         return contains(Range, SM.getExpansionLoc(Error));
-                       });
+                       Build.findErrorIn(Range, SM);
   // The parse ignores OpenMP, whose directives wait, write and defer.
   Hidden.IsArbitrary |=
       llvm::any_of(Log.pragmas(), [&](const PreprocessorLog::Pragma &P) {

@@ -29,6 +29,11 @@ bool isInHeader(const Decl &D) {
              llvm::sys::path::extension(Sources.getFilename(Loc)).lower());
 }
 
+bool isDeclaredInHeader(const Decl &D) {
+  return llvm::any_of(D.redecls(),
+                      [](const Decl *Each) { return isInHeader(*Each); });
+}
+
 const FunctionDecl &writtenForm(const FunctionDecl &Function) {
   const FunctionDecl *Form = &Function;
   if (const FunctionDecl *Pattern = Form->getTemplateInstantiationPattern())

@@ -24,9 +24,6 @@ outermostFunction(const clang::FunctionDecl &Function);
 /// With its scopes and template arguments.
 std::string fullNameOf(const clang::FunctionDecl &Function);
 
-/// Whether it is written where other translation units may read it.
-bool isInHeader(const clang::Decl &D);
-
 /// The template that \p Function was made from, or else itself.
 const clang::FunctionDecl *patternOf(const clang::FunctionDecl *Function);
 
@@ -34,12 +31,24 @@ const clang::FunctionDecl *patternOf(const clang::FunctionDecl *Function);
 bool haveSameTemplateArguments(const clang::FunctionDecl *A,
                                const clang::FunctionDecl *B);
 
+/// Whether it is written where other translation units may read it.
+bool isInHeader(const clang::Decl &D);
+/// Whether that holds for any of its declarations.
+bool isDeclaredInHeader(const clang::Decl &D);
+
 bool isInSystemHeader(const clang::Decl &D);
 
 /// Empty for null, an operator, a constructor and the like.
 llvm::StringRef plainName(const clang::NamedDecl *D);
 
 bool isVirtual(const clang::FunctionDecl *Function);
+
+/// Whether the user gave it the attribute, rather than Clang.
+template <class Attribute> bool isWritten(const clang::Decl &D) {
+  return llvm::any_of(D.specific_attrs<Attribute>(), [](const Attribute *Mark) {
+    return !Mark->isImplicit();
+  });
+}
 
 // Types.
 

@@ -4,7 +4,7 @@
 /// Escape analysis. Whatever is not known to be harmless counts as an escape.
 
 #include "unrecurse/Analysis/Body/AddressTracker.h"
-#include "unrecurse/Source/Configurations.h"
+#include "unrecurse/Analysis/Body/EvaluatedCode.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
@@ -74,13 +74,11 @@ bool AddressTracker::isLoaded(const Expr *E) {
   const Stmt *Parent = Parents.getParentIgnoreParens(E);
   if (const auto *Member = dyn_cast_or_null<MemberExpr>(Parent))
     return isa<FieldDecl>(Member->getMemberDecl()) && isLoaded(Member);
-  const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Parent);
-  if (!Cast || Cast->getCastKind() != CK_LValueToRValue)
+  if (!loadedBy(Parent))
     return false;
   // An overloaded function might prefer a reference to what is not const.
-  const auto *Call =
-      dyn_cast_or_null<CallExpr>(Parents.getParentIgnoreParenImpCasts(
-          const_cast<ImplicitCastExpr *>(Cast)));
+  const auto *Call = dyn_cast_or_null<CallExpr>(
+      Parents.getParentIgnoreParenImpCasts(const_cast<Stmt *>(Parent)));
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
   return !Callee ||
          llvm::none_of(
@@ -121,18 +119,20 @@ AddressUse AddressTracker::follow(const Expr *E) {
   return Use;
 }
 
-/// Whether \p Parent names a part of what \p Child does, or points to it.
-static bool selectsWithin(const Expr *Parent, const Expr *Child) {
+static bool staysWithin(const CastExpr *Cast) {
+  return llvm::is_contained({CK_NoOp, CK_DerivedToBase,
+                             CK_UncheckedDerivedToBase, CK_ArrayToPointerDecay},
+                            Cast->getCastKind());
+}
+
+/// Whether \p Parent names a part of what its operand does, or points to it.
+static bool selectsWithin(const Expr *Parent) {
   if (const auto *Cast = dyn_cast<ImplicitCastExpr>(Parent))
-    return llvm::is_contained({CK_NoOp, CK_DerivedToBase,
-                               CK_UncheckedDerivedToBase,
-                               CK_ArrayToPointerDecay},
-                              Cast->getCastKind());
+    return staysWithin(Cast);
   if (const auto *Unary = dyn_cast<UnaryOperator>(Parent))
     return Unary->getOpcode() == UO_AddrOf || Unary->getOpcode() == UO_Deref;
   if (const auto *Member = dyn_cast<MemberExpr>(Parent))
-    return isa<FieldDecl, CXXMethodDecl>(Member->getMemberDecl()) &&
-           !Member->getMemberDecl()->getType()->isReferenceType();
+    return selectsPart(Member) || isa<CXXMethodDecl>(Member->getMemberDecl());
   return isa<ParenExpr, ArraySubscriptExpr, FullExpr>(Parent);
 }
 
@@ -162,24 +162,11 @@ static bool consumes(const Stmt *Parent) {
 
 static bool strays(const Expr *Parent) {
   if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(Parent))
-    return !Subscript->getBase()
-                ->IgnoreParenImpCasts()
-                ->getType()
-                ->isArrayType();
+    return !selectsPart(Subscript);
   if (const auto *Cast = dyn_cast<CastExpr>(Parent))
-    return !llvm::is_contained({CK_NoOp, CK_DerivedToBase,
-                                CK_UncheckedDerivedToBase,
-                                CK_ArrayToPointerDecay},
-                               Cast->getCastKind());
+    return !staysWithin(Cast);
   const auto *Binary = dyn_cast<BinaryOperator>(Parent);
   return Binary && Binary->isAdditiveOp();
-}
-
-static bool writesOperand(const Expr *Parent, const Expr *Child) {
-  if (const auto *Binary = dyn_cast<BinaryOperator>(Parent))
-    return Binary->isAssignmentOp() && Binary->getLHS() == Child;
-  const auto *Unary = dyn_cast<UnaryOperator>(Parent);
-  return Unary && Unary->isIncrementDecrementOp();
 }
 
 AddressUse AddressTracker::follow(const FunctionDecl *Function, const Expr *E) {
@@ -207,16 +194,13 @@ AddressUse AddressTracker::follow(const FunctionDecl *Function, const Expr *E) {
     }
 
     bool IsCall = isa_and_nonnull<CallExpr, CXXConstructExpr>(Parent);
-    bool IsWrite = Parent && writesOperand(Parent, E);
-    bool Selects = Parent && selectsWithin(Parent, E);
+    bool IsWrite = storedBy(Above) == E;
+    bool Selects = Parent && selectsWithin(Parent);
     bool Passes = Parent && !Selects && passesOn(Parent, E);
     // A choice between scalars is made after any call in its condition.
-    if (const auto *Load = dyn_cast_or_null<ImplicitCastExpr>(
-            isa<ConditionalOperator>(Above)
-                ? Parents.getParentIgnoreParens(Above)
-                : nullptr);
-        Load && Load->getCastKind() == CK_LValueToRValue &&
-        Load->getType()->isScalarType())
+    if (isa<ConditionalOperator>(Above) &&
+        loadedBy(Parents.getParentIgnoreParens(Above)) &&
+        Parent->getType()->isScalarType())
       return Use;
     if (Parent && Function == Root && (IsComputed || Passes) && IsSplit(Parent))
       return AddressUse::unknown();
@@ -257,39 +241,23 @@ AddressUse AddressTracker::followAlias(const FunctionDecl *Function,
       Alias && !cast<ValueDecl>(Alias)->getType()->isReferenceType();
   AddressUse Use;
   for (const Expr *E : In.References.lookup(Alias)) {
-    const auto *Load = dyn_cast_or_null<ImplicitCastExpr>(
-        In.Parents->getParentIgnoreParens(E));
-    if (IsPointer && (!Load || Load->getCastKind() != CK_LValueToRValue))
+    const Stmt *Load = In.Parents->getParentIgnoreParens(E);
+    if (IsPointer && !loadedBy(Load))
       return AddressUse::unknown();
-    Use |= follow(Function, IsPointer ? Load : E);
+    Use |= follow(Function, IsPointer ? cast<Expr>(Load) : E);
   }
   return Use;
 }
 
 AddressUse AddressTracker::ofArgument(const Expr *Call, const Expr *Argument) {
-  const FunctionDecl *Callee = nullptr;
-  ArrayRef<const Expr *> Arguments;
-  int First = 0;
-  if (const auto *Construct = dyn_cast<CXXConstructExpr>(Call)) {
-    Callee = Construct->getConstructor();
-    Arguments = {Construct->getArgs(), Construct->getNumArgs()};
-  } else {
-    const auto *Plain = cast<CallExpr>(Call);
-    Callee = Plain->getDirectCallee();
-    Arguments = {Plain->getArgs(), Plain->getNumArgs()};
-    if (const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
-        Method && isa<CXXOperatorCallExpr>(Call) &&
-        !Method->isExplicitObjectMemberFunction())
-      First = This;
-  }
+  auto [Callee, Object, Arguments] = invocationOf(Call);
   // The callee runs when its caller's registers are gone.
   if (!Callee ||
       (RecursiveCalls.contains(Call) && Callee->getDefinition() != Root))
     return AddressUse::unknown();
   const auto *It = llvm::find(Arguments, Argument);
-  return ofParameter(Callee, It == Arguments.end()
-                                 ? This
-                                 : First + int(It - Arguments.begin()));
+  return ofParameter(
+      Callee, It == Arguments.end() ? This : int(It - Arguments.begin()));
 }
 
 /// Library functions with no body that are known to keep no pointer.
@@ -339,7 +307,7 @@ AddressUse AddressTracker::ofParameter(const FunctionDecl *Callee, int Index) {
   if (Definition == Root && unsigned(Index) < Copied.size() && Copied[Index])
     return {};
   if (!Definition || !Definition->getBody() || Definition == Root ||
-      (Method && Method->isVirtual()) || Index >= int(Callee->getNumParams()))
+      isVirtual(Method) || Index >= int(Callee->getNumParams()))
     return AddressUse::unknown();
 
   // A callee that is itself recursive finds this first answer.
@@ -366,14 +334,8 @@ AddressUse AddressTracker::ofParameter(const FunctionDecl *Callee, int Index) {
   return Use;
 }
 
-static bool mentionsThis(const Stmt *S) {
-  return S &&
-         (isa<CXXThisExpr>(S) || llvm::any_of(S->children(), mentionsThis));
-}
-
 bool AddressTracker::keepsOwnAddress(QualType Type) {
-  const CXXRecordDecl *Record =
-      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  const CXXRecordDecl *Record = classOf(Type);
   if (!Record || !Record->hasDefinition())
     return false;
   Record = Record->getDefinition();
@@ -391,8 +353,9 @@ bool AddressTracker::keepsOwnAddress(QualType Type) {
   });
   for (const Decl *Member : Record->decls()) {
     if (const auto *Field = dyn_cast<FieldDecl>(Member))
-      Keeps |= keepsOwnAddress(Field->getType()) ||
-               mentionsThis(Field->getInClassInitializer());
+      Keeps |=
+          keepsOwnAddress(Field->getType()) ||
+          anyNode(Field->getInClassInitializer(), llvm::IsaPred<CXXThisExpr>);
     else if (const auto *Function = dyn_cast<FunctionDecl>(Member))
       Keeps |= Leaks(Function);
     else if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Member))

@@ -4,7 +4,6 @@
 /// Finds what functions write, and from that which references can be copies.
 
 #include "CopiedParameters.h"
-#include "SureReferents.h"
 #include "unrecurse/Analysis/Body/EvaluatedCode.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
@@ -24,38 +23,21 @@ constexpr unsigned MaxCopiedBytes = 48;
 constexpr int This = -1, Own = -2, Unknown = -3;
 using Owners = llvm::SmallSet<int, 4>;
 
-/// The variable, `this` or temporary that \p E is a part of or points into.
-const Expr *rootOf(const Expr *E) {
-  for (;;) {
-    E = E->IgnoreParens();
-    const auto *Cast = dyn_cast<ImplicitCastExpr>(E);
-    const auto *Member = dyn_cast<MemberExpr>(E);
-    const auto *Unary = dyn_cast<UnaryOperator>(E);
-    if (Cast && Cast->getCastKind() != CK_LValueToRValue)
-      E = Cast->getSubExpr();
-    else if (Member && isa<FieldDecl>(Member->getMemberDecl()) &&
-             !Member->getMemberDecl()->getType()->isReferenceType())
-      E = Member->getBase();
-    else if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E))
-      E = Subscript->getBase();
-    else if (Unary &&
-             llvm::is_contained({UO_AddrOf, UO_Deref}, Unary->getOpcode()))
-      E = Unary->getSubExpr();
-    else
-      return E;
-  }
-}
-
+/// Whose the object is that \p E is a part of or points into.
 int ownerOf(const Expr *E) {
-  E = rootOf(E);
+  E = wholeOf(E);
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
+    return ownerOf(Element->getBase());
+  if (const auto *Unary = dyn_cast<UnaryOperator>(E);
+      Unary && llvm::is_contained({UO_AddrOf, UO_Deref}, Unary->getOpcode()))
+    return ownerOf(Unary->getSubExpr());
   if (isa<CXXThisExpr>(E))
     return This;
   if (isa<MaterializeTemporaryExpr>(E))
     return Own;
-  const auto *Name = dyn_cast<DeclRefExpr>(E);
-  const auto *Var = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  const VarDecl *Var = variableNamedBy(E);
   if (!Var || !Var->hasLocalStorage() ||
-      Name->refersToEnclosingVariableOrCapture())
+      cast<DeclRefExpr>(E)->refersToEnclosingVariableOrCapture())
     return Unknown;
   if (!Var->getType()->isReferenceType())
     return Own;
@@ -76,7 +58,7 @@ public:
       return Owners({Configs.mayBeReplaced(Method, Root) ? Unknown : This});
     if (!Function->hasBody(Definition) || !Definition->getBody())
       return onlyComputes(Function) ? Owners() : Owners({Unknown});
-    if ((Method && (Method->isVirtual() || isa<CXXDestructorDecl>(Method))) ||
+    if (isVirtual(Function) || isa<CXXDestructorDecl>(Function) ||
         (Definition != Root && Configs.varies(Definition, Root)))
       return Owners({Unknown});
     if (auto [It, IsNew] = Summaries.try_emplace(Definition, Owners({Unknown}));
@@ -114,12 +96,8 @@ private:
 
   void visit(const Stmt *S, const FunctionDecl *Within, Owners &Written) {
     const auto *E = dyn_cast<Expr>(S);
-    if (const auto *Binary = dyn_cast<BinaryOperator>(S)) {
-      if (Binary->isAssignmentOp())
-        Written.insert(ownerOf(Binary->getLHS()));
-    } else if (const auto *Unary = dyn_cast<UnaryOperator>(S)) {
-      if (Unary->isIncrementDecrementOp())
-        Written.insert(ownerOf(Unary->getSubExpr()));
+    if (const Expr *Target = storedBy(S)) {
+      Written.insert(ownerOf(Target));
     } else if (isa<CallExpr, CXXConstructExpr>(S)) {
       Invocation Call = invocationOf(S);
       // If a function writes only its own objects, so do its recursive calls.
@@ -163,12 +141,10 @@ bool isCopyable(const ParmVarDecl *Parameter, AddressTracker &Tracker) {
 
 /// Whether a later argument might write what an earlier one refers to.
 bool writesLocals(const Stmt *S, AddressTracker &Tracker) {
-  if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(S))
-    return isa<VarDecl>(Name->getDecl()) && ownerOf(Name) == Own &&
-           Tracker.follow(Name).Writes;
-  return S && llvm::any_of(S->children(), [&](const Stmt *Child) {
-           return writesLocals(Child, Tracker);
-         });
+  return anyNode(S, [&](const Stmt *Node) {
+    const auto *Name = dyn_cast<DeclRefExpr>(Node);
+    return Name && ownerOf(Name) == Own && Tracker.follow(Name).Writes;
+  });
 }
 
 } // namespace

@@ -22,6 +22,20 @@ findCopiedParameters(const clang::FunctionDecl *Function,
                      const BodyInput &Input,
                      llvm::function_ref<bool(const clang::Expr *)> IsSplit);
 
+/// The object that \p E is, or is a member or a base of.
+const clang::Expr *wholeOf(const clang::Expr *E);
+
+/// Whether \p E is a temporary, a variable that is no reference, \p Known, or a
+/// member of one of those.
+bool isSureToExist(const clang::Expr *E,
+                   const clang::ParmVarDecl *Known = nullptr);
+
+/// Whether the outermost call of the instance \p Function can always read its
+/// parameter \p Index: it does so on every path, or every caller is in sight
+/// and passes an object that is sure to exist.
+bool canReadOnEntry(const clang::FunctionDecl *Function, unsigned Index,
+                    const BodyInput &Input);
+
 } // namespace unrecurse
 
 #endif // UNRECURSE_LIB_ANALYSIS_BODY_COPIEDPARAMETERS_H

@@ -106,19 +106,13 @@ Effects EffectScanner::scanCallee(const FunctionDecl *Callee) {
 static bool isOwnObject(const Expr *E) {
   E = E->IgnoreParenImpCasts();
   if (const auto *Member = dyn_cast<MemberExpr>(E))
-    return !Member->isArrow() && isa<FieldDecl>(Member->getMemberDecl()) &&
-           !Member->getMemberDecl()->getType()->isReferenceType() &&
+    return !Member->isArrow() && selectsPart(Member) &&
            isOwnObject(Member->getBase());
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
-    return Element->getBase()
-               ->IgnoreParenImpCasts()
-               ->getType()
-               ->isArrayType() &&
-           isOwnObject(Element->getBase());
-  const auto *Name = dyn_cast<DeclRefExpr>(E);
-  const auto *Var = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    return selectsPart(Element) && isOwnObject(Element->getBase());
+  const VarDecl *Var = variableNamedBy(E);
   return Var && Var->hasLocalStorage() && !Var->getType()->isReferenceType() &&
-         !Name->refersToEnclosingVariableOrCapture();
+         !cast<DeclRefExpr>(E)->refersToEnclosingVariableOrCapture();
 }
 
 static Effects ofStoreTo(const Expr *Target) {
@@ -130,13 +124,11 @@ Effects EffectScanner::scanCall(const CallExpr *Call) {
   if (OwnCalls.contains(Call))
     return {};
   const FunctionDecl *Callee = Call->getDirectCallee();
-  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
-  if (!Callee || isa<CXXDestructorDecl>(Callee) ||
-      (Method && Method->isVirtual()))
+  if (!Callee || isa<CXXDestructorDecl>(Callee) || isVirtual(Callee))
     return Anything;
-  if (Method && Method->isTrivial())
+  if (isa<CXXMethodDecl>(Callee) && Callee->isTrivial())
     return isa<CXXOperatorCallExpr>(Call)
-               ? ofStoreTo(Call->getArg(0)) += scanCallee(Method)
+               ? ofStoreTo(Call->getArg(0)) += scanCallee(Callee)
                : Anything;
   return scanCallee(Callee);
 }
@@ -212,9 +204,7 @@ Effects EffectScanner::scanNode(const Stmt *S) {
                ? Load
                : Effects();
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(S))
-    return Element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType()
-               ? Effects{Effect::MayFail, 1}
-               : Load;
+    return selectsPart(Element) ? Effects{Effect::MayFail, 1} : Load;
   if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt, GotoStmt>(S))
     return {Effect::MayFail, 1};
   // The place of a virtual base is read from the object.

@@ -111,13 +111,12 @@ static bool declaresPlainly(const Decl *D, const Configurations &Configs) {
 static bool valueVaries(const Stmt *S, const Configurations &Configs,
                         const FunctionDecl *User) {
   const auto *Name = dyn_cast<DeclRefExpr>(S);
-  const auto *Var = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  const VarDecl *Var = variableNamedBy(S);
   if (S->getBeginLoc().isMacroID() || isa<CallExpr>(S) ||
       (Name && Configs.mayBeReplaced(Name->getDecl(), User)))
     return true;
   if (Var && Var->getInit() && Var->hasConstantInitialization() &&
-      !User->getASTContext().getSourceManager().isInSystemHeader(
-          Var->getLocation()) &&
+      !isInSystemHeader(*Var) &&
       !Var->getInit()->getSourceRange().fullyContains(S->getSourceRange()))
     return Configs.hiddenIn(Var->getSourceRange()).Exists ||
            valueVaries(Var->getInit(), Configs, User);
@@ -136,8 +135,8 @@ bool isUnderstood(const Stmt *S, const Configurations &Configs,
       return declaresPlainly(D, Configs);
     });
   // Its first use in a thread may initialise it.
-  if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
-    const auto *Var = dyn_cast<VarDecl>(Name->getDecl());
+  if (isa<DeclRefExpr>(S)) {
+    const VarDecl *Var = variableNamedBy(S);
     return !Var || Var->getTLSKind() != VarDecl::TLS_Dynamic ||
            Var->hasConstantInitialization();
   }

@@ -8,7 +8,6 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
-#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -62,9 +61,8 @@ private:
 /// The name that the object \p E goes by; null for a temporary.
 static const Decl *nameOf(const Expr *E) {
   E = E->IgnoreParenCasts();
-  if (const auto *Name = dyn_cast<DeclRefExpr>(E))
-    return isa<VarDecl>(Name->getDecl()) ? Name->getDecl()->getCanonicalDecl()
-                                         : nullptr;
+  if (const VarDecl *Var = variableNamedBy(E))
+    return Var->getCanonicalDecl();
   if (const auto *Member = dyn_cast<MemberExpr>(E))
     return Member->isArrow() || isa<VarDecl>(Member->getMemberDecl())
                ? Member->getMemberDecl()->getCanonicalDecl()
@@ -88,13 +86,9 @@ static const Decl *nameOf(const Expr *E) {
 /// Whether writing \p Target changes a by-value parameter itself, rather than
 /// what it points to.
 static bool isValueParameter(const Expr *Target) {
-  const auto *Name = dyn_cast<DeclRefExpr>(Target->IgnoreParenImpCasts());
-  return Name && isa<ParmVarDecl>(Name->getDecl()) &&
-         !Name->getDecl()->getType()->isReferenceType();
-}
-
-static bool isIndirect(QualType Type) {
-  return Type->isReferenceType() || Type->isPointerType();
+  const VarDecl *Var = variableNamedBy(Target->IgnoreParenImpCasts());
+  return isa_and_nonnull<ParmVarDecl>(Var) &&
+         !Var->getType()->isReferenceType();
 }
 
 /// Such as `operator[]`, which a const overload shows to be a reader.
@@ -121,7 +115,7 @@ static void addLibraryCall(const Invocation &Call, Footprint &To) {
   for (auto [Argument, Parameter] :
        llvm::zip(Call.Arguments, Callee->parameters()))
     if (QualType Type = Parameter->getType();
-        !Forwards && isIndirect(Type) &&
+        !Forwards && Type->isPointerOrReferenceType() &&
         !Type->getPointeeType().isConstQualified())
       To.Writes.insert(nameOf(Argument));
 
@@ -138,9 +132,7 @@ static void addLibraryCall(const Invocation &Call, Footprint &To) {
 
 void OrderChecker::addCall(const Invocation &Call, Footprint &To) {
   const FunctionDecl *Definition = Call.Callee->getDefinition();
-  if (!Definition || !Definition->getBody() ||
-      Definition->getASTContext().getSourceManager().isInSystemHeader(
-          Definition->getLocation()))
+  if (!Definition || !Definition->getBody() || isInSystemHeader(*Definition))
     return addLibraryCall(Call, To);
 
   // A constructor's members, and those of a named object, go by that object.
@@ -155,7 +147,7 @@ void OrderChecker::addCall(const Invocation &Call, Footprint &To) {
       return Name;
     for (auto [Argument, Parameter] :
          llvm::zip(Call.Arguments, Definition->parameters()))
-      if (Parameter == Var && isIndirect(Var->getType()))
+      if (Parameter == Var && Var->getType()->isPointerOrReferenceType())
         return nameOf(Argument);
     return nullptr;
   };
@@ -167,17 +159,11 @@ void OrderChecker::addCall(const Invocation &Call, Footprint &To) {
 }
 
 void OrderChecker::add(const Stmt *S, Footprint &To) {
-  const auto *Binary = dyn_cast<BinaryOperator>(S);
-  const auto *Unary = dyn_cast<UnaryOperator>(S);
-  const auto *Cast = dyn_cast<CastExpr>(S);
-  const Expr *Target = Binary && Binary->isAssignmentOp() ? Binary->getLHS()
-                       : Unary && Unary->isIncrementDecrementOp()
-                           ? Unary->getSubExpr()
-                           : nullptr;
-  if (Target && !(InCallee && isValueParameter(Target)))
+  if (const Expr *Target = storedBy(S);
+      Target && !(InCallee && isValueParameter(Target)))
     To.Writes.insert(nameOf(Target));
-  if (Cast && Cast->getCastKind() == CK_LValueToRValue)
-    To.Reads.insert(nameOf(Cast->getSubExpr()));
+  if (const Expr *Loaded = loadedBy(S))
+    To.Reads.insert(nameOf(Loaded));
   if (Invocation Call = invocationOf(S); Call.Callee) {
     addCall(Call, To);
     for (const FunctionDecl *Overrider : Targets.lookup(S))

@@ -7,7 +7,6 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
-#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -15,10 +14,8 @@ using namespace clang;
 namespace unrecurse {
 
 static bool isLibraryForward(const FunctionDecl *Callee) {
-  return Callee && Callee->getIdentifier() && Callee->getName() == "forward" &&
-         Callee->getNumParams() == 1 &&
-         Callee->getASTContext().getSourceManager().isInSystemHeader(
-             Callee->getLocation());
+  return plainName(Callee) == "forward" && Callee->getNumParams() == 1 &&
+         isInSystemHeader(*Callee);
 }
 
 bool isPassedOn(const Expr *Argument, const ParmVarDecl *Parameter) {
@@ -29,8 +26,7 @@ bool isPassedOn(const Expr *Argument, const ParmVarDecl *Parameter) {
   else if (const auto *Cast = dyn_cast<CXXStaticCastExpr>(Argument);
            Cast && Cast->isGLValue())
     Argument = asWritten(Cast->getSubExpr());
-  const auto *Name = dyn_cast<DeclRefExpr>(Argument);
-  return Name && Name->getDecl() == Parameter;
+  return variableNamedBy(Argument) == Parameter;
 }
 
 /// The `F` of a forwarding reference, or null.

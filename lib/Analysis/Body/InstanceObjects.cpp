@@ -116,18 +116,6 @@ void InstanceFacts::addObject(ObjectFacts &Facts, QualType Type, bool Escapes,
   Facts.Saving = std::max(Facts.Saving, Saving);
 }
 
-static void
-findExtended(const Stmt *S, const VarDecl *Var,
-             SmallVectorImpl<const MaterializeTemporaryExpr *> &Out) {
-  if (!S)
-    return;
-  if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(S);
-      Temporary && Temporary->getExtendingDecl() == Var)
-    Out.push_back(Temporary);
-  for (const Stmt *Child : S->children())
-    findExtended(Child, Var, Out);
-}
-
 /// The library's get() has no effects, and gives a reference.
 static bool hasOddParts(const DecompositionDecl *Whole) {
   const CXXRecordDecl *Class =
@@ -137,8 +125,7 @@ static bool hasOddParts(const DecompositionDecl *Whole) {
            if (!Binding->getHoldingVar())
              return !Binding->getBinding() ||
                     Binding->getBinding()->refersToBitField();
-           return !Class->getASTContext().getSourceManager().isInSystemHeader(
-                      Class->getLocation()) ||
+           return !isInSystemHeader(*Class) ||
                   !llvm::is_contained({"pair", "tuple", "array"},
                                       Class->getName());
          });
@@ -150,7 +137,12 @@ void InstanceFacts::addVariable(const VarDecl *Var, ObjectFacts &Facts,
   QualType Type = Var->getType();
   const Expr *Init = isa<ParmVarDecl>(Var) ? nullptr : Var->getInit();
   SmallVector<const MaterializeTemporaryExpr *> Extended;
-  findExtended(Init, Var, Extended);
+  anyNode(Init, [&](const Stmt *Node) {
+    if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(Node);
+        Temporary && Temporary->getExtendingDecl() == Var)
+      Extended.push_back(Temporary);
+    return false;
+  });
   const Expr *Bound = Init;
   while (Bound && !isa<MaterializeTemporaryExpr>(Bound))
     Bound = implicitOperand(Bound);

@@ -10,21 +10,12 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
-#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace clang;
 
 namespace unrecurse {
-
-static bool allSubobjects(const CXXRecordDecl *Class,
-                          llvm::function_ref<bool(QualType)> Holds) {
-  return llvm::all_of(Class->bases(),
-                      [&](auto &Base) { return Holds(Base.getType()); }) &&
-         llvm::all_of(Class->fields(),
-                      [&](auto *Field) { return Holds(Field->getType()); });
-}
 
 static bool hasEmptyBody(const FunctionDecl *Function) {
   const auto *Body = dyn_cast_or_null<CompoundStmt>(Function->getBody());
@@ -190,10 +181,10 @@ static bool copiesMemberwise(const CXXRecordDecl *Class) {
 }
 
 bool copiesOnlyBytes(const CXXRecordDecl *Class) {
-  return !Class ||
-         (copiesMemberwise(Class) && allSubobjects(Class, [](QualType Part) {
-            return copiesOnlyBytes(classOf(Part));
-          }));
+  return !Class || (copiesMemberwise(Class) &&
+                    llvm::all_of(subobjectsOf(*Class), [](QualType Part) {
+                      return copiesOnlyBytes(classOf(Part));
+                    }));
 }
 
 static bool isContainer(const CXXRecordDecl *Class) {
@@ -226,27 +217,22 @@ static bool isUnnoticed(QualType Type, Operation Kind,
 
   // The library's classes hand over what they own, which does not lie in them.
   if (const auto *Owner = dyn_cast<ClassTemplateSpecializationDecl>(Class);
-      Owner && Class->getASTContext().getSourceManager().isInSystemHeader(
-                   Class->getLocation())) {
+      Owner && isInSystemHeader(*Class)) {
     if (llvm::is_contained({"unique_ptr", "shared_ptr"}, Class->getName()))
       return Kind == Operation::Move;
     if (Class->getName() == "allocator")
       return true;
-    auto AreUnnoticed = [&](ArrayRef<TemplateArgument> Arguments) {
-      return llvm::all_of(Arguments, [&](const TemplateArgument &Argument) {
-        return Argument.getKind() != TemplateArgument::Type ||
-               isUnnoticed(Argument.getAsType(), Kind, Open);
-      });
+    auto AreUnnoticed = [&] {
+      return llvm::all_of(
+          typesAmong(Owner->getTemplateArgs().asArray()),
+          [&](QualType Held) { return isUnnoticed(Held, Kind, Open); });
     };
-    ArrayRef<TemplateArgument> Arguments = Owner->getTemplateArgs().asArray();
     if (isContainer(Class))
       return Kind == Operation::Move ||
-             (!hasCustomAllocator(Owner) && AreUnnoticed(Arguments));
+             (!hasCustomAllocator(Owner) && AreUnnoticed());
     // These hold their values, and add nothing to what those do.
-    if (StdType::of(Type).is({"optional"}))
-      return AreUnnoticed(Arguments);
-    if (StdType::of(Type).is({"tuple", "variant"}))
-      return AreUnnoticed(Arguments.front().pack_elements());
+    if (StdType::of(Type).is({"optional", "tuple", "variant"}))
+      return AreUnnoticed();
   }
 
   if (const CXXDestructorDecl *Destructor = Class->getDestructor();
@@ -262,7 +248,7 @@ static bool isUnnoticed(QualType Type, Operation Kind,
     Kind = Operation::Copy;
   }
   return (Kind != Operation::Copy || copiesMemberwise(Class)) &&
-         allSubobjects(Class, [&](QualType Part) {
+         llvm::all_of(subobjectsOf(*Class), [&](QualType Part) {
            return isUnnoticed(Part, Kind, Open);
          });
 }

@@ -1,43 +1,35 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Looks for a read on every path, and else at what the callers pass.
+/// Tells when a reference can be read sooner than the program reads it. Code
+/// binds references to `p[n]` and `*p` at the end of an array or a list, and
+/// works as long as it does not read them.
 
-#include "SureReferents.h"
+#include "CopiedParameters.h"
 #include "unrecurse/Analysis/Body/EvaluatedCode.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
-#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 using namespace clang;
 
 namespace unrecurse {
 
-/// The object that \p E is, or is a member or a base of.
-static const Expr *wholeOf(const Expr *E) {
-  for (;;) {
-    E = E->IgnoreParens();
-    const auto *Cast = dyn_cast<ImplicitCastExpr>(E);
-    const auto *Member = dyn_cast<MemberExpr>(E);
-    if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
-      E = Default->getExpr();
-    else if (Cast && Cast->getCastKind() != CK_LValueToRValue)
-      E = Cast->getSubExpr();
-    else if (Member && isa<FieldDecl>(Member->getMemberDecl()) &&
-             !Member->getMemberDecl()->getType()->isReferenceType())
-      E = Member->getBase();
-    else
-      return E;
-  }
+const Expr *wholeOf(const Expr *E) {
+  E = E->IgnoreParens();
+  if (const auto *Cast = dyn_cast<ImplicitCastExpr>(E); Cast && !loadedBy(Cast))
+    return wholeOf(Cast->getSubExpr());
+  const auto *Member = dyn_cast<MemberExpr>(E);
+  return Member && selectsPart(Member) ? wholeOf(Member->getBase()) : E;
 }
 
 bool isSureToExist(const Expr *E, const ParmVarDecl *Known) {
+  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
+    E = Default->getExpr();
   E = wholeOf(E);
-  const auto *Name = dyn_cast<DeclRefExpr>(E);
-  const auto *Var = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  const VarDecl *Var = variableNamedBy(E);
   return isa<MaterializeTemporaryExpr>(E) ||
          (Var && (Var == Known || !Var->getType()->isReferenceType()));
 }
@@ -66,9 +58,7 @@ private:
     if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
       return Element->getBase()->IgnoreImpCasts()->getType()->isArrayType() &&
              isPart(Element->getBase());
-    const auto *Name = dyn_cast<DeclRefExpr>(E);
-    return Parameter ? Name && Name->getDecl() == Parameter
-                     : isa<CXXThisExpr>(E);
+    return Parameter ? variableNamedBy(E) == Parameter : isa<CXXThisExpr>(E);
   }
 
   bool calleeReads(const Invocation &Call) const {
@@ -78,8 +68,7 @@ private:
       return !Arguments.empty() && isPart(Arguments.front()) &&
              !Method->getParent()->isEmpty();
     const FunctionDecl *Definition = Callee ? Callee->getDefinition() : nullptr;
-    if (!Definition || Input.Map.indexOf(Definition) ||
-        (Method && Method->isVirtual()))
+    if (!Definition || Input.Map.indexOf(Definition) || isVirtual(Method))
       return false;
     auto Reads = [&](const Expr *Argument, const ParmVarDecl *As) {
       return Argument && isPart(Argument) &&
@@ -92,9 +81,8 @@ private:
   }
 
   bool readsItself(const Stmt *S) const {
-    if (const auto *Cast = dyn_cast<ImplicitCastExpr>(S))
-      return Cast->getCastKind() == CK_LValueToRValue &&
-             isPart(Cast->getSubExpr());
+    if (const Expr *Loaded = loadedBy(S))
+      return isPart(Loaded);
     return calleeReads(invocationOf(S));
   }
 
@@ -158,9 +146,7 @@ public:
   }
 
   bool TraverseDecl(const Decl *D) override {
-    return !D || D == Function ||
-           Function->getASTContext().getSourceManager().isInSystemHeader(
-               D->getLocation()) ||
+    return !D || D == Function || isInSystemHeader(*D) ||
            ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
   }
   bool VisitCallExpr(const CallExpr *Call) override {

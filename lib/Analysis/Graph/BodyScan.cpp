@@ -30,11 +30,10 @@ std::optional<bool> valueAtRunTime(const Expr *Condition) {
   }
   const auto *Call = dyn_cast<CallExpr>(Condition);
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  if (!Callee || !Callee->getIdentifier())
-    return std::nullopt;
-  if (Callee->getBuiltinID() == Builtin::BI__builtin_is_constant_evaluated ||
-      (Callee->getName() == "is_constant_evaluated" &&
-       isInSystemHeader(*Callee)))
+  if (Callee &&
+      (Callee->getBuiltinID() == Builtin::BI__builtin_is_constant_evaluated ||
+       (plainName(Callee) == "is_constant_evaluated" &&
+        isInSystemHeader(*Callee))))
     return false;
   return std::nullopt;
 }
@@ -333,9 +332,7 @@ private:
   }
 
   const CXXDestructorDecl *destructorOf(QualType Type) const {
-    if (Type.isNull())
-      return nullptr;
-    const auto *Class = Context.getBaseElementType(Type)->getAsCXXRecordDecl();
+    const CXXRecordDecl *Class = Type.isNull() ? nullptr : classOf(Type);
     return Class && Class->hasDefinition() && !Class->hasTrivialDestructor()
                ? Class->getDestructor()
                : nullptr;

@@ -114,6 +114,19 @@ private:
       PointerDispatches;
 };
 
+// What is read off the graph.
+
+/// Fills in the kernels and the facts of \p Found, which has its cycles.
+void describeSurroundings(const clang::ASTContext &Context,
+                          const CallGraph &Graph, const BuildFacts &Build,
+                          const Options &Opts, CycleAnalysis &Found);
+
+class Directives;
+
+/// Sums up how a unit calls others, and is called by them.
+Linkage describeLinkage(clang::ASTContext &Context, const CallGraph &Graph,
+                        const Directives &Comments, const BuildFacts &Build);
+
 } // namespace unrecurse
 
 #endif // UNRECURSE_LIB_ANALYSIS_GRAPH_CALLGRAPH_H

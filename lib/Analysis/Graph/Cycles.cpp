@@ -7,8 +7,6 @@
 #include "unrecurse/Analysis/Graph/Cycles.h"
 #include "CallGraph.h"
 #include "Directives.h"
-#include "Linkage.h"
-#include "Surroundings.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/ADT/EquivalenceClasses.h"

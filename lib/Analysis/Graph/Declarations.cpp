@@ -99,9 +99,7 @@ bool isKernel(const FunctionDecl &Function) {
 }
 
 bool isMarkedForDevice(const FunctionDecl &Function) {
-  return isKernel(Function) ||
-         llvm::any_of(Function.specific_attrs<CUDADeviceAttr>(),
-                      [](const Attr *Mark) { return !Mark->isImplicit(); });
+  return isKernel(Function) || isWritten<CUDADeviceAttr>(Function);
 }
 
 bool isCallableOnDevice(const FunctionDecl &Function) {

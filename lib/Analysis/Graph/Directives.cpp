@@ -20,7 +20,7 @@ namespace unrecurse {
 namespace {
 
 constexpr StringRef Marker = "unrecurse:";
-/// In the order of Setting::Key.
+
 constexpr StringRef Keys[] = {"skip",          "stack",        "max-depth",
                               "block-size",    "shared-bytes", "smallest-first",
                               "reorder-floats"};
@@ -53,11 +53,10 @@ std::string suggest(StringRef Word, ArrayRef<StringRef> Known) {
 llvm::Expected<Setting> parseSetting(StringRef Word, SourceLocation Loc,
                                      const TargetInfo &Target) {
   auto [Key, Value] = Word.split('=');
-  const auto *Known = llvm::find(Keys, Key);
-  if (Known == std::end(Keys))
+  if (!llvm::is_contained(Keys, Key))
     return failure("unknown directive '{0}'; {1}", Key.empty() ? Word : Key,
                    suggest(Key, Keys));
-  Setting Parsed = {Setting::Key(Known - Keys), 0, Word, Loc};
+  Setting Parsed = {Key, 0, Word, Loc};
   if (Key == "skip" || Key == "reorder-floats") {
     if (Word != Key)
       return failure("'{0}' takes no value", Key);
@@ -202,17 +201,16 @@ Directives::Directives(const ASTContext &Context, const UserDeclarations &User,
 }
 
 bool Directives::skips(const FunctionDecl &Function) const {
-  return llvm::any_of(
-      Settings.lookup(subjectOf(Function)),
-      [](const Setting &S) { return S.Which == Setting::Key::Skip; });
+  return llvm::any_of(Settings.lookup(subjectOf(Function)),
+                      [](const Setting &S) { return S.Key == "skip"; });
 }
 
 CycleOptions Directives::apply(ArrayRef<const FunctionDecl *> Functions,
                                CycleOptions Options) {
-  std::map<Setting::Key, Setting> Chosen;
+  std::map<StringRef, Setting> Chosen;
   for (const FunctionDecl *Function : Functions) {
     for (const Setting &S : Settings.lookup(subjectOf(*Function))) {
-      const Setting &First = Chosen.emplace(S.Which, S).first->second;
+      const Setting &First = Chosen.emplace(S.Key, S).first->second;
       if (First.Value == S.Value)
         continue;
       const SourceManager &Sources =
@@ -225,29 +223,18 @@ CycleOptions Directives::apply(ArrayRef<const FunctionDecl *> Functions,
     }
   }
   for (const auto &[Key, S] : Chosen) {
-    switch (Key) {
-    case Setting::Key::Skip:
-      Options.Skip = true;
-      break;
-    case Setting::Key::Stack:
+    Options.Skip |= Key == "skip";
+    Options.ReorderFloats |= Key == "reorder-floats";
+    if (Key == "stack")
       Options.Stack = StackKind(S.Value);
-      break;
-    case Setting::Key::MaxDepth:
+    else if (Key == "max-depth")
       Options.MaxDepth = S.Value;
-      break;
-    case Setting::Key::BlockSize:
+    else if (Key == "block-size")
       Options.BlockSize = S.Value;
-      break;
-    case Setting::Key::SharedBytes:
+    else if (Key == "shared-bytes")
       Options.SharedBytes = S.Value;
-      break;
-    case Setting::Key::SmallestFirst:
+    else if (Key == "smallest-first")
       Options.SmallestFirst = S.Text.split('=').second;
-      break;
-    case Setting::Key::ReorderFloats:
-      Options.ReorderFloats = true;
-      break;
-    }
   }
   return Options;
 }

@@ -15,16 +15,7 @@ namespace unrecurse {
 
 /// One `key` or `key=value` of a directive.
 struct Setting {
-  enum class Key {
-    Skip,
-    Stack,
-    MaxDepth,
-    BlockSize,
-    SharedBytes,
-    SmallestFirst,
-    ReorderFloats
-  };
-  Key Which;
+  llvm::StringRef Key;
   /// A count, or a StackKind.
   unsigned Value;
   llvm::StringRef Text;

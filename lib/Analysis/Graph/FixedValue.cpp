@@ -4,6 +4,7 @@
 /// Follows constants to their literals.
 
 #include "unrecurse/Analysis/Graph/FixedValue.h"
+#include "unrecurse/Source/Syntax.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
@@ -28,8 +29,7 @@ std::optional<int> fixedValue(const Expr *E, const ASTContext &Context,
       Literal && Literal->getValue().ule(Largest))
     return Literal->getValue().getZExtValue();
 
-  const auto *Name = dyn_cast<DeclRefExpr>(E);
-  const auto *Var = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  const VarDecl *Var = variableNamedBy(E);
   if (!Var || !Var->getInit() || Var->getDeclContext()->isRecord() ||
       isa<VarTemplateSpecializationDecl>(Var) ||
       !Var->getType()->isIntegerType() || Var->getType()->isBooleanType() ||

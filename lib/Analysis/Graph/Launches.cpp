@@ -59,9 +59,7 @@ Launches::largestBlock(const FunctionDecl &Kernel) const {
 
 bool Launches::mayBeLaunchedUnseen(const FunctionDecl &Kernel) const {
   bool IsOffered = Kernel.isExternallyVisible() && !isInHeader(Kernel) &&
-                   llvm::any_of(Kernel.redecls(), [](const FunctionDecl *D) {
-                     return isInHeader(*D);
-                   });
+                   isDeclaredInHeader(Kernel);
   return IsOffered || Skipped.refersTo(Kernel) ||
          llvm::none_of(usesOf(Kernel),
                        std::mem_fn(&KernelUse::Configuration)) ||

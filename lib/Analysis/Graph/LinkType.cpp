@@ -4,16 +4,15 @@
 /// Takes a member's type apart, in a template as in its instantiations.
 
 #include "unrecurse/Analysis/Graph/LinkType.h"
+#include "unrecurse/Source/Syntax.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
 namespace unrecurse {
 
 static bool isStandard(const Decl &D) {
-  return D.isInStdNamespace() &&
-         D.getASTContext().getSourceManager().isInSystemHeader(D.getLocation());
+  return D.isInStdNamespace() && isInSystemHeader(D);
 }
 
 StdType StdType::of(QualType Type) {

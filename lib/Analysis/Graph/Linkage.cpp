@@ -4,7 +4,8 @@
 /// Names the calls that may leave a unit, and the functions that they may reach
 /// in it, so that the names agree between units.
 
-#include "Linkage.h"
+#include "CallGraph.h"
+#include "Directives.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Mangle.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -127,7 +128,7 @@ std::vector<std::string> LinkageBuilder::symbolsOf(const CallNode &Node) {
     Add(pointerName(Function.getType()), IndirectSides);
 
   const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
-  if (!Method || !Method->isVirtual())
+  if (!isVirtual(Method))
     return Symbols;
   auto AddAsMemberOf = [&](const CXXRecordDecl *Class) {
     if (const CXXMethodDecl *Named =

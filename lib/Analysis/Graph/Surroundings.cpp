@@ -4,7 +4,6 @@
 /// Describes each kernel and each cycle's callers. Every doubt counts against
 /// shared memory, which could stop a kernel from compiling or launching.
 
-#include "Surroundings.h"
 #include "Launches.h"
 #include "RuntimeCalls.h"
 #include "unrecurse/Analysis/Graph/FixedValue.h"
@@ -21,11 +20,6 @@ namespace {
 unsigned saturate(uint64_t Bytes) {
   // Leaves room for the planner to add to it.
   return std::min<uint64_t>(Bytes, std::numeric_limits<int>::max());
-}
-
-bool isVirtual(const CallNode &Node) {
-  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Node.Function);
-  return Method && Method->isVirtual();
 }
 
 /// A function that code we cannot see may call, and why.
@@ -51,9 +45,9 @@ public:
           SelfCalls.insert(Call.Site->Loc);
       if (!Node.Component || !(Node.RunsOn & DeviceSide))
         continue;
-      if (Node.IsAddressTaken || isVirtual(Node))
+      if (Node.IsAddressTaken || isVirtual(Node.Function))
         BelowIndirectTargets.merge(Below.of(Node));
-      if (Node.IsAddressTaken || isVirtual(Node) || isExported(Node))
+      if (Node.IsAddressTaken || isVirtual(Node.Function) || isExported(Node))
         OpenToOtherFiles |= Below.of(Node).Cycles;
     }
   }
@@ -127,10 +121,7 @@ private:
   bool isClosed(const FunctionDecl &Function) const {
     if (!Opts.WholeProgram || Opts.ProgramFiles.size() <= 1)
       return Opts.WholeProgram;
-    if (!Function.getIdentifier() ||
-        llvm::any_of(Function.redecls(), [](const FunctionDecl *Declared) {
-          return isInHeader(*Declared);
-        }))
+    if (!Function.getIdentifier() || isDeclaredInHeader(Function))
       return false;
     return llvm::count_if(Opts.ProgramFiles, [&](StringRef Path) {
              auto Text = llvm::MemoryBuffer::getFile(Path);
@@ -141,26 +132,22 @@ private:
   void findFirstArguments(ArrayRef<Cycle> Cycles, Surroundings &Facts) const {
     llvm::DenseMap<unsigned, std::vector<const ScannedCall *>> Entries;
     llvm::DenseSet<unsigned> Open;
-    for (const CallNode &Node : Graph.nodes())
-      if (auto It = CycleOf.find(Node.Function);
-          It != CycleOf.end() && !whyOpen(Node).empty())
-        Open.insert(It->second);
-    for (const CallNode &Node : Graph.nodes())
+    for (const CallNode &Node : Graph.nodes()) {
+      auto From = CycleOf.find(Node.Function);
+      if (From != CycleOf.end() && !whyOpen(Node).empty())
+        Open.insert(From->second);
       for (const ScannedCall &Site : Node.Body.Calls)
-        if (auto It = CycleOf.find(Site.Callee ? Site.Callee->getDefinition()
+        if (auto To = CycleOf.find(Site.Callee ? Site.Callee->getDefinition()
                                                : nullptr);
-            It != CycleOf.end())
-          if (auto From = CycleOf.find(Node.Function);
-              From == CycleOf.end() || From->second != It->second)
-            Entries[It->second].push_back(&Site);
+            To != CycleOf.end() &&
+            (From == CycleOf.end() || From->second != To->second))
+          Entries[To->second].push_back(&Site);
+    }
     for (const auto &[Index, Sites] : Entries) {
       CycleFacts &Cycle = Facts.Cycles[Index];
       const CycleMember &First = Cycles[Index].Members.front();
       // A call that names its base is not among the entries.
-      if (llvm::any_of(First.Instances, [](const FunctionDecl *Instance) {
-            const auto *Method = dyn_cast<CXXMethodDecl>(Instance);
-            return Method && Method->isVirtual();
-          }))
+      if (llvm::any_of(First.Instances, isVirtual))
         continue;
       std::vector<SourceLocation> Names;
       for (const ScannedCall *Site : Sites)
@@ -237,8 +224,9 @@ private:
         InHeader ||
         (isExported(Node) && (Written.isInlined() || Written.isTemplated()));
     Facts.OnHost |= (Node.RunsOn & HostSide) != 0;
-    (isVirtual(Node) || Node.IsAddressTaken ? Facts.HasIndirectEntry
-                                            : Facts.HasDirectEntry) = true;
+    (isVirtual(Node.Function) || Node.IsAddressTaken ? Facts.HasIndirectEntry
+                                                     : Facts.HasDirectEntry) =
+        true;
     Facts.HasUnknownCalls |=
         Below.of(Node).CallsIndirectly || Below.of(Node).CallsOtherFile;
     Facts.MayBeReentered |= mayReenter(Node);

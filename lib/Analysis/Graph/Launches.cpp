@@ -75,7 +75,7 @@ bool Launches::mayLoseBlockSizes(const FunctionDecl &Kernel) const {
   bool IsGeneric = AsksWhatFits && isInHeader(Kernel) &&
                    Kernel.isTemplateInstantiation() &&
                    !llvm::all_of(usesOf(Kernel), IsLaunch) &&
-                   largestBlock(Kernel) <= BlockThatAlwaysFits;
+                   largestBlock(Kernel) <= Target.BlockThatAlwaysFits;
   if (launchBound(Kernel) || IsGeneric || isInSystemHeader(Kernel))
     return false;
   return mayBeLaunchedUnseen(Kernel) ||

@@ -1,6 +1,8 @@
 # Not part of `all`, so that building the tool needs no GoogleTest.
 add_executable(unrecurse-unittests EXCLUDE_FROM_ALL
-  IR/OperatorTest.cpp)
+  IR/CycleTest.cpp
+  IR/OperatorTest.cpp
+  Passes/PassesTest.cpp)
 target_include_directories(unrecurse-unittests PRIVATE .)
 target_link_libraries(unrecurse-unittests PRIVATE
   GTest::gtest_main unrecursePasses unrecursePlanning)

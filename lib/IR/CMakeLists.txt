@@ -1,4 +1,5 @@
 add_unrecurse_library(IR
+  Clone.cpp
   Cycle.cpp
   Expr.cpp
   Function.cpp

@@ -45,8 +45,7 @@ void Block::forEachWrite(function_ref<void(const Variable *)> Fn) const {
       Fn(I.Var);
 }
 
-Function::Function(Cycle &Parent, unsigned Index)
-    : Parent(Parent), Index(Index) {
+Function::Function(Cycle &Parent, unsigned Index) : Member{Parent, Index} {
   Entry = addBlock("Enter");
   Exit = addBlock("Return");
 }

@@ -60,6 +60,8 @@ public:
   llvm::SmallVector<unsigned, 1> targetsOf(const Function &Caller,
                                            const Terminator &Call) const;
 
+  /// A copy that shares nothing with it, on which to try a pass.
+  std::unique_ptr<Cycle> clone() const;
   /// Gives the first rule of the IR that it breaks, if any.
   llvm::Error verify() const;
   void print(llvm::raw_ostream &OS) const;

@@ -231,15 +231,19 @@ struct NativeBody {
   unsigned Depth = 1;
 };
 
-class Function {
+/// A function's place in its cycle, which assigning to it does not change.
+struct Member {
+  Cycle &Parent;
+  const unsigned Index;
+
+  Member &operator=(const Member &) { return *this; }
+};
+
+class Function : public Member {
 public:
   Function(Cycle &Parent, unsigned Index);
   Function(const Function &) = delete;
-  Function &operator=(const Function &) = delete;
 
-  Cycle &Parent;
-  /// Its place in the Parent.
-  const unsigned Index;
   /// As overflow messages give it.
   std::string Name;
   /// `this` comes first if it changes from call to call.
@@ -329,6 +333,10 @@ public:
   void print(llvm::raw_ostream &OS) const;
 
 private:
+  friend class Cloner;
+  /// Leaves the copy pointing into the original.
+  Function &operator=(const Function &) = default;
+
   std::deque<Block> AllBlocks;
   std::deque<Variable> Variables;
   std::deque<Expr> Exprs;

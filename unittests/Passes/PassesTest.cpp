@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Tests each pass alone, on the smallest graph that it changes or must leave.
+
+#include "CycleTest.h"
+
+namespace unrecurse::ir {
+namespace {
+
+using enum Operator;
+using SelfRecursion = CycleTest;
+
+TEST_F(SelfRecursion, SavesWhatIsReadAfterACall) {
+  First.descends(0, Subtract, First.n());
+  EXPECT_FALSE(runOnly(Pass::Invariants));
+  EXPECT_TRUE(has("restores(k)"));
+}
+
+TEST_F(SelfRecursion, NeverSavesAnInvariant) {
+  First.descends(0, Subtract, First.k());
+  EXPECT_TRUE(runOnly(Pass::Invariants));
+  EXPECT_TRUE(has("call([n - 1], _)"));
+  EXPECT_TRUE(has("restores()"));
+}
+
+TEST_F(SelfRecursion, AccumulatesASum) {
+  First.descends(0, Add, First.k());
+  EXPECT_TRUE(runOnly(Pass::Accumulator));
+  EXPECT_TRUE(has("accumulate + k"));
+}
+
+TEST_F(SelfRecursion, DoesNotAccumulateADifference) {
+  First.descends(0, Subtract, First.k());
+  EXPECT_FALSE(runOnly(Pass::Accumulator));
+}
+
+TEST_F(SelfRecursion, DoesNotAccumulateAResultThatIsUsedTwice) {
+  const Expr *Below = First.call(0, First.nMinus(1), First.k());
+  First.returns(First.apply(Below, Add, Below));
+  EXPECT_FALSE(runOnly(Pass::Accumulator));
+}
+
+TEST_F(SelfRecursion, ChangesACounterBack) {
+  First.descends(0, Subtract, First.apply(First.k(), Add, First.number(2)));
+  EXPECT_TRUE(runOnly(Pass::Counters));
+  EXPECT_TRUE(has("restores():\n  k = [k - 2]"));
+}
+
+TEST_F(SelfRecursion, BoundsTheDepthFromKnownArguments) {
+  First.N->FirstValues = {3, 5};
+  First.descends(0, Subtract, First.k());
+  EXPECT_TRUE(runOnly(Pass::DepthBound));
+  EXPECT_EQ(First.F.ProvenDepth, 5U);
+}
+
+TEST_F(SelfRecursion, TestsForLeavesBeforeTheCall) {
+  First.descends(0, Subtract, First.k());
+  EXPECT_TRUE(runOnly(Pass::BaseCases));
+  EXPECT_TRUE(has("branch [%next_n < 1]"));
+  EXPECT_NE(First.F.Start, nullptr);
+}
+
+TEST_F(SelfRecursion, IsRefusedIfASavedVariableCannotMove) {
+  First.K->CannotHoist = {FunctionBuilder::Loc, "it must stay"};
+  First.descends(0, Subtract, First.n());
+  EXPECT_EQ(runAllBut({}).value_or(Obstacle()).Why, "it must stay");
+}
+
+class MutualRecursion : public CycleTest {
+protected:
+  FunctionBuilder Second = addFunction("g");
+};
+
+TEST_F(MutualRecursion, IsRefusedAPool) {
+  First.descends(1, Add, First.k());
+  Second.descends(0, Add, Second.k());
+  Options.Stack = StackKind::Pool;
+  EXPECT_TRUE(runAllBut({}));
+}
+
+} // namespace
+} // namespace unrecurse::ir

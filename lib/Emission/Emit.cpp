@@ -95,7 +95,7 @@ private:
   }
 
   void startResult() {
-    if (!Printer.usesResult())
+    if (!Printer.usesResult() || F.isPart())
       return;
     if (F.accumulates())
       Out.line(reductionOf(F) + "::reset(" + Variables.lvalue(F.Result) + ");");
@@ -134,6 +134,9 @@ private:
     std::string Arguments = quotedName();
     for (const Variable *Parameter : F.Parameters)
       Arguments += ", " + Variables.incoming(Parameter);
+    if (F.accumulates())
+      Arguments += ", " + reductionOf(F) + "::identity<" +
+                   Variables.print(F.signature().Result) + ">()";
     if (F.Parent.Instances > MaxInlinedParts)
       Body += ", " + apart();
     Out.line("return " + Loop.Parts.at(F.Index) + "::template Entry<" + Body +
@@ -181,8 +184,11 @@ private:
   std::string signature(const Signature &Called) {
     auto Print = [&](const Expr *Type) { return Variables.print(Type); };
     std::string Result = Print(Called.Result);
+    auto Types = to_vector(map_range(Called.Parameters, Print));
+    if (F.accumulates())
+      Types.push_back(Result);
     return (Called.BuildsResult ? "unrecurse::Built<" + Result + ">" : Result) +
-           "(" + join(map_range(Called.Parameters, Print), ", ") + ")";
+           "(" + join(Types, ", ") + ")";
   }
 
   /// The template argument that puts a machine's loop in a function of its own.

@@ -87,11 +87,19 @@ bool StepPrinter::goesBack() const {
   return false;
 }
 
+/// The running total goes to a part as its last argument, and comes back as its
+/// result.
+std::string StepPrinter::total() {
+  UsesResult |= F.accumulates();
+  return F.accumulates() ? ", " + Variables.holder(F.Result) : "";
+}
+
 void StepPrinter::printEntry() {
   std::string Arguments = Loop.Stack;
   for (const Variable *Parameter : F.Parameters)
     Arguments += ", " + Variables.holder(Parameter);
-  Out.line(Loop.Parts.at(F.Index) + "::readArguments(" + Arguments + ");");
+  Out.line(Loop.Parts.at(F.Index) + "::readArguments(" + Arguments + total() +
+           ");");
   if (Variables.hasPins())
     Out.line(Variables.pins() + ".startRecord();");
 }
@@ -429,7 +437,7 @@ void StepPrinter::printPartCall(const Terminator &T, Bound &Names) {
   Out.line(
       Loop.Parts.at(T.Callee.Signature) +
       (T.Callee.Is == Call::Kind::Virtual ? "::callTarget(" : "::callPart(") +
-      Arguments + ");");
+      Arguments + total() + ");");
   printPush(T);
   if (T.suspends() && T.Targets.front()->Resumes->KeepsPins)
     Out.line(Variables.pins() + ".pushRecord();");

@@ -69,6 +69,7 @@ private:
   bool printsNothing(const ir::Block *Target) const;
   bool isWayIn(const ir::Block *Step) const;
   bool goesBack() const;
+  std::string total();
   void printEntry();
   void printReturn();
   std::string printExit(const ir::Block *Inside, const Bound &Names);

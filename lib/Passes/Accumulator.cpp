@@ -37,20 +37,25 @@ struct Holdings {
 /// A carrier is a variable that the result of a call can get into.
 class Accumulator {
 public:
-  Accumulator(Function &F, bool ReordersFloats)
+  /// All functions of a cycle share the \p Operation that the first one finds.
+  Accumulator(Function &F, Operator &Operation, bool ReordersFloats)
       : F(F),
-        IsFloat(ReordersFloats && F.Result->Ty.Kind == TypeKind::Floating) {}
+        IsFloat(ReordersFloats && F.Result->Ty.Kind == TypeKind::Floating),
+        Operation(Operation) {}
 
-  bool run() {
+  bool read() {
     findCarriers();
-    if (!all_of(make_first_range(Carriers),
-                [&](const Variable *Var) { return canCarry(Var); }) ||
-        !readUpdates() || !isAssociative() || !isEachValueReturnedOnce())
-      return false;
+    return all_of(make_first_range(Carriers),
+                  [&](const Variable *Var) { return canCarry(Var); }) &&
+           readUpdates();
+  }
+
+  bool isLegal() const { return isAssociative() && isEachValueReturnedOnce(); }
+
+  void rewrite() {
     for (Block *B : F.Blocks)
       rewrite(*B);
     F.Reduction = Operation;
-    return true;
   }
 
 private:
@@ -279,7 +284,7 @@ private:
 
   Function &F;
   const bool IsFloat;
-  Operator Operation = None;
+  Operator &Operation;
   /// Numbered from the result, which is 0.
   DenseMap<const Variable *, unsigned> Carriers;
   DenseMap<const Instruction *, Update> Updates;
@@ -287,8 +292,21 @@ private:
 
 } // namespace
 
-bool accumulateResults(Function &F, bool ReordersFloats) {
-  return F.Result && Accumulator(F, ReordersFloats).run();
+bool accumulateResults(Cycle &C, bool ReordersFloats) {
+  const Function &First = C.functions().front();
+  Operator Operation = Operator::None;
+  std::vector<Accumulator> All;
+  for (Function &F : C.functions())
+    if (!F.Result ||
+        (&F != &First &&
+         !areSame(F.signature().Result, First.signature().Result)) ||
+        !All.emplace_back(F, Operation, ReordersFloats).read())
+      return false;
+  if (!all_of(All, std::mem_fn(&Accumulator::isLegal)))
+    return false;
+  for (Accumulator &One : All)
+    One.rewrite();
+  return true;
 }
 
 static bool setsResultTo(const Instruction &I, const Function &F, bool Value) {

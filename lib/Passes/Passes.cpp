@@ -56,6 +56,15 @@ static bool isInPlace(const Cycle &C, const PassOptions &) {
   return C.isInPlace();
 }
 
+/// A native body enters the loop with just the arguments that the user wrote.
+static bool keepsNoNativeBody(const Cycle &C, const PassOptions &) {
+  return none_of(C.functions(), [](const Function &F) { return F.Outermost; });
+}
+
+static bool isPlainCycle(const Cycle &C, const PassOptions &O) {
+  return C.letsCodeMove() && keepsNoNativeBody(C, O);
+}
+
 static bool isPlainLoop(const Cycle &C, const PassOptions &) {
   return C.isInPlace() && C.letsCodeMove();
 }
@@ -96,7 +105,7 @@ static void dropNativeBody(Function &F) { F.Outermost.reset(); }
 static bool hasNativeBody(Function &F) { return F.Outermost.has_value(); }
 
 static Outcome accumulate(Cycle &C, const PassOptions &O) {
-  return accumulateResults(C.functions().front(), O.Cycle.ReorderFloats);
+  return accumulateResults(C, O.Cycle.ReorderFloats);
 }
 
 static Outcome sortBySize(Cycle &C, const PassOptions &O) {
@@ -123,7 +132,7 @@ static constexpr PassInfo GraphPasses[] = {
     {Pass::Invariants, onEach<findInvariants>, isInPlace},
     {"pin", onEach<pinVariables>},
     {Pass::DepthBound, onEach<boundDepth>, isPlainLoop},
-    {Pass::Accumulator, accumulate, isPlainLoop},
+    {Pass::Accumulator, accumulate, isPlainCycle},
     {Pass::Accumulator, onEach<endSearchesEarly>, isPrivateLoop},
     {"smallest-first", sortBySize},
     {Pass::TailCalls, onEach<findTailCalls>},

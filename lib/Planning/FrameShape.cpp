@@ -51,6 +51,8 @@ FrameShape measureFrames(const Function &F) {
   for (const Variable *Parameter : F.Parameters)
     Shape.IoBytes +=
         inWords(std::max<unsigned>(Parameter->Ty.Bytes, sizeof(void *)));
+  if (F.accumulates())
+    Shape.IoBytes += inWords(F.Result->Ty.Bytes);
   Shape.IoBytes =
       std::max(Shape.IoBytes, F.Result ? inWords(F.Result->Ty.Bytes) : 0);
   Shape.MayPin = any_of(F.variables(), [](const Variable &Var) {

@@ -79,5 +79,34 @@ TEST_F(MutualRecursion, IsRefusedAPool) {
   EXPECT_TRUE(runAllBut({}));
 }
 
+TEST_F(MutualRecursion, SharesOneTotal) {
+  First.descends(1, Add, First.k());
+  Second.descends(0, Add, Second.k());
+  EXPECT_TRUE(runOnly(Pass::Accumulator));
+  EXPECT_EQ(First.F.Reduction, Add);
+  EXPECT_EQ(Second.F.Reduction, Add);
+}
+
+TEST_F(MutualRecursion, AccumulatesThroughAFunctionThatOnlyForwards) {
+  First.returns(First.call(1, First.n(), First.k()));
+  Second.descends(0, BitXor, Second.k());
+  EXPECT_TRUE(runOnly(Pass::Accumulator));
+  EXPECT_EQ(First.F.Reduction, BitXor);
+}
+
+TEST_F(MutualRecursion, DoesNotAccumulateTwoOperations) {
+  First.descends(1, Add, First.k());
+  Second.descends(0, Multiply, Second.k());
+  EXPECT_FALSE(runOnly(Pass::Accumulator));
+  EXPECT_FALSE(has("accumulate"));
+}
+
+TEST_F(MutualRecursion, DoesNotAccumulateTypesThatMayDiffer) {
+  First.descends(1, Add, First.k());
+  Second.descends(0, Add, Second.k());
+  Second.F.Callees.at(1).Result = Second.F.text("::Count");
+  EXPECT_FALSE(runOnly(Pass::Accumulator));
+}
+
 } // namespace
 } // namespace unrecurse::ir

@@ -325,6 +325,8 @@ public:
 
   llvm::DenseSet<const Block *>
   reachableFrom(llvm::ArrayRef<const Block *> Roots) const;
+  /// As its callers see it, under Convention::Signatures.
+  const Signature &signature() const { return Callees.at(Index); }
   bool accumulates() const { return Reduction != Operator::None; }
   void countCalls();
   /// As the runtime lays it out, in the configuration that was parsed.

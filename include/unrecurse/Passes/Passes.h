@@ -44,8 +44,9 @@ bool boundDepth(ir::Function &F);
 
 /// Terms go straight into one total if one associative and commutative
 /// operation combines them, nothing else looks at a partial result, and on
-/// every path each partial result reaches the return exactly once.
-bool accumulateResults(ir::Function &F, bool ReordersFloats);
+/// every path each partial result reaches the return exactly once. All
+/// functions must return the same type.
+bool accumulateResults(ir::Cycle &C, bool ReordersFloats);
 
 /// If every caller does nothing with a true result (or a false one) but return
 /// it, the first such result ends the loop, and no caller need test for it.

@@ -6,8 +6,8 @@
 #include "Rewrites.h"
 #include "Speculation.h"
 #include "unrecurse/Passes/Passes.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -28,15 +28,59 @@ struct BaseCase {
   SourceLoc Loc;
 };
 
+} // namespace
+
+/// Whether \p E means the same in any function, given the parameters of \p F:
+/// it has only those, literals, and operators that need no class to be
+/// complete.
+static bool isSelfContained(const Expr *E, const Function &F) {
+  if (E->Is == Expr::Kind::Variable)
+    return is_contained(F.Parameters, E->Var) &&
+           is_contained({TypeKind::Bool, TypeKind::Integer, TypeKind::Floating,
+                         TypeKind::Pointer},
+                        E->Ty);
+  if (E->Operands.empty()) {
+    StringRef Text = E->Parts.empty() ? "?" : StringRef(E->Parts.front());
+    return is_contained({"true", "false", "nullptr"}, Text) ||
+           (E->Is == Expr::Kind::Constant && isDigit(Text.front()));
+  }
+  auto Pointers = count_if(E->Operands, [](const Expr *Operand) {
+    return asVariable(Operand) && Operand->Ty == TypeKind::Pointer;
+  });
+  auto HasWord = [](StringRef Text) {
+    return any_of(Text, [](char C) { return isAlnum(C) || C == '_'; });
+  };
+  return E->Is >= Expr::Kind::Unary && E->Is <= Expr::Kind::Parenthesized &&
+         E->Ty != TypeKind::Pointer && Pointers < 2 &&
+         none_of(E->Parts, HasWord) &&
+         all_of(
+             E->Operands,
+             [&](const Expr *Operand) { return isSelfContained(Operand, F); });
+}
+
+namespace {
+
+/// The base cases of the function F.
 class BaseCases {
 public:
-  explicit BaseCases(Function &F) : F(F), Predecessors(F.predecessors()) {}
+  explicit BaseCases(Function &F)
+      : F(F), Predecessors(F.predecessors()), Body(findCases()) {}
 
-  bool run() {
-    Block *Body = findCases();
+  /// Spares a leaf its frame at the call that ends \p B. F keeps its own tests.
+  bool copyTo(Function &Caller, Block &B) {
+    if (Cases.empty() || !B.Last.suspends() ||
+        B.Last.Callee.Is != Call::Kind::Direct || F.signature().BuildsResult ||
+        isInLoop(Caller, &B) || !canHoldArguments(Caller, B, isTested()))
+      return false;
+    testAtCall(Caller, B);
+    return true;
+  }
+
+  /// Tests at all calls of a loop in place, which then enter after the tests.
+  bool moveToCalls() {
     std::vector<Block *> Calls = callers(F);
     if (Cases.empty() || F.resumePoints().empty() || Calls.size() > MaxCalls ||
-        any_of(F.Blocks, [&](Block *B) { return isInLoop(B); }) ||
+        any_of(F.Blocks, [&](Block *B) { return isInLoop(F, B); }) ||
         any_of(Calls, [&](Block *B) {
           // A caller in a search no longer looks at what a leaf gives.
           return (F.DecidingResult && B->Last.suspends()) ||
@@ -48,7 +92,7 @@ public:
       if (Block *Call = filterPendingCall(Resume))
         erase(Calls, Call);
     for (Block *B : Calls)
-      testAtCall(*B);
+      testAtCall(F, *B);
     F.Start = std::exchange(F.Entry, Body);
     Body->Hint = F.Start->Hint;
     F.Start->Hint = "Start";
@@ -57,6 +101,8 @@ public:
 
 private:
   bool canCopy(const Expr *E) {
+    if (F.isPart() && !isSelfContained(E, F))
+      return false;
     SmallVector<const Expr *> Arguments;
     for (Variable *Parameter : F.Parameters)
       Arguments.push_back(Parameter->lives(Home::Invariant) ? nullptr
@@ -65,7 +111,7 @@ private:
     forEachAccess(E, [&](const Access &A) { IsParsed &= !A.IsUnparsed; });
     Effects Own = effectsOf(E);
     return IsParsed && !writesVariables(E) && !Own.has(Effect::Observable) &&
-           Own.Cost <= MaxCost && substitute(E, F, Arguments);
+           Own.Cost <= MaxCost && substitute(E, F, F, Arguments);
   }
 
   std::optional<std::vector<Instruction>> readLeaf(Block *B) {
@@ -80,7 +126,8 @@ private:
       if (I.isComment())
         continue;
       bool SetsResult = I.Is == Instruction::Kind::Define &&
-                        I.Var == F.Result && I.Var->AssignablePrefix;
+                        I.Var == F.Result && I.Var->AssignablePrefix &&
+                        !(F.isPart() && I.Value->Ty == TypeKind::Pointer);
       if (!(SetsResult || I.Is == Instruction::Kind::Accumulate) ||
           !canCopy(I.Value))
         return std::nullopt;
@@ -107,9 +154,9 @@ private:
   }
 
   /// A leaf there would cost a turn of the loop either way.
-  bool isInLoop(const Block *Call) const {
+  static bool isInLoop(const Function &Caller, const Block *Call) {
     return Call->Last.pushes() &&
-           F.reachableFrom(Call->Last.Targets.front()).contains(Call);
+           Caller.reachableFrom(Call->Last.Targets.front()).contains(Call);
   }
 
   std::function<bool(const Variable *, const Expr *)> isTested() const {
@@ -123,35 +170,42 @@ private:
     };
   }
 
-  /// Puts \p Tests before the terminator of \p B. A leaf goes on at \p Done.
-  void insertTests(ArrayRef<BaseCase> Tests, Block *B,
-                   ArrayRef<const Expr *> Arguments, Block *Done) {
+  /// Puts \p Tests before the terminator of \p B. A leaf sets \p Result, and
+  /// goes on at \p Done.
+  void insertTests(ArrayRef<BaseCase> Tests, Function &Caller, Block *B,
+                   ArrayRef<const Expr *> Arguments, Block *Done,
+                   Variable *Result) {
     for (const BaseCase &Case : Tests) {
-      Block *Leaf = F.addBlock("Leaf"), *Rest = F.addBlock("Call");
+      Block *Leaf = Caller.addBlock("Leaf"), *Rest = Caller.addBlock("Call");
       for (Instruction I : Case.Leaf) {
-        I.Value = substitute(I.Value, F, Arguments);
+        I.Value = substitute(I.Value, Caller, F, Arguments);
+        if (I.Var)
+          I.Var = Result;
         Leaf->Instructions.push_back(std::move(I));
       }
       Leaf->Last = Terminator::jump(Done);
       Rest->Last = std::exchange(
-          B->Last, Terminator::branch(substitute(Case.Condition, F, Arguments),
-                                      Case.WhenTrue ? Leaf : Rest,
-                                      Case.WhenTrue ? Rest : Leaf, Case.Loc));
+          B->Last,
+          Terminator::branch(substitute(Case.Condition, Caller, F, Arguments),
+                             Case.WhenTrue ? Leaf : Rest,
+                             Case.WhenTrue ? Rest : Leaf, Case.Loc));
       B = Rest;
     }
   }
 
-  void testAtCall(Block &B) {
-    holdArguments(F, B, isTested());
-    Block *Done = F.Exit;
+  void testAtCall(Function &Caller, Block &B) {
+    holdArguments(Caller, B, isTested());
+    Block *Done = Caller.Exit;
+    Variable *Result = Caller.Result;
     if (B.Last.suspends()) {
       Block *&Resume = B.Last.Targets.front();
-      Done = Resume;
-      Done->Resumes.reset();
+      Done = std::exchange(Resume,
+                           addResumePoint(Caller, Terminator::jump(Resume)));
+      Resume->Resumes = std::exchange(Done->Resumes, std::nullopt);
+      Result = Resume->Resumes->Result;
       Done->Hint = "AfterCall";
-      Resume = addResumePoint(F, Terminator::jump(Done));
     }
-    insertTests(Cases, &B, to_vector(B.Last.Arguments), Done);
+    insertTests(Cases, Caller, &B, to_vector(B.Last.Arguments), Done, Result);
   }
 
   /// Whether only \p Resume leads to the call, and its frame has the arguments.
@@ -192,18 +246,29 @@ private:
       }
     }
     for (Block *Push : Predecessors[Resume])
-      insertTests(Early, Push, Pending->Call->Last.Arguments,
-                  Push->Last.Targets.back());
+      insertTests(Early, F, Push, Pending->Call->Last.Arguments,
+                  Push->Last.Targets.back(), F.Result);
     return Pending->Call;
   }
 
   Function &F;
   DenseMap<const Block *, SmallVector<Block *, 2>> Predecessors;
   std::vector<BaseCase> Cases;
+  Block *Body;
 };
 
 } // namespace
 
-bool testBaseCasesInCallers(Function &F) { return BaseCases(F).run(); }
+bool testBaseCasesInCallers(Cycle &C) {
+  std::vector<BaseCases> All(C.functions().begin(), C.functions().end());
+  if (C.isInPlace())
+    return All.front().moveToCalls();
+  bool Changed = false;
+  for (Function &F : C.functions())
+    if (std::vector<Block *> Calls = callers(F); Calls.size() <= MaxCalls)
+      for (Block *B : Calls)
+        Changed |= All[calleeOf(F, *B).Index].copyTo(F, *B);
+  return Changed;
+}
 
 } // namespace unrecurse

@@ -47,6 +47,10 @@ template <auto Run> static Outcome onEach(Cycle &C, const PassOptions &) {
   return Changed;
 }
 
+template <auto Run> static Outcome onAll(Cycle &C, const PassOptions &) {
+  return Run(C);
+}
+
 template <StackKind Kind>
 static bool hasStack(const Cycle &, const PassOptions &O) {
   return O.Cycle.Stack == Kind;
@@ -63,6 +67,11 @@ static bool keepsNoNativeBody(const Cycle &C, const PassOptions &) {
 
 static bool isPlainCycle(const Cycle &C, const PassOptions &O) {
   return C.letsCodeMove() && keepsNoNativeBody(C, O);
+}
+
+/// Where a function is missing, so are its base cases.
+static bool isWholeAndPlain(const Cycle &C, const PassOptions &O) {
+  return !C.IsSplit && isPlainCycle(C, O);
 }
 
 static bool isPlainLoop(const Cycle &C, const PassOptions &) {
@@ -141,7 +150,7 @@ static constexpr PassInfo GraphPasses[] = {
     {Pass::WorkSharing, onEach<shareCallsInWarp>, mayUseWarp},
     {Pass::LastCalls, onEach<dropLastFrames>, mayPushEarly},
     {Pass::PendingCalls, pushPending, mayPushEarly},
-    {Pass::BaseCases, onEach<testBaseCasesInCallers>, isPlainLoop},
+    {Pass::BaseCases, onAll<testBaseCasesInCallers>, isWholeAndPlain},
     {Pass::Counters, onEach<recomputeCounters>, keepsItsFrames},
     {Pass::Recompute, onEach<recomputeValues>, isPlainLoop},
     {Pass::MergeResumes, onEach<mergeResumePoints>},

@@ -28,6 +28,10 @@ std::vector<Block *> callers(const Function &F) {
   return Found;
 }
 
+const Function &calleeOf(const Function &F, const Block &B) {
+  return F.Parent.functions()[F.Parent.targetsOf(F, B.Last).front()];
+}
+
 Block *skipJumps(Block *B) {
   SmallPtrSet<Block *, 4> Passed;
   while (B->onlyJumps() && Passed.insert(B).second)
@@ -57,9 +61,11 @@ bool canHoldArgument(const Variable *Parameter) {
 }
 
 Variable *addArgumentHolder(Function &F, const Variable *Parameter,
-                            StringRef Prefix) {
+                            StringRef Prefix, const Expr *Spelled) {
   Type Ty = Parameter->Ty;
-  Ty.Prefix = Parameter->AssignablePrefix;
+  Ty.Prefix = Spelled ? Spelled : Parameter->AssignablePrefix;
+  if (Spelled)
+    Ty.Suffix = nullptr;
   return F.addVariable({.Kind = Variable::Role::Intermediate,
                         .Hint = (Prefix + Parameter->displayName()).str(),
                         .Ty = Ty,
@@ -74,7 +80,7 @@ findArgumentsToHold(const Function &F, const Block &B, ArgumentFilter Wanted) {
   });
   SmallVector<unsigned> Held;
   for (auto [Index, Parameter, Argument] :
-       enumerate(F.Parameters, B.Last.Arguments)) {
+       enumerate(calleeOf(F, B).Parameters, B.Last.Arguments)) {
     const Variable *Already = asVariable(Argument);
     if (!Parameter->lives(Home::Invariant) &&
         !(Already && Already->Holds == Parameter) &&
@@ -87,14 +93,17 @@ findArgumentsToHold(const Function &F, const Block &B, ArgumentFilter Wanted) {
 bool canHoldArguments(const Function &F, const Block &B,
                       ArgumentFilter Wanted) {
   return all_of(findArgumentsToHold(F, B, Wanted), [&](unsigned Index) {
-    return canHoldArgument(F.Parameters[Index]);
+    return canHoldArgument(calleeOf(F, B).Parameters[Index]);
   });
 }
 
 void holdArguments(Function &F, Block &B, ArgumentFilter Wanted) {
   for (unsigned Index : findArgumentsToHold(F, B, Wanted)) {
-    Variable *Parameter = F.Parameters[Index];
-    Variable *Holder = addArgumentHolder(F, Parameter, "next_");
+    Variable *Parameter = calleeOf(F, B).Parameters[Index];
+    Variable *Holder = addArgumentHolder(
+        F, Parameter, "next_",
+        F.isPart() ? F.Callees.at(B.Last.Callee.Signature).Parameters[Index]
+                   : nullptr);
     const Expr *&Argument = B.Last.Arguments[Index];
     B.Instructions.push_back(
         Instruction::define(Holder, Argument ? Argument : F.use(Parameter))
@@ -162,12 +171,13 @@ replaceParameters(const Expr *E, Function &F,
   return F.add(std::move(Copy));
 }
 
-const Expr *substitute(const Expr *E, Function &F,
+const Expr *substitute(const Expr *E, Function &F, const Function &Callee,
                        ArrayRef<const Expr *> Arguments) {
   auto ArgumentFor = [&](const Variable *Var) -> const Expr * {
-    auto It = find(F.Parameters, Var);
-    return It == F.Parameters.end() ? nullptr
-                                    : Arguments[It - F.Parameters.begin()];
+    auto It = find(Callee.Parameters, Var);
+    return It == Callee.Parameters.end()
+               ? nullptr
+               : Arguments[It - Callee.Parameters.begin()];
   };
   SetVector<Variable *> Named;
   const Expr *Replaced = replaceParameters(E, F, ArgumentFor, Named);

@@ -6,7 +6,7 @@
 #ifndef UNRECURSE_LIB_PASSES_REWRITES_H
 #define UNRECURSE_LIB_PASSES_REWRITES_H
 
-#include "unrecurse/IR/Function.h"
+#include "unrecurse/IR/Cycle.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace unrecurse {
@@ -17,6 +17,10 @@ llvm::DenseSet<const ir::Variable *> findWritten(const ir::Function &F);
 /// The blocks that end in a call.
 std::vector<ir::Block *> callers(const ir::Function &F);
 
+/// The function that the call at the end of \p B runs, or the first that it
+/// may.
+const ir::Function &calleeOf(const ir::Function &F, const ir::Block &B);
+
 /// The first block from \p B on that does more than jump.
 ir::Block *skipJumps(ir::Block *B);
 
@@ -26,8 +30,10 @@ bool areSame(const ir::Expr *A, const ir::Expr *B);
 
 /// Whether a variable can hold an argument for \p Parameter.
 bool canHoldArgument(const ir::Variable *Parameter);
+/// \p Spelled is the type as \p F spells it, if the parameter is not its own.
 ir::Variable *addArgumentHolder(ir::Function &F, const ir::Variable *Parameter,
-                                llvm::StringRef Prefix);
+                                llvm::StringRef Prefix,
+                                const ir::Expr *Spelled = nullptr);
 
 /// Evaluates arguments of the call that ends \p B into variables, so that code
 /// can go between them and the call: those with effects, and those that are
@@ -52,9 +58,10 @@ struct PendingCall {
 std::optional<PendingCall> findPendingCall(ir::Block *Resume,
                                            const ir::Function &F);
 
-/// \p E as the callee would see it, given a variable for each parameter that
+/// \p E as \p Callee would see it, given a variable for each parameter that
 /// \p Arguments change. Null if its text cannot be taken out of its scope.
 const ir::Expr *substitute(const ir::Expr *E, ir::Function &F,
+                           const ir::Function &Callee,
                            llvm::ArrayRef<const ir::Expr *> Arguments);
 
 } // namespace unrecurse

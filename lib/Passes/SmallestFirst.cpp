@@ -145,8 +145,8 @@ static void order(Function &F, const HeldCall &First, const HeldCall &Second,
     if (Left)
       Exchange(Left->Var, Right->Var);
   const Expr *IsLarger =
-      F.text({"", " >\n    ", ""}, {substitute(Size, F, First.Arguments),
-                                    substitute(Size, F, Second.Arguments)});
+      F.text({"", " >\n    ", ""}, {substitute(Size, F, F, First.Arguments),
+                                    substitute(Size, F, F, Second.Arguments)});
   if (First.IsMade) {
     Exchange(First.IsMade, Second.IsMade);
     IsLarger = F.text({"", " && (!", " ||\n    ", ")"},

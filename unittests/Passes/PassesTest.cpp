@@ -108,5 +108,25 @@ TEST_F(MutualRecursion, DoesNotAccumulateTypesThatMayDiffer) {
   EXPECT_FALSE(runOnly(Pass::Accumulator));
 }
 
+TEST_F(MutualRecursion, TestsForTheCalleesLeaves) {
+  First.descends(1, Subtract, First.k());
+  Second.returnsIf(Second.apply(Second.n(), Equal, Second.number(7)),
+                   Second.k());
+  Second.returns(Second.call(0, Second.n(), Second.k()));
+  EXPECT_TRUE(runOnly(Pass::BaseCases));
+  EXPECT_TRUE(has("branch [%next_n == 7]"));
+  EXPECT_TRUE(has("%result = %next_k"));
+}
+
+TEST_F(MutualRecursion, CopiesNoNameToAnotherFunction) {
+  First.returns(First.call(1, First.nMinus(1), First.k()));
+  const Expr *Limit = Second.F.add({.Is = Expr::Kind::Constant,
+                                    .Ty = TypeKind::Integer,
+                                    .Parts = {"kLimit"}});
+  Second.returnsIf(Second.apply(Second.n(), Equal, Limit), Second.k());
+  Second.returns(Second.call(0, Second.n(), Second.k()));
+  EXPECT_FALSE(runOnly(Pass::BaseCases));
+}
+
 } // namespace
 } // namespace unrecurse::ir

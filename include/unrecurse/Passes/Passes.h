@@ -81,7 +81,8 @@ bool pushPendingCalls(ir::Function &F, bool Merges);
 /// Tests at the function's start that have no effects can be made by each
 /// caller, just before the call. Those of a pending call can be made before it
 /// is pushed, if they commute with calls and its leaves only accumulate.
-bool testBaseCasesInCallers(ir::Function &F);
+/// Another function can make only tests whose text means the same everywhere.
+bool testBaseCasesInCallers(ir::Cycle &C);
 
 /// An integer parameter that nothing writes, and that every call changes by a
 /// constant, is changed back on return instead of being saved. Tail calls must

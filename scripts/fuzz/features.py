@@ -78,7 +78,7 @@ _NEED_DEVICE_STATE = {
 _IN_PLAIN_FUNCTIONS = {
     *(Feature.PLAIN, Feature.EFFECTS, Feature.SHADOWING, Feature.PACKS, Feature.TEMPLATES),
     *(Feature.NARROW_INTEGERS, Feature.INT128, Feature.BIT_FIELDS, Feature.ALIASES),
-    *(Feature.IMPLICIT_CODE, Feature.CONFIGURATIONS, Feature.PRAGMAS),
+    *(Feature.IMPLICIT_CODE, Feature.CONFIGURATIONS, Feature.PRAGMAS, Feature.MUTUAL),
 }
 _NOT_CONSTANT = {
     Feature.GOTO,

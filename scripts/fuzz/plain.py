@@ -22,9 +22,12 @@ class PlainFunction:
     def __init__(self, choose: Chooser, name: str) -> None:
         pick = choose.pick
         self.choose = choose
-        self.name = name
         self.is_template = choose.has(Feature.TEMPLATES)
-        self.callee = name + "<T>" * self.is_template
+        self.names = [name, "g" + name[1:]] if choose.has(Feature.MUTUAL) else [name]
+        # The second function may take the same parameters in reverse.
+        self.reversed = self.names[1:] * choose.chance(0.5) if len(self.names) > 1 else []
+        # What the next calls must go to, so that the functions form one cycle.
+        self.due: list[str] = []
         self.calls = pick([1, 2, 2, 2, 3, 4])
         levels = max(d for d in range(1, 12) if self.calls**d <= _ACTIVATIONS)
         self.descent = descent(choose, levels)
@@ -38,7 +41,7 @@ class PlainFunction:
             self.result, self.operator, writes = pick(["U", "Wide"]), pick([*"++^-"]), False
         if choose.has(Feature.ALIASES, 0.25):
             self.result, self.operator, writes = "U", pick(_BY_REFERENCE), True
-        self.has_pack = choose.has(Feature.PACKS)
+        self.has_pack = choose.has(Feature.PACKS) and len(self.names) == 1
         types = [*self.integers, "int", "U", "bool", "bool", "float", *"TTT" * self.is_template]
         self.extras = [Extra(pick(types), name) for name in "abc"[: pick([0, 1, 1, 2, 3])]]
         self.operands = Operands(choose, self.descent.name, self.extras, writes=writes)
@@ -51,8 +54,27 @@ class PlainFunction:
         table = "__device__ U memory[4] = {5u, 9u, 7u, 1u};\n" * (not self.operands.takes_memory)
         generic = ["class T"] * self.is_template + ["class... Rest"] * self.has_pack
         template = f"template <{', '.join(generic)}>\n" * bool(generic)
-        head = f"{template}__device__ {self.result} {self.name}({', '.join(declared)})"
-        return fill(f"{table}{head} {{\n$}}\n", self._body())
+        heads = [
+            f"{template}__device__ {self.result} {name}({self._list(name, declared)})"
+            for name in self.names
+        ]
+        parts: list[Text] = [table, *(f"{head};\n" for head in heads[1:])]
+        numbers = list(self.numbers)
+        for head, following in zip(heads, reversed(self.names), strict=True):
+            self.numbers[:], self.due = numbers, [following]
+            parts.append(fill(f"{head} {{\n$}}\n", self._body()))
+        return join(parts)
+
+    def _list(self, name: str, items: list[str]) -> str:
+        return ", ".join(reversed(items) if name in self.reversed else items)
+
+    def _spell_call(self, name: str, arguments: list[str]) -> str:
+        return f"{name}{'<T>' * self.is_template}({self._list(name, arguments)})"
+
+    def _any_function(self) -> str:
+        if self.due:
+            return self.due.pop()
+        return self.choose.pick(self.names) if len(self.names) > 1 else self.names[0]
 
     def entry(self) -> Node:
         pick = self.choose.pick
@@ -63,7 +85,7 @@ class PlainFunction:
             arguments = [pick(self.descent.starts), *(e.start(self.choose) for e in self.extras)]
             arguments += [pick(p.starts) for p in self.operands.passed]
             arguments += ["seed", "Byte(3)"] * self.has_pack
-            calls.append(statement(use, f"{self.callee}({', '.join(arguments)})"))
+            calls.append(statement(use, self._spell_call(self._any_function(), arguments)))
         end = "for (U word : memory) out = mix(out, word);\n"
         return join([self.operands.setup, *calls, end])
 
@@ -151,7 +173,7 @@ class PlainFunction:
             )
         arguments += [choose.pick(p.arguments) for p in operands.passed]
         arguments += [choose.pick(["rest...", "Rest(rest * 3u + 1u)..."])] * self.has_pack
-        return fill(f"{self.callee}({', '.join(arguments)})")
+        return fill(self._spell_call(self._any_function(), arguments))
 
     def _result(self) -> Node:
         """Make a call whose result may meet a narrow operand, which must be kept across it."""

@@ -47,4 +47,8 @@ __device__ unsigned char narrow(int n);
 __device__ int wide(int n) { return n == 0 ? 0 : 200 + narrow(n - 1); }
 __device__ unsigned char narrow(int n) { return n == 0 ? 0 : 100 + wide(n - 1); }
 
-// CHECK-LABEL: int testMain(
+// CHECK-LABEL: void test() {
+__device__ void test() {
+  for (int n = 0; n < 9; n++)
+    printf("%d %d %d %ld %u %d\n", up(n), down(n), tree(n, 5), lowest(n), adds(n), wide(n));
+}

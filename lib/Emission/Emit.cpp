@@ -65,6 +65,7 @@ private:
     declareSteps();
     declareStack();
     startResult();
+    readInvariants();
     Out.line(LoopText);
   }
 
@@ -103,6 +104,20 @@ private:
       Out.line(Variables.assign(F.Result, "true"));
   }
 
+  /// What \p Spell gives for the position of each invariant.
+  std::string listInvariants(function_ref<std::string(unsigned)> Spell) const {
+    return join(map_range(F.Invariants, Spell), ", ");
+  }
+
+  void readInvariants() {
+    if (F.isPart() && !F.Invariants.empty())
+      Out.line(Loop.Stack + ".readInvariants(" +
+               listInvariants([&](unsigned At) {
+                 return Variables.holder(F.Parameters[At]);
+               }) +
+               ");");
+  }
+
   /// The loop goes into a local class, which the cycle's machine runs.
   void emitPart() {
     declareCycle();
@@ -132,8 +147,14 @@ private:
       return Out.line("(void)sizeof(" + Loop.Parts.at(F.Index) + "::Entry<" +
                       Body + ">);");
     std::string Arguments = quotedName();
+    if (!F.Invariants.empty())
+      Arguments = "{" + Arguments + ", " + listInvariants([&](unsigned At) {
+                    return Variables.incoming(F.Parameters[At]);
+                  }) +
+                  "}";
     for (const Variable *Parameter : F.Parameters)
-      Arguments += ", " + Variables.incoming(Parameter);
+      if (!Parameter->lives(Home::Invariant))
+        Arguments += ", " + Variables.incoming(Parameter);
     if (F.accumulates())
       Arguments += ", " + reductionOf(F) + "::identity<" +
                    Variables.print(F.signature().Result) + ">()";
@@ -170,6 +191,12 @@ private:
       Key += IsType
                  ? ", " + Name
                  : ", unrecurse::Value<decltype(" + Name + "), " + Name + ">";
+    if (!F.Invariants.empty())
+      Key += "," + Break + "unrecurse::Invariants<" +
+             listInvariants([&](unsigned At) {
+               return Variables.print(F.signature().Parameters[At]);
+             }) +
+             ">";
     // The linker must not mix the loops of files that planned different stacks.
     Machine = Names.fresh("Cycle");
     Out.line(
@@ -184,7 +211,10 @@ private:
   std::string signature(const Signature &Called) {
     auto Print = [&](const Expr *Type) { return Variables.print(Type); };
     std::string Result = Print(Called.Result);
-    auto Types = to_vector(map_range(Called.Parameters, Print));
+    SmallVector<std::string> Types;
+    for (auto [At, Type] : enumerate(Called.Parameters))
+      if (!is_contained(F.Parent.functions()[Called.Index].Invariants, At))
+        Types.push_back(Print(Type));
     if (F.accumulates())
       Types.push_back(Result);
     return (Called.BuildsResult ? "unrecurse::Built<" + Result + ">" : Result) +
@@ -201,7 +231,7 @@ private:
   void markUnusedParameters() {
     for (const Variable *Parameter : F.Parameters)
       if (Parameter->lives(Home::Invariant) && Parameter->Incoming &&
-          !Printer.mentions(Parameter))
+          !F.isPart() && !Printer.mentions(Parameter))
         Out.line("(void)" + Variables.print(Parameter->Incoming) + ";");
   }
 

@@ -97,7 +97,8 @@ std::string StepPrinter::total() {
 void StepPrinter::printEntry() {
   std::string Arguments = Loop.Stack;
   for (const Variable *Parameter : F.Parameters)
-    Arguments += ", " + Variables.holder(Parameter);
+    if (!Parameter->lives(Home::Invariant))
+      Arguments += ", " + Variables.holder(Parameter);
   Out.line(Loop.Parts.at(F.Index) + "::readArguments(" + Arguments + total() +
            ");");
   if (Variables.hasPins())
@@ -426,6 +427,8 @@ void StepPrinter::printPush(const Terminator &T) {
 void StepPrinter::printPartCall(const Terminator &T, Bound &Names) {
   std::string Arguments = Loop.Stack;
   for (const Expr *Argument : T.Arguments) {
+    if (!Argument)
+      continue;
     // A variable that is only passed on needs no name.
     bool IsPassedOn = Argument->Is == Expr::Kind::Variable &&
                       !Argument->AsRvalue && needsBindings(Argument, Names);

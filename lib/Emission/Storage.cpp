@@ -68,7 +68,7 @@ void Storage::noteSpelledIn(const Expr *E) {
 Storage::Form Storage::chooseForm(const Variable &Var,
                                   bool IsNameUnique) const {
   if (Var.Kind == Variable::Role::Outer ||
-      (Var.lives(Home::Invariant) && !Var.Name.empty() &&
+      (Var.lives(Home::Invariant) && !F.isPart() && !Var.Name.empty() &&
        !Var.Placed.IsHandedOver))
     return Form::OwnName;
   if (Var.lives(Home::Pinned))
@@ -449,7 +449,7 @@ void Storage::assertAssumptions(CodeWriter &Out) {
   for (const Expr *Condition : F.Assumptions)
     Conditions.insert(print(Condition));
   for (const Variable &Var : F.variables())
-    if (Var.Assumed && !Var.lives(Home::Invariant) &&
+    if (Var.Assumed && (F.isPart() || !Var.lives(Home::Invariant)) &&
         (Aliases.contains(&Var) ||
          !(needsAlias(Var.Ty.Prefix) || Var.TypeExistsIf)) &&
         !Var.Ty.Suffix)

@@ -205,7 +205,11 @@ private:
       Result = Resume->Resumes->Result;
       Done->Hint = "AfterCall";
     }
-    insertTests(Cases, Caller, &B, to_vector(B.Last.Arguments), Done, Result);
+    auto Arguments = to_vector(B.Last.Arguments);
+    if (&Caller != &F)
+      for (auto [Own, Callers] : zip(F.Invariants, Caller.Invariants))
+        Arguments[Own] = Caller.use(Caller.Parameters[Callers]);
+    insertTests(Cases, Caller, &B, Arguments, Done, Result);
   }
 
   /// Whether only \p Resume leads to the call, and its frame has the arguments.

@@ -4,6 +4,7 @@
 /// Backward dataflow over places.
 
 #include "Liveness.h"
+#include "Rewrites.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -110,9 +111,9 @@ Liveness::Summary Liveness::summarize(const Function &F, const Block &B,
   }
   evaluate(S, B.Last.Value);
   evaluate(S, B.Last.Arguments);
-  for (auto [Argument, Parameter] : zip(B.Last.Arguments, F.Parameters))
-    if (!Argument)
-      read(S, {Parameter, "", Parameter->Ty.Bytes});
+  for (auto [Index, Argument] : enumerate(B.Last.Arguments))
+    if (!Argument && !calleeOf(F, B).Parameters[Index]->lives(Home::Invariant))
+      read(S, {F.Parameters[Index], "", F.Parameters[Index]->Ty.Bytes});
   return S;
 }
 

@@ -14,31 +14,98 @@ namespace unrecurse {
 
 using namespace ir;
 
-static bool hasParameter(const Function &F, Home Lives) {
-  return any_of(F.Parameters, [&](const Variable *Parameter) {
-    return Parameter->lives(Lives);
-  });
-}
+namespace {
 
-bool findInvariants(Function &F) {
-  DenseSet<const Variable *> Written = findWritten(F);
-  for (auto [Index, Parameter] : enumerate(F.Parameters)) {
-    bool IsChanged = Written.contains(Parameter);
+class InvariantFinder {
+public:
+  explicit InvariantFinder(Cycle &C) : Functions(C.functions()), C(C) {
+    for (const Function &F : Functions)
+      Written.insert_range(findWritten(F));
+  }
+
+  /// The position in each function of the value that the first has at \p First.
+  /// Empty unless every call passes it on.
+  SmallVector<unsigned> follow(unsigned First) const {
+    SmallVector<unsigned> Positions(Functions.size(), Unknown), Reached = {0};
+    Positions.front() = First;
+    for (size_t Next = 0; Next != Reached.size(); ++Next) {
+      const Function &F = Functions[Reached[Next]];
+      const Variable *Own = F.Parameters[Positions[F.Index]];
+      if (Written.contains(Own) ||
+          (F.isPart() && !canKeep(F, Positions[F.Index], First)))
+        return {};
+      for (const Block *B : callers(F)) {
+        auto Targets = C.targetsOf(F, B->Last);
+        unsigned At = Positions[Targets.front()];
+        ArrayRef<const Expr *> Arguments = B->Last.Arguments;
+        auto IsOwn = [&](const Expr *E) { return asVariable(E) == Own; };
+        if (At == Unknown)
+          At = find_if(Arguments, IsOwn) - Arguments.begin();
+        if (At == Arguments.size() ||
+            (Arguments[At] && !IsOwn(Arguments[At])) ||
+            is_contained(Functions[Targets.front()].Invariants, At))
+          return {};
+        for (unsigned Target : Targets)
+          if (unsigned Was = std::exchange(Positions[Target], At);
+              Was == Unknown)
+            Reached.push_back(Target);
+          else if (Was != At)
+            return {};
+      }
+    }
+    return Reached.size() == Functions.size() ? Positions
+                                              : SmallVector<unsigned>();
+  }
+
+  bool isWritten(const Variable *Var) const { return Written.contains(Var); }
+
+private:
+  static constexpr unsigned Unknown = -1;
+
+  /// Whether a parameter of \p F can be a copy of the first function's.
+  bool canKeep(const Function &F, unsigned Position, unsigned First) const {
+    const Variable *Parameter = F.Parameters[Position];
+    ArrayRef<const Expr *> Types = F.signature().Parameters;
+    return Position < Types.size() && !Parameter->IsBuiltByCaller &&
+           !Parameter->MayBeReference &&
+           areSame(Types[Position],
+                   Functions.front().signature().Parameters[First]);
+  }
+
+  const std::deque<Function> &Functions;
+  const Cycle &C;
+  DenseSet<const Variable *> Written;
+};
+
+} // namespace
+
+bool findInvariants(Cycle &C) {
+  InvariantFinder Finder(C);
+  Function &First = C.functions().front();
+  for (size_t Index = 0; Index != First.Parameters.size(); ++Index) {
+    SmallVector<unsigned> Positions = Finder.follow(Index);
+    for (auto [F, Position] : zip(C.functions(), Positions)) {
+      F.Parameters[Position]->Placed.Lives = Home::Invariant;
+      F.Invariants.push_back(Position);
+    }
+  }
+
+  for (Function &F : C.functions())
     for (Block *B : callers(F)) {
       auto &Arguments = B->Last.Arguments;
-      // A later argument could change it after it was passed.
-      bool IsSettled =
-          !Written.contains(Parameter) || none_of(Arguments, [](const Expr *E) {
-            return E && hasSideEffects(E);
-          });
-      if (asVariable(Arguments[Index]) == Parameter && IsSettled)
-        Arguments[Index] = nullptr;
-      IsChanged |= Arguments[Index] != nullptr;
+      for (auto [Argument, Parameter] :
+           zip(Arguments, calleeOf(F, *B).Parameters)) {
+        // A later argument could change it after it was passed.
+        bool IsSettled = !Finder.isWritten(Parameter) ||
+                         none_of(Arguments, [](const Expr *E) {
+                           return E && hasSideEffects(E);
+                         });
+        if (Parameter->lives(Home::Invariant) ||
+            (C.isInPlace() && asVariable(Argument) == Parameter && IsSettled))
+          Argument = nullptr;
+      }
     }
-    if (!IsChanged)
-      Parameter->Placed.Lives = Home::Invariant;
-  }
-  return hasParameter(F, Home::Invariant);
+  return !First.Invariants.empty();
 }
 
 /// What a variable that holds \p Argument was given in \p F, or else \p
@@ -97,7 +164,9 @@ bool recomputeCounters(Function &F) {
                          .at(B->Last.Loc));
     }
   }
-  return hasParameter(F, Home::Recomputed);
+  return any_of(F.Parameters, [](const Variable *Parameter) {
+    return Parameter->lives(Home::Recomputed);
+  });
 }
 
 } // namespace unrecurse

@@ -138,7 +138,7 @@ static void countCalls(Function &F) { F.countCalls(); }
 static constexpr PassInfo GraphPasses[] = {
     {"drop-native-bodies", onEach<dropNativeBody>, forbidsNativeEntry},
     {Pass::NativeEntry, onEach<hasNativeBody>},
-    {Pass::Invariants, onEach<findInvariants>, isInPlace},
+    {Pass::Invariants, onAll<findInvariants>, keepsNoNativeBody},
     {"pin", onEach<pinVariables>},
     {Pass::DepthBound, onEach<boundDepth>, isPlainLoop},
     {Pass::Accumulator, accumulate, isPlainCycle},

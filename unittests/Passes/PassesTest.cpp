@@ -128,5 +128,33 @@ TEST_F(MutualRecursion, CopiesNoNameToAnotherFunction) {
   EXPECT_FALSE(runOnly(Pass::BaseCases));
 }
 
+TEST_F(MutualRecursion, FollowsAnInvariantToAnotherPosition) {
+  First.returns(First.call(1, First.k(), First.nMinus(1)));
+  Second.returns(Second.call(0, Second.number(3), Second.n()));
+  EXPECT_TRUE(runOnly(Pass::Invariants));
+  EXPECT_TRUE(has("call #1(_, [n - 1])"));
+  EXPECT_TRUE(has("call #0(3, _)"));
+}
+
+TEST_F(MutualRecursion, HasNoInvariantInValuesThatSwapPlaces) {
+  First.returns(First.call(1, First.n(), First.k()));
+  Second.returns(Second.call(0, Second.k(), Second.n()));
+  EXPECT_FALSE(runOnly(Pass::Invariants));
+}
+
+TEST_F(MutualRecursion, HasNoInvariantThatOneFunctionWrites) {
+  First.descends(1, Subtract, First.k());
+  Second.define(Second.K, Second.n());
+  Second.descends(0, Subtract, Second.k());
+  EXPECT_FALSE(runOnly(Pass::Invariants));
+}
+
+TEST_F(MutualRecursion, HasNoInvariantThatIsConverted) {
+  First.descends(1, Subtract, First.k());
+  Second.descends(0, Subtract, Second.k());
+  Second.F.Callees.at(1).Parameters.back() = Second.F.text("char");
+  EXPECT_FALSE(runOnly(Pass::Invariants));
+}
+
 } // namespace
 } // namespace unrecurse::ir

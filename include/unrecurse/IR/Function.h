@@ -273,6 +273,8 @@ public:
   bool HasChangingPack = false;
 
   // Decided by the passes.
+  /// Positions in Parameters. The same entry of each function has one value.
+  llvm::SmallVector<unsigned> Invariants;
   /// The operation by which the result accumulates, if it does.
   Operator Reduction = Operator::None;
   /// A result that ends the whole search.

@@ -29,9 +29,10 @@ std::optional<ir::Obstacle> runPasses(ir::Cycle &C, const PassOptions &Options);
 /// Removes empty and unreachable blocks, and joins straight-line ones.
 void simplifyGraph(ir::Function &F);
 
-/// Drops arguments that are their own parameter. A parameter that nothing
-/// writes, and that no call then changes, is invariant.
-bool findInvariants(ir::Function &F);
+/// A value is invariant if each function has a parameter of its type for it,
+/// nothing writes those, and every call passes it on. Drops its arguments, and
+/// in a loop in place any argument that is its own parameter.
+bool findInvariants(ir::Cycle &C);
 
 /// Pins what must not move: a variable with a destructor, and one whose address
 /// is in use across a call or that is too large to copy there.

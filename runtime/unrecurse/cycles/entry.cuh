@@ -11,24 +11,6 @@
 namespace unrecurse {
 namespace detail {
 
-// What a parameter is passed as, and what a variable that takes it holds.
-template <class Held> struct Wire : Identity<Unqualified<Held>> {};
-template <class Object> struct Wire<Object &> : Identity<Object *> {};
-template <class Object> struct Wire<Object &&> : Identity<Object *> {};
-template <class Declared> struct Wire<Var<Declared>> : Wire<Declared> {};
-
-template <class Declared> struct Sender {
-  static UNRECURSE_INLINE const Declared &wire(const Declared &value) {
-    return value;
-  }
-};
-template <class Object> struct Sender<Object &> {
-  static UNRECURSE_INLINE Object *wire(Object &object) {
-    return Binding<Object &>(object).address;
-  }
-};
-template <class Object> struct Sender<Object &&> : Sender<Object &> {};
-
 template <class Returned> struct Receiver {
   using Wires = void(typename Wire<Returned>::Type);
   UNRECURSE_ANY_SPACE
@@ -67,11 +49,12 @@ template <class Owner> struct Message {
 struct Inlined {
   UNRECURSE_ANY_SPACE
   template <class Owner, class Returned, class... Wires>
-  static UNRECURSE_INLINE Returned run(const char *function, unsigned step,
+  static UNRECURSE_INLINE Returned run(typename Owner::Start start,
+                                       unsigned step,
                                        const Wires &...arguments) {
     typename detail::Machine<Owner>::Frames frames;
     typename detail::Machine<Owner>::Records records;
-    detail::Machine<Owner> machine(frames, records, function);
+    detail::Machine<Owner> machine(frames, records, start);
     machine.send(arguments...);
     machine.nextStep = step;
     return detail::run<Returned>(machine);
@@ -83,11 +66,12 @@ struct Inlined {
 template <unsigned kMaxRegisters = 255> struct Apart {
   UNRECURSE_ANY_SPACE
   template <class Owner, class Returned, class... Wires>
-  static UNRECURSE_INLINE Returned run(const char *function, unsigned step,
+  static UNRECURSE_INLINE Returned run(typename Owner::Start start,
+                                       unsigned step,
                                        const Wires &...arguments) {
     detail::Message<Owner> message = {};
     detail::pack<0>(message.io, arguments...);
-    exchange(function, step, message);
+    exchange(start, step, message);
     return detail::Receiver<Returned>::take(message);
   }
 
@@ -95,10 +79,11 @@ private:
   UNRECURSE_ANY_SPACE
   template <class Owner>
   static UNRECURSE_NOT_INLINE(kMaxRegisters) void exchange(
-      const char *function, unsigned step, detail::Message<Owner> &message) {
+      typename Owner::Start start, unsigned step,
+      detail::Message<Owner> &message) {
     typename detail::Machine<Owner>::Frames frames;
     typename detail::Machine<Owner>::Records records;
-    detail::Machine<Owner> machine(frames, records, function);
+    detail::Machine<Owner> machine(frames, records, start);
     machine.io = message.io;
     machine.nextStep = step;
     detail::run<void>(machine);

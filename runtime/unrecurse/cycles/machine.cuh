@@ -9,6 +9,7 @@
 #define UNRECURSE_MACHINE_CUH
 
 #include "../stacks/depth_record.cuh"
+#include "invariants.cuh"
 #include "layout.cuh"
 #include "virtual_call.cuh"
 
@@ -89,6 +90,8 @@ public:
   static constexpr unsigned kPartCount = kParts;
   static constexpr unsigned kReturning = kParts << kPartShift;
 
+  using Start = typename detail::InvariantsIn<Key...>::Type;
+
   // As large as any function's.
   struct Frame : detail::Unaligned<detail::AllNeeds<Cycle>::kFrameWords> {};
   struct Record : Bytes<detail::AllNeeds<Cycle>::kRecordBytes,
@@ -124,6 +127,11 @@ public:
     detail::unpack<0>(detail::machineOf(*this).io, result...);
   }
 
+  template <class... Values>
+  UNRECURSE_INLINE void readInvariants(Values &...values) {
+    detail::machineOf(*this).start.read(values...);
+  }
+
   unsigned nextStep = 0;
 };
 
@@ -143,8 +151,9 @@ public:
   using Owner::nextStep;
 
   UNRECURSE_INLINE Machine(Frames &frames, Records &records,
-                           const char *function)
-      : pins(records, function), stack(frames, function) {}
+                           typename Owner::Start first)
+      : start(first), pins(records, first.function),
+        stack(frames, first.function) {}
 
   // A frame that is larger than a Layout says takes more slots. Its first is
   // pushed last, since it says where to resume.
@@ -194,6 +203,7 @@ public:
     return true;
   }
 
+  const typename Owner::Start start;
   // Arguments on the way in, and the result on the way out.
   Words<LayoutOf<Owner>::kIoWords> io = {};
   typename Records::Stack pins;

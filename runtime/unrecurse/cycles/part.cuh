@@ -104,10 +104,10 @@ struct Part<Owner, kIndex, Returned(Parameters...)> {
   template <class Body, class Where = Inlined>
   struct Entry : detail::Link<Owner, kIndex, Body> {
     UNRECURSE_ANY_SPACE
-    static UNRECURSE_INLINE Returned runMachine(const char *function,
+    static UNRECURSE_INLINE Returned runMachine(typename Owner::Start start,
                                                 Parameters... arguments) {
       return Where::template run<Owner, Returned>(
-          function, firstStepOf(kIndex),
+          start, firstStepOf(kIndex),
           detail::Sender<Parameters>::wire(arguments)...);
     }
   };
@@ -124,12 +124,12 @@ struct Part<Owner, kIndex, Built<Returned>(Parameters...)>
   struct Entry : detail::Link<Owner, kIndex, Body> {
     // The tool checks that the extra move has no effects.
     UNRECURSE_ANY_SPACE
-    static UNRECURSE_INLINE Returned runMachine(const char *function,
+    static UNRECURSE_INLINE Returned runMachine(typename Owner::Start start,
                                                 Parameters... arguments,
                                                 decltype(nullptr)) {
       Slot<Unqualified<Returned>> result;
       Part<Owner, kIndex, void(Parameters..., void *)>::template Entry<
-          Body, Where>::runMachine(function,
+          Body, Where>::runMachine(start,
                                    static_cast<Parameters &&>(arguments)...,
                                    result.place().address);
       result.constructed(nullptr);

@@ -77,7 +77,8 @@ static DenseSet<const Variable *> findChanged(const Prefix &Moved) {
 
 static bool dropLastFrame(Function &F, Block &B, DenseSet<Block *> &Copied) {
   std::optional<Prefix> Moved = findPrefix(B.Last.Targets.front(), F);
-  if (!Moved)
+  // A part can push a frame only after it has made its call.
+  if (!Moved || (Moved->GoesOn && F.isPart()))
     return false;
   DenseSet<const Variable *> Changed = findChanged(*Moved);
   auto IsChanged = [&](const Variable *Parameter, const Expr *Argument) {

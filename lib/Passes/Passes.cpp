@@ -78,19 +78,25 @@ static bool isPlainLoop(const Cycle &C, const PassOptions &) {
   return C.isInPlace() && C.letsCodeMove();
 }
 
-/// Threads that share a stack must leave the loop together, and its frames must
-/// hold only what the user promised to be the same.
+/// Threads that share a stack must leave the loop together.
 static bool isPrivateLoop(const Cycle &C, const PassOptions &O) {
   return isPlainLoop(C, O) && O.Cycle.Stack != StackKind::Block;
 }
 
 /// A frame that is pushed ahead of a tail call cannot keep a pinned record. An
-/// object with a destructor has an End, which is already in the way.
-static bool mayPushEarly(const Cycle &C, const PassOptions &O) {
-  return isPrivateLoop(C, O) &&
-         none_of(C.functions().front().variables(), [](const Variable &Var) {
-           return Var.lives(Home::Pinned) && !Var.NeedsDestructor;
+/// object with a destructor has an End, which is already in the way. A
+/// block's frames must hold only what the user promised to be the same.
+static bool mayRunEarly(const Cycle &C, const PassOptions &O) {
+  return isWholeAndPlain(C, O) && O.Cycle.Stack != StackKind::Block &&
+         all_of(C.functions(), [](const Function &F) {
+           return none_of(F.variables(), [](const Variable &Var) {
+             return Var.lives(Home::Pinned) && !Var.NeedsDestructor;
+           });
          });
+}
+
+static bool mayPushEarly(const Cycle &C, const PassOptions &O) {
+  return C.isInPlace() && mayRunEarly(C, O);
 }
 
 static bool mayUseWarp(const Cycle &C, const PassOptions &O) {
@@ -148,7 +154,7 @@ static constexpr PassInfo GraphPasses[] = {
     {"count-calls", onEach<countCalls>},
     {"pool", onEach<shareCallsInPool>, hasStack<StackKind::Pool>},
     {Pass::WorkSharing, onEach<shareCallsInWarp>, mayUseWarp},
-    {Pass::LastCalls, onEach<dropLastFrames>, mayPushEarly},
+    {Pass::LastCalls, onEach<dropLastFrames>, mayRunEarly},
     {Pass::PendingCalls, pushPending, mayPushEarly},
     {Pass::BaseCases, onAll<testBaseCasesInCallers>, isWholeAndPlain},
     {Pass::Counters, onEach<recomputeCounters>, keepsItsFrames},

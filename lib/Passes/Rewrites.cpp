@@ -98,12 +98,13 @@ bool canHoldArguments(const Function &F, const Block &B,
 }
 
 void holdArguments(Function &F, Block &B, ArgumentFilter Wanted) {
+  ArrayRef<const Expr *> Types;
+  if (F.isPart())
+    Types = F.Callees.at(B.Last.Callee.Signature).Parameters;
   for (unsigned Index : findArgumentsToHold(F, B, Wanted)) {
     Variable *Parameter = calleeOf(F, B).Parameters[Index];
     Variable *Holder = addArgumentHolder(
-        F, Parameter, "next_",
-        F.isPart() ? F.Callees.at(B.Last.Callee.Signature).Parameters[Index]
-                   : nullptr);
+        F, Parameter, "next_", Index < Types.size() ? Types[Index] : nullptr);
     const Expr *&Argument = B.Last.Arguments[Index];
     B.Instructions.push_back(
         Instruction::define(Holder, Argument ? Argument : F.use(Parameter))

@@ -4,6 +4,7 @@
 /// Gives code a form that is safe where the original would not have run it.
 
 #include "Speculation.h"
+#include "unrecurse/IR/Cycle.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -11,6 +12,12 @@ using namespace llvm;
 namespace unrecurse {
 
 using namespace ir;
+
+/// A call may run any function of the cycle.
+static bool callsMay(const Function &F, Effect Any) {
+  return any_of(F.Parent.functions(),
+                [&](const Function &Callee) { return Callee.Body.has(Any); });
+}
 
 static bool commutesWithCalls(const Expr *E, const Function &F) {
   Effects Own = effectsOf(E);
@@ -23,7 +30,7 @@ static bool commutesWithCalls(const Expr *E, const Function &F) {
       Own.Kinds |= Effect::Reads;
   });
   return IsPrivate && !Own.has(Effect::Observable) &&
-         !(Own.has(Effect::Reads) && F.Body.has(Effect::Observable));
+         !(Own.has(Effect::Reads) && callsMay(F, Effect::Observable));
 }
 
 /// Whether \p Var has a value wherever it is in scope.
@@ -153,7 +160,7 @@ const Expr *moveBeforeCall(const Expr *E, Function &F, LaterUse Use) {
   if (!commutesWithCalls(E, F))
     return nullptr;
   // A search may end in the call, and unknown code may throw or end the thread.
-  if (!Use.IsGuarded && !F.DecidingResult && !F.Body.has(Effect::Unknown))
+  if (!Use.IsGuarded && !F.DecidingResult && !callsMay(F, Effect::Unknown))
     return E;
   return Use.Into ? speculateAs(Use.Into->Ty.Kind, E, F)
                   : speculate(E, F, Use.IsDiscarded);

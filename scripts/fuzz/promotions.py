@@ -26,4 +26,4 @@ def signed(choose: Chooser, operand: Text, other: Text) -> Node:
 
 def test(choose: Chooser, operand: Text) -> Node:
     """Make a condition that would change if the operand became unsigned."""
-    return fill(choose.pick(["$ - 9 < 0", "-$ > 0", "($ - 20) % 3 == -1", "~$ > -9"]), operand)
+    return fill(choose.pick(["$ - 9 < 0", "-($) > 0", "($ - 20) % 3 == -1", "~$ > -9"]), operand)

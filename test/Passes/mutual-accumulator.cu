@@ -28,11 +28,11 @@ __device__ short tree(int n, char salt) {
 }
 __device__ short forest(int n) { return tree(n, n + 1); }
 
-// CHECK-LABEL: long lowest(int n) {
-// CHECK:       unrecurse::Minimum::identity<long>()
-__device__ long lower(int n);
-__device__ long lowest(int n) { return n < 2 ? 90L : min(lower(n - 1), lower(n - 2)); }
-__device__ long lower(int n) { return n < 1 ? 80L : min(long(n * 53 % 97), lowest(n)); }
+// CHECK-LABEL: long mask(int n) {
+// CHECK:       unrecurse::BitAnd::identity<long>()
+__device__ long clear(int n);
+__device__ long mask(int n) { return n < 2 ? -2L : clear(n - 1) & clear(n - 2); }
+__device__ long clear(int n) { return n < 1 ? -5L : ~(1L << n) & mask(n); }
 
 // CHECK-LABEL: unsigned adds(int n) {
 // CHECK-NOT:   foldIn
@@ -47,8 +47,25 @@ __device__ unsigned char narrow(int n);
 __device__ int wide(int n) { return n == 0 ? 0 : 200 + narrow(n - 1); }
 __device__ unsigned char narrow(int n) { return n == 0 ? 0 : 100 + wide(n - 1); }
 
+// Only `stores` writes what `loads` reads after its call.
+// CHECK-LABEL: int loads(int n, int *cell) {
+// CHECK:       pushFrame
+__device__ int stores(int n, int *cell);
+__device__ int loads(int n, int *cell) {
+  if (n == 0)
+    return 0;
+  int below = stores(n - 1, cell);
+  return below + *cell;
+}
+__device__ int stores(int n, int *cell) {
+  *cell += n;
+  return loads(n, cell);
+}
+
 // CHECK-LABEL: void test() {
 __device__ void test() {
+  int cell = 1;
+  printf("%d\n", loads(5, &cell));
   for (int n = 0; n < 9; n++)
-    printf("%d %d %d %ld %u %d\n", up(n), down(n), tree(n, 5), lowest(n), adds(n), wide(n));
+    printf("%d %d %d %ld %u %d\n", up(n), down(n), tree(n, 5), mask(n), adds(n), wide(n));
 }

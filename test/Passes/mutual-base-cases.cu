@@ -18,7 +18,8 @@ __device__ unsigned red(const Node *node, int salt) {
   if (node == nullptr)
     return salt;
   float left = black(salt + 250, node->left);
-  return unsigned(left - 0.5f * black(salt++, node->right) + 999) * node->value + salt;
+  float right = black(salt++, node->right);
+  return unsigned(left - 0.5f * right + 999) * node->value + salt;
 }
 
 // The caller cannot name this type.

@@ -10,7 +10,7 @@ struct Scale {
 
 // CHECK-LABEL: int first(int n, const Scale scale, char tag, int &visits) {
 // CHECK:       unrecurse::Invariants<::Scale, char, int &>
-// CHECK:       ur_second::callPart(ur_stack, n - 1);
+// CHECK:       ur_second::callPart(ur_stack, ur_next_n);
 // CHECK:       runMachine({"first", scale, tag, visits}, n);
 __device__ int second(int &seen, char tag, Scale by, int n);
 __device__ int first(int n, const Scale scale, char tag, int &visits) {

@@ -11,7 +11,7 @@ endif()
 
 # Objects, as nothing refers to the check: it registers itself.
 add_library(unrecurseCheck OBJECT DeviceRecursionCheck.cpp Reparse.cpp)
-target_link_libraries(unrecurseCheck PUBLIC unrecurseFrontend unrecurseRewriting)
+target_link_libraries(unrecurseCheck PUBLIC unrecurseSession)
 target_precompile_headers(unrecurseCheck REUSE_FROM unrecurseClangHeaders)
 
 add_library(unrecurseTidyPlugin MODULE)

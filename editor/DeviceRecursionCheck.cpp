@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Turns what the rewriter finds in a second parse into warnings and fixes.
+/// Turns what a Session finds in a second parse into warnings and fixes.
 
 #include "DeviceRecursionCheck.h"
 #include "Reparse.h"
 #include "clang-tidy/ClangTidyModule.h"
-#include "unrecurse/Analysis/Graph/Cycles.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/StringExtras.h"
@@ -115,44 +114,37 @@ bool DeviceRecursionCheck::isSilenced(SourceLocation Loc) {
                                /*EnableNoLintBlocks=*/true);
 }
 
-/// Spares an editor the second parse of a file that has no recursion.
-static bool seemsRecursive(ASTContext &Context, const Options &Opts) {
-  const SourceManager &Sources = Context.getSourceManager();
-  BuildFacts Build;
-  Build.OriginalText = [&](FileID File) { return Sources.getBufferData(File); };
-  return !analyzeCycles(Context, Build, Opts).Cycles.empty();
-}
-
 void DeviceRecursionCheck::check(
     const ast_matchers::MatchFinder::MatchResult &Match) {
-  if (areDiagsSelfContained() && !seemsRecursive(*Match.Context, Rewriting))
-    return;
   SourceManager &Sources = Host->getSourceManager();
+  Session Settings = {Rewriting};
+  // Spares an editor the second parse of a file that has no recursion.
+  if (areDiagsSelfContained() && !Settings.seemsRecursive(*Match.Context))
+    return;
+  Settings.Declines = [&](const SourceManager &Second, SourceLocation Loc) {
+    return isSilenced(LocationMap(Second, Sources).map(Loc));
+  };
+  UnitResult Found;
+  if (llvm::Expected<Unit> Input = unitOf(*Host))
+    Found = std::move(Settings.run(*Input).Units.front());
+  else
+    Found.fail(Input.takeError());
 
-  llvm::Error Failure = reparse(*Host, [&](const ParsedUnit &Unit) {
-    // Clang has said what is wrong.
-    if (Unit.hasFatalError())
-      return;
-    LocationMap Places(Unit.Sources, Sources);
-    report(UnitRewriter(Rewriting).run(Unit.Context, Unit.Log, Unit.Facts,
-                                       [&](const CycleResult &Cycle) {
-                                         return isSilenced(
-                                             Places.map(Cycle.Loc));
-                                       }),
-           Places);
-  });
-  if (Failure)
+  // If Clang cannot parse the file, it has said so itself.
+  LocationMap Places(Found.Sources->get(), Sources);
+  report(Found, Places);
+  if (!Found.Failure.empty())
     diag(Sources.getLocForStartOfFile(Sources.getMainFileID()),
          "cannot look for recursion: %0")
-        << llvm::toString(std::move(Failure));
+        << Found.Failure;
 }
 
-static FixItHint toFix(const tooling::Replacement &Edit, LocationMap &Places) {
-  SourceLocation Begin = Places.map(Edit.getFilePath(), Edit.getOffset());
+static FixItHint toFix(const FileEdit &Change, LocationMap &Places) {
+  const auto &[File, Edit] = Change;
+  SourceLocation Begin = Places.map(File, Edit.Offset);
   return FixItHint::CreateReplacement(
-      CharSourceRange::getCharRange(Begin,
-                                    Begin.getLocWithOffset(Edit.getLength())),
-      Edit.getReplacementText());
+      CharSourceRange::getCharRange(Begin, Begin.getLocWithOffset(Edit.Length)),
+      Edit.Text);
 }
 
 /// Cycles that can run in one thread are planned together, so that none of them
@@ -179,20 +171,20 @@ void DeviceRecursionCheck::offerQuickFix(ArrayRef<const CycleResult *> Group,
                                          SourceLocation Loc,
                                          LocationMap &Places) {
   std::vector<std::string> Names;
-  std::set<tooling::Replacement> Edits;
+  std::set<FileEdit> Edits;
   for (const CycleResult *Cycle : Group) {
     llvm::append_range(Names, Cycle->Functions);
     Edits.insert(Cycle->Edits.begin(), Cycle->Edits.end());
     Edits.insert(Cycle->CallerEdits.begin(), Cycle->CallerEdits.end());
   }
   std::vector<FixItHint> Fixes;
-  for (const tooling::Replacement &Edit : Edits) {
+  for (const FileEdit &Edit : Edits) {
     Fixes.push_back(toFix(Edit, Places));
     if (!Host->getSourceManager().isInMainFile(
             Fixes.back().RemoveRange.getBegin())) {
       diag(Loc, "its rewrite changes '%0' too, so run 'unrecurse-tidy --fix'",
            DiagnosticIDs::Note)
-          << Edit.getFilePath();
+          << Edit.File;
       return;
     }
   }
@@ -205,7 +197,7 @@ void DeviceRecursionCheck::report(const UnitResult &Unit, LocationMap &Places) {
     diag(Places.map(Problem.Loc), "%0") << Problem.Text;
   // As on the command line, bad input changes nothing.
   auto HasFix = [&](const CycleResult &Cycle) {
-    return Cycle.Outcome == Outcome::Rewritten && Unit.Errors.empty() &&
+    return Cycle.Outcome == Outcome::Rewritten && !Unit.IsUnfit &&
            !HasBadOption;
   };
   llvm::IntEqClasses GroupOf = groupByPlan(Unit.Facts);
@@ -214,7 +206,7 @@ void DeviceRecursionCheck::report(const UnitResult &Unit, LocationMap &Places) {
     Groups[GroupOf[Cycle.Index]].push_back(&Cycle);
 
   // clang-tidy applies all fixes at once, and would repeat the include.
-  std::set<tooling::Replacement> Offered;
+  std::set<FileEdit> Offered;
   for (const CycleResult &Cycle : Unit.Cycles) {
     if (Cycle.Outcome == Outcome::Skipped)
       continue;
@@ -225,9 +217,8 @@ void DeviceRecursionCheck::report(const UnitResult &Unit, LocationMap &Places) {
     };
     std::vector<FixItHint> Fixes;
     if (HasFix(Cycle) && !areDiagsSelfContained())
-      for (const tooling::Replacement &Edit :
-           llvm::concat<const tooling::Replacement>(Cycle.Edits,
-                                                    Cycle.CallerEdits))
+      for (const FileEdit &Edit :
+           llvm::concat<const FileEdit>(Cycle.Edits, Cycle.CallerEdits))
         if (Offered.insert(Edit).second)
           Fixes.push_back(toFix(Edit, Places));
     diag(Loc, "%0 %plural{1:is|:are}1 recursive")
@@ -235,10 +226,10 @@ void DeviceRecursionCheck::report(const UnitResult &Unit, LocationMap &Places) {
         << ArrayRef(Fixes);
 
     llvm::for_each(Cycle.Edges, Note);
-    if (Cycle.Outcome == Outcome::Refused && !Cycle.Reason.Text.empty())
-      Note({Cycle.Reason.Loc, "it cannot be rewritten: " + Cycle.Reason.Text});
+    if (Cycle.Outcome == Outcome::Refused && !Cycle.Reason.empty())
+      Note({Cycle.ReasonLoc, "it cannot be rewritten: " + Cycle.Reason});
     if (!Cycle.Remedy.empty())
-      Note({Cycle.Reason.Loc, Cycle.Remedy});
+      Note({Cycle.ReasonLoc, Cycle.Remedy});
     for (const Message &Warning : Unit.Warnings)
       if (Warning.Loc == Cycle.Loc)
         Note(Warning);

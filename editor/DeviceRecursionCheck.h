@@ -8,7 +8,7 @@
 
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
-#include "unrecurse/Rewriting/UnitRewriter.h"
+#include "unrecurse/Session/Findings.h"
 
 namespace unrecurse {
 

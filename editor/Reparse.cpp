@@ -116,8 +116,7 @@ static void readFolders(const Preprocessor &Host, CompilerFlags &Flags) {
   }
 }
 
-llvm::Error reparse(const Preprocessor &Host,
-                    llvm::function_ref<void(const ParsedUnit &)> AfterParsing) {
+llvm::Expected<Unit> unitOf(const Preprocessor &Host) {
   llvm::Expected<CompilerFlags> Flags = readTarget(Host);
   if (!Flags)
     return Flags.takeError();
@@ -147,13 +146,13 @@ llvm::Error reparse(const Preprocessor &Host,
     Files->pushOverlay(Unsaved);
   }
   Tools->Files = Files;
-  return parseUnit(File, *Flags, *Tools, [](Preprocessor &) {}, AfterParsing);
+  return Unit{File, *Flags, *Tools};
 }
 
 SourceLocation LocationMap::map(SourceLocation Loc) {
   auto [File, Offset] = From.getDecomposedLoc(From.getFileLoc(Loc));
-  OptionalFileEntryRef Entry = From.getFileEntryRefForID(File);
-  return Entry ? map(Entry->getName(), Offset) : SourceLocation();
+  StringRef Name = nameOf(From, File);
+  return Name.empty() ? SourceLocation() : map(Name, Offset);
 }
 
 SourceLocation LocationMap::map(StringRef Path, unsigned Offset) {

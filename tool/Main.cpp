@@ -4,7 +4,6 @@
 /// The unrecurse program.
 
 #include "CommandLine.h"
-#include "unrecurse/Driver/Recovery.h"
 #include "unrecurse/Launcher/Launcher.h"
 #include "unrecurse/Support/Process.h"
 #include "llvm/Support/FileSystem.h"

@@ -2,7 +2,8 @@
 add_executable(unrecurse-unittests EXCLUDE_FROM_ALL
   IR/CycleTest.cpp
   IR/OperatorTest.cpp
-  Passes/PassesTest.cpp)
+  Passes/PassesTest.cpp
+  Planning/StackPlanTest.cpp)
 target_include_directories(unrecurse-unittests PRIVATE .)
 target_link_libraries(unrecurse-unittests PRIVATE
   GTest::gtest_main unrecursePasses unrecursePlanning)

@@ -1,76 +1,217 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// A diagnostics engine of our own, since the parser's is set to be silent.
+/// Decides what the user hears about each unit's errors and cycles, and has
+/// Clang's printer show it, source lines and all.
 
-#include "Diagnostics.h"
-#include "unrecurse/Rewriting/UnitRewriter.h"
-#include "clang/Basic/SourceManager.h"
-#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "unrecurse/Driver/Diagnostics.h"
+#include "clang/Basic/LangOptions.h"
+#include "clang/Frontend/TextDiagnostic.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace clang;
 
 namespace unrecurse {
 
-/// The stream works this out on first use, and takes no lock for that.
-static bool showsColors() {
-  static const bool Answer = llvm::errs().has_colors();
-  return Answer;
+using Level = DiagnosticsEngine::Level;
+using Status = ReportEntry::Status;
+
+/// How many places a refusal or an error points to, beside its own.
+static constexpr size_t MostNotes = 4;
+
+Session sessionFor(const Request &Command) {
+  Session Settings = {
+      .Rewriting = Command.Rewriting,
+      .EditsCopies = Command.isLauncher(),
+      .OutputName =
+          Command.Output.Where == Destination::Kind::File ? "-o" : "stdout",
+      // Libraries ask too, but a parse for each is worth it only for a promise.
+      .ReadsEveryArchitecture = Command.Check || Command.Strict,
+      .Jobs = Command.Jobs};
+  Settings.Rewriting.MainFileOnly = Command.Output.holdsOneFile();
+  return Settings;
 }
 
-DiagnosticRenderer::DiagnosticRenderer(SourceManager &Sources,
-                                       const LangOptions &Language)
-    : Options(std::make_unique<DiagnosticOptions>()) {
-  Options->ShowColors = showsColors();
-  Out.enable_colors(Options->ShowColors);
-  Engine = std::make_unique<DiagnosticsEngine>(
-      DiagnosticIDs::create(), *Options,
-      new TextDiagnosticPrinter(Out, *Options));
-  Engine->setSourceManager(&Sources);
-  Engine->getClient()->BeginSourceFile(Language);
+/// A launcher goes on with the original, unless it is strict.
+static Level levelOfBadInput(const Request &Command) {
+  return Command.isLauncher() && !Command.Strict ? Level::Warning
+                                                 : Level::Error;
 }
 
-DiagnosticRenderer::~DiagnosticRenderer() {
-  Engine->getClient()->EndSourceFile();
+std::string renderFailure(StringRef Text, const Request &Command) {
+  std::string Line;
+  llvm::raw_string_ostream OS(Line);
+  (levelOfBadInput(Command) == Level::Error
+       ? llvm::WithColor::error(OS, "unrecurse")
+       : llvm::WithColor::warning(OS, "unrecurse"))
+      << Text << '\n';
+  return Line;
 }
 
-static DiagnosticIDs::Level toClang(Severity Level) {
-  switch (Level) {
-  case Severity::Note:
-    return DiagnosticIDs::Note;
-  case Severity::Remark:
-    return DiagnosticIDs::Remark;
-  case Severity::Warning:
-    return DiagnosticIDs::Warning;
-  case Severity::Error:
-    return DiagnosticIDs::Error;
+/// "'f'", or "'f', 'g' and 'h'". An interpreter's cycle may have hundreds,
+/// which the report names.
+static std::string quotedNames(ArrayRef<std::string> Names) {
+  constexpr size_t MostShown = 10;
+  if (Names.size() > MostShown + 1)
+    return llvm::formatv("'{0}' and {1} others",
+                         llvm::join(Names.take_front(MostShown), "', '"),
+                         Names.size() - MostShown);
+  if (Names.size() == 1)
+    return "'" + Names.front() + "'";
+  return "'" + llvm::join(Names.drop_back(), "', '") + "' and '" +
+         Names.back() + "'";
+}
+
+/// Of many calls, a few that tell something new.
+static std::vector<Message> abridged(ArrayRef<Message> Calls) {
+  if (Calls.size() <= MostNotes)
+    return Calls;
+  std::vector<Message> Shown;
+  llvm::StringSet<> Seen;
+  for (const Message &Call : Calls)
+    if (Shown.size() < MostNotes && Seen.insert(Call.Text).second)
+      Shown.push_back(Call);
+  Shown.push_back(
+      {{}, llvm::formatv("the cycle has {0} calls in all", Calls.size())});
+  return Shown;
+}
+
+static bool isToBeTold(const CycleResult &Cycle, const Request &Command) {
+  return !Cycle.IsRepeat && Cycle.Outcome != Status::Skipped &&
+         (Cycle.Outcome == Status::Refused || Command.Check);
+}
+
+namespace {
+
+class Renderer {
+public:
+  Renderer(const Findings &Found, const Request &Command) : Command(Command) {
+    Options.ShowColors = llvm::errs().has_colors();
+    OS.enable_colors(Options.ShowColors);
+    for (const UnitResult &Unit : Found.Units)
+      for (const CycleResult &Cycle : Unit.Cycles)
+        CyclePlaces.insert(placeOf(Unit.Sources->get(), Cycle.Loc));
   }
-  llvm_unreachable("unknown severity");
-}
 
-void DiagnosticRenderer::emit(Severity Level, const Message &Text) {
-  Engine->Report(Text.Loc, Engine->getDiagnosticIDs()->getCustomDiagID(
-                               toClang(Level), "%0"))
-      << Text.Text;
-}
+  void addUnit(const UnitResult &Unit);
 
-std::string DiagnosticRenderer::placeOf(SourceLocation Loc) const {
-  const SourceManager &Sources = Engine->getSourceManager();
-  auto [File, Offset] = Sources.getDecomposedExpansionLoc(Loc);
-  OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
-  if (!Entry)
-    return "";
-  return llvm::formatv("{0} {1} {2} ", Entry->getUniqueID().getDevice(),
-                       Entry->getUniqueID().getFile(), Offset);
-}
+  std::string Text;
 
-Diagnostic DiagnosticRenderer::render(Severity Level, const Message &Main,
-                                      ArrayRef<Message> Notes) {
-  emit(Level, Main);
+private:
+  void add(Level Severity, const Message &Main, ArrayRef<Message> Notes = {});
+  void addErrors(const UnitResult &Unit);
+  void addCycle(const CycleResult &Cycle);
+
+  const Request &Command;
+  llvm::raw_string_ostream OS{Text};
+  LangOptions Language;
+  DiagnosticOptions Options;
+  llvm::StringSet<> Printed, CyclePlaces;
+  // Of the unit at hand.
+  const SourceManager *SM = nullptr;
+  std::optional<TextDiagnostic> Printer;
+};
+
+} // namespace
+
+void Renderer::add(Level Severity, const Message &Main,
+                   ArrayRef<Message> Notes) {
+  std::string Place = placeOf(*SM, Main.Loc);
+  if (Severity != Level::Note && !Place.empty() &&
+      !Printed.insert(Place + ' ' + Main.Text).second)
+    return;
+  if (Main.Loc.isValid()) {
+    Printer->emitDiagnostic(FullSourceLoc(Main.Loc, *SM), Severity, Main.Text,
+                            {}, {});
+  } else {
+    TextDiagnostic::printDiagnosticLevel(OS, Severity, Options.ShowColors);
+    TextDiagnostic::printDiagnosticMessage(OS, Severity == Level::Note,
+                                           Main.Text, 0, 0, Options.ShowColors);
+  }
   for (const Message &Note : Notes)
-    emit(Severity::Note, Note);
-  return {Level, placeOf(Main.Loc), Main.Text, std::exchange(Buffer, {})};
+    add(Level::Note, Note);
+}
+
+void Renderer::addErrors(const UnitResult &Unit) {
+  if (!Unit.Failure.empty())
+    OS << renderFailure(Unit.Failure, Command);
+  const size_t Limit = Command.isLauncher() ? 3 : 20;
+  std::string Doubt = "Clang does not understand this code, so recursion "
+                      "through it may be missed";
+  if (!Command.isLauncher() && Command.BuildDir.empty())
+    Doubt += "; pass the compiler's flags after '--'";
+
+  Level Severity = Unit.IsUnfit ? levelOfBadInput(Command) : Level::Warning;
+  for (const auto &[Index, Problem] : llvm::enumerate(Unit.ParseProblems)) {
+    if (Index >= Limit && !Problem.StoppedParse)
+      continue;
+    auto Notes = llvm::to_vector(ArrayRef(Problem.Notes).take_front(MostNotes));
+    if (Index == 0 && !Unit.IsUnfit)
+      Notes.push_back({{}, Doubt});
+    add(Severity, Problem.Error, Notes);
+  }
+  if (Unit.ParseProblems.size() > Limit)
+    add(Severity, {{}, "further errors from Clang are not shown"});
+  for (const Message &Problem : Unit.Errors)
+    add(Severity, Problem);
+}
+
+void Renderer::addCycle(const CycleResult &Cycle) {
+  bool IsRefused = Cycle.Outcome == Status::Refused;
+  std::string Subject = quotedNames(Cycle.Functions) +
+                        (Cycle.Functions.size() == 1 ? " is" : " are");
+  Message Main{Cycle.Loc, Subject + " recursive"};
+  std::vector<Message> Notes;
+  if (IsRefused) {
+    Main = {Cycle.ReasonLoc, Subject + " left recursive: " + Cycle.Reason};
+    if (!Cycle.Remedy.empty())
+      Notes.push_back({{}, Cycle.Remedy});
+  }
+  llvm::append_range(Notes, IsRefused ? abridged(Cycle.Edges) : Cycle.Edges);
+  add(Command.Strict ? Level::Error : Level::Warning, Main, Notes);
+}
+
+void Renderer::addUnit(const UnitResult &Unit) {
+  SM = &Unit.Sources->get();
+  Printer.emplace(OS, Language, Options);
+  OS << Unit.IR;
+  if (Unit.IsUnfit)
+    return addErrors(Unit);
+  for (const CycleResult &Cycle : Unit.Cycles)
+    if (isToBeTold(Cycle, Command))
+      addCycle(Cycle);
+  addErrors(Unit);
+  for (const Message &Warning : Unit.Warnings)
+    add(Level::Warning, Warning);
+  // A build would repeat the remarks for every file, every time.
+  if (Command.isLauncher() && !Command.Report)
+    return;
+  // One unit may instantiate the template that another remarks on.
+  for (const Message &Remark : Unit.Remarks)
+    if (!CyclePlaces.contains(placeOf(*SM, Remark.Loc)))
+      add(Level::Remark, Remark);
+}
+
+std::string renderFindings(const Findings &Found, const Request &Command) {
+  Renderer Messages(Found, Command);
+  for (const UnitResult &Unit : Found.Units)
+    Messages.addUnit(Unit);
+  return Messages.Text;
+}
+
+ExitStatus statusOf(const Findings &Found, const Request &Command) {
+  ExitStatus Worst = ExitDone;
+  for (const UnitResult &Unit : Found.Units) {
+    if (Unit.IsUnfit)
+      return ExitBadInput;
+    for (const CycleResult &Cycle : Unit.Cycles)
+      if ((Command.Check || Command.Strict) && isToBeTold(Cycle, Command))
+        Worst = ExitRecursion;
+  }
+  return Worst;
 }
 
 } // namespace unrecurse

@@ -5,36 +5,61 @@
 
 #include "unrecurse/Driver/Driver.h"
 #include "Inputs.h"
-#include "Project.h"
+#include "unrecurse/Driver/Diagnostics.h"
 #include "unrecurse/Resources/Resources.h"
 #include "unrecurse/Support/Process.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
 namespace unrecurse {
 
+static Findings runWithProgress(Session Settings, ArrayRef<Unit> Units) {
+  bool OverwritesLine = errs().is_displayed();
+  size_t Done = 0;
+  Settings.AfterUnit = [&](const Unit &Input) {
+    errs() << formatv(OverwritesLine ? "\r\033[K[{0}/{1}] {2}"
+                                     : "[{0}/{1}] {2}\n",
+                      ++Done, Units.size(), Input.File);
+  };
+  Findings Found = Settings.run(Units);
+  if (OverwritesLine)
+    errs() << "\r\033[K";
+  return Found;
+}
+
 static Expected<ExitStatus> rewriteFiles(const Request &Command,
                                          StringRef Executable) {
-  Expected<std::vector<Unit>> Units = findUnits(Command, Executable);
+  Session Settings = sessionFor(Command);
+  Expected<std::vector<Unit>> Units =
+      findUnits(Command, Executable, Settings.Rewriting.ProgramFiles);
   if (!Units)
     return Units.takeError();
-  ProjectFindings Found = examineProject(*Units, Command);
+  Findings Found = !Command.BuildDir.empty() && Units->size() > 1
+                       ? runWithProgress(Settings, *Units)
+                       : Settings.run(*Units);
+  errs() << renderFindings(Found, Command);
+  ExitStatus Status = statusOf(Found, Command);
+  if (Status == ExitBadInput)
+    return Status;
 
   // Before the output, which may replace the originals.
-  if (Command.Device && Found.Status != ExitBadInput)
-    for (const Unit &Input : *Units) {
-      SignalGuard ForScratchFiles;
-      measureKernels(Found.Kernels, Input.File, *Command.Device, Found.Sources,
-                     Input.Flags, Input.Tools);
-    }
-  if (Found.Status == ExitDone)
+  std::vector<KernelReport> Kernels = Found.kernels();
+  if (Command.Device)
+    for (const auto &[File, Flags, Tools] : *Units)
+      if (Error Failure = measureKernels(Kernels, File, *Command.Device,
+                                         Found.Sources, Flags, Tools))
+        WithColor::warning(errs(), "unrecurse")
+            << "the report has no registers or occupancy for '" << File
+            << "', as " << llvm::toString(std::move(Failure)) << '\n';
+  if (Status == ExitDone)
     if (Error Failure = deliver(Found.Sources, Command.Output, outs()))
       return Failure;
-  if (Command.Report && Found.Status != ExitBadInput)
-    printReport(outs(), {Found.Cycles, Found.Kernels, Command.Device},
+  if (Command.Report)
+    printReport(outs(), {Found.cycles(), Kernels, Command.Device},
                 *Command.Report);
-  return Found.Status;
+  return Status;
 }
 
 static Error provideRuntime(const Request &Command, StringRef Executable) {

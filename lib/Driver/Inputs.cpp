@@ -150,26 +150,19 @@ static Expected<std::vector<Unit>> unitsFromDatabase(const Request &Command,
 }
 
 Expected<std::vector<Unit>> findUnits(const Request &Command,
-                                      StringRef Executable) {
+                                      StringRef Executable,
+                                      std::vector<std::string> &ProgramFiles) {
   Paths Program;
   Expected<std::vector<Unit>> Units = Command.BuildDir.empty()
                                           ? unitsFromFlags(Command, Program)
                                           : unitsFromDatabase(Command, Program);
   if (!Units)
     return Units;
-  bool HasRelocatableUnit = any_of(*Units, [](const Unit &Next) {
-    return Next.Flags.RelocatableDeviceCode;
-  });
-  for (Unit &Next : *Units) {
-    Next.Rewriting = Command.Rewriting;
-    Next.Rewriting.HasRelocatableUnit = HasRelocatableUnit;
-    Next.Rewriting.MainFileOnly = Command.Output.holdsOneFile();
-    if (Next.Rewriting.WholeProgram)
-      Next.Rewriting.ProgramFiles.assign(Program.begin(), Program.end());
+  append_range(ProgramFiles, Program);
+  for (Unit &Next : *Units)
     if (Error Failure = findToolchain(Next.Flags, Next.File, Executable)
                             .moveInto(Next.Tools))
       return Failure;
-  }
   return Units;
 }
 

@@ -4,6 +4,7 @@
 /// Collects indented lines of C++.
 
 #include "CodeWriter.h"
+#include "unrecurse/IR/Expr.h"
 
 using namespace llvm;
 
@@ -20,7 +21,7 @@ std::string indentFollowingLines(StringRef Text, StringRef Indent) {
 }
 
 void CodeWriter::line(const Twine &Text) {
-  Lines.push_back({Depth, Text.str()});
+  Lines.push_back({Depth, Origin, Text.str()});
 }
 
 void CodeWriter::blankLine() {
@@ -70,7 +71,8 @@ std::string CodeWriter::str() const {
     std::string Indent;
     for (unsigned Level = 0; Level != L.Depth; ++Level)
       Indent += Unit;
-    Text += Indent + indentFollowingLines(L.Text, Indent);
+    Text += Indent + (L.Origin ? ir::lineMark(L.Origin) : "") +
+            indentFollowingLines(L.Text, Indent);
   }
   return Text;
 }

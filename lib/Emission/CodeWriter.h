@@ -17,6 +17,8 @@ class CodeWriter {
 public:
   explicit CodeWriter(llvm::StringRef IndentUnit) : Unit(IndentUnit) {}
 
+  /// Marks what follows as coming from \p Line of the original, unless zero.
+  void setOrigin(unsigned Line) { Origin = Line ? Line : Origin; }
   /// \p Text may hold several lines, indented relative to its first.
   void line(const llvm::Twine &Text);
   /// Does nothing after another blank line or an opening brace.
@@ -34,7 +36,7 @@ public:
 
 private:
   struct Line {
-    unsigned Depth;
+    unsigned Depth, Origin;
     std::string Text;
     bool EndsInComment = false;
   };
@@ -43,7 +45,7 @@ private:
 
   llvm::StringRef Unit;
   std::vector<Line> Lines;
-  unsigned Depth = 0;
+  unsigned Depth = 0, Origin = 0;
 };
 
 /// Puts \p Indent before every line of \p Text but the first and empty ones.

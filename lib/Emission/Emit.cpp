@@ -27,10 +27,10 @@ public:
   BodyEmitter(const Function &F, const StackPlan &Plan, const BodyStyle &Style)
       : F(F), Plan(Plan), Style(Style), Names(Style.IsTaken), Loop(F, Names),
         Variables(F, Names, Loop.Stack),
-        Printer(F, Names, Loop, Variables, Style.IndentUnit),
-        Out(Style.IndentUnit) {}
+        Printer(F, Names, Loop, Variables, Style), Out(Style.IndentUnit) {}
 
   EmittedBody emit() {
+    Out.setOrigin(Style.LineOf(F.Loc));
     if (F.isPart())
       emitPart();
     else
@@ -53,11 +53,14 @@ public:
 private:
   void emitLoop() {
     std::string LoopText = Printer.printLoop(isGated());
-    for (const Instruction &I : F.Declarations)
+    for (const Instruction &I : F.Declarations) {
+      Out.setOrigin(Style.LineOf(I.Loc));
       if (I.Is == Instruction::Kind::TrailingComment)
         Out.trailingComment(I.Text);
       else
         Out.line(I.Value ? Variables.print(I.Value) : I.Text);
+    }
+    Out.setOrigin(Style.LineOf(F.Loc));
     markUnusedParameters();
     Variables.declareVariables(Out, Printer.usesResult());
     Variables.assertAssumptions(Out);

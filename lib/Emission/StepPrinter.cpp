@@ -39,11 +39,12 @@ std::string reductionOf(const Function &F) {
 
 StepPrinter::StepPrinter(const Function &F, NameTable &Table,
                          const LoopNames &Loop, Storage &Variables,
-                         StringRef IndentUnit)
-    : F(F), Table(Table), Loop(Loop), Variables(Variables),
-      IndentUnit(IndentUnit), Out(IndentUnit), Resumes(F.resumePoints()) {}
+                         const BodyStyle &Style)
+    : F(F), Table(Table), Loop(Loop), Variables(Variables), Style(Style),
+      Out(Style.IndentUnit), Resumes(F.resumePoints()) {}
 
 std::string StepPrinter::printLoop(bool IsGated) {
+  Out.setOrigin(Style.LineOf(F.Loc));
   if (F.Start)
     printStart();
   // Outside the loop, these leave none of the machine's words in registers
@@ -132,6 +133,9 @@ std::string StepPrinter::gate() const {
 
 void StepPrinter::printStep(const Block *Step, bool IsGated) {
   Running = Step;
+  Out.setOrigin(Style.LineOf(Step->Instructions.empty()
+                                 ? Step->Last.Loc
+                                 : Step->Instructions.front().Loc));
   bool HasOthers = Loop.Steps.size() > 1;
   if (IsGated && Step == F.Exit)
     Out.open("if (" + gate() + ")");
@@ -260,6 +264,8 @@ void StepPrinter::bind(ArrayRef<const Expr *> Exprs, Bound &Names) {
 }
 
 void StepPrinter::printInstruction(const Instruction &I, Bound &Names) {
+  if (!I.isComment())
+    Out.setOrigin(Style.LineOf(I.Loc));
   bind(I.Value, Names);
   switch (I.Is) {
   case Instruction::Kind::Comment:
@@ -297,12 +303,14 @@ void StepPrinter::printBlock(const Block *B, Bound Names) {
     printInstruction(I, Names);
   if (!ReturnsAtOnce)
     return printTerminator(B, Names);
+  Out.setOrigin(Style.LineOf(Instructions.back().Loc));
   bind(Instructions.back().Value, Names);
   Out.line("return " + Variables.print(Instructions.back().Value) + ";");
 }
 
 void StepPrinter::printTerminator(const Block *B, Bound &Names) {
   const Terminator &T = B->Last;
+  Out.setOrigin(Style.LineOf(T.Loc));
   bind(T.Value, Names);
   if (!F.isPart())
     bind(T.Arguments, Names);
@@ -385,6 +393,7 @@ void StepPrinter::printBranch(const Terminator &T, const Bound &Names) {
       break;
     }
     Link = &Else->Last;
+    Out.setOrigin(Style.LineOf(Link->Loc));
     Bound Same = Names;
     bind(Link->Value, Same);
   }
@@ -404,7 +413,7 @@ void StepPrinter::printSwitch(const Terminator &T, const Bound &Names) {
 }
 
 std::string StepPrinter::printExit(const Block *Inside, const Bound &Names) {
-  CodeWriter Enclosing = std::exchange(Out, CodeWriter(IndentUnit));
+  CodeWriter Enclosing = std::exchange(Out, CodeWriter(Style.IndentUnit));
   Out.open("");
   printBlock(Inside, Names);
   if (Inside->Last.Targets.front()->IsStep) {

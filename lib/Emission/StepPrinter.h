@@ -27,7 +27,7 @@ std::string reductionOf(const ir::Function &F);
 class StepPrinter {
 public:
   StepPrinter(const ir::Function &F, NameTable &Table, const LoopNames &Loop,
-              Storage &Variables, llvm::StringRef IndentUnit);
+              Storage &Variables, const BodyStyle &Style);
 
   /// \p IsGated if the stack has a say in when a lane returns.
   std::string printLoop(bool IsGated);
@@ -80,7 +80,7 @@ private:
   NameTable &Table;
   const LoopNames &Loop;
   Storage &Variables;
-  llvm::StringRef IndentUnit;
+  const BodyStyle &Style;
   CodeWriter Out;
   std::vector<ir::Block *> Resumes;
 

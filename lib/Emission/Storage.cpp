@@ -4,6 +4,7 @@
 /// Spells the code that declares, initialises and uses variables.
 
 #include "Storage.h"
+#include "unrecurse/Emission/Edits.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -18,7 +19,8 @@ using namespace ir;
 
 std::string NameTable::fresh(const Twine &Hint) {
   // Two underscores in a row would make a reserved name.
-  std::string Base = "ur_" + StringRef(Hint.str()).trim('_').str();
+  std::string Base =
+      GeneratedPrefix.str() + StringRef(Hint.str()).trim('_').str();
   unsigned &Attempt = Attempts[Base];
   for (;;) {
     std::string Name = ++Attempt == 1 ? Base : Base + utostr(Attempt);

@@ -5,6 +5,7 @@
 
 #include "Copies.h"
 #include "LineMarkers.h"
+#include "unrecurse/Emission/Edits.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -13,14 +14,11 @@ using namespace llvm;
 
 namespace unrecurse {
 
-static constexpr StringLiteral Runtime = "unrecurse/stack.cuh";
-
-Expected<Copies> Copies::plan(IncludeGraph Graph,
-                              ArrayRef<CycleFindings> Cycles,
+Expected<Copies> Copies::plan(IncludeGraph Graph, const SourceSet &Sources,
                               ArrayRef<std::string> ForcedIncludes,
                               StringRef RuntimeDir) {
   if (RuntimeDir.empty())
-    return createStringError("cannot find " + Runtime +
+    return createStringError("cannot find " + RuntimeHeader +
                              "; set UNRECURSE_INCLUDE_DIR to where it is");
   for (const Inclusion &Edge : Graph.front().Includes)
     if (Edge.Is == Inclusion::Kind::Forced &&
@@ -28,17 +26,14 @@ Expected<Copies> Copies::plan(IncludeGraph Graph,
       Graph[Edge.Target].Obstacle =
           "is included by a flag that cannot be replaced";
 
-  std::map<std::string, std::set<TextEdit>> ByFile;
-  for (const CycleFindings &Cycle : Cycles)
-    for (const FileEdit &Change :
-         concat<const FileEdit>(Cycle.Edits, Cycle.CallerEdits))
-      ByFile[Change.File].insert(Change.Edit);
   Copies Result;
-  for (const auto &[Path, Changes] : ByFile) {
+  for (const auto &[Path, Source] : Sources) {
     size_t Before = Result.Edits.size();
+    if (!Source.isChanged())
+      continue;
     for (const auto &[Index, File] : enumerate(Graph))
       if (sys::fs::equivalent(File.Name, Path))
-        Result.Edits[Index] = Changes;
+        Result.Edits[Index] = Source.edits();
     if (Result.Edits.size() == Before)
       return createStringError("'" + Path + "' is a system header");
   }
@@ -137,7 +132,7 @@ Error Copies::addCopy(unsigned Index, StringRef Folder, Layout &Result) const {
   std::string Path = pathOf(Index, Folder);
   if (auto Own = Edits.find(Index); Own != Edits.end())
     for (TextEdit Edit : Own->second) {
-      std::string Angled = ("<" + Runtime + ">").str();
+      std::string Angled = ("<" + RuntimeHeader + ">").str();
       if (size_t At = Edit.Text.find(Angled); At != std::string::npos)
         Edit.Text.replace(At, Angled.size(), '"' + runtimeHeader(Folder) + '"');
       if (Error Failure = Copy.addEdit(Edit))
@@ -186,7 +181,7 @@ Expected<Copies::Layout> Copies::layOut(StringRef Folder) const {
       Result.ForcedIncludes[Edge.Spelling] = pathOf(Edge.Target, Folder);
 
   // The user's warning flags are not meant for the runtime.
-  Result.Originals.push_back(resolvePath(RuntimeDir, Runtime));
+  Result.Originals.push_back(resolvePath(RuntimeDir, RuntimeHeader));
   Expected<std::string> Header = headerName(Result.Originals.back());
   if (!Header)
     return Header.takeError();

@@ -7,8 +7,8 @@
 #define UNRECURSE_LIB_LAUNCHER_COPIES_H
 
 #include "IncludeGraph.h"
-#include "unrecurse/Driver/Unit.h"
 #include "unrecurse/Output/FileWriter.h"
+#include "unrecurse/Support/SourceSet.h"
 #include "llvm/ADT/BitVector.h"
 
 namespace unrecurse {
@@ -19,7 +19,7 @@ class Copies {
 public:
   /// \p ForcedIncludes are those that the launcher can replace in the command.
   static llvm::Expected<Copies> plan(IncludeGraph Graph,
-                                     llvm::ArrayRef<CycleFindings> Cycles,
+                                     const SourceSet &Sources,
                                      llvm::ArrayRef<std::string> ForcedIncludes,
                                      llvm::StringRef RuntimeDir);
 

@@ -12,6 +12,7 @@
 #include "ReadCommand.h"
 #include "SelfCalls.h"
 #include "StagingFolder.h"
+#include "unrecurse/Driver/Diagnostics.h"
 #include "unrecurse/Frontend/CompileCommand.h"
 #include "unrecurse/Tuning/Trial.h"
 #include "llvm/ADT/StringExtras.h"
@@ -141,69 +142,60 @@ Error Launcher::writeCopies(const CompileCommand::Source &Source,
 
 /// Without `-rdc`, a source's device code is a module of its own, with its own
 /// copies of the headers. The host's inline functions are merged when linked.
-static bool standsAlone(const Unit &Input) {
-  return !Input.Flags.RelocatableDeviceCode && !Input.Rewriting.Host &&
-         none_of(Input.Flags.ClangArgs, [](StringRef Arg) {
+static bool standsAlone(const CompilerFlags &Flags, const Options &Rewriting) {
+  return !Flags.RelocatableDeviceCode && !Rewriting.Host &&
+         none_of(Flags.ClangArgs, [](StringRef Arg) {
            return Arg.contains("UNRECURSE_ON_HOST");
          });
 }
 
 void Launcher::stageSource(const CompileCommand::Source &Source,
                            const Options &Rewriting, Staged &Result) const {
-  Unit Input{.File = Source.Path,
-             .Flags = Compile.flagsFor(Source, Rewriting.Host),
-             .Rewriting = Rewriting};
-  if (standsAlone(Input)) {
-    Input.Rewriting.WholeProgram = true;
-    Input.Rewriting.ProgramFiles = {Source.Path};
+  Unit Input = {Source.Path, Compile.flagsFor(Source, Rewriting.Host)};
+  Session Settings = sessionFor(Command);
+  Settings.Rewriting = Rewriting;
+  if (standsAlone(Input.Flags, Rewriting)) {
+    Settings.Rewriting.WholeProgram = true;
+    Settings.Rewriting.ProgramFiles = {Source.Path};
   }
   std::optional<IncludeRecorder> Recorder;
   IncludeGraph Graph;
-  LineTags Tags;
-  auto Watch = [&](clang::Preprocessor &PP) {
+  Settings.BeforeParsing = [&](clang::Preprocessor &PP) {
     Recorder.emplace(PP);
-    tagLineMacros(PP, Tags);
   };
-  auto AddTags = [&](BuildFacts &Facts) { Facts.Tags = Tags; };
-  auto Trace = [&](const ParsedUnit &Parsed, const UnitFindings &Found) {
-    if (any_of(Found.Cycles, [](const auto &C) { return !C.Edits.empty(); }))
-      Graph = Recorder->graph(Parsed, Input.Flags);
+  Settings.AfterParsing = [&](const ParsedUnit &Parsed) {
+    Graph = Recorder->graph(Parsed, Input.Flags);
   };
-  Error Failure =
-      findToolchain(Input.Flags, Input.File, Executable).moveInto(Input.Tools);
-  UnitFindings Found =
-      Failure ? unfitUnit(std::move(Failure), Command)
-              : examineUnit(Input, Command, {Watch, Trace, AddTags});
+  Findings Found;
+  if (Error Failure = findToolchain(Input.Flags, Input.File, Executable)
+                          .moveInto(Input.Tools))
+    Found.Units.emplace_back().fail(std::move(Failure));
+  else
+    Found = Settings.run(Input);
 
-  if (!Found.IsUnfit && !Graph.empty()) {
+  UnitResult &Own = Found.Units.front();
+  if (!Own.IsUnfit && any_of(make_second_range(Found.Sources),
+                             std::mem_fn(&SourceFile::isChanged))) {
     // Several sources would each need their own copy.
     std::vector<std::string> Forced;
     if (Compile.Sources.size() == 1)
       for (const CompileCommand::Operand &Include : Compile.ForcedIncludes)
         Forced.push_back(Include.Path);
-    Expected<Copies> Plan = Copies::plan(std::move(Graph), Found.Cycles, Forced,
-                                         Input.Tools.RuntimeDir);
+    Expected<Copies> Plan = Copies::plan(std::move(Graph), Found.Sources,
+                                         Forced, Input.Tools.RuntimeDir);
     if (Error Failure =
             Plan ? writeCopies(Source, *Plan, Result) : Plan.takeError())
-      Found = unfitUnit(std::move(Failure), Command);
+      Own.fail(std::move(Failure));
   }
 
-  for (const CycleFindings &Cycle : Found.Cycles) {
-    Result.Cycles.push_back(Cycle.Entry);
-    if (Cycle.Notice) {
-      Result.Messages += Cycle.Notice->Text;
-      Result.Status = std::max(Result.Status, ExitRecursion);
-    }
-  }
-  append_range(Result.Kernels, Found.Kernels);
-  for (const Diagnostic &Next : Found.Diagnostics)
-    (Found.IsUnfit ? Result.Excuses : Result.Messages) += Next.Text;
-  if (Found.IsUnfit) {
-    Result.Status = ExitBadInput;
-    if (!Command.Strict)
-      Result.Excuses += "unrecurse: warning: '" + Source.Path +
-                        "' is compiled as it is, with any recursion in it\n";
-  }
+  append_range(Result.Cycles, Found.cycles());
+  append_range(Result.Kernels, Found.kernels());
+  Result.Status = std::max(Result.Status, statusOf(Found, Command));
+  (Own.IsUnfit ? Result.Excuses : Result.Messages) +=
+      renderFindings(Found, Command);
+  if (Own.IsUnfit && !Command.Strict)
+    Result.Excuses += "unrecurse: warning: '" + Source.Path +
+                      "' is compiled as it is, with any recursion in it\n";
 }
 
 Staged Launcher::stage(const Options &Rewriting) const {
@@ -427,7 +419,7 @@ int launch(Request Command, StringRef Executable) {
   }
   std::optional<CompileCommand> Compile;
   if (Error Failure = readCommand(Command, Executable, Compile)) {
-    errs() << unfitUnit(std::move(Failure), Command).Diagnostics.front().Text;
+    errs() << renderFailure(llvm::toString(std::move(Failure)), Command);
     if (Command.Strict)
       return ExitBadInput;
   }

@@ -5,7 +5,7 @@
 
 #include "ReadCommand.h"
 #include "unrecurse/Driver/OtherLanguages.h"
-#include "unrecurse/Driver/Unit.h"
+#include "unrecurse/Frontend/Toolchain.h"
 #include "llvm/Support/Process.h"
 #include <cstdlib>
 

@@ -4,6 +4,7 @@
 /// Renders ranges of tokens as the user's text.
 
 #include "SourceText.h"
+#include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
@@ -101,6 +102,13 @@ void SourceText::copyLines(std::string &Out, FileID File,
     Out += IsRigid ? ir::RigidNewline : '\n';
     for (char Blank : IsRigid ? "" : Indent)
       Rest.consume_front(StringRef(&Blank, 1));
+    // A hole or a branch that is left out may have taken lines with it.
+    if (StringRef Blanks = Rest.take_while(isHorizontalWhitespace);
+        Build.MarksLines && !IsRigid &&
+        !isVerticalWhitespace(Rest.data()[Blanks.size()])) {
+      Out += Blanks.str() + ir::lineMark(SM.getLineNumber(File, Offset) + 1);
+      Rest = Rest.drop_front(Blanks.size());
+    }
   }
   Out += Rest;
 }

@@ -3,5 +3,4 @@ add_unrecurse_library(Output
   Diff.cpp
   FileWriter.cpp
   ReportPrinter.cpp
-  SourceSet.cpp
   DEPENDS Support)

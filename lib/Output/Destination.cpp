@@ -35,9 +35,8 @@ static std::string rootOf(ArrayRef<StringRef> Paths) {
       return relativeTo(Folder, Path).empty();
     });
   };
-  SmallString<256> Current;
-  if (Paths.empty() || (!sys::fs::real_path(".", Current) && HoldsAll(Current)))
-    return Current.str().str();
+  if (std::string Current = realPath("."); HoldsAll(Current))
+    return Current;
   StringRef Root = Paths.front();
   while (!HoldsAll(Root))
     Root = sys::path::parent_path(Root);
@@ -70,9 +69,7 @@ static Error writeMirror(const SourceSet &Sources, StringRef Folder) {
         continue;
       Files.push_back(
           {joinPath(Folder, relativeTo(Root, Name)), File.rewritten()});
-      SmallString<256> Real;
-      if (!sys::fs::real_path(Files.back().Path, Real) &&
-          Sources.contains(Real.str().str()))
+      if (Sources.contains(realPath(Files.back().Path)))
         return createStringError("--out-dir would overwrite the source '" +
                                  Files.back().Path +
                                  "'; use -i to rewrite in place");

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Divides memory and registers among the stacks of a file.
+/// Divides memory and registers among the stacks of a project.
 
 #ifndef UNRECURSE_LIB_PLANNING_BUDGETS_H
 #define UNRECURSE_LIB_PLANNING_BUDGETS_H
@@ -11,11 +11,36 @@
 
 namespace unrecurse {
 
-/// A file's plans while they are made. Cycles are known by their index.
+/// The units of a project as if they were one, in which a cycle that several of
+/// them compile stands once. Cycles and kernels are known by their index.
+struct JoinedUnits {
+  explicit JoinedUnits(llvm::ArrayRef<UnitRequest> Units);
+
+  /// A cycle as one unit sees it.
+  struct Sighting {
+    const Surroundings *Unit;
+    const CycleFacts *Cycle;
+  };
+
+  std::vector<PlanRequest> Requests;
+  /// Of each cycle, the worst that any unit says.
+  std::vector<CycleFacts> Cycles;
+  std::vector<llvm::SmallVector<Sighting, 1>> Sightings;
+  /// Those of each unit in turn, with the cycles that each reaches.
+  std::vector<KernelFacts> Kernels;
+  std::vector<std::vector<unsigned>> CyclesIn;
+  /// For each unit, where its cycles are here.
+  std::vector<std::vector<unsigned>> Indices;
+
+private:
+  void add(const UnitRequest &Unit);
+  void closeReaches();
+};
+
+/// A project's plans while they are made.
 struct Draft {
+  const JoinedUnits &Facts;
   llvm::ArrayRef<PlanRequest> Requests;
-  const Surroundings &Facts;
-  const Options &Opts;
   llvm::MutableArrayRef<StackPlan> Plans;
   llvm::MutableArrayRef<KernelPlan> Kernels;
 
@@ -34,7 +59,7 @@ void budgetSharedMemory(const Draft &File);
 /// Also says which loops need the large arena, or must not be inlined.
 void budgetLocalMemory(const Draft &File);
 /// Keeps every launch that worked from failing for want of registers.
-void budgetRegisters(const Draft &File, RegisterProbe NativeRegisters);
+void budgetRegisters(const Draft &File, llvm::ArrayRef<UnitRequest> Units);
 
 } // namespace unrecurse
 

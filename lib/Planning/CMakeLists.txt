@@ -1,5 +1,6 @@
 add_unrecurse_library(Planning
   FrameShape.cpp
+  JoinedUnits.cpp
   KindChoice.cpp
   LocalBudget.cpp
   RegisterBudget.cpp

@@ -91,6 +91,18 @@ void FrameShape::include(const FrameShape &Other) {
   ProvenDepth = Other.ProvenDepth;
 }
 
+void FrameShape::allowFor(const FrameShape &Other) {
+  FrameShape Own = *this;
+  include(Other);
+  Functions = Own.Functions;
+  SharesCalls &= Own.SharesCalls;
+  HandedOverBytes = std::max(HandedOverBytes, Own.HandedOverBytes);
+  ResultBytes = std::max(ResultBytes, Own.ResultBytes);
+  if (ProvenDepth)
+    ProvenDepth =
+        Own.ProvenDepth ? std::max(ProvenDepth, Own.ProvenDepth) : std::nullopt;
+}
+
 static StringRef toString(const Variable &Var) {
   switch (Var.Placed.Lives) {
   case Home::Invariant:

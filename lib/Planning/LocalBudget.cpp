@@ -29,7 +29,11 @@ constexpr unsigned NativeCallBytes = 16;
 class LocalBudget : Draft {
 public:
   explicit LocalBudget(const Draft &File)
-      : Draft(File), Heights(Requests.size()) {}
+      : Draft(File), Heights(Requests.size()) {
+    for (ArrayRef<unsigned> Reached : Facts.CyclesIn)
+      HasRecursion.push_back(
+          any_of(Reached, [&](unsigned C) { return !Requests[C].Shape; }));
+  }
 
   void run() {
     measureNesting();
@@ -38,9 +42,10 @@ public:
       if (Requests[C].Shape)
         sizeArrays(C);
     // A file that has the large arena needs no small one beside it.
-    if (any_of(Plans, std::mem_fn(&StackPlan::NeedsLargeArena)))
-      for (unsigned C : cycles())
-        Plans[C].NeedsLargeArena |= !Facts.Cycles[C].SharedWithOtherFiles;
+    for (ArrayRef<unsigned> Unit : Facts.Indices)
+      if (any_of(Unit, [&](unsigned C) { return Plans[C].NeedsLargeArena; }))
+        for (unsigned C : Unit)
+          Plans[C].NeedsLargeArena |= !Facts.Cycles[C].SharedWithOtherFiles;
   }
 
 private:
@@ -86,9 +91,8 @@ private:
       if (!Facts.Kernels[K].HasUnknownCalls)
         continue;
       unsigned Direct = 0, Indirect = 0;
-      for (unsigned Other : cycles())
-        if (const CycleFacts &Cycle = Facts.Cycles[Other];
-            hasStack(Other) && is_contained(Cycle.Kernels, K)) {
+      for (unsigned Other : Facts.CyclesIn[K])
+        if (const CycleFacts &Cycle = Facts.Cycles[Other]; hasStack(Other)) {
           Direct += Cycle.HasDirectEntry;
           Indirect =
               std::max(Indirect, Cycle.HasIndirectEntry ? Heights[Other] : 0);
@@ -106,16 +110,19 @@ private:
 
   /// Whether recursion that is left needs the native stack that it had before.
   bool sharesNativeStack(unsigned C) const {
-    const CycleFacts &Cycle = Facts.Cycles[C];
-    return any_of(cycles(), [&](unsigned Other) {
-      return !Requests[Other].Shape &&
-             any_of(Facts.Cycles[Other].Kernels,
-                    [&](unsigned K) { return is_contained(Cycle.Kernels, K); });
-    });
+    return any_of(Facts.Cycles[C].Kernels,
+                  [&](unsigned K) { return HasRecursion[K]; });
   }
 
-  unsigned stackLimit() const {
-    return std::min(Facts.StackLimit.value_or(NativeStackBytes), MaxStackLimit);
+  static unsigned limitOf(const Surroundings &Unit) {
+    return std::min(Unit.StackLimit.value_or(NativeStackBytes), MaxStackLimit);
+  }
+
+  unsigned stackLimit(unsigned C) const {
+    unsigned Least = MaxStackLimit;
+    for (auto [Unit, Cycle] : Facts.Sightings[C])
+      Least = std::min(Least, limitOf(*Unit));
+    return Least;
   }
 
   /// The driver cannot size the stack for calls that it does not know, so they
@@ -143,12 +150,12 @@ private:
   unsigned takenBytes(unsigned C) const {
     const CycleFacts &Cycle = Facts.Cycles[C];
     unsigned Taken = Cycle.SharedWithOtherFiles ? UnseenKernelLocalBytes : 0;
-    if (Cycle.Kernels.empty())
+    if (any_of(Facts.Sightings[C],
+               [](auto Seen) { return Seen.Cycle->Kernels.empty(); }))
       Taken = bytesBesideStacks({.LocalBytes = UnseenKernelLocalBytes,
                                  .CodeSize = UnseenKernelCodeSize,
                                  .HasUnknownCalls = Cycle.HasUnknownCalls},
                                 Plans[C].Shape);
-    // This may differ from file to file: the array belongs to one call.
     for (unsigned K : Cycle.Kernels)
       Taken =
           std::max(Taken, bytesBesideStacks(Facts.Kernels[K], Plans[C].Shape));
@@ -162,7 +169,7 @@ private:
   unsigned localBudget(unsigned C) const {
     if (!growsWithLimit(C))
       return MinLocalBytes;
-    unsigned Free = stackLimit() - std::min(stackLimit(), takenBytes(C));
+    unsigned Free = stackLimit(C) - std::min(stackLimit(C), takenBytes(C));
     // A kernel that is over the limit anyway gets a larger stack from the
     // driver, if that can size it.
     unsigned Least =
@@ -192,7 +199,8 @@ private:
     if (Shape.PinnedBytes)
       Depth = std::min(Depth, Budget / Shape.PinnedBytes);
     unsigned NativeDepth =
-        stackLimit() / (Shape.FrameBytes + Shape.PinnedBytes + NativeCallBytes);
+        stackLimit(C) /
+        (Shape.FrameBytes + Shape.PinnedBytes + NativeCallBytes);
     Plan.NeedsLargeArena =
         Depth * 4 <
         std::min(NativeDepth, Plan.MaxDepth ? Plan.MaxDepth : NativeDepth) * 3;
@@ -219,17 +227,19 @@ private:
 
   /// A limit that is not known here may be any, so launches must ask for it.
   void followLimit(unsigned C, bool IsAsDeepAsNative) {
-    const CycleFacts &Cycle = Facts.Cycles[C];
     StackPlan &Plan = Plans[C];
-    if (Cycle.Kernels.empty() || Cycle.IsInOptiX ||
-        !(Plan.mayOverflow() || Plan.pinsMayOverflow()))
+    if (!(Plan.mayOverflow() || Plan.pinsMayOverflow()))
       return;
-    unsigned Served = IsAsDeepAsNative ? stackLimit() : NativeStackBytes;
-    if (!Facts.SeesEveryLimit || stackLimit() > Served)
-      Plan.PlannedStackLimit = std::max(Served, NativeStackBytes);
+    unsigned Served = IsAsDeepAsNative ? stackLimit(C) : NativeStackBytes;
+    for (auto [Unit, Cycle] : Facts.Sightings[C])
+      if (!Cycle->Kernels.empty() && !Cycle->IsInOptiX &&
+          (!Unit->SeesEveryLimit || limitOf(*Unit) > Served))
+        Plan.PlannedStackLimit = std::max(Served, NativeStackBytes);
   }
 
   std::vector<unsigned> Heights;
+  /// For each kernel.
+  std::vector<bool> HasRecursion;
 };
 
 } // namespace

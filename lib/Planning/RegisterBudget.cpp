@@ -6,6 +6,7 @@
 
 #include "Budgets.h"
 #include "unrecurse/Target/Gpu.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
@@ -21,12 +22,35 @@ static unsigned largestBlockBefore(const KernelFacts &Kernel,
                                    RegisterProbe NativeRegisters) {
   std::optional<unsigned> Registers;
   if (Kernel.CodeSize >= HeavyCodeSize || CallBytes >= HeavyCallBytes)
-    Registers = NativeRegisters(Kernel);
+    Registers = NativeRegisters(Kernel.Symbol);
   if (!Registers)
     return LargestBlock;
   // Another architecture or toolkit may do with fewer.
   return std::max(largestBlockWith(*Registers - *Registers / 8),
                   Kernel.BlockSize.value_or(0));
+}
+
+static bool needsBounds(const PlanRequest &Request, const CycleFacts &Cycle) {
+  return Request.Shape && Cycle.OnDevice && !Cycle.IsInOptiX;
+}
+
+void findBlocksAtRisk(UnitRequest &Unit, RegisterProbe NativeRegisters) {
+  std::vector<std::optional<unsigned>> WidestCall(Unit.Kernels.size());
+  for (auto [Request, Cycle] : zip_equal(Unit.Cycles, Unit.Facts.Cycles))
+    if (const auto &Shape = Request.Shape; needsBounds(Request, Cycle))
+      for (unsigned K : Cycle.Kernels)
+        WidestCall[K] =
+            std::max(WidestCall[K].value_or(0),
+                     Shape->FrameBytes + Shape->PinnedBytes + Shape->IoBytes);
+  for (auto [Request, Kernel, CallBytes] :
+       zip_equal(Unit.Kernels, Unit.Facts.Kernels, WidestCall)) {
+    if (CallBytes && Kernel.MayLoseBlockSizes)
+      if (unsigned Threads =
+              largestBlockBefore(Kernel, *CallBytes, NativeRegisters);
+          Threads > BlockThatAlwaysFits)
+        Request.BlockThreads = Threads;
+    Request.MayNeedAnyBlock = Kernel.MayLoseBlockSizes && !Request.BlockThreads;
+  }
 }
 
 /// Under -rdc, a function is compiled without regard to its callers.
@@ -49,28 +73,32 @@ static void boundLoop(StackPlan &Plan, const CycleFacts &Cycle,
   Plan.StaysOutOfLine = true;
 }
 
-void budgetRegisters(const Draft &File, RegisterProbe NativeRegisters) {
-  auto NeedsBounds = [&](unsigned C) {
-    const CycleFacts &Cycle = File.Facts.Cycles[C];
-    return File.Requests[C].Shape && Cycle.OnDevice && !Cycle.IsInOptiX;
-  };
-  std::vector<std::optional<unsigned>> WidestCall(File.Kernels.size());
-  for (unsigned C : make_filter_range(File.cycles(), NeedsBounds))
-    for (unsigned K : File.Facts.Cycles[C].Kernels) {
-      const FrameShape &Shape = File.Plans[C].Shape;
-      WidestCall[K] =
-          std::max(WidestCall[K].value_or(0),
-                   Shape.FrameBytes + Shape.PinnedBytes + Shape.IoBytes);
+void budgetRegisters(const Draft &File, ArrayRef<UnitRequest> Units) {
+  // A text has one bound, and that for the largest block is the tightest.
+  StringMap<KernelPlan> ByText;
+  StringSet<> NeedAnyBlock;
+  bool IsRelocatable = false;
+  for (const UnitRequest &Unit : Units) {
+    IsRelocatable |= Unit.Facts.RelocatableDeviceCode;
+    for (auto [Request, Kernel] : zip_equal(Unit.Kernels, Unit.Facts.Kernels)) {
+      KernelPlan &All = ByText[Request.Key];
+      All.BlockThreads = std::max(All.BlockThreads, Request.BlockThreads);
+      if (Request.MayNeedAnyBlock)
+        NeedAnyBlock.insert(Request.Key);
+      All.CallsUnbound |=
+          Unit.Facts.RelocatableDeviceCode && Kernel.HasUnknownCalls;
     }
-  for (auto [Plan, Kernel, CallBytes] :
-       zip_equal(File.Kernels, File.Facts.Kernels, WidestCall))
-    if (CallBytes && Kernel.MayLoseBlockSizes)
-      if (unsigned Threads =
-              largestBlockBefore(Kernel, *CallBytes, NativeRegisters);
-          Threads > BlockThatAlwaysFits)
-        Plan.BlockThreads = Threads;
-  if (File.Facts.RelocatableDeviceCode || File.Opts.HasRelocatableUnit)
-    for (unsigned C : make_filter_range(File.cycles(), NeedsBounds))
+  }
+  KernelPlan *Plan = File.Kernels.begin();
+  for (const UnitRequest &Unit : Units)
+    for (const KernelRequest &Request : Unit.Kernels) {
+      *Plan = ByText[Request.Key];
+      if (Plan->BlockThreads && NeedAnyBlock.contains(Request.Key))
+        Plan->BlockThreads = LargestBlock;
+      ++Plan;
+    }
+  for (unsigned C : File.cycles())
+    if (IsRelocatable && needsBounds(File.Requests[C], File.Facts.Cycles[C]))
       boundLoop(File.Plans[C], File.Facts.Cycles[C], File);
 }
 

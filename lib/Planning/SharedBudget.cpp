@@ -112,11 +112,15 @@ private:
 
   /// With more for each thread, under three fifths of the warps are resident.
   unsigned mostBytesPerThread(unsigned C) const {
-    const Multiprocessor *Target = findDesign(Facts.Architecture);
-    if (!Target || Facts.Cycles[C].SharedWithOtherFiles)
-      Target = findDesign(UsualArchitecture);
-    return alignTo((Target->SharedKiB << 10) * 5 / (Target->Threads * 3),
-                   4 * WordBytes);
+    unsigned Most = UINT_MAX;
+    for (auto [Unit, Cycle] : Facts.Sightings[C]) {
+      const Multiprocessor *Target = findDesign(Unit->Architecture);
+      if (!Target || Cycle->SharedWithOtherFiles)
+        Target = findDesign(UsualArchitecture);
+      Most =
+          std::min(Most, (Target->SharedKiB << 10) * 5 / (Target->Threads * 3));
+    }
+    return alignTo(Most, 4 * WordBytes);
   }
 
   unsigned wantedBytesPerThread(unsigned C) const {

@@ -36,16 +36,27 @@ static StackPlan startPlan(const PlanRequest &Request, const CycleFacts &Cycle,
   return Plan;
 }
 
-UnitPlan planUnit(ArrayRef<PlanRequest> Requests, const Surroundings &Facts,
-                  const Options &Opts, RegisterProbe NativeRegisters) {
-  UnitPlan Unit = {{}, std::vector<KernelPlan>(Facts.Kernels.size())};
-  for (auto [Request, Cycle] : zip_equal(Requests, Facts.Cycles))
-    Unit.Stacks.push_back(startPlan(Request, Cycle, Facts.Kernels, Opts));
-  Draft File = {Requests, Facts, Opts, Unit.Stacks, Unit.Kernels};
-  budgetSharedMemory(File);
-  budgetLocalMemory(File);
-  budgetRegisters(File, NativeRegisters);
-  return Unit;
+std::vector<UnitPlan> planProject(ArrayRef<UnitRequest> Units,
+                                  const Options &Opts) {
+  JoinedUnits Joined(Units);
+  std::vector<StackPlan> Stacks;
+  for (auto [Request, Cycle] : zip_equal(Joined.Requests, Joined.Cycles))
+    Stacks.push_back(startPlan(Request, Cycle, Joined.Kernels, Opts));
+  std::vector<KernelPlan> Kernels(Joined.Kernels.size());
+  Draft Project = {Joined, Joined.Requests, Stacks, Kernels};
+  budgetSharedMemory(Project);
+  budgetLocalMemory(Project);
+  budgetRegisters(Project, Units);
+
+  std::vector<UnitPlan> Plans(Units.size());
+  ArrayRef<KernelPlan> Rest = Kernels;
+  for (auto [Plan, Unit, Indices] : zip_equal(Plans, Units, Joined.Indices)) {
+    for (unsigned C : Indices)
+      Plan.Stacks.push_back(Stacks[C]);
+    Plan.Kernels = Rest.take_front(Unit.Kernels.size());
+    Rest = Rest.drop_front(Unit.Kernels.size());
+  }
+  return Plans;
 }
 
 } // namespace unrecurse

@@ -8,14 +8,12 @@
 #include "unrecurse/Frontend/Toolchain.h"
 #include "unrecurse/Output/FileWriter.h"
 #include "unrecurse/Resources/Resources.h"
+#include "unrecurse/Support/Process.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
@@ -27,23 +25,14 @@ public:
   /// An \p Architecture of zero is nvcc's default.
   Compiler(unsigned Architecture, const CompilerFlags &Flags,
            const Toolchain &Tools)
-      : Architecture(Architecture), Flags(Flags), Tools(Tools) {
-    SmallString<256> Folder;
-    NoScratch = sys::fs::createUniqueDirectory("unrecurse-report", Folder);
-    Scratch = Folder.str();
-    Copies = Scratch + "/copies";
-  }
-  Compiler(const Compiler &) = delete;
-  Compiler &operator=(const Compiler &) = delete;
-  ~Compiler() {
-    if (!NoScratch)
-      consumeError(errorCodeToError(sys::fs::remove_directories(Scratch)));
-  }
+      : Architecture(Architecture), Flags(Flags), Tools(Tools) {}
 
-  Expected<PtxasLog> compileOriginal(StringRef File) const {
-    if (NoScratch)
-      return createStringError("no temporary folder can be made: " +
-                               NoScratch.message());
+  /// Must come first.
+  Expected<PtxasLog> compileOriginal(StringRef File) {
+    if (Error Failure =
+            TemporaryFolder::create("unrecurse-report").moveInto(Scratch))
+      return Failure;
+    Copies = Scratch->path() + "/copies";
     return compile(File, /*Rewritten=*/false);
   }
 
@@ -60,10 +49,8 @@ public:
 
 private:
   std::string copyOfFolder(StringRef Folder) const {
-    SmallString<256> Real;
-    if (sys::fs::real_path(Folder.empty() ? "." : Folder, Real))
-      return Folder.str();
-    return Copies + Real.str().str();
+    StringRef Name = Folder.empty() ? "." : Folder;
+    return sys::fs::exists(Name) ? Copies + realPath(Name) : Folder.str();
   }
 
   /// \p File itself if it has no copy.
@@ -103,11 +90,12 @@ private:
   }
 
   Expected<PtxasLog> compile(StringRef File, bool Rewritten) const {
-    std::string Nvcc = Tools.Cuda.Root + "/bin/nvcc", Log = Scratch + "/log";
+    std::string Nvcc = Tools.Cuda.Root + "/bin/nvcc";
     if (!sys::fs::can_execute(Nvcc))
       return createStringError("there is no '" + Nvcc + "'");
     std::vector<std::string> Args = {
-        Nvcc, "-cubin", "-Xptxas=-v", "-w", "-o", Scratch + "/kernels.cubin"};
+        Nvcc, "-cubin", "-Xptxas=-v",
+        "-w", "-o",     Scratch->path() + "/kernels.cubin"};
     if (Architecture)
       Args.push_back("-arch=" + architecture());
     append_range(Args, Flags.CodegenArgs);
@@ -116,26 +104,21 @@ private:
       append_values(Args, "-I", Tools.RuntimeDir);
     append_values(Args, "-x", "cu", Rewritten ? copyOf(File) : File.str());
 
-    // ExecuteAndWait does not truncate.
-    consumeError(errorCodeToError(sys::fs::remove(Log)));
-    int Status = sys::ExecuteAndWait(Nvcc, to_vector_of<StringRef>(Args),
-                                     std::nullopt, {StringRef(), Log, Log});
-    auto Output = MemoryBuffer::getFile(Log);
-    if (!Output)
-      return createStringError("'" + Nvcc + "' does not run");
-    StringRef Text = (*Output)->getBuffer();
-    if (Status != 0)
+    RunResult Ran = runProgram(
+        Nvcc, Args,
+        {.KeepsStdout = true, .KeepsStderr = true, .ReadsStdin = false});
+    std::string Text = Ran.Stdout + Ran.Stderr + Ran.Problem;
+    if (Ran.Status != 0)
       return createStringError("nvcc cannot compile it on its own " +
                                Twine(Rewritten ? "after" : "before") +
-                               " the rewrite:\n" + Text.rtrim());
+                               " the rewrite:\n" + StringRef(Text).rtrim());
     return PtxasLog(Text);
   }
 
   unsigned Architecture;
   const CompilerFlags &Flags;
   const Toolchain &Tools;
-  std::error_code NoScratch;
-  std::string Scratch;
+  std::unique_ptr<TemporaryFolder> Scratch;
   /// Holds each rewritten source under its absolute path.
   std::string Copies;
 };
@@ -167,21 +150,6 @@ static void readLogs(KernelReport &Kernel, const Gpu &Device,
         Figures.ResidentThreads * Figures.After->LocalBytes;
 }
 
-static Error compileTwice(ArrayRef<KernelReport *> Kernels, StringRef File,
-                          const Gpu &Device, const SourceSet &Sources,
-                          const CompilerFlags &Flags, const Toolchain &Tools) {
-  Compiler Nvcc(Device.Each.Architecture, Flags, Tools);
-  Expected<PtxasLog> Before = Nvcc.compileOriginal(File);
-  if (!Before)
-    return Before.takeError();
-  Expected<PtxasLog> After = Nvcc.compileRewritten(File, Sources);
-  if (!After)
-    return After.takeError();
-  for (KernelReport *Kernel : Kernels)
-    readLogs(*Kernel, Device, *Before, *After);
-  return Error::success();
-}
-
 std::optional<unsigned> registerCap(const CompilerFlags &Flags) {
   static const Regex Flag("maxrregcount[= ,]([0-9]+)");
   std::string Args = join(Flags.CodegenArgs, " ");
@@ -197,6 +165,8 @@ nativeRegisters(StringRef File, const CompilerFlags &Flags,
                 const Toolchain &Tools) {
   return [File, &Flags, &Tools, Log = std::optional<PtxasLog>()](
              StringRef Symbol) mutable -> std::optional<unsigned> {
+    if (!Flags.MayRunCompiler)
+      return std::nullopt;
     if (!Log) {
       Compiler Nvcc(
           Flags.Architectures.empty() ? 0 : Flags.Architectures.back().Number,
@@ -210,9 +180,9 @@ nativeRegisters(StringRef File, const CompilerFlags &Flags,
   };
 }
 
-void measureKernels(MutableArrayRef<KernelReport> Kernels, StringRef File,
-                    const Gpu &Device, const SourceSet &Sources,
-                    const CompilerFlags &Flags, const Toolchain &Tools) {
+Error measureKernels(MutableArrayRef<KernelReport> Kernels, StringRef File,
+                     const Gpu &Device, const SourceSet &Sources,
+                     const CompilerFlags &Flags, const Toolchain &Tools) {
   std::vector<KernelReport *> InFile;
   for (KernelReport &Kernel : Kernels) {
     if (Kernel.File != sys::path::remove_leading_dotslash(File))
@@ -221,11 +191,17 @@ void measureKernels(MutableArrayRef<KernelReport> Kernels, StringRef File,
     InFile.push_back(&Kernel);
   }
   if (InFile.empty())
-    return;
-  if (Error Failure = compileTwice(InFile, File, Device, Sources, Flags, Tools))
-    WithColor::warning(errs(), "unrecurse")
-        << "the report has no registers or occupancy for '" << File << "', as "
-        << llvm::toString(std::move(Failure)) << '\n';
+    return Error::success();
+  Compiler Nvcc(Device.Each.Architecture, Flags, Tools);
+  Expected<PtxasLog> Before = Nvcc.compileOriginal(File);
+  if (!Before)
+    return Before.takeError();
+  Expected<PtxasLog> After = Nvcc.compileRewritten(File, Sources);
+  if (!After)
+    return After.takeError();
+  for (KernelReport *Kernel : InFile)
+    readLogs(*Kernel, Device, *Before, *After);
+  return Error::success();
 }
 
 } // namespace unrecurse

@@ -174,4 +174,17 @@ bool PreprocessorLog::isEverMacro(StringRef Name) const {
          otherDefinitions(Name);
 }
 
+std::vector<StringRef>
+PreprocessorLog::macrosStartingWith(StringRef Prefix) const {
+  index();
+  std::vector<StringRef> Names;
+  for (const auto &Entry : PP.getIdentifierTable())
+    if (Entry.first().starts_with(Prefix) && Entry.second->hadMacroDefinition())
+      Names.push_back(Entry.first());
+  for (StringRef Name : SkippedMacros.keys())
+    if (Name.starts_with(Prefix))
+      Names.push_back(Name);
+  return Names;
+}
+
 } // namespace unrecurse

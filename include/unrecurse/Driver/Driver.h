@@ -9,11 +9,10 @@
 #include "unrecurse/Output/Destination.h"
 #include "unrecurse/Output/ReportPrinter.h"
 #include "unrecurse/Support/Options.h"
+#include "unrecurse/Support/Process.h"
 #include <optional>
 
 namespace unrecurse {
-
-enum ExitStatus { ExitDone = 0, ExitRecursion = 1, ExitBadInput = 2 };
 
 struct Request {
   std::vector<std::string> Files;

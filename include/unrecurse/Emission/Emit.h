@@ -21,6 +21,8 @@ struct BodyStyle {
   bool RepeatsName = false;
   /// It is no template, and C++14, so that other functions can ask its sizes.
   bool IsMeasurable = false;
+  /// The line of a location, for an ir::lineMark(); zero if none is wanted.
+  llvm::function_ref<unsigned(ir::SourceLoc)> LineOf;
 };
 
 struct EmittedBody {

@@ -27,6 +27,13 @@ using SourceLoc = unsigned;
 /// a raw string. Other lines are indented relative to their statement.
 inline constexpr char RigidNewline = '\x01';
 
+/// Says that the text after it comes from a line of the original. Emission
+/// takes it out, and gives each line of its own text an origin.
+inline constexpr char LineMark = '\x02';
+inline std::string lineMark(unsigned Line) {
+  return LineMark + std::to_string(Line) + LineMark;
+}
+
 enum class TypeKind {
   Void,
   Bool,

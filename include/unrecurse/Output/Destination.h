@@ -6,7 +6,7 @@
 #ifndef UNRECURSE_OUTPUT_DESTINATION_H
 #define UNRECURSE_OUTPUT_DESTINATION_H
 
-#include "unrecurse/Output/SourceSet.h"
+#include "unrecurse/Support/SourceSet.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace unrecurse {

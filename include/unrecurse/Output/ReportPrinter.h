@@ -14,28 +14,6 @@
 
 namespace unrecurse {
 
-struct Position {
-  std::string File;
-  unsigned Line = 0;
-  unsigned Column = 0;
-};
-
-/// What became of a cycle, in a form that outlives its AST.
-struct ReportEntry {
-  enum class Status { Rewritten, Refused, Skipped };
-  Status Outcome = Status::Refused;
-  std::vector<std::string> Functions;
-  Position Where;
-
-  /// If refused.
-  Position ReasonWhere;
-  std::string Reason;
-  std::string Remedy;
-
-  /// If rewritten.
-  CycleReport Plan;
-};
-
 struct ReportContents {
   llvm::ArrayRef<ReportEntry> Cycles;
   llvm::ArrayRef<KernelReport> Kernels;

@@ -37,6 +37,8 @@ struct FrameShape {
 
   /// Makes room for the frames of another function of the same machine.
   void include(const FrameShape &Other);
+  /// Makes it hold for the same loop as another unit compiles it, too.
+  void allowFor(const FrameShape &Other);
 };
 
 FrameShape measureFrames(const ir::Function &F);
@@ -46,6 +48,27 @@ struct PlanRequest {
   CycleOptions Options;
   /// Absent if the cycle stays recursive.
   std::optional<FrameShape> Shape;
+  /// Cycles with one key have one text, in whichever unit they are, and get one
+  /// plan. An empty key is like no other.
+  std::string Key;
+};
+
+struct KernelRequest {
+  /// Equal for kernels with one text, such as a template's instantiations.
+  std::string Key;
+  /// As in KernelPlan, for this kernel alone.
+  unsigned BlockThreads = 0;
+  /// A bound also limits the blocks of the others with its text, and one of
+  /// those, perhaps in a file that was not seen, may be launched with any.
+  bool MayNeedAnyBlock = false;
+};
+
+/// All that planning knows of a translation unit.
+struct UnitRequest {
+  Surroundings Facts;
+  /// Parallel to those of Facts.
+  std::vector<PlanRequest> Cycles;
+  std::vector<KernelRequest> Kernels;
 };
 
 /// A part of a block's shared memory. Stacks with one Id have the same Bytes.
@@ -97,6 +120,8 @@ struct StackPlan {
 struct KernelPlan {
   /// Its registers must let blocks of so many threads launch. Zero is no bound.
   unsigned BlockThreads = 0;
+  /// It may call a function that is compiled apart, with any registers.
+  bool CallsUnbound = false;
 };
 
 /// Parallel to the cycles and the kernels of Surroundings.
@@ -105,14 +130,18 @@ struct UnitPlan {
   std::vector<KernelPlan> Kernels;
 };
 
-/// Gives the registers that a kernel has before the rewrite, if it can.
+/// Gives the registers of the kernel with a symbol before the rewrite, if it
+/// can.
 using RegisterProbe =
-    llvm::function_ref<std::optional<unsigned>(const KernelFacts &)>;
+    llvm::function_ref<std::optional<unsigned>(llvm::StringRef)>;
 
-/// \p Requests are parallel to the cycles of \p Facts.
-UnitPlan planUnit(llvm::ArrayRef<PlanRequest> Requests,
-                  const Surroundings &Facts, const Options &Opts,
-                  RegisterProbe NativeRegisters);
+/// Fills in the BlockThreads of \p Unit's kernels: the largest block that works
+/// today, where a loop might stop it from launching.
+void findBlocksAtRisk(UnitRequest &Unit, RegisterProbe NativeRegisters);
+
+/// Plans all units at once, so that what they share suits each of them.
+std::vector<UnitPlan> planProject(llvm::ArrayRef<UnitRequest> Units,
+                                  const Options &Opts);
 
 CycleReport describe(llvm::ArrayRef<const ir::Function *> Functions,
                      const StackPlan &Plan);

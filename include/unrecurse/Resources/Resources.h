@@ -1,45 +1,38 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// What the stacks of a translation unit cost, kernel by kernel.
+/// Asks the compiler what kernels cost.
 
 #ifndef UNRECURSE_RESOURCES_RESOURCES_H
 #define UNRECURSE_RESOURCES_RESOURCES_H
 
-#include "unrecurse/Output/SourceSet.h"
 #include "unrecurse/Support/KernelReport.h"
+#include "unrecurse/Support/SourceSet.h"
 #include "unrecurse/Target/Gpu.h"
 #include "llvm/ADT/ArrayRef.h"
 
 namespace unrecurse {
 
 struct CompilerFlags;
-struct Message;
 struct Toolchain;
-struct UnitResult;
 
-/// The kernels that reach a cycle. \p File is the unit's main file.
-std::vector<KernelReport> describeKernels(const UnitResult &Unit,
-                                          llvm::StringRef File);
-
-/// A remark for each line that sets `cudaLimitStackSize`.
-std::vector<Message> adviseOnStackLimits(const UnitResult &Unit);
-
-/// For BuildFacts::RegisterCap.
+/// `-maxrregcount`.
 std::optional<unsigned> registerCap(const CompilerFlags &Flags);
 
-/// For BuildFacts::NativeRegisters. The arguments must outlive the result.
+/// Gives the registers of the kernel with a symbol before any rewrite, if the
+/// compiler can be asked. The first question takes seconds. The arguments must
+/// outlive the result.
 std::function<std::optional<unsigned>(llvm::StringRef)>
 nativeRegisters(llvm::StringRef File, const CompilerFlags &Flags,
                 const Toolchain &Tools);
 
 /// Fills in what those of \p Kernels that are in \p File need on \p Device. To
 /// that end it compiles the file as it is and as \p Sources rewrite it. If that
-/// fails it warns, and gives the figures that need no compiler.
-void measureKernels(llvm::MutableArrayRef<KernelReport> Kernels,
-                    llvm::StringRef File, const Gpu &Device,
-                    const SourceSet &Sources, const CompilerFlags &Flags,
-                    const Toolchain &Tools);
+/// fails it still gives the figures that need no compiler.
+llvm::Error measureKernels(llvm::MutableArrayRef<KernelReport> Kernels,
+                           llvm::StringRef File, const Gpu &Device,
+                           const SourceSet &Sources, const CompilerFlags &Flags,
+                           const Toolchain &Tools);
 
 } // namespace unrecurse
 

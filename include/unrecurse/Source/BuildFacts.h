@@ -24,11 +24,6 @@ struct BuildFacts {
   bool OptiX = false;
   /// The newest architecture that the flags name, as 90 for `sm_90`; else zero.
   unsigned Architecture = 0;
-  /// `-maxrregcount`.
-  std::optional<unsigned> RegisterCap;
-  /// The registers of the kernel with this symbol before any rewrite, if the
-  /// compiler can be asked. The first question takes seconds.
-  std::function<std::optional<unsigned>(llvm::StringRef)> NativeRegisters;
   /// Other units are examined too, and a cycle may go through them.
   bool HasOtherUnits = false;
   /// Where Clang reported errors, and the notes that go with them.
@@ -38,8 +33,10 @@ struct BuildFacts {
   /// A file as it is on disk. Clang may have been given a copy of the same
   /// length in which spellings that only nvcc takes were replaced.
   std::function<llvm::StringRef(clang::FileID)> OriginalText;
-  /// Comments to put before macros whose value depends on where they stand,
-  /// wherever a rewrite moves them.
+  /// The rewrite is to be compiled under the original's line numbers, so the
+  /// user's text takes an ir::lineMark() along at the start of each line.
+  bool MarksLines = false;
+  /// If so: the marks to put before macros whose value depends on their line.
   std::map<clang::SourceLocation, std::string> Tags;
 
   bool isSkipped(clang::SourceLocation Loc) const {

@@ -68,6 +68,8 @@ public:
   const SkippedMacro *otherDefinitions(llvm::StringRef Macro) const;
 
   bool isEverMacro(llvm::StringRef Name) const;
+  /// All the names with \p Prefix that isEverMacro() holds for.
+  std::vector<llvm::StringRef> macrosStartingWith(llvm::StringRef Prefix) const;
   /// Whether the macros that made the token at \p Loc are the same at \p Other.
   bool expandsAlike(clang::SourceLocation Loc,
                     clang::SourceLocation Other) const;

@@ -56,6 +56,8 @@ struct CycleOptions {
   /// Floating-point sums and products may be regrouped.
   bool ReorderFloats = false;
   bool Skip = false;
+
+  bool operator==(const CycleOptions &) const = default;
 };
 
 struct Options {
@@ -72,12 +74,10 @@ struct Options {
   std::vector<std::string> ProgramFiles;
   /// `auto` may not use shared memory.
   bool NoSharedMemory = false;
-  /// Some unit of the project is compiled with -rdc.
-  bool HasRelocatableUnit = false;
   /// A `cudaLimitStackSize` that is set where the tool cannot see it.
   std::optional<unsigned> StackLimit;
   std::set<Pass> DisabledPasses;
-  /// Print each loop's IR to standard error, for the tests of the passes.
+  /// Show each loop's IR, for the tests of the passes.
   bool PrintIR = false;
 
   /// Whether a pattern matches \p Path, or a tail of it that starts a name.

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Temporary files and child processes that a signal does not leave behind.
+/// How the program ends, and the temporary files and child processes that it
+/// must not leave behind.
 
 #ifndef UNRECURSE_SUPPORT_PROCESS_H
 #define UNRECURSE_SUPPORT_PROCESS_H
@@ -13,6 +14,17 @@
 #include <string>
 
 namespace unrecurse {
+
+enum ExitStatus { ExitDone = 0, ExitRecursion = 1, ExitBadInput = 2 };
+
+/// Makes it a plain error, with no backtrace, to run out of memory or threads
+/// or to fail to write to a standard stream.
+void handleResourceLimits();
+
+/// Runs \p Work, which reads \p File, on a large stack. It fails, in place of
+/// ending the program, once llvm::CrashRecoveryContext is enabled.
+llvm::Error runRecoverably(llvm::StringRef File,
+                           llvm::function_ref<void()> Work);
 
 /// Takes over the signals that ask the program to stop, which LLVM would report
 /// as crashes or cut short. \p InstallOthers installs LLVM's handlers.

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// What was decided for a rewritten cycle, as `--report` shows it.
+/// What became of a cycle, as `--report` shows it.
 
 #ifndef UNRECURSE_SUPPORT_REPORT_H
 #define UNRECURSE_SUPPORT_REPORT_H
@@ -40,6 +40,27 @@ struct CycleReport {
   /// Zero for an arena that no stack can overflow into.
   unsigned ArenaBytes = 0, LargeArenaBytes = 0;
   bool OnDevice = true, OnHost = false;
+};
+
+struct Position {
+  std::string File;
+  unsigned Line = 0;
+  unsigned Column = 0;
+};
+
+struct ReportEntry {
+  enum class Status { Rewritten, Refused, Skipped };
+  Status Outcome = Status::Refused;
+  std::vector<std::string> Functions;
+  Position Where;
+
+  /// If refused.
+  Position ReasonWhere;
+  std::string Reason;
+  std::string Remedy;
+
+  /// If rewritten.
+  CycleReport Plan;
 };
 
 } // namespace unrecurse

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Fits loops, and the include and the attributes that they need, into the
+/// user's files. Each site is found while there is an AST, and filled after.
+
+#ifndef UNRECURSE_EMISSION_EDITS_H
+#define UNRECURSE_EMISSION_EDITS_H
+
+#include "unrecurse/IR/Function.h"
+#include "unrecurse/Planning/StackPlan.h"
+#include "unrecurse/Support/SourceSet.h"
+#include "llvm/ADT/StringSet.h"
+#include <variant>
+
+namespace unrecurse {
+
+constexpr llvm::StringLiteral RuntimeHeader = "unrecurse/stack.cuh";
+/// What every generated name starts with.
+constexpr llvm::StringLiteral GeneratedPrefix = "ur_";
+
+/// The runtime's identifiers, which a user's macro must not replace.
+llvm::ArrayRef<llvm::StringRef> runtimeWords();
+/// Whether \p Definition has a loop from an earlier run in it.
+bool hasEmittedLoop(llvm::StringRef Definition);
+
+/// \p Macros are the runtimeWords() that must be undefined around it.
+FileEdit includeRuntime(const EditSite &Site,
+                        llvm::ArrayRef<llvm::StringRef> Macros);
+
+struct BodySite {
+  /// What is between the braces, or the invocation of a macro that defines the
+  /// function, whose expansion then has Before and After around that.
+  EditSite Edit;
+  std::string Before, Inside, After;
+  /// For attributes; absent if it can take none.
+  std::optional<EditSite> Head;
+  ir::SourceLoc Brace = 0;
+  /// The indentation of the function, and what each level adds.
+  std::string Outer, IndentUnit;
+
+  /// The `#if` conditions under which the body reads as it was parsed.
+  std::vector<std::string> Conditions;
+  /// The body's words, and the macros that a generated name could clash with.
+  llvm::StringSet<> Words;
+  /// The runtimeWords() that are macros here.
+  std::vector<llvm::StringRef> Macros;
+  bool RunsOnHost = false, HasInliningAttribute = false;
+  /// As in BodyStyle.
+  bool RepeatsName = false, IsMeasurable = false;
+
+  /// Of a function that needs its original body for constant evaluation.
+  struct ConstantBody {
+    std::string ResultType;
+    bool SurroundsName, IsDeduced, IsOneReturn;
+  };
+  std::optional<ConstantBody> Constant;
+
+  /// The line of each location of the IR and of the brace, if the edit is to
+  /// have Origins.
+  llvm::DenseMap<ir::SourceLoc, unsigned> Lines{};
+  unsigned BraceLine = 0;
+};
+
+struct BodyEdits {
+  std::vector<FileEdit> Edits;
+  bool UsesRuntime = false;
+};
+
+std::variant<BodyEdits, ir::Obstacle>
+replaceBody(const ir::Function &F, const StackPlan &Plan, const BodySite &Site);
+
+/// \p Head is before a kernel whose plan has BlockThreads.
+FileEdit boundKernel(const EditSite &Head, const KernelPlan &Plan);
+
+/// Whether the launches of a main file with \p Text follow the limit already.
+bool followsStackLimit(llvm::StringRef Text);
+/// \p End is the end of a main file.
+FileEdit followStackLimit(const EditSite &End, bool EndsLine,
+                          unsigned PlannedBytes);
+
+} // namespace unrecurse
+
+#endif // UNRECURSE_EMISSION_EDITS_H

@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Replaces what is between a function's braces. The original stays beside the
+/// loop where another configuration, or the host, needs it.
+
+#include "unrecurse/Emission/Edits.h"
+#include "unrecurse/Emission/Emit.h"
+#include "unrecurse/Target/Gpu.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace unrecurse {
+
+static constexpr StringRef RuntimeWords[] = {
+#include "RuntimeWords.inc"
+};
+static constexpr StringRef FollowMacro = "UNRECURSE_FOLLOW_STACK_LIMIT";
+
+ArrayRef<StringRef> runtimeWords() { return RuntimeWords; }
+
+bool hasEmittedLoop(StringRef Definition) {
+  return Definition.contains("unrecurse::Stack<") ||
+         Definition.contains("unrecurse::Cycle<") ||
+         Definition.contains("unrecurse::Machine<") ||
+         Definition.contains("unrecurse::landsIn<");
+}
+
+/// \p Lines with \p Macros undefined around them.
+static std::string shield(StringRef Lines, ArrayRef<StringRef> Macros) {
+  std::string Before, After;
+  for (StringRef Macro : Macros) {
+    Before +=
+        ("#pragma push_macro(\"" + Macro + "\")\n#undef " + Macro + "\n").str();
+    After += ("#pragma pop_macro(\"" + Macro + "\")\n").str();
+  }
+  return Before + Lines.str() + After;
+}
+
+FileEdit includeRuntime(const EditSite &Site, ArrayRef<StringRef> Macros) {
+  return Site.fill(
+      shield(("#include <" + RuntimeHeader + ">\n").str(), Macros));
+}
+
+static std::string maxRegisters(unsigned Count) {
+  return "UNRECURSE_MAX_REGISTERS(" + utostr(Count) + ") ";
+}
+
+FileEdit boundKernel(const EditSite &Head, const KernelPlan &Plan) {
+  // Launch bounds would stop the link if such a callee has more.
+  if (Plan.CallsUnbound)
+    return Head.fill(maxRegisters(registersInBlockOf(Plan.BlockThreads)));
+  return Head.fill("UNRECURSE_BLOCKS_UP_TO(" + Twine(Plan.BlockThreads) + ") ");
+}
+
+bool followsStackLimit(StringRef Text) { return Text.contains(FollowMacro); }
+
+FileEdit followStackLimit(const EditSite &End, bool EndsLine,
+                          unsigned PlannedBytes) {
+  // Another configuration may have no loop, and so no runtime.
+  return End.fill(formatv("{0}\n#ifdef {1}\n{1}({2});\n#endif\n",
+                          EndsLine ? "" : "\n", FollowMacro, PlannedBytes));
+}
+
+/// g++ orders arguments differently, so host code keeps its own body unless
+/// asked.
+static std::string guardFor(const BodySite &Site, const StackPlan &Plan) {
+  std::vector<std::string> Conditions = Site.Conditions;
+  if (Site.RunsOnHost && !Plan.ServesHost &&
+      !is_contained(Conditions, "defined(__CUDA_ARCH__)")) {
+    std::string OnDevice =
+        "defined(__CUDA_ARCH__) || defined(UNRECURSE_ON_HOST)";
+    Conditions.insert(Conditions.begin(),
+                      Conditions.empty() ? OnDevice : "(" + OnDevice + ")");
+  }
+  return join(Conditions, " && ");
+}
+
+static std::string choose(StringRef Guard, const std::string &Loop,
+                          const std::string &Original) {
+  if (Guard.empty())
+    return Loop;
+  return "#if " + Guard.str() + "\n" + Loop + "#else\n" + Original + "#endif\n";
+}
+
+/// Constant evaluation takes the original. The loop goes in a lambda, as a
+/// constexpr function may not have its variables and labels.
+static std::string besideConstantBody(const BodySite &Site, std::string Guard,
+                                      StringRef Loop,
+                                      const std::string &Original,
+                                      const std::string &Indent) {
+  // nvcc hands even a device function's body to the host, without its lambdas'.
+  if (!Site.RunsOnHost)
+    Guard =
+        Guard.empty()
+            ? "defined(__CUDA_ARCH__) || !defined(__CUDACC__)"
+            : "(defined(__CUDA_ARCH__) || !defined(__CUDACC__)) && " + Guard;
+  auto [Type, SurroundsName, IsDeduced, IsOneReturn] = *Site.Constant;
+  if (SurroundsName)
+    Type = spell(ir::Primitive::TypeId, Type);
+  std::string Lambda = "[&]()" + (IsDeduced ? "" : " -> " + Type) + " {\n" +
+                       Loop.str() + Indent + "}();\n";
+  if (!IsOneReturn) {
+    std::string AtRunTime = Indent +
+                            "if (!__builtin_is_constant_evaluated()) return " +
+                            Lambda + Indent + "else\n";
+    return (Guard.empty() ? AtRunTime
+                          : "#if " + Guard + "\n" + AtRunTime + "#endif\n") +
+           Indent + "{\n" + Original + Indent + "}\n";
+  }
+  // In C++11 the body is one return statement.
+  auto [Before, Returned] = StringRef(Original).rsplit("return");
+  return choose(
+      Guard,
+      (Before + "return __builtin_is_constant_evaluated() ? static_cast<" +
+       Type + ">(" + Returned.rsplit(';').first.trim() + ") : " + Lambda)
+          .str(),
+      Original);
+}
+
+/// Whether \p Word stands in \p Loop where a name of the runtime's would.
+static bool namesRuntimePart(StringRef Loop, StringRef Word) {
+  auto IsInName = [](char C) { return isAlnum(C) || C == '_'; };
+  for (size_t At = Loop.find(Word); At != StringRef::npos;
+       At = Loop.find(Word, At + 1)) {
+    StringRef Before = Loop.take_front(At),
+              After = Loop.substr(At + Word.size());
+    if (IsInName(Before.back()) || IsInName(After.front()))
+      continue;
+    if (After.starts_with("::") || Before.ends_with("::") ||
+        Before.ends_with("::template ") || After.starts_with("(ur_Cycle") ||
+        (Before.consume_back(".") &&
+         (After.starts_with("(") ||
+          Before.drop_front(Before.find_last_of(" (*>") + 1)
+              .starts_with(GeneratedPrefix))))
+      return true;
+  }
+  return false;
+}
+
+/// Takes the line marks out of \p Edit, and gives it Origins. A line without a
+/// mark follows the one before it, and a mark that disagrees with its line
+/// starts a new one.
+static void traceLines(TextEdit &Edit, unsigned FirstLine) {
+  std::string Plain;
+  Edit.Origins = {FirstLine};
+  for (StringRef Rest = Edit.Text; !Rest.empty();) {
+    StringRef After = Rest.drop_front();
+    unsigned Line;
+    if (Rest.front() != ir::LineMark || After.consumeInteger(10, Line) ||
+        !After.consume_front({&ir::LineMark, 1})) {
+      Plain += Rest.front();
+      if (Rest.front() == '\n')
+        Edit.Origins.push_back(Edit.Origins.back() + 1);
+      Rest = Rest.drop_front();
+      continue;
+    }
+    StringRef Start = StringRef(Plain).substr(Plain.rfind('\n') + 1).ltrim();
+    if (Line == Edit.Origins.back() || Start.empty() || Start.front() == '#') {
+      Edit.Origins.back() = Line;
+    } else {
+      Plain += '\n';
+      Edit.Origins.push_back(Line);
+    }
+    Rest = After;
+  }
+  Edit.Text = std::move(Plain);
+}
+
+/// Whole lines.
+static std::string originalBody(const BodySite &Site,
+                                const std::string &Indent) {
+  StringRef Inside = Site.Inside,
+            FirstLine = Inside.take_front(Inside.find('\n') + 1);
+  bool StartsBelow = !FirstLine.empty() && FirstLine.trim().empty();
+  return (Site.BraceLine ? ir::lineMark(Site.BraceLine + StartsBelow) : "") +
+         (StartsBelow ? Inside.drop_front(FirstLine.size()).rtrim().str()
+                      : Indent + Inside.trim().str()) +
+         '\n';
+}
+
+std::variant<BodyEdits, ir::Obstacle> replaceBody(const ir::Function &F,
+                                                  const StackPlan &Plan,
+                                                  const BodySite &Site) {
+  std::string Indent = Site.Outer + Site.IndentUnit;
+  EmittedBody Body = emitBody(
+      F, Plan,
+      {Site.Constant ? Indent + Site.IndentUnit : Indent, Site.IndentUnit,
+       [&](StringRef Name) { return Site.Words.contains(Name); },
+       Site.RepeatsName, Site.IsMeasurable,
+       [&](ir::SourceLoc Loc) { return Site.Lines.lookup(Loc); }});
+  if (Body.Failure)
+    return *Body.Failure;
+
+  std::vector<StringRef> Macros = Site.Macros;
+  erase_if(Macros, [&](StringRef Macro) {
+    return !namesRuntimePart(Body.Text, Macro);
+  });
+  for (StringRef Macro : Macros)
+    if (Site.Words.contains(Macro))
+      return ir::Obstacle{Site.Brace,
+                          "its body uses the macro '" + Macro.str() +
+                              "', which has the name of a part of the runtime",
+                          "rename the macro"};
+
+  std::string Loop = shield(Body.Text, Macros), Guard = guardFor(Site, Plan),
+              Original = originalBody(Site, Indent);
+  Loop = Site.Constant ? besideConstantBody(Site, Guard, Loop, Original, Indent)
+                       : choose(Guard, Loop, Original);
+  BodyEdits Result = {
+      {Site.Edit.fill(Site.Before + "\n" + Loop + Site.Outer + Site.After)},
+      Body.UsesRuntime};
+  if (Site.BraceLine)
+    traceLines(Result.Edits.front().Edit, Site.BraceLine);
+
+  std::string Attributes;
+  if (Plan.StaysOutOfLine && !Site.HasInliningAttribute)
+    Attributes += "UNRECURSE_OUT_OF_LINE ";
+  if (Plan.MaxRegisters)
+    Attributes += maxRegisters(*Plan.MaxRegisters);
+  if (!Attributes.empty() && Body.UsesRuntime && Site.Head)
+    Result.Edits.push_back(Site.Head->fill(Attributes));
+  return Result;
+}
+
+} // namespace unrecurse

@@ -1,0 +1,288 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Parses the units in parallel and keeps a summary of each, so that only as
+/// many ASTs exist as there are threads.
+
+#include "Summary.h"
+#include "unrecurse/Analysis/Graph/Cycles.h"
+#include "unrecurse/Support/Process.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/ThreadPool.h"
+#include <mutex>
+
+using namespace clang;
+
+namespace unrecurse {
+
+void CycleResult::refuse(Message Why, std::string WhatToDo) {
+  Outcome = Status::Refused;
+  ReasonLoc = Why.Loc.isValid() ? Why.Loc : Loc;
+  Reason = std::move(Why.Text);
+  Remedy = std::move(WhatToDo);
+  Plan = {};
+  Edits.clear();
+}
+
+void UnitResult::fail(llvm::Error Why) {
+  IsUnfit = true;
+  Failure = llvm::toString(std::move(Why));
+}
+
+std::vector<ReportEntry> Findings::cycles() const {
+  std::vector<ReportEntry> All;
+  for (const UnitResult &Unit : Units)
+    for (const CycleResult &Cycle : Unit.Cycles)
+      if (!Unit.IsUnfit && !Cycle.IsRepeat)
+        All.push_back(static_cast<const ReportEntry &>(Cycle));
+  return All;
+}
+
+std::vector<KernelReport> Findings::kernels() const {
+  std::vector<KernelReport> All;
+  for (const UnitResult &Unit : Units)
+    if (!Unit.IsUnfit)
+      llvm::append_range(All, Unit.Kernels);
+  return All;
+}
+
+namespace {
+
+/// Notes whether the user's code asks which architecture it is compiled for.
+class ArchitectureWatcher : public PPCallbacks {
+public:
+  ArchitectureWatcher(const SourceManager &SM, bool &Asks)
+      : SM(SM), Asks(Asks) {}
+
+  void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
+                    const MacroArgs *) override {
+    if (Name.getIdentifierInfo()->getName().starts_with("__CUDA_ARCH_"))
+      Asks |= !SM.isInSystemHeader(Name.getLocation());
+  }
+
+private:
+  const SourceManager &SM;
+  bool &Asks;
+};
+
+/// Finds the macros that expand to `__LINE__`.
+class LineMacroWatcher : public PPCallbacks {
+public:
+  LineMacroWatcher(const SourceManager &Sources,
+                   decltype(BuildFacts::Tags) &Tags)
+      : Sources(Sources), Tags(Tags) {}
+
+  void MacroExpands(const Token &Name, const MacroDefinition &,
+                    SourceRange Range, const MacroArgs *) override {
+    if (Sources.isInSystemHeader(Name.getLocation()))
+      return;
+    // Arguments are expanded as if they stood outside the invocation.
+    SourceRange Written = Sources.getExpansionRange(Range).getAsRange();
+    if (Written.getBegin() < Outermost.getBegin() ||
+        Outermost.getEnd() < Written.getBegin())
+      Outermost = Written;
+    Outermost.setEnd(std::max(Outermost.getEnd(), Written.getEnd()));
+    if (!Name.getIdentifierInfo()->isStr("__LINE__"))
+      return;
+    // A rewrite may move the outermost invocation, or only an argument of it.
+    for (SourceLocation Loc :
+         {Outermost.getBegin(), Sources.getFileLoc(Name.getLocation())})
+      Tags[Loc] = ir::lineMark(Sources.getSpellingLineNumber(Loc));
+  }
+
+private:
+  const SourceManager &Sources;
+  decltype(BuildFacts::Tags) &Tags;
+  SourceRange Outermost;
+};
+
+class Reader {
+public:
+  Reader(const Session &Settings, bool HasOtherUnits, SourceSet &Sources)
+      : Settings(Settings), HasOtherUnits(HasOtherUnits), Sources(Sources) {}
+
+  /// May run on several threads at once.
+  void read(const Unit &Input, UnitSummary &Summary);
+
+private:
+  void parseNewest(const Unit &Input, UnitSummary &Summary,
+                   bool &AsksArchitecture);
+  void parseOlder(GpuArchitecture Older, Unit Input,
+                  UnitSummary &Summary) const;
+  void addSources(const ParsedUnit &Parsed);
+
+  const Session &Settings;
+  bool HasOtherUnits;
+  /// Guards Sources and Settings.AfterUnit.
+  std::mutex Lock;
+  SourceSet &Sources;
+};
+
+} // namespace
+
+void Reader::addSources(const ParsedUnit &Parsed) {
+  namespace path = llvm::sys::path;
+  std::scoped_lock Guard(Lock);
+  for (FileID File : Parsed.UserFiles) {
+    FileEntryRef Entry = *Parsed.Sources.getFileEntryRefForID(File);
+    StringRef Name = Entry.getName(),
+              Path = Parsed.Sources.getFileManager().getCanonicalName(Entry);
+    SourceFile &Source =
+        Sources.try_emplace(Path.str(), Parsed.Facts.OriginalText(File))
+            .first->second;
+    Source.Names.insert(resolvePath(
+        realPath(path::has_parent_path(Name) ? path::parent_path(Name) : "."),
+        path::filename(Name)));
+    Source.IsInput |= File == Parsed.Sources.getMainFileID();
+  }
+}
+
+void Reader::parseNewest(const Unit &Input, UnitSummary &Summary,
+                         bool &AsksArchitecture) {
+  decltype(BuildFacts::Tags) Tags;
+  auto Watch = [&](Preprocessor &PP) {
+    const SourceManager &SM = PP.getSourceManager();
+    PP.addPPCallbacks(
+        std::make_unique<ArchitectureWatcher>(SM, AsksArchitecture));
+    if (Settings.EditsCopies)
+      PP.addPPCallbacks(std::make_unique<LineMacroWatcher>(SM, Tags));
+    if (Settings.BeforeParsing)
+      Settings.BeforeParsing(PP);
+  };
+  auto Summarize = [&](const ParsedUnit &Parsed) {
+    BuildFacts Build = Parsed.Facts;
+    Build.HasOtherUnits = HasOtherUnits;
+    Build.MarksLines = Settings.EditsCopies;
+    Build.Tags = Tags;
+    Summary = summarize(Input, Parsed, Build, Settings.Rewriting,
+                        [&](CycleResult &Cycle) {
+                          return Settings.Declines &&
+                                 Settings.Declines(Parsed.Sources, Cycle.Loc);
+                        });
+    saveLocations(Summary, Parsed.Sources, Summary.Result.Sources->get());
+    if (Summary.Result.IsUnfit)
+      return;
+    addSources(Parsed);
+    if (Settings.AfterParsing &&
+        llvm::any_of(Summary.Cycles, std::mem_fn(&CycleSummary::isRewritten)))
+      Settings.AfterParsing(Parsed);
+  };
+  if (llvm::Error Failure =
+          parseUnit(Input.File, Input.Flags, Input.Tools, Watch, Summarize))
+    Summary.Result.fail(std::move(Failure));
+}
+
+/// Adds the cycles that only \p Older has. They stay recursive, as the other
+/// rewrites are planned without them.
+void Reader::parseOlder(GpuArchitecture Older, Unit Input,
+                        UnitSummary &Summary) const {
+  std::string Name = "sm_" + std::to_string(Older.Number);
+  if (Older.Suffix)
+    Name += Older.Suffix;
+  llvm::erase_if(Input.Flags.Architectures,
+                 [&](GpuArchitecture Other) { return Other > Older; });
+  auto Refuse = [&](CycleResult &Cycle) {
+    Cycle.refuse({{},
+                  "the cycle is there for " + Name +
+                      ", but not for the build's newest architecture, "
+                      "which is the one that is rewritten"},
+                 "compile " + Name +
+                     " with a command of its own, or give every "
+                     "architecture the same calls");
+    return true;
+  };
+  auto Summarize = [&](const ParsedUnit &Parsed) {
+    UnitSummary Others =
+        summarize(Input, Parsed, Parsed.Facts, Settings.Rewriting, Refuse);
+    if (Others.Result.IsUnfit) {
+      saveLocations(Others, Parsed.Sources, Others.Result.Sources->get());
+      if (Settings.ReadsEveryArchitecture)
+        Summary = std::move(Others);
+      return;
+    }
+    saveLocations(Others, Parsed.Sources, Summary.Result.Sources->get());
+    for (CycleSummary &Cycle : Others.Cycles)
+      if (llvm::none_of(Summary.Cycles, [&](const CycleSummary &Known) {
+            return std::ranges::includes(Known.Definitions, Cycle.Definitions);
+          })) {
+        Summary.Cycles.push_back(std::move(Cycle));
+        Summary.Result.Facts.Cycles.push_back({.OnDevice = false});
+      }
+  };
+  llvm::Error Failure = parseUnit(
+      Input.File, Input.Flags, Input.Tools, [](Preprocessor &) {}, Summarize);
+  if (Failure && Settings.ReadsEveryArchitecture)
+    return Summary.Result.fail(std::move(Failure));
+  llvm::consumeError(std::move(Failure));
+}
+
+void Reader::read(const Unit &Input, UnitSummary &Summary) {
+  Unit Whole = Input;
+  auto &Architectures = Whole.Flags.Architectures;
+  // As for `-arch=all`.
+  if (Architectures.empty() && Input.Tools.Nvcc.Architectures.size() > 1)
+    Architectures = Input.Tools.Nvcc.Architectures;
+  if (llvm::Error Failure = runRecoverably(Input.File, [&] {
+        bool ReadsAll = Settings.ReadsEveryArchitecture;
+        parseNewest(Whole, Summary, ReadsAll);
+        if (ReadsAll && Input.Flags.languageOf(Input.File) == Language::Cuda)
+          for (GpuArchitecture Older : llvm::reverse(Architectures))
+            if (!Summary.Result.IsUnfit && Older != Architectures.back())
+              parseOlder(Older, Whole, Summary);
+      })) {
+    Summary = {};
+    Summary.Result.fail(std::move(Failure));
+  }
+  Summary.Input = &Input;
+  if (std::scoped_lock Guard(Lock); Settings.AfterUnit)
+    Settings.AfterUnit(Input);
+}
+
+static llvm::Error addEdits(const UnitResult &Unit, SourceSet &Sources) {
+  for (const CycleResult &Cycle : Unit.Cycles)
+    for (const auto &[Path, Edit] :
+         llvm::concat<const FileEdit>(Cycle.Edits, Cycle.CallerEdits)) {
+      auto Source = Sources.find(Path);
+      if (llvm::Error Failure =
+              Source == Sources.end()
+                  ? llvm::createStringError("it is a system header")
+                  : Source->second.addEdit(Edit))
+        return llvm::createStringError(
+            "cannot change '" + Path + "' for '" + Cycle.Functions.front() +
+            "': " + llvm::toString(std::move(Failure)));
+    }
+  return llvm::Error::success();
+}
+
+Findings Session::run(ArrayRef<Unit> Units) const {
+  Findings Found;
+  std::vector<UnitSummary> Summaries(Units.size());
+  Reader Parser(*this, Units.size() > 1, Found.Sources);
+  llvm::DefaultThreadPool Pool(llvm::hardware_concurrency(Jobs));
+  for (size_t Index = 0; Index != Units.size(); ++Index)
+    Pool.async([&, Index] { Parser.read(Units[Index], Summaries[Index]); });
+  Pool.wait();
+
+  linkCycles(Summaries);
+  rewriteProject(Summaries, *this);
+  UnitResult Spanning = findSpanningCycles(Summaries, Found.Sources, Rewriting);
+  for (UnitSummary &Summary : Summaries) {
+    UnitResult &Unit = Found.Units.emplace_back(std::move(Summary.Result));
+    if (!Unit.IsUnfit)
+      if (llvm::Error Failure = addEdits(Unit, Found.Sources))
+        Unit.fail(std::move(Failure));
+  }
+  Found.Units.push_back(std::move(Spanning));
+  return Found;
+}
+
+bool Session::seemsRecursive(ASTContext &Context) const {
+  const SourceManager &Sources = Context.getSourceManager();
+  BuildFacts Build;
+  Build.OriginalText = [&](FileID File) { return Sources.getBufferData(File); };
+  return !analyzeCycles(Context, Build, Rewriting).Cycles.empty();
+}
+
+} // namespace unrecurse

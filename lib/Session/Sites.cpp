@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Reads off the AST all that Emission needs to know of a place.
+
+#include "Sites.h"
+#include "unrecurse/Source/Files.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+SiteFinder::SiteFinder(const PreprocessorLog &Log, const BuildFacts &Build,
+                       IncludeMacros &Includes)
+    : Log(Log), PP(Log.preprocessor()), SM(PP.getSourceManager()), Build(Build),
+      Includes(Includes) {}
+
+const UserFile &SiteFinder::file(FileID File) {
+  if (auto Known = Files.find(File); Known != Files.end())
+    return Known->second;
+  StringRef Text = Build.OriginalText(File);
+  size_t Return = Text.find('\r');
+  while (Text.substr(Return).starts_with("\r\n"))
+    Return = Text.find('\r', Return + 1);
+  UserFile Read = {
+      SM.getFileManager().getCanonicalName(*SM.getFileEntryRefForID(File)),
+      Text,
+      findIndentUnit(Text, "").value_or("  "),
+      2 * Text.count("\r\n") > Text.count('\n'),
+      Return,
+      IncludePlaces(SM, File, PP.getLangOpts())};
+  return Files.emplace(File, std::move(Read)).first->second;
+}
+
+/// The runtime's identifiers that the user has made macros of at \p Loc, or
+/// does in another configuration.
+std::vector<StringRef> SiteFinder::runtimeMacrosAt(SourceLocation Loc) const {
+  std::vector<StringRef> Macros;
+  for (StringRef Word : runtimeWords()) {
+    IdentifierInfo *Name = PP.getIdentifierInfo(Word);
+    const MacroInfo *Macro =
+        PP.getMacroDefinitionAtLoc(Name, Loc).getMacroInfo();
+    bool IsUsers =
+        Macro && (!SM.isInSystemHeader(Macro->getDefinitionLoc()) ||
+                  SM.isWrittenInCommandLineFile(Macro->getDefinitionLoc()));
+    if ((IsUsers || (!Macro && Log.otherDefinitions(Word))) &&
+        !Name->isKeyword(PP.getLangOpts()))
+      Macros.push_back(Word);
+  }
+  return Macros;
+}
+
+/// The declaration at file scope that has \p Inner in it. The runtime may be
+/// included inside `extern "C"`.
+static const Decl *outermost(const Decl *Inner) {
+  const Decl *Outermost = Inner;
+  for (const DeclContext *Scope = Inner->getLexicalDeclContext();
+       !Scope->isTranslationUnit(); Scope = Scope->getLexicalParent())
+    if (Scope->getDeclKind() != Decl::LinkageSpec)
+      Outermost = cast<Decl>(Scope);
+  return Outermost;
+}
+
+std::optional<EditSite> SiteFinder::include(const Decl &Edited) {
+  // Its file may be included inside a namespace or a class.
+  const Decl *Outermost = outermost(&Edited);
+  auto [File, Begin] = SM.getDecomposedExpansionLoc(Outermost->getLocation());
+  auto [LastFile, End] = SM.getDecomposedExpansionLoc(Outermost->getEndLoc());
+  std::optional<unsigned> Place =
+      file(File).Includes.placeFor(Begin, LastFile == File ? End : Begin);
+  if (!Place)
+    return std::nullopt;
+  auto [Known, IsNew] = Includes.try_emplace(file(File).site(*Place, 0));
+  if (IsNew)
+    for (StringRef Macro : runtimeMacrosAt(SM.getComposedLoc(File, *Place)))
+      Known->second.insert(Macro);
+  return Known->first;
+}
+
+static bool repeatsName(const FunctionDecl *Function) {
+  struct Finder : ConstDynamicRecursiveASTVisitor {
+    bool VisitNamedDecl(const NamedDecl *Named) override {
+      return !Named->getIdentifier() ||
+             Seen.insert(Named->getIdentifier()).second;
+    }
+    llvm::SmallPtrSet<const IdentifierInfo *, 16> Seen;
+  };
+  return !Finder().TraverseStmt(Function->getBody());
+}
+
+static void findLines(const ir::Function &F, const SourceManager &SM,
+                      BodySite &Site) {
+  auto Add = [&](const auto &Located) {
+    if (Located.Loc)
+      Site.Lines[Located.Loc] = SM.getSpellingLineNumber(
+          SM.getFileLoc(SourceLocation::getFromRawEncoding(Located.Loc)));
+  };
+  Add(F);
+  llvm::for_each(F.Declarations, Add);
+  for (const ir::Block *B : F.Blocks) {
+    llvm::for_each(B->Instructions, Add);
+    Add(B->Last);
+  }
+}
+
+BodySite SiteFinder::body(const FunctionDecl &Function,
+                          LoweredFunction Lowered) {
+  SourceLocation Brace = Function.getBody()->getBeginLoc();
+  auto [File, Open] = SM.getDecomposedExpansionLoc(Brace);
+  auto OffsetOf = [&](SourceLocation Loc) {
+    return SM.getFileOffset(SM.getExpansionLoc(Loc));
+  };
+  unsigned Close = OffsetOf(Function.getBody()->getEndLoc());
+  const UserFile &Source = file(File);
+  BodySite Site = {.Brace = Brace.getRawEncoding(),
+                   .Conditions = std::move(Lowered.Conditions),
+                   .Words = std::move(Lowered.Words),
+                   .Macros = runtimeMacrosAt(Brace),
+                   .RunsOnHost = runsOnHost(&Function),
+                   .HasInliningAttribute =
+                       Function.hasAttr<AlwaysInlineAttr>() ||
+                       Function.hasAttr<NoInlineAttr>(),
+                   .RepeatsName = repeatsName(&Function),
+                   .IsMeasurable = !Function.isDependentContext() &&
+                                   PP.getLangOpts().CPlusPlus14};
+  if (!RivalMacros)
+    RivalMacros = Log.macrosStartingWith(GeneratedPrefix);
+  Site.Words.insert_range(*RivalMacros);
+
+  if (const std::optional<MacroExpansion> &Macro = Lowered.Expansion) {
+    Site.Edit = Source.site(Macro->Offset, Macro->Length);
+    Expanded.insert(SM.getComposedLoc(File, Macro->Offset));
+    Site.Before = Macro->Before;
+    Site.Inside = Macro->Body;
+    Site.After = Macro->After;
+  } else {
+    Site.Inside = Source.Text.slice(Open + 1, Close);
+    Site.Edit = Source.site(Open + 1, Site.Inside.size());
+    auto [In, Start] =
+        SM.getDecomposedExpansionLoc(Function.getInnerLocStart());
+    if (In == File && !isLambdaCallOperator(&Function))
+      Site.Head = Source.siteBefore(Start);
+  }
+  bool ClosesOwnLine = StringRef(Site.Inside).rtrim(" \t").ends_with("\n");
+  Site.Outer = indentAt(
+      Source.Text, ClosesOwnLine ? Close : OffsetOf(Function.getBeginLoc()));
+  Site.IndentUnit =
+      findIndentUnit(Site.Inside, Site.Outer).value_or(Source.IndentUnit);
+
+  if (QualType Result = Function.getReturnType();
+      isKeptForConstants(&Function)) {
+    std::string Type = printType(Result, Function.getASTContext());
+    Site.Constant = {Type, surroundsName(Type), Result->isUndeducedType(),
+                     !PP.getLangOpts().CPlusPlus14};
+  }
+  if (Build.MarksLines) {
+    Site.BraceLine = SM.getLineNumber(File, Open);
+    findLines(*Lowered.IR, SM, Site);
+  }
+  return Site;
+}
+
+void SiteFinder::kernel(const FunctionDecl &Function, const Options &Opts,
+                        KernelSite &Site) {
+  Site.Name = Function.getQualifiedNameAsString();
+  Site.Loc = Function.getLocation();
+  if (!mayEdit(Site.Loc, SM, Opts)) {
+    Site.Obstacle = "its file is not rewritten";
+    return;
+  }
+  // Of two launch bounds the last holds, and another configuration may have
+  // one.
+  for (SourceLocation Loc : {Function.getInnerLocStart(), Site.Loc}) {
+    if (Loc == Site.Loc && Function.getQualifier())
+      continue;
+    if (Loc.isMacroID() &&
+        (SM.isMacroArgExpansion(Loc) ||
+         !PP.isAtStartOfMacroExpansion(Loc, &Loc) || Expanded.contains(Loc)))
+      continue;
+    auto [File, Offset] = SM.getDecomposedLoc(Loc);
+    Site.Head = file(File).siteBefore(Offset);
+    Site.Include = include(Function);
+    return;
+  }
+  Site.Obstacle = "a macro declares it";
+}
+
+} // namespace unrecurse

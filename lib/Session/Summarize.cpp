@@ -1,0 +1,404 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+/// \file
+/// Takes each cycle of a unit as far as it can go without a plan.
+
+#include "Loops.h"
+#include "Sites.h"
+#include "unrecurse/Analysis/Body/EvaluationOrder.h"
+#include "unrecurse/Lowering/BodySet.h"
+#include "unrecurse/Owners/Owners.h"
+#include "unrecurse/Resources/Resources.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/DJB.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+
+namespace unrecurse {
+
+using Status = CycleResult::Status;
+
+static std::string quoted(const FunctionDecl *Function) {
+  return "'" + Function->getQualifiedNameAsString() + "'";
+}
+
+Message describeCall(SourceLocation Loc, StringRef Caller, StringRef Callee,
+                     bool IsIndirect) {
+  return {Loc, llvm::formatv("'{0}' {1} '{2}' here", Caller,
+                             IsIndirect ? "may call" : "calls", Callee)};
+}
+
+static CycleSummary describeCycle(const Cycle &C, const SourceManager &SM) {
+  CycleSummary Summary = {.FirstCall = C.Edges.front().Loc};
+  CycleResult &Result = Summary.Result;
+  Result.Loc = Result.ReasonLoc = C.Members.front().Definition->getLocation();
+  for (const CycleMember &Member : C.Members) {
+    Result.Functions.push_back(Member.Definition->getQualifiedNameAsString());
+    auto [File, Offset] =
+        SM.getDecomposedExpansionLoc(Member.Definition->getLocation());
+    Summary.Definitions.emplace(realPath(nameOf(SM, File)), Offset);
+  }
+  // Instantiations repeat their template's calls.
+  llvm::DenseSet<std::pair<SourceLocation, SourceLocation>> Seen;
+  for (const CallEdge &Edge : C.Edges) {
+    // The standard library takes a dozen calls to reach a destructor.
+    if (SM.isInSystemHeader(Edge.Loc) &&
+        SM.isInSystemHeader(Edge.Callee->getLocation()))
+      continue;
+    if (Seen.insert({Edge.Loc, Edge.Callee->getLocation()}).second)
+      Result.Edges.push_back(describeCall(
+          Edge.Loc, Edge.Caller->getQualifiedNameAsString(),
+          Edge.Callee->getQualifiedNameAsString(), isIndirect(Edge.Kind)));
+  }
+  return Summary;
+}
+
+/// Tells a cycle from every other in the program, overloads included.
+static std::string signatureOf(const Cycle &C, const SourceManager &SM) {
+  std::string Signature;
+  for (const CycleMember &Member : C.Members) {
+    const FunctionDecl *Function = Member.Definition;
+    Signature += Function->getQualifiedNameAsString() +
+                 Function->getType().getAsString();
+    // These can share a name and a type with others.
+    if (Function->isTemplated() ||
+        Function->isFunctionTemplateSpecialization() ||
+        Function->getParentFunctionOrMethod())
+      Signature += llvm::formatv(
+          "{0}:{1}", SM.getExpansionLineNumber(Function->getLocation()),
+          SM.getExpansionColumnNumber(Function->getLocation()));
+  }
+  return Signature;
+}
+
+static bool isRewrittenAlready(const CycleMember &Member,
+                               const SourceManager &SM) {
+  const FunctionDecl &Outermost = outermostFunction(*Member.Definition);
+  StringRef Text =
+      Lexer::getSourceText(SM.getExpansionRange(Outermost.getSourceRange()), SM,
+                           Outermost.getLangOpts());
+  return hasEmittedLoop(Text) || Text.contains(ReleaseCall) ||
+         StringRef(Member.Definition->getQualifiedNameAsString())
+             .starts_with("unrecurse::");
+}
+
+/// A rewritten virtual cycle keeps its calls, for targets that were not seen.
+static bool isRewrittenAlready(const Cycle &C, const SourceManager &SM) {
+  return llvm::all_of(C.Members, [&](const CycleMember &Member) {
+    return isRewrittenAlready(Member, SM);
+  });
+}
+
+/// As when a class is added to a hierarchy that was rewritten in place.
+static std::optional<ir::Obstacle> findRewrittenPart(const Cycle &C,
+                                                     const SourceManager &SM) {
+  for (const CycleMember &Member : C.Members)
+    if (!Member.Definition->getParentFunctionOrMethod() &&
+        isRewrittenAlready(Member, SM))
+      return ir::Obstacle{
+          Member.Definition->getLocation().getRawEncoding(),
+          quoted(Member.Definition) + " was rewritten without the others",
+          "rewrite the originals again, from a file that has the whole cycle"};
+  return std::nullopt;
+}
+
+static bool isExcluded(const Cycle &C, const Options &Opts,
+                       const SourceManager &SM) {
+  return llvm::any_of(C.Members, [&](const CycleMember &Member) {
+    return isExcluded(Member.Definition->getLocation(), SM, Opts);
+  });
+}
+
+/// Compilers end a line there, and the stages that copy text do not.
+static std::optional<ir::Obstacle>
+findLoneReturn(const Cycle &C, SiteFinder &Sites, const SourceManager &SM) {
+  for (const CycleMember &Member : C.Members) {
+    FileID File =
+        SM.getFileID(SM.getExpansionLoc(Member.Definition->getEndLoc()));
+    if (SM.getFileEntryRefForID(File) &&
+        Sites.file(File).LoneReturnAt != StringRef::npos)
+      return ir::Obstacle{SM.getComposedLoc(File, Sites.file(File).LoneReturnAt)
+                              .getRawEncoding(),
+                          "a line of its file ends in a carriage return alone",
+                          "save the file with LF or CRLF line endings"};
+  }
+  return std::nullopt;
+}
+
+static std::optional<SourceLocation>
+findErrorIn(const Cycle &C, const BuildFacts &Build, const SourceManager &SM) {
+  for (const CycleMember &Member : C.Members) {
+    if (auto Error = Build.findErrorIn(Member.Definition->getSourceRange(), SM))
+      return Error;
+    if (Member.Definition->isInvalidDecl())
+      return Member.Definition->getLocation();
+  }
+  return std::nullopt;
+}
+
+/// Whether \p Kernel has an attribute that only nvcc knows, which bounds its
+/// registers and cannot stand beside another bound.
+static bool hasNvccBound(const FunctionDecl &Kernel,
+                         const PreprocessorLog &Log) {
+  auto IsInHead = [](const Token &Next) {
+    return !Next.isOneOf(tok::semi, tok::l_brace, tok::r_brace);
+  };
+  auto IsBound = [](const Token &Paren, const Token &Name) {
+    return Paren.is(tok::l_paren) && Name.is(tok::identifier) &&
+           llvm::is_contained({"maxnreg", "local_maxnreg", "block_size"},
+                              Name.getIdentifierInfo()->getName());
+  };
+  return llvm::any_of(Kernel.redecls(), [&](const FunctionDecl *Declared) {
+    std::optional<unsigned> Name = Log.find(Declared->getLocation());
+    if (!Name)
+      return false;
+    auto Before = llvm::reverse(Log.tokens().take_front(*Name));
+    auto Start = llvm::find_if_not(Before, IsInHead);
+    return std::adjacent_find(Before.begin(), Start, IsBound) != Start;
+  });
+}
+
+static size_t gistOf(ArrayRef<FileEdit> Edits, size_t Gist) {
+  for (const auto &[File, Edit] : Edits)
+    Gist = llvm::hash_combine(Gist, File, Edit.Offset, Edit.Length, Edit.Text);
+  return Gist;
+}
+
+/// Sizes are left out, as a plan can allow for the largest.
+static size_t gistOf(const CycleSummary &Cycle, const CycleFacts &Facts) {
+  StackPlan Plan = {.Shape = {.FrameBytes = WordBytes},
+                    .Id = llvm::djbHash(Cycle.Request.Name),
+                    .ServesHost = Facts.OnHost,
+                    .ServesDevice = Facts.OnDevice};
+  size_t Gist = 1;
+  for (auto [F, Site] : llvm::zip_equal(Cycle.IR->functions(), Cycle.Bodies)) {
+    auto Body = replaceBody(F, Plan, Site);
+    if (!std::holds_alternative<BodyEdits>(Body))
+      return 0;
+    Gist = gistOf(std::get<BodyEdits>(Body).Edits, Gist);
+  }
+  return Gist;
+}
+
+namespace {
+
+class Summarizer {
+public:
+  Summarizer(ASTContext &Context, const BuildFacts &Build,
+             const PreprocessorLog &Log, const Options &Opts,
+             UnitSummary &Summary)
+      : SM(Context.getSourceManager()), Build(Build), Log(Log), Opts(Opts),
+        Summary(Summary), Found(analyzeCycles(Context, Build, Opts)),
+        Configs(Context, Log, Build) {}
+
+  void run(llvm::function_ref<bool(CycleResult &)> Veto);
+
+private:
+  std::optional<ir::Obstacle> prepare(const Cycle &C, CycleFacts &Facts,
+                                      CycleSummary &Into);
+  std::optional<ir::Obstacle> prepareOwners(const Cycle &C, CycleSummary &Into);
+  std::optional<ir::Obstacle> lower(const Cycle &C, const CycleFacts &Facts,
+                                    const Options &With, CycleSummary &Into);
+  void addKernels();
+
+  const SourceManager &SM;
+  const BuildFacts &Build;
+  const PreprocessorLog &Log;
+  const Options &Opts;
+  UnitSummary &Summary;
+  CycleAnalysis Found;
+  Configurations Configs;
+  BodySet Bodies{SM};
+  SiteFinder Sites{Log, Build, Summary.Includes};
+};
+
+} // namespace
+
+std::optional<ir::Obstacle> Summarizer::prepareOwners(const Cycle &C,
+                                                      CycleSummary &Into) {
+  auto Written = rewriteOwners(C, Found, Build);
+  if (const auto *Why = std::get_if<ir::Obstacle>(&Written))
+    return *Why;
+  const auto &[Edits, Report] = std::get<OwnerRewrite>(Written);
+  CycleResult &Result = Into.Result;
+  Result.Outcome = Edits.empty() ? Status::Skipped : Status::Rewritten;
+  if (Edits.empty())
+    return std::nullopt;
+  Result.Plan = Report;
+  // The cycle's bystanders stay as they are.
+  Result.Loc = Edits.front().Destructor->getLocation();
+  Result.Functions.clear();
+  for (const auto &[Destructor, Edited, File, Offset, Length, Text] : Edits) {
+    Result.Functions.push_back(Destructor->getQualifiedNameAsString());
+    Result.Edits.push_back(Sites.file(File).site(Offset, Length).fill(Text));
+    Into.Includes.push_back(Sites.include(*Edited));
+  }
+  Into.Gist = Into.UnsharedGist = gistOf(Result.Edits, 1);
+  return std::nullopt;
+}
+
+std::optional<ir::Obstacle> Summarizer::lower(const Cycle &C,
+                                              const CycleFacts &Facts,
+                                              const Options &With,
+                                              CycleSummary &Into) {
+  auto Outcome =
+      lowerCycle(C, Facts, Log, Build, Configs, With, Summary.Result);
+  if (const auto *Why = std::get_if<ir::Obstacle>(&Outcome))
+    return *Why;
+  auto &[IR, Functions] = std::get<Loops>(Outcome);
+  Into.IR = std::move(IR);
+  FrameShape &Shape = Into.Request.Shape.emplace();
+  for (auto [Member, Function] : llvm::zip_equal(C.Members, Functions)) {
+    Shape.include(measureFrames(*Function.IR));
+    Into.Bodies.push_back(Sites.body(*Member.Definition, std::move(Function)));
+    Into.Includes.push_back(Sites.include(*Member.Definition));
+  }
+  if (Build.HasOtherUnits)
+    Into.Gist = Into.UnsharedGist = gistOf(Into, Facts);
+  return std::nullopt;
+}
+
+std::optional<ir::Obstacle>
+Summarizer::prepare(const Cycle &C, CycleFacts &Facts, CycleSummary &Into) {
+  // Clang rejects some device uses of an owner that nvcc takes.
+  bool IsOwner = Facts.OnHost && goesThroughOwner(C);
+  if (std::optional<SourceLocation> Error = findErrorIn(C, Build, SM);
+      Error && !IsOwner) {
+    Summary.Result.Errors.push_back({*Error, "cannot rewrite '" +
+                                                 Into.Result.Functions.front() +
+                                                 "', because it has an error"});
+    return std::nullopt;
+  }
+  if (auto Return = findLoneReturn(C, Sites, SM))
+    return Return;
+  if (auto Overlap = Bodies.findOverlap(C.Members))
+    return Overlap;
+  if (IsOwner)
+    return prepareOwners(C, Into);
+  if (auto Rewritten = findRewrittenPart(C, SM))
+    return Rewritten;
+  if (auto Why = lower(C, Facts, Opts, Into))
+    return Why;
+
+  Into.Result.Outcome = Status::Rewritten;
+  Bodies.add(C.Members);
+  for (auto [F, Site] : llvm::zip_equal(Into.IR->functions(), Into.Bodies)) {
+    // Where its guard fails, a function calls the others from outside.
+    Facts.MayBeReentered |= F.isPart() && !Site.Conditions.empty();
+    if (llvm::raw_string_ostream OS(Summary.Result.IR); Opts.PrintIR)
+      F.print(OS);
+  }
+  // Another unit may not be free to use the lanes of a warp.
+  if (Build.HasOtherUnits && Into.Request.Shape->SharesCalls) {
+    Options Unshared = Opts;
+    Unshared.DisabledPasses.insert(Pass::WorkSharing);
+    CycleSummary Other = {.Request = {Into.Request.Name}};
+    lower(C, Facts, Unshared, Other);
+    Into.UnsharedGist = Other.Gist;
+  }
+  return std::nullopt;
+}
+
+void Summarizer::addKernels() {
+  const auto &[File, Flags, Tools] = *Summary.Input;
+  UnitRequest Unit = {
+      Found.Facts, {}, std::vector<KernelRequest>(Found.Kernels.size())};
+  std::vector<bool> ReachesCycle(Found.Kernels.size());
+  for (auto [Cycle, Facts] :
+       llvm::zip_equal(Summary.Cycles, Found.Facts.Cycles)) {
+    Unit.Cycles.push_back(Cycle.Request);
+    for (unsigned K : Facts.Kernels)
+      ReachesCycle[K] = true;
+  }
+  std::optional<unsigned> Cap = registerCap(Flags);
+  for (auto [K, Kernel] : llvm::enumerate(Found.Kernels))
+    if (Found.Cycles.empty() ||
+        (Cap && largestBlockWith(*Cap) == LargestBlock) ||
+        hasNvccBound(*Kernel, Log))
+      Unit.Facts.Kernels[K].MayLoseBlockSizes = false;
+  findBlocksAtRisk(Unit, nativeRegisters(File, Flags, Tools));
+
+  for (auto [K, Kernel] : llvm::enumerate(Found.Kernels)) {
+    KernelSite &Site =
+        Summary.Kernels.emplace_back(KernelSite{Unit.Kernels[K]});
+    Site.Request.Key =
+        placeOf(SM, Kernel->getLocation()) + Kernel->getQualifiedNameAsString();
+    Site.Request.MayNeedAnyBlock |= Kernel->isTemplated() &&
+                                    !Opts.WholeProgram &&
+                                    !SM.isInMainFile(Kernel->getLocation());
+    if (ReachesCycle[K])
+      Sites.kernel(*Kernel, Opts, Site);
+  }
+  if (!llvm::is_contained(ReachesCycle, true))
+    return;
+  const UserFile &Main = Sites.file(SM.getMainFileID());
+  Summary.EndsLine = Main.Text.ends_with("\n");
+  if (!followsStackLimit(Main.Text) &&
+      mayEdit(SM.getLocForStartOfFile(SM.getMainFileID()), SM, Opts))
+    Summary.End = Main.site(Main.Text.size(), 0);
+}
+
+void Summarizer::run(llvm::function_ref<bool(CycleResult &)> Veto) {
+  UnitResult &Unit = Summary.Result;
+  for (const auto &[Loc, Text] : Found.DirectiveErrors)
+    Unit.Errors.push_back({Loc, Text});
+  for (const FunctionDecl *Template : Found.UninstantiatedTemplates)
+    Unit.Remarks.push_back(
+        {Template->getLocation(),
+         quoted(Template) + " may be recursive, but is not instantiated here; "
+                            "to rewrite it, give a file that uses it"});
+
+  llvm::StringSet<> Keys;
+  for (auto [C, Facts] : llvm::zip_equal(Found.Cycles, Found.Facts.Cycles)) {
+    CycleSummary &Cycle = Summary.Cycles.emplace_back(describeCycle(C, SM));
+    CycleResult &Result = Cycle.Result;
+    Cycle.Request = {.Name = signatureOf(C, SM),
+                     .Options = C.Options,
+                     .Key = placeOf(SM, Result.Loc) +
+                            llvm::join(Result.Functions, ",")};
+    // One macro may define several overloads.
+    while (!Keys.insert(Cycle.Request.Key).second)
+      Cycle.Request.Key += '+';
+    Cycle.IsDone = isRewrittenAlready(C, SM);
+    if (C.Options.Skip || isExcluded(C, Opts, SM) || Cycle.IsDone)
+      Result.Outcome = Status::Skipped;
+    else if (Veto(Result))
+      continue;
+    else if (std::optional<ir::Obstacle> Why = prepare(C, Facts, Cycle))
+      Result.refuse({SourceLocation::getFromRawEncoding(Why->Loc), Why->Why},
+                    Why->Remedy);
+    if (Cycle.isRewritten() && Facts.OnHost)
+      llvm::append_range(Cycle.OpenOrders, findOpenOrders(C));
+  }
+  addKernels();
+  Unit.Facts = std::move(Found.Facts);
+  Summary.Links = std::move(Found.Links);
+}
+
+UnitSummary summarize(const Unit &Input, const ParsedUnit &Parsed,
+                      const BuildFacts &Build, const Options &Opts,
+                      llvm::function_ref<bool(CycleResult &)> Veto) {
+  UnitSummary Summary = {&Input};
+  UnitResult &Result = Summary.Result;
+  if (!Parsed.hasFatalError())
+    Summarizer(Parsed.Context, Build, Parsed.Log, Opts, Summary).run(Veto);
+  Result.IsUnfit = Parsed.hasFatalError() || !Result.Errors.empty();
+
+  auto ToMessage = [](const StoredDiagnostic &Stored) {
+    return Message{Stored.getLocation(), Stored.getMessage().str()};
+  };
+  // Errors about code that nvcc takes matter only if they touch a cycle.
+  for (const auto &[Severity, Error, Notes] : Parsed.Errors)
+    if (Severity != ParseError::Kind::Expected || !Result.Errors.empty())
+      Result.ParseProblems.push_back(
+          {ToMessage(Error), llvm::map_to_vector<0>(Notes, ToMessage),
+           Error.getLevel() == DiagnosticsEngine::Fatal});
+  return Summary;
+}
+
+} // namespace unrecurse

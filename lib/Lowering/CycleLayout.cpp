@@ -113,6 +113,11 @@ std::optional<ir::Obstacle> CycleLayout::checkExceptions() const {
 }
 
 std::optional<ir::Obstacle> CycleLayout::findObstacle() const {
+  for (const CycleMember &Member : C.Members)
+    if (Member.Definition->isMain())
+      return obstacle(Member.Definition->getLocation(),
+                      "C++ does not allow calls of 'main'",
+                      "move its body into a function of another name");
   for (const CallEdge &Edge : C.Edges) {
     if (Edge.Kind == CallKind::Pointer)
       return obstacle(Edge.Loc, "it goes through a function pointer",

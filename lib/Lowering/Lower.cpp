@@ -115,7 +115,7 @@ lowerDefinition(const LoweringInput &Input, TokenRange Body, ir::Function &F) {
   return Lowered;
 }
 
-std::variant<LoweredFunction, ir::Obstacle>
+static std::variant<LoweredFunction, ir::Obstacle>
 lowerFunction(const LoweringInput &Input, ir::Function &Into) {
   const FunctionDecl *Pattern = Input.member().Definition;
   const Stmt *Body = Pattern->getBody();
@@ -134,6 +134,23 @@ lowerFunction(const LoweringInput &Input, ir::Function &Into) {
     return obstacle(Body->getBeginLoc(), "one of its braces comes from a macro",
                     "write both braces outside the macro");
   return lowerDefinition(Input, {*First, *Last}, Into);
+}
+
+std::variant<LoweredCycle, ir::Obstacle>
+lowerCycle(const CycleLayout &Layout, const PreprocessorLog &Log,
+           const BuildFacts &Build, const Configurations &Configs) {
+  if (std::optional<ir::Obstacle> Why = Layout.findObstacle())
+    return *Why;
+  LoweredCycle Lowered = {std::make_unique<ir::Cycle>()};
+  Layout.describe(*Lowered.IR);
+  for (unsigned Index = 0; Index != Layout.cycle().Members.size(); ++Index) {
+    auto Outcome = lowerFunction({Layout, Index, Log, Build, Configs},
+                                 Lowered.IR->addFunction());
+    if (const auto *Why = std::get_if<ir::Obstacle>(&Outcome))
+      return *Why;
+    Lowered.Functions.push_back(std::get<LoweredFunction>(std::move(Outcome)));
+  }
+  return Lowered;
 }
 
 } // namespace unrecurse

@@ -30,29 +30,15 @@ static std::optional<ir::Obstacle> optimize(ir::Cycle &IR,
 }
 
 static std::variant<Loops, ir::Obstacle>
-lowerMembers(const CycleLayout &Layout, const PreprocessorLog &Log,
-             const BuildFacts &Build, const Configurations &Configs,
-             const Options &Opts, UnitResult &Unit) {
-  for (const CycleMember &Member : Layout.cycle().Members)
-    if (Member.Definition->isMain())
-      return ir::Obstacle{Member.Definition->getLocation().getRawEncoding(),
-                          "C++ does not allow calls of 'main'",
-                          "move its body into a function of another name"};
-  if (std::optional<ir::Obstacle> Why = Layout.findObstacle())
-    return *Why;
-  Loops Lowered = {std::make_unique<ir::Cycle>()};
-  Layout.describe(*Lowered.IR);
-  for (unsigned Index = 0; Index != Layout.cycle().Members.size(); ++Index) {
-    auto Outcome = lowerFunction({Layout, Index, Log, Build, Configs},
-                                 Lowered.IR->addFunction());
-    if (const auto *Why = std::get_if<ir::Obstacle>(&Outcome))
+lowerAndOptimize(const CycleLayout &Layout, const PreprocessorLog &Log,
+                 const BuildFacts &Build, const Configurations &Configs,
+                 const Options &Opts, UnitResult &Unit) {
+  auto Outcome = lowerCycle(Layout, Log, Build, Configs);
+  if (const auto *Lowered = std::get_if<LoweredCycle>(&Outcome))
+    if (std::optional<ir::Obstacle> Why =
+            optimize(*Lowered->IR, Layout, Opts, Unit))
       return *Why;
-    Lowered.Functions.push_back(std::get<LoweredFunction>(std::move(Outcome)));
-  }
-  if (std::optional<ir::Obstacle> Why =
-          optimize(*Lowered.IR, Layout, Opts, Unit))
-    return *Why;
-  return Lowered;
+  return Outcome;
 }
 
 /// A lone list or wrapper class is entered often and seldom nests, and only a
@@ -69,12 +55,13 @@ lowerCycle(const Cycle &C, const CycleFacts &Facts, const PreprocessorLog &Log,
            const BuildFacts &Build, const Configurations &Configs,
            const Options &Opts, UnitResult &Unit) {
   auto InPlace =
-      lowerMembers({C, Facts, Build}, Log, Build, Configs, Opts, Unit);
+      lowerAndOptimize({C, Facts, Build}, Log, Build, Configs, Opts, Unit);
   if (const auto *Lowered = std::get_if<Loops>(&InPlace);
       !Lowered || !suitsNativeEntry(C, Facts, Lowered->IR->functions().front()))
     return InPlace;
-  auto InMachine = lowerMembers({C, Facts, Build, ir::Convention::Signatures},
-                                Log, Build, Configs, Opts, Unit);
+  auto InMachine =
+      lowerAndOptimize({C, Facts, Build, ir::Convention::Signatures}, Log,
+                       Build, Configs, Opts, Unit);
   if (const auto *Lowered = std::get_if<Loops>(&InMachine);
       Lowered && Lowered->IR->functions().front().Outermost)
     return InMachine;

@@ -12,10 +12,7 @@
 
 namespace unrecurse {
 
-struct Loops {
-  std::unique_ptr<ir::Cycle> IR;
-  std::vector<LoweredFunction> Functions;
-};
+using Loops = LoweredCycle;
 
 /// A directive that cannot be read is an error of \p Unit.
 std::variant<Loops, ir::Obstacle>

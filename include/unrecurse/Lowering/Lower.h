@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Turns a recursive function into IR, or says why it cannot.
+/// Turns a cycle into IR, or says why it cannot.
 
 #ifndef UNRECURSE_LOWERING_LOWER_H
 #define UNRECURSE_LOWERING_LOWER_H
@@ -30,6 +30,11 @@ struct LoweredFunction {
   std::optional<MacroExpansion> Expansion;
 };
 
+struct LoweredCycle {
+  std::unique_ptr<ir::Cycle> IR;
+  std::vector<LoweredFunction> Functions;
+};
+
 struct LoweringInput {
   const CycleLayout &Layout;
   /// Which of the cycle's members to lower.
@@ -47,8 +52,9 @@ bool isKeptForConstants(const clang::FunctionDecl *Function);
 /// Whether the host compiles \p Function too.
 bool runsOnHost(const clang::FunctionDecl *Function);
 
-std::variant<LoweredFunction, ir::Obstacle>
-lowerFunction(const LoweringInput &Input, ir::Function &Into);
+std::variant<LoweredCycle, ir::Obstacle>
+lowerCycle(const CycleLayout &Layout, const PreprocessorLog &Log,
+           const BuildFacts &Build, const Configurations &Configs);
 
 } // namespace unrecurse
 

@@ -20,6 +20,8 @@ namespace {
 
 /// What every architecture allows a kernel to declare.
 constexpr unsigned StaticSharedLimit = 48 << 10;
+/// What `auto` leaves of that, for variables that are added after the rewrite.
+constexpr unsigned Headroom = 4 << 10;
 constexpr unsigned UsualBlockSize = 128;
 /// Assumed where the flags name no architecture.
 constexpr unsigned UsualArchitecture = 90;
@@ -60,6 +62,7 @@ private:
     unsigned Taken = 0;
     for (unsigned K : Facts.Cycles[C].Kernels)
       Taken = std::max(Taken, SharedInUse[K]);
+    Taken += Requests[C].Options.Stack == StackKind::Auto ? Headroom : 0;
     return StaticSharedLimit - std::min(Taken, StaticSharedLimit);
   }
 

@@ -52,6 +52,17 @@ __global__ void k(int *p) { *p = f(stage<40 << 10>(*p)); }
 void launch(int *p) { empty<<<1, 64>>>(p), k<<<1, 64>>>(p); }
 } // namespace tight
 
+// It leaves 4 KiB for variables that are added after the rewrite.
+// CHECK-LABEL:  greedy::f: rewritten
+// CHECK:        memory: 45056 bytes shared
+// SHARED-LABEL: greedy::f: rewritten
+// SHARED:       memory: 49152 bytes shared
+namespace greedy {
+__device__ int f(int n) { return BODY(f); }
+__global__ void k(int *p) { *p = f(*p); }
+void launch(int *p) { k<<<1, 1024>>>(p); }
+} // namespace greedy
+
 // CHECK-LABEL:  cramped::f: rewritten
 // CHECK:        stack: local (too few of its frames fit
 // CHECK:        memory: 0 bytes shared

@@ -85,13 +85,6 @@ void Lowerer::checkSignature() {
   if (Source.spelling(Source.body().First) != "{")
     Refuse(Pattern->getBody()->getBeginLoc(), "its body opens with a digraph",
            "write '{'");
-  // With an `#if` in the body too, the calls follow it.
-  if (FunctionTypeLoc Signature = Pattern->getFunctionTypeLoc();
-      Signature && Source.layout().Conditionals.empty())
-    for (SourceRange Skipped : Input.Log.skippedRanges())
-      if (Signature.getParensRange().fullyContains(Skipped))
-        Refuse(Skipped.getBegin(), "its parameters vary by configuration",
-               "put the whole function under the '#if'");
   if (isLambdaCallOperator(Pattern))
     checkLambda(*this);
   if (Layout.rootOf(Input.Index) && !Layout.comparesClasses() &&

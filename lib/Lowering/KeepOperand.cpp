@@ -112,7 +112,10 @@ const ir::Expr *ExprLowerer::keep(const Expr *E, const Expr *Parent) {
       ((IsOperator && Layout.isSharedWithOtherFiles()) ||
        (Operand.IsPlace && (Operand.IsValue || Operand.IsTemporary))))
     return keepEither(E, Parent, Operand);
-  if (Operand.IsPlace && !Operand.IsConverted)
+  // In an instantiation, what a template's reference names is a place too.
+  const auto *Name = dyn_cast<DeclRefExpr>(Written->IgnoreParens());
+  if (Operand.IsPlace && !Operand.IsConverted &&
+      !(Operand.IsValue && Name && Name->getDecl()->isTemplateParameter()))
     return keepPlace(Written);
   return keepValue(E, Parent, Operand);
 }

@@ -287,6 +287,16 @@ struct CallLowerer : Lowerer {
     if (Site.IsVirtual)
       Call.Value = Object ? Object : F->use(Sig.Self);
     const auto *Method = dyn_cast<CXXMethodDecl>(Site.Callee);
+    // The class of a variable is known even where it is named as its base.
+    if (Object && !Site.IsVirtual && Method->isVirtual()) {
+      QualType Named = asWritten(Names.Expressions.at(*Site.Object))->getType();
+      if (const CXXRecordDecl *Class = Site.IsArrow
+                                           ? Named->getPointeeCXXRecordDecl()
+                                           : Named->getAsCXXRecordDecl();
+          Class && Method->getParent()->isDerivedFrom(Class))
+        Object = F->text({"static_cast<", ">(", ")"},
+                         {Types.print(Method->getThisType()), Object});
+    }
     if (Layout.callsBySignature()) {
       Call.Callee.Signature = addCallee();
       if (Method && Method->isImplicitObjectMemberFunction())

@@ -13,6 +13,42 @@ using namespace clang;
 
 namespace unrecurse {
 
+/// Whether running \p S may tell two equal constants apart by their addresses.
+static bool comparesAddresses(const Stmt *S,
+                              llvm::SmallPtrSetImpl<const Stmt *> &Seen) {
+  if (!S || !Seen.insert(S).second)
+    return false;
+  auto MayPointToConstant = [](const Expr *E) {
+    QualType Pointee = E->getType()->getPointeeType();
+    return !Pointee.isNull() &&
+           (Pointee.isConstQualified() || Pointee->isVoidType()) &&
+           !isa<CXXNullPtrLiteralExpr, GNUNullExpr, IntegerLiteral>(
+               E->IgnoreParenImpCasts());
+  };
+  if (const auto *Binary = dyn_cast<BinaryOperator>(S);
+      Binary && Binary->isEqualityOp() &&
+      MayPointToConstant(Binary->getLHS()) &&
+      MayPointToConstant(Binary->getRHS()))
+    return true;
+  if (const auto *Cast = dyn_cast<CastExpr>(S);
+      Cast && Cast->getCastKind() == CK_PointerToIntegral &&
+      MayPointToConstant(Cast->getSubExpr()))
+    return true;
+  const FunctionDecl *Callee = nullptr;
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
+    Callee = Construct->getConstructor();
+  if (const auto *Call = dyn_cast<CallExpr>(S)) {
+    Callee = Call->getDirectCallee();
+    if (!Callee || !(Callee->hasBody() || Callee->isImplicit() ||
+                     Callee->getBuiltinID() || isInSystemHeader(*Callee)))
+      return true;
+  }
+  return (Callee && comparesAddresses(Callee->getBody(), Seen)) ||
+         llvm::any_of(S->children(), [&](const Stmt *Child) {
+           return comparesAddresses(Child, Seen);
+         });
+}
+
 /// Whether \p D does nothing at run time, and so can be declared just once.
 static bool isStatic(const Decl *D, const InstanceFacts &Facts) {
   const auto *Var = dyn_cast<VarDecl>(D);
@@ -27,7 +63,11 @@ static bool isStatic(const Decl *D, const InstanceFacts &Facts) {
                                      ->getType()
                                      ->getBaseElementTypeUnsafe()
                                      ->getAsCXXRecordDecl();
-    return !Class || !Class->hasDefinition() || !Class->hasMutableFields();
+    llvm::SmallPtrSet<const Stmt *, 32> Seen;
+    const auto *Function = cast<Decl>(Facts.instanceOf(Var)->getDeclContext());
+    return !(Facts.variable(Var).Escapes &&
+             comparesAddresses(Function->getBody(), Seen)) &&
+           (!Class || !Class->hasDefinition() || !Class->hasMutableFields());
   }
   return Init && Type.isConstQualified() && !Type.isVolatileQualified() &&
          !Type->isDependentType() && Type->isArithmeticType() &&

@@ -393,8 +393,8 @@ void TypeSpeller::spellType(ir::Variable &Made, const VarDecl *Var,
            Source[Last].is(tok::r_paren) !=
                Var->getType()->isFunctionPointerType())
     Prefix = Unspellable("its declaration has more in it than a type",
-                         "put attributes on a type of its own, and constants "
-                         "outside the function");
+                         "put attributes on a type of its own, and write "
+                         "'const' for 'constexpr'");
   Made.Ty.Prefix = Prefix;
   checkSpellable(Made);
 }

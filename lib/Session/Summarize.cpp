@@ -9,6 +9,7 @@
 #include "unrecurse/Lowering/BodySet.h"
 #include "unrecurse/Owners/Owners.h"
 #include "unrecurse/Resources/Resources.h"
+#include "unrecurse/Source/Guards.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/DenseSet.h"
@@ -213,6 +214,8 @@ private:
   UnitSummary &Summary;
   CycleAnalysis Found;
   Configurations Configs;
+  // Lines are marked in copies, which only the parsed command compiles.
+  Guards Relied{Log, /*KnowsFlags=*/Build.MarksLines};
   BodySet Bodies{SM};
   SiteFinder Sites{Log, Build, Summary.Includes};
 };
@@ -251,6 +254,11 @@ std::optional<ir::Obstacle> Summarizer::lower(const Cycle &C,
   if (const auto *Why = std::get_if<ir::Obstacle>(&Outcome))
     return *Why;
   auto &[IR, Functions] = std::get<Loops>(Outcome);
+  // A cycle's functions run each other's code, so they share their conditions.
+  for (const CycleMember &Member : C.Members)
+    for (LoweredFunction &Function : Functions)
+      if (auto Why = Relied.add(*Member.Definition, Function.Conditions))
+        return Why;
   Into.IR = std::move(IR);
   FrameShape &Shape = Into.Request.Shape.emplace();
   for (auto [Member, Function] : llvm::zip_equal(C.Members, Functions)) {

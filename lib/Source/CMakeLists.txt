@@ -3,6 +3,8 @@ add_unrecurse_library(Source
   BodyTokens.cpp
   Configurations.cpp
   Files.cpp
+  Forms.cpp
+  Guards.cpp
   PreprocessorLog.cpp
   SkippedCode.cpp
   SkippedDeclarations.cpp

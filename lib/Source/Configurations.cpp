@@ -158,12 +158,6 @@ bool Configurations::mayBeReplaced(const NamedDecl *D,
           }));
 }
 
-bool Configurations::mayBeOverloaded(const FunctionDecl *Function) const {
-  return !isa<CXXMethodDecl>(Function) && Function->getIdentifier() &&
-         skipped().Names.contains(Function->getName()) &&
-         !isConditional(Function->getLocation(), SourceLocation());
-}
-
 bool Configurations::mayBeOtherClass(QualType Type) const {
   for (const TypedefType *Alias;
        !Type.isNull() && (Alias = Type->getAs<TypedefType>());

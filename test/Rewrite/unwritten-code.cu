@@ -98,7 +98,35 @@ template <const int &kStep> __device__ int stepped(int n, int sum) {
   return n == 0 ? ++ticket : mix(stepped<kStep>(n - 1, sum + kStep), sum);
 }
 
+template <int &kSeen> __device__ int readFirst(int n) {
+  return n == 0 ? ++ticket : kSeen - 2 * readFirst<kSeen>(n - 1);
+}
+
+// Calls share a constexpr local while nothing compares its addresses.
+__device__ int shared(int n, const int *outer) {
+  constexpr int kOwn = 4;
+  return n == 0 ? *outer : mix(shared(n - 1, &kOwn), *outer);
+}
+
+// A local's class is known, even where it is named as its base.
+struct Shape {
+  __device__ virtual int depth(int n) const = 0;
+};
+struct Nest : Shape {
+  int own;
+  __device__ int depth(int n) const override {
+    Nest inner;
+    inner.own = own + n;
+    return n ? mix(static_cast<const Shape &>(inner).depth(n - 1), own) : own;
+  }
+};
+
 __device__ void test() {
+  Nest nest;
+  nest.own = 1;
+  SHOW(nest.depth(3));
+  SHOW(shared(3, &ticket));
+  SHOW(readFirst<ticket>(3));
   SHOW(stepped<ticket>(3, 0));
   SHOW(offset<1>(3));
   SHOW(folded(3));

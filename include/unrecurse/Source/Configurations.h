@@ -72,8 +72,6 @@ public:
   bool isInVaryingMacro(clang::SourceLocation Loc) const {
     return Loc.isMacroID() && !hiddenIn(Loc).Words.empty();
   }
-  /// Whether another configuration may declare its name as well.
-  bool mayBeOverloaded(const clang::FunctionDecl *Function) const;
   bool isNamedInSkippedCode(const clang::FunctionDecl *Function) const;
 
 private:

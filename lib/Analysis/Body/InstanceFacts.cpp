@@ -85,6 +85,11 @@ bool InstanceFacts::findKeptTemporaries() {
   return KeptTemporaries.size() != Known;
 }
 
+static bool isArrow(const Expr *E) {
+  const auto *Call = dyn_cast<CXXOperatorCallExpr>(E->IgnoreImplicit());
+  return Call && Call->getOperator() == OO_Arrow;
+}
+
 void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
   if (!S)
     return;
@@ -115,6 +120,15 @@ void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
         CallingExpressions.insert(*Tokens);
       if (!IsOperand)
         IsInCallingExpression = hasCall(*Tokens);
+      if (IsInCallingExpression && isArrow(E) &&
+          isArrow(cast<CallExpr>(E->IgnoreImplicit())->getArg(0)) &&
+          cast<CallExpr>(E->IgnoreImplicit())
+              ->getArg(0)
+              ->IgnoreImplicit()
+              ->isPRValue())
+        Refuse(E->getExprLoc(),
+               "this '->' makes a temporary beside a recursive call",
+               "give the call's result a variable of its own first");
       if (IsInCallingExpression && asWritten(E)->isPRValue())
         checkStaysTrivial(asWritten(E)->getType(), E->getExprLoc());
     }
@@ -206,17 +220,6 @@ void InstanceFacts::checkUnwrittenSteps(const Expr *E) {
   if (!Sites.contains(E))
     return;
   Invocation Call = invocationOf(E);
-  auto IsInexact = [](const Expr *Argument) {
-    return Argument->isDefaultArgument() ||
-           !ASTContext::hasSameUnqualifiedType(Argument->getType(),
-                                               asWritten(Argument)->getType());
-  };
-  if (Call.Callee && Input.Configs.mayBeOverloaded(Call.Callee) &&
-      llvm::any_of(Call.Arguments, IsInexact))
-    Refuse(E->getExprLoc(),
-           "another configuration declares this function's name again, and "
-           "may make another call here",
-           "pass every argument, with its parameter's type");
   // The loop copies such an object as bytes.
   for (const Expr *Argument : Call.Arguments)
     if (const auto *Construct =

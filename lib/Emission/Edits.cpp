@@ -60,8 +60,9 @@ bool followsStackLimit(StringRef Text) { return Text.contains(FollowMacro); }
 FileEdit followStackLimit(const EditSite &End, bool EndsLine,
                           unsigned PlannedBytes) {
   // Another configuration may have no loop, and so no runtime.
-  return End.fill(formatv("{0}\n#ifdef {1}\n{1}({2});\n#endif\n",
-                          EndsLine ? "" : "\n", FollowMacro, PlannedBytes));
+  std::string Lines =
+      formatv("\n#ifdef {0}\n{0}({1});\n#endif", FollowMacro, PlannedBytes);
+  return End.fill(EndsLine ? Lines + "\n" : "\n" + Lines);
 }
 
 /// g++ orders arguments differently, so host code keeps its own body unless

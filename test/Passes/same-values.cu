@@ -95,7 +95,7 @@ __device__ int readsAfterCall(int n) {
 
 // Each search ends before the code that would overflow.
 // CHECK-LABEL: function doubles until true
-// CHECK:       wrappingMultiply
+// CHECK:       WrappingMultiply
 __device__ bool doubles(int n, int start) {
   if (n == 0)
     return true;

@@ -6,6 +6,7 @@
 
 #include "unrecurse/Lowering/CycleLayout.h"
 #include "unrecurse/Analysis/Body/Access.h"
+#include "unrecurse/Analysis/Body/SpecialMembers.h"
 #include "unrecurse/Lowering/BodySet.h"
 #include "unrecurse/Source/Refusal.h"
 #include "clang/AST/ASTContext.h"
@@ -89,7 +90,8 @@ static std::optional<ir::Obstacle> checkAccess(const CallEdge &Edge) {
                       "this call needs the type '" +
                           Private->getQualifiedNameAsString() +
                           "', which the caller may not name",
-                      "make the type public");
+                      Private->getIdentifier() ? "make the type public"
+                                               : "give the type a name");
   return std::nullopt;
 }
 
@@ -263,14 +265,13 @@ std::optional<ir::Obstacle> CycleLayout::checkTemplates() const {
   return std::nullopt;
 }
 
-static bool isNonTrivialClass(QualType Type, const ASTContext &Context) {
-  return Type->isRecordType() &&
-         !Type.getUnqualifiedType().isTriviallyCopyableType(Context);
+static bool isNonTrivialClass(QualType Type) {
+  return Type->isRecordType() && !isPlainValue(Type);
 }
 
 bool CycleLayout::buildsResultInPlace(unsigned Index) const {
   return llvm::any_of(C.Members[Index].Instances, [&](auto *Instance) {
-    return isNonTrivialClass(Instance->getReturnType(), Context);
+    return isNonTrivialClass(Instance->getReturnType());
   });
 }
 
@@ -283,8 +284,7 @@ bool CycleLayout::isBuiltByCaller(unsigned Index, unsigned Parameter) const {
   if (Written->isDependentType() && isSharedWithOtherFiles())
     return true;
   return llvm::any_of(Member.Instances, [&](const FunctionDecl *Instance) {
-    return isNonTrivialClass(Instance->getParamDecl(Parameter)->getType(),
-                             Context);
+    return isNonTrivialClass(Instance->getParamDecl(Parameter)->getType());
   });
 }
 

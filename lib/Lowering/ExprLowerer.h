@@ -29,8 +29,6 @@ public:
   // Any part of it.
   const ir::Expr *lowerValue(const clang::Expr *E);
   void lowerInto(const clang::Expr *E, Destination To);
-  /// Builds an argument as its parameter \p To, and not as a temporary.
-  void lowerAsParameter(const clang::Expr *E, Destination To);
   void discard(const clang::Expr *E);
   bool needsSplit(const clang::Expr *E) const;
   bool isResultType(clang::QualType Type, const clang::Expr *E) const;

@@ -119,6 +119,11 @@ struct CallLowerer : Lowerer {
       keepReferenced();
       LowerDefaults();
     }
+    if (!Layout.callsBySignature())
+      for (auto [Value, Argument, To] :
+           llvm::zip(Values, Written, Sig.Parameters))
+        if (Argument && To->Ty.Kind == ir::TypeKind::Reference)
+          Value = Vars.asInitializer(Value, Argument, To);
     suspend(std::move(Callee), Object, Values);
     Vars.restorePack();
     B.continueIn(B.newBlock("AfterCall"));

@@ -4,6 +4,7 @@
 /// Lowers full expressions, their temporaries, and the operators that choose.
 
 #include "ExprLowerer.h"
+#include "unrecurse/Analysis/Body/EvaluatedCode.h"
 
 using namespace clang;
 
@@ -48,13 +49,24 @@ static const Expr *afterComma(const Expr *E) {
   return Comma && Comma->isCommaOp() ? Comma->getRHS() : nullptr;
 }
 
+/// Whether a call takes only a base of what is written as its argument.
+static bool takesBase(const CallSite &Site, unsigned Index) {
+  for (const CallEdge *Edge : Site.Edges)
+    for (const Expr *E = invocationOf(Edge->Site).Arguments[Index];
+         E && !isa<MaterializeTemporaryExpr>(E); E = implicitOperand(E))
+      if (const auto *Cast = dyn_cast<CastExpr>(E); Cast && !Cast->path_empty())
+        return true;
+  return false;
+}
+
 /// Notes that an argument is built as, or for, its parameter.
 void ExprLowerer::planArgument(const CallSite &Site, unsigned Index,
                                TokenRange Tokens) {
   bool IsObject = isBuiltByCaller(Site, Index);
   // The temporary is then only what the argument is made from.
   bool IsSource =
-      Pending.contains(Tokens) && !Facts.operand(Tokens).ConvertedType.isNull();
+      Pending.contains(Tokens) &&
+      (!Facts.operand(Tokens).ConvertedType.isNull() || takesBase(Site, Index));
   if (IsObject && IsSource)
     Refuse(Source[Tokens.First].getLocation(),
            "this argument is converted from a temporary that must outlast it",
@@ -244,11 +256,6 @@ void ExprLowerer::lowerInto(const Expr *E, Destination To) {
 void ExprLowerer::discard(const Expr *E) {
   llvm::SaveAndRestore Discarding(InChoice, true);
   lowerInto(E, {});
-}
-
-void ExprLowerer::lowerAsParameter(const Expr *E, Destination To) {
-  Pending.erase(tokensOf(E));
-  lowerInto(E, To);
 }
 
 /// Lowers \p E, if it chooses between operands, so that each goes straight to

@@ -205,13 +205,13 @@ struct LambdaInliner : Lowerer {
         Var->AssignablePrefix = nullptr;
 
       if (Var->Ty.Kind != ir::TypeKind::Reference) {
-        Full.lowerAsParameter(Argument, {Var, Parameter->getType()});
+        Full.lowerInto(Argument, {Var, Parameter->getType()});
       } else {
         const ir::Expr *Value = Full.lowerValue(Argument);
         if (Value->Is == ir::Expr::Kind::Variable && !Var->MayBeReference &&
             Value->AsRvalue)
           Value = F->use(Value->Var);
-        Vars.deliver(Var, Value);
+        Vars.deliver(Var, Vars.asInitializer(Value, Argument, Var));
       }
       Full.addTemporary(Made.emplace_back(Var));
     }

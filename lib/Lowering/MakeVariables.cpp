@@ -346,6 +346,11 @@ void VariableMaker::deliver(ir::Variable *To, const ir::Expr *Value,
 const ir::Expr *VariableMaker::asInitializer(const ir::Expr *Value,
                                              const Expr *E, ir::Variable *To) {
   OperandFacts Operand = factsOf(E);
+  // The runtime takes any rvalue for a temporary, and binds no reference to it.
+  if (Operand.IsExpiring && !Operand.IsTemporary &&
+      To->Ty.Kind == ir::TypeKind::Reference && !To->MayBeReference &&
+      !To->CannotHoist)
+    return F->primitive(Primitive::Forward, {F->typeOf(To), Value});
   if (!Operand.IsConverted || !Operand.Object.HasExplicitConstructor ||
       isList(E) || To->IsMovable || To->Kind == Role::Result ||
       To->Ty.Kind == ir::TypeKind::Reference)

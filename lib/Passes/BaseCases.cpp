@@ -68,9 +68,11 @@ public:
 
   /// Spares a leaf its frame at the call that ends \p B. F keeps its own tests.
   bool copyTo(Function &Caller, Block &B) {
-    if (Cases.empty() || !B.Last.suspends() ||
-        B.Last.Callee.Is != Call::Kind::Direct || F.signature().BuildsResult ||
-        isInLoop(Caller, &B) || !canHoldArguments(Caller, B, isTested()))
+    // On the host, a leaf may be the call that initialises a static variable.
+    if (Cases.empty() || (F.RunsOnHost && !F.Declarations.empty()) ||
+        !B.Last.suspends() || B.Last.Callee.Is != Call::Kind::Direct ||
+        F.signature().BuildsResult || isInLoop(Caller, &B) ||
+        !canHoldArguments(Caller, B, isTested()))
       return false;
     testAtCall(Caller, B);
     return true;

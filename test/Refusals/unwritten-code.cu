@@ -91,3 +91,13 @@ struct Eager {
 // CHECK: warning: {{.*}} overloaded in only some instantiations
 template <class T> __device__ bool both(T left, int n) { return left && both(left, n - 1); }
 __device__ bool bothKinds() { return both(Eager(), 1) && both(false, 1); }
+
+struct Reopening : Closing {};
+// CHECK: warning: 'sliced' {{.*}} a default argument makes a temporary
+__device__ int sliced(int n, const Closing &closing = Reopening()) { return n ? sliced(n - 1) : 0; }
+
+enum { kFirst };
+__device__ int takes(decltype(kFirst) which, int n);
+// CHECK: warning: {{.*}} this call needs the type '{{.*}}unnamed
+__device__ int gives(int n) { return n ? takes(kFirst, n - 1) : 0; }
+__device__ int takes(decltype(kFirst) which, int n) { return gives(n) - which; }

@@ -60,7 +60,8 @@ const TagDecl *findPrivateType(QualType Type, const FunctionDecl *User) {
           return Found;
   for (const TagDecl *Tag = Type->getAsTagDecl(); Tag;
        Tag = dyn_cast<TagDecl>(Tag->getDeclContext()))
-    if (!mayName(Tag, User))
+    if (!mayName(Tag, User) ||
+        (!Tag->hasNameForLinkage() && !User->isTemplateInstantiation()))
       return Tag;
   return nullptr;
 }

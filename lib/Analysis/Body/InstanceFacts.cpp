@@ -7,6 +7,7 @@
 #include "CopiedParameters.h"
 #include "unrecurse/Analysis/Body/EvaluatedCode.h"
 #include "unrecurse/Analysis/Body/Forwarding.h"
+#include "unrecurse/Analysis/Body/SpecialMembers.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -187,6 +188,21 @@ void InstanceFacts::checkStaysTrivial(QualType Type, SourceLocation Loc) {
            "declare that in every configuration, or use a local variable");
 }
 
+/// Whether \p Argument is a default that makes an object besides its own, whose
+/// end may be noticed.
+static bool makesOtherTemporary(const Expr *Argument) {
+  const auto *Default = dyn_cast<CXXDefaultArgExpr>(Argument);
+  return Default && anyNode(Default->getExpr(), [&](const Stmt *S) {
+    const auto *Made = dyn_cast<MaterializeTemporaryExpr>(S);
+    QualType Own = Default->getType();
+    if (!Made || (asWritten(Made) == asWritten(Default->getExpr()) &&
+                  ASTContext::hasSameUnqualifiedType(Made->getType(), Own)))
+      return false;
+    return Default->isGLValue() || !Own->isArithmeticType() ||
+           !diesUnnoticed(Made->getType());
+  });
+}
+
 /// What has no text of its own cannot be kept ahead of a recursive call.
 void InstanceFacts::checkUnwrittenSteps(const Expr *E) {
   auto Recurses = [&](const Expr *Part) {
@@ -220,6 +236,10 @@ void InstanceFacts::checkUnwrittenSteps(const Expr *E) {
   if (!Sites.contains(E))
     return;
   Invocation Call = invocationOf(E);
+  if (llvm::any_of(Call.Arguments, makesOtherTemporary))
+    Refuse(E->getExprLoc(),
+           "a default argument makes a temporary that must outlast this call",
+           "pass the argument explicitly");
   // The loop copies such an object as bytes.
   for (const Expr *Argument : Call.Arguments)
     if (const auto *Construct =

@@ -87,7 +87,7 @@ void InstanceFacts::addObject(ObjectFacts &Facts, QualType Type, bool Escapes,
       Facts.Bytes, Context.getTypeSizeInChars(Type).getQuantity());
   Facts.Alignment = std::max<unsigned>(
       Facts.Alignment, Context.getTypeAlignInChars(Type).getQuantity());
-  bool IsTrivial = Type.getUnqualifiedType().isTriviallyCopyableType(Context);
+  bool IsTrivial = isPlainValue(Type);
   Facts.IsNonTrivial |= !IsTrivial;
   Facts.IsQualified |= Type.hasQualifiers();
   Facts.IsAlwaysScalar &= Type->isScalarType();
@@ -151,7 +151,7 @@ void InstanceFacts::addVariable(const VarDecl *Var, ObjectFacts &Facts,
               Context.hasSameUnqualifiedType(Bound->getType(),
                                              Type.getNonReferenceType());
   if (const auto *Parameter = dyn_cast<ParmVarDecl>(Var))
-    Owns = Parameter->getFunctionScopeIndex() < Copied.size() &&
+    Owns = Parameter->getDeclContext() == Instance && Parameter->getFunctionScopeIndex() < Copied.size() &&
            Copied[Parameter->getFunctionScopeIndex()];
   if (!Owns)
     for (const MaterializeTemporaryExpr *Temporary : Extended) {
@@ -267,6 +267,7 @@ void InstanceFacts::addOperand(const Expr *E, TokenRange Tokens,
   Facts.IsConverted |= IsConverted;
   if (E->isGLValue() && !Temporary) {
     Facts.IsPlace = true;
+    Facts.IsExpiring |= Written->isXValue() || isa<InitListExpr>(Written);
     return;
   }
   Facts.IsValue = true;

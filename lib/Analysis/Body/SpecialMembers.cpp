@@ -163,6 +163,19 @@ enum class Operation { Move, Copy, Destroy };
 
 } // namespace
 
+/// Whether \p Member is a template that may outbid the copy constructor.
+static bool mayTakeCopies(const Decl *Member) {
+  const auto *Template = dyn_cast<FunctionTemplateDecl>(Member);
+  const FunctionDecl *Pattern = Template ? Member->getAsFunction() : nullptr;
+  if (!isa_and_nonnull<CXXConstructorDecl>(Pattern) || Pattern->param_empty() ||
+      Pattern->getMinRequiredArguments() > 1 || isInSystemHeader(*Pattern))
+    return false;
+  QualType First =
+      Pattern->getParamDecl(0)->getType().getNonPackExpansionType();
+  return First->isReferenceType() && First->isDependentType() &&
+         !First->getPointeeType().isConstQualified();
+}
+
 /// Whether \p Class can be copied, and its own code for that adds nothing.
 static bool copiesMemberwise(const CXXRecordDecl *Class) {
   bool CanCopy = Class->hasSimpleCopyConstructor();
@@ -171,13 +184,24 @@ static bool copiesMemberwise(const CXXRecordDecl *Class) {
       continue;
     const auto *Definition =
         cast_or_null<CXXConstructorDecl>(Constructor->getDefinition());
-    if (Constructor->isDeleted() || Constructor->getAccess() != AS_public ||
+    if (Constructor->isDeleted() || Constructor->isExplicit() ||
+        Constructor->getAccess() != AS_public ||
         (Constructor->isUserProvided() &&
          !(Definition && MemberwiseCopy(Definition).holds())))
       return false;
     CanCopy = true;
   }
-  return CanCopy;
+  return CanCopy && Class->hasCopyConstructorWithConstParam() && llvm::none_of(Class->decls(), mayTakeCopies);
+}
+
+bool isPlainValue(QualType Type) {
+  const CXXRecordDecl *Class = classOf(Type);
+  if (!Class || !Class->hasDefinition())
+    return !Class;
+  return Class->isTriviallyCopyable() && copiesMemberwise(Class) &&
+         llvm::none_of(Class->ctors(), [](const CXXConstructorDecl *C) {
+           return C->isMoveConstructor() && C->isDeletedAsWritten();
+         });
 }
 
 bool copiesOnlyBytes(const CXXRecordDecl *Class) {

@@ -30,7 +30,7 @@ using NeedsOf = Needs<SlotWords<Frame>::kValue, RoomFor<Record>::kBytes,
 // The argument for a parameter that has no name to be passed on by.
 template <class Declared> UNRECURSE_INLINE Declared unnamed() {
   // A reference needs an address that is aligned and not null.
-  Words<detail::WordsIn<Var<Declared>>::kValue> filler = {
+  Words<detail::WordsIn<Var<Declared>, char>::kValue> filler = {
       {detail::Arena::kGranuleBytes}};
   Var<Declared> value;
   detail::unpack<0>(filler, value);

@@ -6,6 +6,7 @@
 #ifndef UNRECURSE_PINNED_STACK_CUH
 #define UNRECURSE_PINNED_STACK_CUH
 
+#include "../support/warnings.cuh"
 #include "../values/variable.cuh"
 #include "local_stack.cuh"
 
@@ -49,7 +50,9 @@ public:
     if (!isAlive)
       return;
     isAlive = false;
+    UNRECURSE_QUIET_HOST
     this->stored.~Object();
+    UNRECURSE_RESTORE_HOST
   }
 
 private:

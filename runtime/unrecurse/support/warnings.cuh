@@ -9,6 +9,7 @@
 // - g++ cannot tell which steps have run before a step, so it takes variables
 //   for unset, pointers for dangling, and the stack for empty.
 // - Clang finds an effect in `decltype(i++)`, which only spells a type.
+// - Clang cannot tell that a pinned object is destroyed as its own class.
 
 #ifndef UNRECURSE_WARNINGS_CUH
 #define UNRECURSE_WARNINGS_CUH
@@ -16,7 +17,8 @@
 // clang-format off
 #ifdef __clang__
 #define UNRECURSE_QUIET_OWN                                                    \
-  _Pragma("GCC diagnostic ignored \"-Wunevaluated-expression\"")
+  _Pragma("GCC diagnostic ignored \"-Wunevaluated-expression\"")               \
+  _Pragma("GCC diagnostic ignored \"-Wdelete-non-virtual-dtor\"")
 #elif __GNUC__ >= 12
 #define UNRECURSE_QUIET_OWN                                                    \
   _Pragma("GCC diagnostic ignored \"-Wmaybe-uninitialized\"")                  \

@@ -33,12 +33,20 @@ UNRECURSE_INLINE Fields<Values...> frameOf(Values &...values) {
   return {values...};
 }
 
+template <class Declared> class Var;
+
 namespace detail {
+
+// An argument is packed as itself, and may be unpacked into a Var.
+template <class Value> struct IsEmpty {
+  static constexpr bool kValue = __is_empty(Value);
+};
+template <class Declared> struct IsEmpty<Var<Declared>> : IsEmpty<Declared> {};
 
 // Where a value goes in a frame of which `kUsed` bytes are taken. Values of one
 // or two bytes share words, and an empty class has nothing to save.
 template <unsigned kUsed, class Value> struct Field {
-  static constexpr unsigned kBytes = __is_empty(Value) ? 0 : sizeof(Value);
+  static constexpr unsigned kBytes = IsEmpty<Value>::kValue ? 0 : sizeof(Value);
   static constexpr unsigned kAlignment = kBytes < 2 ? 1 : kBytes == 2 ? 2 : 4;
   static constexpr unsigned kBegin =
       (kUsed + kAlignment - 1) / kAlignment * kAlignment;

@@ -69,6 +69,8 @@ struct OperandFacts {
   bool IsConsumedList = false;
   bool IsOverloadedArrow = false;
   bool IsOverloadedOperator = false;
+  /// An existing object that is written as an rvalue, as by `std::move`.
+  bool IsExpiring = false;
   /// See valueSource().
   bool IsBitField = false;
   bool HasResultType = true;

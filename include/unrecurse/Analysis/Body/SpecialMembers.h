@@ -19,6 +19,9 @@ namespace unrecurse {
 bool movesUnnoticed(clang::QualType Type);
 bool diesUnnoticed(clang::QualType Type);
 
+/// Whether \p Type is trivially copyable, and `T copy = object` does just that.
+bool isPlainValue(clang::QualType Type);
+
 /// Whether copying an object of \p Class only copies bytes, so that it is safe
 /// on any bytes.
 bool copiesOnlyBytes(const clang::CXXRecordDecl *Class);

@@ -1,0 +1,21 @@
+// A static variable is initialised by the first call, even if that is a leaf.
+// REQUIRES: clang
+// RUN: %compare
+
+#include <cstdio>
+
+int ticket = 1;
+
+int inner(int n);
+int outer(int n) { return n ? inner(n - 1) - n : 0; }
+int inner(int n) {
+  static int first = ticket;
+  if (n == 0)
+    return 2;
+  return outer(n - 1) - first;
+}
+
+int main() {
+  for (int n = 1; n < 4; n++, ticket *= 10)
+    std::printf("%d\n", outer(n));
+}

@@ -67,13 +67,10 @@ static std::vector<std::string> directivesOf(StringRef File) {
   auto Text = MemoryBuffer::getFile(File);
   if (!Text)
     return Directives;
-  bool InDirective = false;
   for (RawLexer Lexer((*Text)->getBuffer()); Lexer.next();) {
-    if (Lexer.token().isAtStartOfLine())
-      InDirective = Lexer.startsDirective();
     if (Lexer.startsDirective())
       Directives.emplace_back("#");
-    else if (InDirective)
+    else if (Lexer.inDirective())
       Directives.back() += " " + Lexer.spelling().str();
   }
   int Depth = 0;

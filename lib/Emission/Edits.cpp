@@ -6,7 +6,6 @@
 
 #include "unrecurse/Emission/Edits.h"
 #include "unrecurse/Emission/Emit.h"
-#include "unrecurse/Target/Gpu.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -18,6 +17,13 @@ static constexpr StringRef RuntimeWords[] = {
 #include "RuntimeWords.inc"
 };
 static constexpr StringRef FollowMacro = "UNRECURSE_FOLLOW_STACK_LIMIT";
+
+const StringRef OnHostMacro = "UNRECURSE_ON_HOST";
+const StringRef ArenaSettings =
+    "-DUNRECURSE_ARENA_BYTES=N or a call of unrecurse::setArena(bytes)";
+
+bool isRuntimeName(StringRef Name) { return Name.starts_with("unrecurse::"); }
+bool isRuntimeMacro(StringRef Name) { return Name.starts_with("UNRECURSE_"); }
 
 ArrayRef<StringRef> runtimeWords() { return RuntimeWords; }
 
@@ -48,10 +54,12 @@ static std::string maxRegisters(unsigned Count) {
   return "UNRECURSE_MAX_REGISTERS(" + utostr(Count) + ") ";
 }
 
-FileEdit boundKernel(const EditSite &Head, const KernelPlan &Plan) {
+FileEdit boundKernel(const EditSite &Head, const KernelPlan &Plan,
+                     const TargetInfo &Target) {
   // Launch bounds would stop the link if such a callee has more.
   if (Plan.CallsUnbound)
-    return Head.fill(maxRegisters(registersInBlockOf(Plan.BlockThreads)));
+    return Head.fill(
+        maxRegisters(Target.registersInBlockOf(Plan.BlockThreads)));
   return Head.fill("UNRECURSE_BLOCKS_UP_TO(" + Twine(Plan.BlockThreads) + ") ");
 }
 
@@ -65,14 +73,18 @@ FileEdit followStackLimit(const EditSite &End, bool EndsLine,
   return End.fill(EndsLine ? Lines + "\n" : "\n" + Lines);
 }
 
+static std::string defined(StringRef Macro) {
+  return "defined(" + Macro.str() + ")";
+}
+
 /// g++ orders arguments differently, so host code keeps its own body unless
 /// asked.
 static std::string guardFor(const BodySite &Site, const StackPlan &Plan) {
   std::vector<std::string> Conditions = Site.Conditions;
+  std::string OnDevice = defined(Site.Target->DeviceMacro);
   if (Site.RunsOnHost && !Plan.ServesHost &&
-      !is_contained(Conditions, "defined(__CUDA_ARCH__)")) {
-    std::string OnDevice =
-        "defined(__CUDA_ARCH__) || defined(UNRECURSE_ON_HOST)";
+      !is_contained(Conditions, OnDevice)) {
+    OnDevice += " || " + defined(OnHostMacro);
     Conditions.insert(Conditions.begin(),
                       Conditions.empty() ? OnDevice : "(" + OnDevice + ")");
   }
@@ -93,11 +105,11 @@ static std::string besideConstantBody(const BodySite &Site, std::string Guard,
                                       const std::string &Original,
                                       const std::string &Indent) {
   // nvcc hands even a device function's body to the host, without its lambdas'.
-  if (!Site.RunsOnHost)
-    Guard =
-        Guard.empty()
-            ? "defined(__CUDA_ARCH__) || !defined(__CUDACC__)"
-            : "(defined(__CUDA_ARCH__) || !defined(__CUDACC__)) && " + Guard;
+  if (!Site.RunsOnHost) {
+    std::string Compiled = defined(Site.Target->DeviceMacro) + " || !" +
+                           defined(Site.Target->DialectMacro);
+    Guard = Guard.empty() ? Compiled : "(" + Compiled + ") && " + Guard;
+  }
   auto [Type, SurroundsName, IsDeduced, IsOneReturn] = *Site.Constant;
   if (SurroundsName)
     Type = spell(ir::Primitive::TypeId, Type);

@@ -239,12 +239,9 @@ void StepPrinter::printReturn() {
 }
 
 bool StepPrinter::needsBindings(const Expr *E, const Bound &Names) const {
-  bool Needs = false;
-  forEachAccess(E, [&](const Access &A) {
-    Needs |=
-        Variables.needsBinding(A.Where.Var) && !Names.contains(A.Where.Var);
+  return anyAccess(E, [&](const Access &A) {
+    return Variables.needsBinding(A.Where.Var) && !Names.contains(A.Where.Var);
   });
-  return Needs;
 }
 
 void StepPrinter::bind(ArrayRef<const Expr *> Exprs, Bound &Names) {

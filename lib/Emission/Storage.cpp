@@ -426,9 +426,7 @@ void Storage::declareVariables(CodeWriter &Out, bool NeedsResult) {
 
 void Storage::declarePinnedSlots(CodeWriter &Out) {
   // A record that is left with objects in it destroys the last one first.
-  auto Ranked = to_vector(make_pointer_range(F.variables()));
-  std::ranges::sort(Ranked, {}, &Variable::Rank);
-  for (const Variable &Var : make_pointee_range(Ranked)) {
+  for (const Variable &Var : F.byRank()) {
     const auto &[Is, Name] = Homes.at(&Var);
     if (Is == Form::Pinned)
       Out.line(alignment(Var) + "unrecurse::Slot<" + type(&Var) + "> " + Name +

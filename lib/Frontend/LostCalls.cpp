@@ -50,39 +50,11 @@ static bool hasLostSelfCall(const FunctionDecl &Function) {
 
 namespace {
 
-class FunctionChecker : public ConstDynamicRecursiveASTVisitor {
+/// Finds the user's definitions, and the function templates in headers that
+/// nothing instantiates.
+class FunctionFinder : public ConstDynamicRecursiveASTVisitor {
 public:
-  FunctionChecker(ArrayRef<ParseError *> Suspects, bool InHostCodeToo)
-      : Suspects(Suspects), InHostCodeToo(InHostCodeToo) {}
-
-  bool VisitFunctionDecl(const FunctionDecl *Function) override {
-    if (!Function->doesThisDeclarationHaveABody() || !Function->getBody() ||
-        !Function->getIdentifier() ||
-        !(InHostCodeToo || Function->hasAttr<CUDADeviceAttr>()))
-      return true;
-    const SourceManager &Sources = Function->getASTContext().getSourceManager();
-    if (Sources.isInSystemHeader(Function->getLocation()))
-      return true;
-
-    auto Within = llvm::filter_to_vector(Suspects, [&](ParseError *Problem) {
-      return encloses(Function->getSourceRange(), Problem->Error.getLocation(),
-                      Sources);
-    });
-    if (!Within.empty() && hasLostSelfCall(*Function))
-      for (ParseError *Problem : Within)
-        Problem->Severity = ParseError::Kind::Fatal;
-    return true;
-  }
-
-private:
-  ArrayRef<ParseError *> Suspects;
-  bool InHostCodeToo;
-};
-
-/// Finds the function templates in headers that nothing instantiates.
-class UnusedTemplates : public ConstDynamicRecursiveASTVisitor {
-public:
-  explicit UnusedTemplates(const ASTContext &Context)
+  explicit FunctionFinder(const ASTContext &Context)
       : Sources(Context.getSourceManager()) {
     ShouldVisitTemplateInstantiations = true;
     TraverseAST(Context);
@@ -91,13 +63,16 @@ public:
   bool VisitFunctionDecl(const FunctionDecl *Function) override {
     if (Sources.isInSystemHeader(Function->getLocation()))
       return true;
+    bool HasBody =
+        Function->doesThisDeclarationHaveABody() && Function->getBody();
+    if (HasBody && !Function->isTemplateInstantiation())
+      Written.push_back(Function);
     if (!Function->isTemplated()) {
       if (const FunctionDecl *Pattern =
               Function->getTemplateInstantiationPattern();
           Pattern && (Function->isReferenced() || Function->isDefined()))
         Used.insert(Pattern);
-    } else if (Function->doesThisDeclarationHaveABody() &&
-               Function->getBody() && !Function->isInvalidDecl() &&
+    } else if (HasBody && !Function->isInvalidDecl() &&
                !Function->getParentFunctionOrMethod() &&
                !Sources.isInMainFile(Function->getLocation())) {
       Patterns.push_back(Function);
@@ -105,7 +80,9 @@ public:
     return true;
   }
 
-  bool contain(SourceLocation Loc) const {
+  std::vector<const FunctionDecl *> Written;
+
+  bool isInUnusedTemplate(SourceLocation Loc) const {
     return llvm::any_of(Patterns, [&](const FunctionDecl *Pattern) {
       return !Used.contains(Pattern) &&
              encloses(Pattern->getBody()->getSourceRange(), Loc, Sources);
@@ -129,13 +106,23 @@ void blameErrorsForLostCalls(ASTContext &Context, bool InHostCodeToo,
   if (Suspects.empty())
     return;
   // nvcc does not read the body of a template until it is instantiated.
-  UnusedTemplates Unused(Context);
+  FunctionFinder Found(Context);
   llvm::erase_if(Suspects, [&](ParseError *Problem) {
-    if (Unused.contain(Problem->Error.getLocation()))
+    if (Found.isInUnusedTemplate(Problem->Error.getLocation()))
       Problem->Severity = ParseError::Kind::Expected;
     return Problem->Severity == ParseError::Kind::Expected;
   });
-  FunctionChecker(Suspects, InHostCodeToo).TraverseAST(Context);
+  for (const FunctionDecl *Function : Found.Written) {
+    auto Within = llvm::filter_to_vector(Suspects, [&](ParseError *Problem) {
+      return encloses(Function->getSourceRange(), Problem->Error.getLocation(),
+                      Context.getSourceManager());
+    });
+    if (!Within.empty() && Function->getIdentifier() &&
+        (InHostCodeToo || Function->hasAttr<CUDADeviceAttr>()) &&
+        hasLostSelfCall(*Function))
+      for (ParseError *Problem : Within)
+        Problem->Severity = ParseError::Kind::Fatal;
+  }
 }
 
 } // namespace unrecurse

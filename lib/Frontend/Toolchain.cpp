@@ -6,6 +6,7 @@
 
 #include "unrecurse/Frontend/Toolchain.h"
 #include "LikeNvcc.h"
+#include "unrecurse/Support/SourceSet.h"
 #include "clang/Basic/Version.h"
 #include "clang/Options/OptionUtils.h"
 #include "llvm/Support/FileSystem.h"
@@ -22,12 +23,6 @@ namespace unrecurse {
 
 static std::string environment(StringRef Name) {
   return sys::Process::GetEnv(Name).value_or("");
-}
-
-/// Empty if there is no such file.
-static std::string realPath(const Twine &Path) {
-  SmallString<256> Real;
-  return sys::fs::real_path(Path, Real) ? "" : Real.str().str();
 }
 
 /// The folder above the `bin` that holds \p Program.

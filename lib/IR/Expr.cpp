@@ -25,10 +25,14 @@ void forEachAccess(const Expr *E, function_ref<void(const Access &)> Fn) {
     forEachAccess(Operand, Fn);
 }
 
-bool mentions(const Expr *E, const Variable *Var) {
+bool anyAccess(const Expr *E, function_ref<bool(const Access &)> Matches) {
   bool Found = false;
-  forEachAccess(E, [&](const Access &A) { Found |= A.Where.Var == Var; });
+  forEachAccess(E, [&](const Access &A) { Found |= Matches(A); });
   return Found;
+}
+
+bool mentions(const Expr *E, const Variable *Var) {
+  return anyAccess(E, [&](const Access &A) { return A.Where.Var == Var; });
 }
 
 bool hasSideEffects(const Expr *E) {

@@ -4,7 +4,7 @@
 /// Building and ordering a function's graph.
 
 #include "unrecurse/IR/Function.h"
-#include "unrecurse/Target/Gpu.h"
+#include "unrecurse/Target/TargetInfo.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -110,12 +110,9 @@ const Expr *Function::typeOf(Variable *Var) {
   return add({.Is = Expr::Kind::TypeOfVariable, .Var = Var});
 }
 
-/// Adds the blocks that \p Root leads to, and that are not yet \p Seen.
-static void appendInOrder(Block *Root, DenseSet<Block *> &Seen,
-                          std::vector<Block *> &Blocks) {
-  ptrdiff_t First = std::ssize(Blocks);
+std::vector<Block *> postOrder(Block *Root, DenseSet<Block *> &Seen) {
+  std::vector<Block *> Blocks;
   Seen.insert(Root);
-  // Later targets are visited first, so that the result follows the source.
   std::vector<std::pair<Block *, size_t>> Path = {
       {Root, Root->Last.Targets.size()}};
   while (!Path.empty()) {
@@ -128,15 +125,15 @@ static void appendInOrder(Block *Root, DenseSet<Block *> &Seen,
       Path.emplace_back(Next, Next->Last.Targets.size());
     }
   }
-  std::reverse(Blocks.begin() + First, Blocks.end());
+  return Blocks;
 }
 
 void Function::reorder() {
   Blocks.clear();
   DenseSet<Block *> Seen;
-  appendInOrder(Entry, Seen, Blocks);
-  if (Start)
-    appendInOrder(Start, Seen, Blocks);
+  for (Block *Root : {Entry, Start})
+    if (Root)
+      append_range(Blocks, reverse(postOrder(Root, Seen)));
 }
 
 DenseSet<const Block *>
@@ -167,6 +164,20 @@ unsigned Function::frameBytes(const Frame &Kept) const {
     End = alignTo(End, Bytes == 1 || Bytes == 2 ? Bytes : WordBytes) + Bytes;
   }
   return std::max<unsigned>(alignTo(End, WordBytes), WordBytes);
+}
+
+unsigned Function::largestFrame() const {
+  unsigned Largest = 0;
+  for (const Block *Resume : resumePoints())
+    Largest = std::max(Largest, frameBytes(*Resume->Resumes));
+  return Largest;
+}
+
+std::vector<std::reference_wrapper<const Variable>> Function::byRank() const {
+  std::vector<std::reference_wrapper<const Variable>> Ranked(Variables.begin(),
+                                                             Variables.end());
+  std::ranges::sort(Ranked, {}, &Variable::Rank);
+  return Ranked;
 }
 
 DenseMap<const Block *, SmallVector<Block *, 2>>

@@ -20,52 +20,9 @@ namespace fs = llvm::sys::fs;
 namespace unrecurse {
 namespace {
 
-struct HeaderName {
-  std::string Spelling;
-  bool IsAngled = false;
-
-  auto operator<=>(const HeaderName &) const = default;
-};
-
-} // namespace
-
-struct IncludeRecorder::Directive {
-  SourceLocation Hash;
-  HeaderName Name;
-  FileEntryRef File;
-  bool IsComputed, IsNext, IsSystem;
-};
-
-namespace {
-
-class DirectiveWatcher : public PPCallbacks {
-public:
-  using Directives = std::vector<IncludeRecorder::Directive>;
-  explicit DirectiveWatcher(std::shared_ptr<Directives> Executed)
-      : Executed(std::move(Executed)) {}
-
-  void InclusionDirective(SourceLocation Hash, const Token &Keyword,
-                          StringRef Spelling, bool IsAngled,
-                          CharSourceRange NameRange, OptionalFileEntryRef File,
-                          StringRef, StringRef, const Module *, bool,
-                          SrcMgr::CharacteristicKind Kind) override {
-    if (File)
-      Executed->push_back({Hash,
-                           {Spelling.str(), IsAngled},
-                           *File,
-                           NameRange.getBegin().isMacroID(),
-                           Keyword.getIdentifierInfo()->isStr("include_next"),
-                           SrcMgr::isSystem(Kind)});
-  }
-
-private:
-  std::shared_ptr<Directives> Executed;
-};
-
 class GraphBuilder {
 public:
-  GraphBuilder(const ParsedUnit &Unit, const HeaderSearch &Search,
-               const CompilerFlags &Flags);
+  GraphBuilder(const ParsedUnit &Unit, const CompilerFlags &Flags);
 
   IncludeGraph build(ArrayRef<IncludeRecorder::Directive> Executed) &&;
 
@@ -133,9 +90,9 @@ static bool hasPragmaOnce(const std::string &Text) {
   return StringRef(Text).contains("_Pragma(\"once\")");
 }
 
-GraphBuilder::GraphBuilder(const ParsedUnit &Unit, const HeaderSearch &Search,
-                           const CompilerFlags &Flags)
-    : Unit(Unit), Search(Search), Flags(Flags) {
+GraphBuilder::GraphBuilder(const ParsedUnit &Unit, const CompilerFlags &Flags)
+    : Unit(Unit), Search(Unit.Log.preprocessor().getHeaderSearchInfo()),
+      Flags(Flags) {
   for (FileID File : Unit.UserFiles)
     ParsedTexts[Unit.Sources.getFileEntryRefForID(File)->getUniqueID()] =
         Unit.Facts.OriginalText(File);
@@ -294,14 +251,25 @@ GraphBuilder::build(ArrayRef<IncludeRecorder::Directive> Executed) && {
   return std::move(Graph);
 }
 
-IncludeRecorder::IncludeRecorder(Preprocessor &PP)
-    : PP(PP), Executed(std::make_shared<std::vector<Directive>>()) {
-  PP.addPPCallbacks(std::make_unique<DirectiveWatcher>(Executed));
+void IncludeRecorder::InclusionDirective(SourceLocation Hash,
+                                         const Token &Keyword,
+                                         StringRef Spelling, bool IsAngled,
+                                         CharSourceRange NameRange,
+                                         OptionalFileEntryRef File, StringRef,
+                                         StringRef, const Module *, bool,
+                                         SrcMgr::CharacteristicKind Kind) {
+  if (File)
+    Executed.push_back({Hash,
+                        {Spelling.str(), IsAngled},
+                        *File,
+                        NameRange.getBegin().isMacroID(),
+                        Keyword.getIdentifierInfo()->isStr("include_next"),
+                        SrcMgr::isSystem(Kind)});
 }
 
 IncludeGraph IncludeRecorder::graph(const ParsedUnit &Unit,
                                     const CompilerFlags &Flags) const {
-  return GraphBuilder(Unit, PP.getHeaderSearchInfo(), Flags).build(*Executed);
+  return GraphBuilder(Unit, Flags).build(Executed);
 }
 
 } // namespace unrecurse

@@ -7,13 +7,9 @@
 #define UNRECURSE_LIB_LAUNCHER_INCLUDEGRAPH_H
 
 #include "unrecurse/Frontend/CompilerFlags.h"
+#include "clang/Lex/PPCallbacks.h"
 #include "llvm/ADT/StringRef.h"
 #include <deque>
-#include <memory>
-
-namespace clang {
-class Preprocessor;
-} // namespace clang
 
 namespace unrecurse {
 
@@ -52,20 +48,34 @@ struct IncludedFile {
 /// The main file comes first.
 using IncludeGraph = std::deque<IncludedFile>;
 
-class IncludeRecorder {
-public:
-  /// Must be made before parsing starts.
-  explicit IncludeRecorder(clang::Preprocessor &PP);
+struct HeaderName {
+  std::string Spelling;
+  bool IsAngled = false;
 
+  auto operator<=>(const HeaderName &) const = default;
+};
+
+class IncludeRecorder : public clang::PPCallbacks {
+public:
   /// Follows the includes of the branches that Clang skipped too.
   IncludeGraph graph(const ParsedUnit &Unit, const CompilerFlags &Flags) const;
 
-  struct Directive;
+  struct Directive {
+    clang::SourceLocation Hash;
+    HeaderName Name;
+    clang::FileEntryRef File;
+    bool IsComputed, IsNext, IsSystem;
+  };
 
 private:
-  clang::Preprocessor &PP;
-  /// Shared with the preprocessor's callbacks.
-  std::shared_ptr<std::vector<Directive>> Executed;
+  void InclusionDirective(clang::SourceLocation Hash,
+                          const clang::Token &Keyword, llvm::StringRef Spelling,
+                          bool IsAngled, clang::CharSourceRange NameRange,
+                          clang::OptionalFileEntryRef File, llvm::StringRef,
+                          llvm::StringRef, const clang::Module *, bool,
+                          clang::SrcMgr::CharacteristicKind Kind) override;
+
+  std::vector<Directive> Executed;
 };
 
 } // namespace unrecurse

@@ -13,6 +13,7 @@
 #include "SelfCalls.h"
 #include "StagingFolder.h"
 #include "unrecurse/Driver/Diagnostics.h"
+#include "unrecurse/Emission/Edits.h"
 #include "unrecurse/Frontend/CompileCommand.h"
 #include "unrecurse/Tuning/Trial.h"
 #include "llvm/ADT/StringExtras.h"
@@ -144,9 +145,8 @@ Error Launcher::writeCopies(const CompileCommand::Source &Source,
 /// copies of the headers. The host's inline functions are merged when linked.
 static bool standsAlone(const CompilerFlags &Flags, const Options &Rewriting) {
   return !Flags.RelocatableDeviceCode && !Rewriting.Host &&
-         none_of(Flags.ClangArgs, [](StringRef Arg) {
-           return Arg.contains("UNRECURSE_ON_HOST");
-         });
+         none_of(Flags.ClangArgs,
+                 [](StringRef Arg) { return Arg.contains(OnHostMacro); });
 }
 
 void Launcher::stageSource(const CompileCommand::Source &Source,
@@ -158,10 +158,12 @@ void Launcher::stageSource(const CompileCommand::Source &Source,
     Settings.Rewriting.WholeProgram = true;
     Settings.Rewriting.ProgramFiles = {Source.Path};
   }
-  std::optional<IncludeRecorder> Recorder;
+  const IncludeRecorder *Recorder = nullptr;
   IncludeGraph Graph;
   Settings.BeforeParsing = [&](clang::Preprocessor &PP) {
-    Recorder.emplace(PP);
+    auto Owned = std::make_unique<IncludeRecorder>();
+    Recorder = Owned.get();
+    PP.addPPCallbacks(std::move(Owned));
   };
   Settings.AfterParsing = [&](const ParsedUnit &Parsed) {
     Graph = Recorder->graph(Parsed, Input.Flags);
@@ -205,24 +207,13 @@ Staged Launcher::stage(const Options &Rewriting) const {
   return Result;
 }
 
-static std::string escapedForMake(StringRef Path, StringRef Special) {
-  std::string Escaped;
-  for (char C : Path) {
-    if (Special.contains(C))
-      Escaped += C == '$' ? '$' : '\\';
-    Escaped += C;
-  }
-  return Escaped;
-}
-
-static std::string
-withOriginalNames(std::string Text, const Staged &Rewritten,
-                  function_ref<std::string(StringRef)> Escape) {
+static std::string withOriginalNames(std::string Text, const Staged &Rewritten,
+                                     StringRef Special) {
   // From the back, so that no path is taken for one that it starts with.
   for (const auto &[Copy, Original] : reverse(Rewritten.Originals)) {
     SmallVector<StringRef> Pieces;
-    StringRef(Text).split(Pieces, Escape(Copy));
-    Text = join(Pieces, Escape(Original));
+    StringRef(Text).split(Pieces, escaped(Copy, Special));
+    Text = join(Pieces, escaped(Original, Special));
   }
   return Text;
 }
@@ -232,19 +223,16 @@ RunResult Launcher::compile(const Staged &Rewritten) const {
   RunResult Result = execute(Program, Rewritten.Args,
                              {.KeepsStdout = Preprocesses,
                               .KeepsStderr = Compile.Does != Action::Run});
-  auto AsIs = [](StringRef Path) { return Path.str(); };
-  Result.Stdout =
-      withOriginalNames(Result.Stdout, Rewritten, escapedForLiteral);
-  Result.Stderr = withOriginalNames(Result.Stderr, Rewritten, AsIs);
+  Result.Stdout = withOriginalNames(Result.Stdout, Rewritten, SpecialInLiteral);
+  Result.Stderr = withOriginalNames(Result.Stderr, Rewritten, /*Special=*/"");
 
-  auto Mend = [&](const std::string &Path,
-                  function_ref<std::string(StringRef)> Escape) {
+  auto Mend = [&](const std::string &Path, StringRef Special) {
     if (!sys::fs::is_regular_file(Path))
       return;
     if (auto Text = MemoryBuffer::getFile(Path))
       if (Error Failure = writeFiles(
               FileContents{Path, withOriginalNames((*Text)->getBuffer().str(),
-                                                   Rewritten, Escape)},
+                                                   Rewritten, Special)},
               MissingFolders::Fail)) {
         printError(std::move(Failure));
         Result.Status = -1;
@@ -252,12 +240,10 @@ RunResult Launcher::compile(const Staged &Rewritten) const {
   };
   bool IsNvcc = Compile.Flags.Dialect == CompilerKind::Nvcc;
   for (const std::string &Path : Compile.DependencyFiles)
-    Mend(Path, [&](StringRef Name) {
-      return escapedForMake(Name, IsNvcc ? " " : " #$");
-    });
+    Mend(Path, IsNvcc ? " " : " #$");
   if (Preprocesses)
     for (const std::string &Path : Compile.Outputs)
-      Mend(Path, escapedForLiteral);
+      Mend(Path, SpecialInLiteral);
   return Result;
 }
 

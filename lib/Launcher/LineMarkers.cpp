@@ -36,11 +36,11 @@ static std::vector<unsigned> traceLines(const SourceFile &File) {
   return Origins;
 }
 
-std::string escapedForLiteral(StringRef Path) {
+std::string escaped(StringRef Path, StringRef Special) {
   std::string Escaped;
   for (char C : Path) {
-    if (C == '\\' || C == '"')
-      Escaped += '\\';
+    if (Special.contains(C))
+      Escaped += C == '$' ? '$' : '\\';
     Escaped += C;
   }
   return Escaped;
@@ -53,7 +53,7 @@ std::string withLineMarkers(const SourceFile &File, StringRef Name) {
   StringRef Text = Rewritten;
   std::string Result =
       Text.consume_front(ByteOrderMark) ? ByteOrderMark.str() : "";
-  Result += "#line 1 \"" + escapedForLiteral(Name) + "\"\n";
+  Result += "#line 1 \"" + escaped(Name, SpecialInLiteral) + "\"\n";
 
   size_t Done = 0;
   // What the compiler adds to a line's index, and what the user's own `#line`

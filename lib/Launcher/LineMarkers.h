@@ -13,8 +13,10 @@ namespace unrecurse {
 /// The rewritten text, with `#line` wherever the numbering would go astray.
 std::string withLineMarkers(const SourceFile &File, llvm::StringRef Name);
 
-/// \p Path as a string literal has it, without the quotes.
-std::string escapedForLiteral(llvm::StringRef Path);
+constexpr llvm::StringLiteral SpecialInLiteral = "\\\"";
+
+/// \p Path with its \p Special characters escaped, for a literal or for make.
+std::string escaped(llvm::StringRef Path, llvm::StringRef Special);
 
 } // namespace unrecurse
 

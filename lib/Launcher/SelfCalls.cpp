@@ -21,11 +21,8 @@ bool seemsToCallItself(StringRef File) {
     return false;
   StringRef Function, Previous;
   int Parentheses = 0, Braces = 0;
-  bool InDirective = false;
   for (RawLexer Lexer((*Text)->getBuffer()); Lexer.next();) {
-    if (Lexer.token().isAtStartOfLine())
-      InDirective = Lexer.startsDirective();
-    if (InDirective)
+    if (Lexer.inDirective())
       continue;
     StringRef Token = Lexer.spelling();
     if (Braces > 0) {

@@ -184,8 +184,7 @@ static StringRef extremumOf(const Expr *E) {
   if (!Callee || !Callee->getIdentifier() || isa<CXXMethodDecl>(Callee) ||
       Call->getNumArgs() != 2 || !E->getType()->isIntegerType() ||
       !llvm::is_contained({"min", "max"}, Callee->getName()) ||
-      !Callee->getASTContext().getSourceManager().isInSystemHeader(
-          Callee->getLocation()))
+      !isInSystemHeader(*Callee))
     return "";
   return llvm::all_of(Call->arguments(),
                       [&](const Expr *Argument) {

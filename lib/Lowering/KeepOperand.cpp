@@ -62,9 +62,7 @@ static bool isBracedConstant(const Expr *E, const Expr *Parent,
 /// Whether a braced list does more than to store its elements.
 static bool runsConstructor(const OperandFacts &List) {
   const CXXRecordDecl *Class =
-      List.Type.isNull() || List.IsConverted
-          ? nullptr
-          : List.Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+      List.Type.isNull() || List.IsConverted ? nullptr : classOf(List.Type);
   return Class &&
          !(Class->isAggregate() && Class->hasTrivialDefaultConstructor());
 }

@@ -4,7 +4,6 @@
 /// Sets up the parts of lowering for a function, and runs them.
 
 #include "Lowerer.h"
-#include "Pragmas.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
@@ -66,11 +65,10 @@ static void buildGraph(const Subject &S, Interface &Sig) {
   Lowerer L = {S, B, Texts, Types, Vars, Closures, Referenced};
 
   L.checkSignature();
-  checkPositionalText(S.Input, S.Source, S.Refuse);
+  L.checkPositionalText();
   if (S.Refuse.reason())
     return;
-  for (unsigned Token : findLineNumbers(S.Input, S.Source))
-    S.Source.substitute(Token, F.text(S.Source.spelling(Token)));
+  L.keepLineNumbers();
   L.lowerSignature(Sig);
   L.keepOutermostBody();
   L.lowerBody(Body, {{Sig.Out ? Sig.Out : F.Result, S.Pattern->getReturnType()},
@@ -97,11 +95,9 @@ lowerDefinition(const LoweringInput &Input, TokenRange Body, ir::Function &F) {
       {Input, Refuse, Source, Facts, Names, findCalls(Facts, Names), Sig, &F},
       Sig);
   Source.checkNothingLost();
-  if (Refuse.reason())
-    return *Refuse.reason();
 
   LoweredFunction Lowered = {&F};
-  if (Pattern->getBody()->getBeginLoc().isMacroID())
+  if (!Refuse.reason() && Pattern->getBody()->getBeginLoc().isMacroID())
     Lowered.Expansion = expandDefinition(Source);
   if (Refuse.reason())
     return *Refuse.reason();

@@ -23,13 +23,10 @@ ExprLowerer::ExprLowerer(const Lowerer &L, const Expr *E) : Lowerer(L) {
     if (!Facts.operand(List).Object.NeedsDestructor)
       Pending.erase(List);
 
-  const auto &Calls = Facts.calls();
-  for (auto It = Calls.lower_bound({Tokens.First, 0});
-       It != Calls.end() && It->first.First <= Tokens.Last; ++It)
-    for (auto [Index, Argument] : llvm::enumerate(It->second.Arguments))
-      if (Argument && !It->second.IsLambda &&
-          !Facts.isInLambda(It->first, Tokens))
-        planArgument(It->second, Index, *Argument);
+  for (const auto &[Call, Site] : startingIn(Facts.calls(), Tokens))
+    for (auto [Index, Argument] : llvm::enumerate(Site.Arguments))
+      if (Argument && !Site.IsLambda && !Facts.isInLambda(Call, Tokens))
+        planArgument(Site, Index, *Argument);
 
   checkEarlyObjects(Tokens);
   // An inner lambda may be called in it, and write what it captured.
@@ -91,10 +88,7 @@ bool ExprLowerer::isEarly(TokenRange Object, TokenRange Full) const {
     return Full.contains(Entry.first) && !Object.contains(Entry.first) &&
            Entry.first.Last >= Object.Last;
   };
-  return llvm::any_of(
-             llvm::make_range(Facts.calls().lower_bound({Full.First, 0}),
-                              Facts.calls().upper_bound({Full.Last, UINT_MAX})),
-             Follows) ||
+  return llvm::any_of(startingIn(Facts.calls(), Full), Follows) ||
          llvm::any_of(Pending, Follows);
 }
 
@@ -109,11 +103,9 @@ void ExprLowerer::checkEarlyObjects(TokenRange Tokens) {
 
   if (!Layout.isSharedWithOtherFiles())
     return;
-  for (auto It = Names.Expressions.lower_bound({Tokens.First, 0});
-       It != Names.Expressions.end() && It->first.First <= Tokens.Last; ++It)
-    if (const auto *Made =
-            dyn_cast<CXXUnresolvedConstructExpr>(asWritten(It->second));
-        Made && !Pending.contains(It->first) && isEarly(It->first, Tokens))
+  for (const auto &[Own, E] : startingIn(Names.Expressions, Tokens))
+    if (const auto *Made = dyn_cast<CXXUnresolvedConstructExpr>(asWritten(E));
+        Made && !Pending.contains(Own) && isEarly(Own, Tokens))
       F->Assumptions.push_back(F->primitive(
           Primitive::HasNoDestructor, Types.print(Made->getTypeAsWritten())));
 }
@@ -179,9 +171,8 @@ bool ExprLowerer::needsSplit(const Expr *E) const {
   std::optional<TokenRange> Tokens = Source.tokensOf(E);
   if (!Tokens)
     return false;
-  for (auto It = Pending.lower_bound({Tokens->First, 0});
-       It != Pending.end() && It->first.First <= Tokens->Last; ++It)
-    if (Tokens->contains(It->first))
+  for (const auto &[Temporary, Purpose] : startingIn(Pending, *Tokens))
+    if (Tokens->contains(Temporary))
       return true;
   return Facts.hasCall(*Tokens);
 }

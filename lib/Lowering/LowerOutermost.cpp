@@ -23,16 +23,13 @@ static bool isInLoop(const Stmt *S, const Stmt *Call, bool InLoop = false) {
   });
 }
 
-static bool isInLoop(const CallEdge &Edge) {
-  return isInLoop(Edge.Caller->getBody(), Edge.Site);
-}
-
 /// Whether a member's only call in the cycle is a virtual one, made once.
 static bool isWrapper(const CycleLayout &Layout, unsigned Index) {
   ArrayRef<const CallEdge *> Edges = Layout.edgesFrom(Index);
   return llvm::all_of(Edges, [&](const CallEdge *Edge) {
     return Edge->Kind == CallKind::Virtual &&
-           Edge->Site == Edges.front()->Site && !isInLoop(*Edge);
+           Edge->Site == Edges.front()->Site &&
+           !isInLoop(Edge->Caller->getBody(), Edge->Site);
   });
 }
 

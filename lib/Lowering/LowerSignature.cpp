@@ -253,13 +253,13 @@ struct SignatureLowerer : Lowerer {
     F->Loc = Pattern->getLocation().getRawEncoding();
     F->Body = Texts.Scanner.ofBody();
     const auto *Method = dyn_cast<CXXMethodDecl>(Pattern);
-    F->IsLambda = isLambdaCallOperator(Pattern);
+    bool IsLambda = isLambdaCallOperator(Pattern);
     F->HasHiddenArguments =
-        F->IsLambda ||
+        IsLambda ||
         (Method && Method->isImplicitObjectMemberFunction() && !Sig.Self) ||
         llvm::any_of(Pattern->parameters(),
                      std::mem_fn(&ParmVarDecl::isParameterPack));
-    if (F->IsLambda || Sig.Parameters.size() != Pattern->getNumParams())
+    if (IsLambda || Sig.Parameters.size() != Pattern->getNumParams())
       return;
     for (auto [Var, Values] :
          llvm::zip(Sig.Parameters, Layout.facts().FirstArguments))

@@ -3,7 +3,6 @@
 /// \file
 /// Decides which statements stay as text, and lowers those and the jumps.
 
-#include "Pragmas.h"
 #include "StmtLowerer.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -161,7 +160,7 @@ void StmtLowerer::lowerBroken(const Stmt *S) {
   TokenRange Tokens = tokensOf(S);
   if (S != Pattern->getBody()) {
     // A loop that is broken up cannot be unrolled.
-    bool HasHint = checkLoosePragmas(Input.Log, Source, Tokens.First, Refuse);
+    bool HasHint = checkLoosePragmas(Tokens.First);
     Texts.flushBefore(Tokens.First, /*KeepsPragmas=*/!HasHint);
     if (Source.followsBlankLine(Source.invocationOf(Tokens.First).Begin))
       B.add({ir::Instruction::Kind::Comment});
@@ -173,7 +172,7 @@ void StmtLowerer::lowerBroken(const Stmt *S) {
   if (const auto *Block = dyn_cast<CompoundStmt>(S)) {
     LexicalScope Inside(B, Tokens.Last);
     lowerStatements({Block->body_begin(), Block->body_end()});
-    checkLoosePragmas(Input.Log, Source, Tokens.Last, Refuse);
+    checkLoosePragmas(Tokens.Last);
     Texts.flushBefore(Tokens.Last);
   } else if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
     lowerDeclaration(Declaration);
@@ -221,7 +220,7 @@ void StmtLowerer::lowerBroken(const Stmt *S) {
 void StmtLowerer::lowerOpaque(ArrayRef<const Stmt *> Run) {
   TokenRange Tokens = {tokensOf(Run.front()).First, tokensOf(Run.back()).Last};
   unsigned Offset = Source.invocationOf(Tokens.First).Begin;
-  checkKeptPragmas(Input.Log, Tokens, Refuse);
+  checkKeptPragmas(Tokens);
   const ir::Expr *LeadIn = Texts.takeLeadIn(Tokens.First);
   Texts.flushBefore(Tokens.First);
   if (Source.followsBlankLine(Offset))

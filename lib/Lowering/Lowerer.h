@@ -41,6 +41,17 @@ struct Lowerer : Subject {
   // CheckSignature.cpp
   void checkSignature();
 
+  // Pragmas.cpp
+  /// Refuses for what no part of a body may have.
+  void checkPositionalText();
+  /// For the pragmas before and in \p Statements, which stay in one piece.
+  void checkKeptPragmas(TokenRange Statements);
+  /// For the pragmas before \p Token, which starts a statement that is taken
+  /// apart, or ends such a block. Says whether they are hints for a loop, which
+  /// go with the loop.
+  bool checkLoosePragmas(unsigned Token);
+  /// Writes out the literals that come from `__LINE__`, to keep their values.
+  void keepLineNumbers();
   // LowerSignature.cpp
   /// \p Into is what Sig refers to.
   void lowerSignature(Interface &Into);

@@ -115,9 +115,8 @@ ir::Variable *VariableMaker::temporaryFor(const CallSite &Site, unsigned Index,
 /// nothing, inside the body.
 static bool isSpelledDifferentlyInside(const ParmVarDecl *Parameter,
                                        const ir::Variable &Made) {
-  bool NamesSomethingLocal = false;
-  ir::forEachAccess(Made.Ty.Prefix,
-                    [&](const ir::Access &) { NamesSomethingLocal = true; });
+  bool NamesSomethingLocal =
+      ir::anyAccess(Made.Ty.Prefix, [](const ir::Access &) { return true; });
   const AutoType *Auto = Parameter->getType()->getContainedAutoType();
   return NamesSomethingLocal || Made.CannotHoist || Made.Ty.Suffix || Auto ||
          Parameter->hasAttrs() ||

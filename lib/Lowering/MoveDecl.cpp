@@ -59,10 +59,7 @@ static bool isStatic(const Decl *D, const InstanceFacts &Facts) {
   const Expr *Init = Var->getInit();
   QualType Type = Var->getType();
   if (Var->isConstexpr()) {
-    const CXXRecordDecl *Class = Facts.instanceOf(Var)
-                                     ->getType()
-                                     ->getBaseElementTypeUnsafe()
-                                     ->getAsCXXRecordDecl();
+    const CXXRecordDecl *Class = classOf(Facts.instanceOf(Var)->getType());
     llvm::SmallPtrSet<const Stmt *, 32> Seen;
     const auto *Function = cast<Decl>(Facts.instanceOf(Var)->getDeclContext());
     return !(Facts.variable(Var).Escapes &&
@@ -80,12 +77,11 @@ static bool isStatic(const Decl *D, const InstanceFacts &Facts) {
 /// Whether another configuration may compute \p S at run time.
 static bool mayBeVariable(const Stmt *S, const Configurations &Configs,
                           const FunctionDecl *User) {
-  const auto *Name = dyn_cast<DeclRefExpr>(S);
-  return Configs.isInVaryingMacro(S->getBeginLoc()) ||
-         (Name && Configs.mayBeReplaced(Name->getDecl(), User)) ||
-         llvm::any_of(S->children(), [&](const Stmt *Child) {
-           return Child && mayBeVariable(Child, Configs, User);
-         });
+  return anyNode(S, [&](const Stmt *Node) {
+    const auto *Name = dyn_cast<DeclRefExpr>(Node);
+    return Configs.isInVaryingMacro(Node->getBeginLoc()) ||
+           (Name && Configs.mayBeReplaced(Name->getDecl(), User));
+  });
 }
 
 /// Whether no program can tell when the static variable \p Var is initialised.
@@ -111,8 +107,7 @@ static bool startsUnnoticed(const VarDecl *Var) {
   return Var->hasConstantInitialization() ||
          (Construct &&
           (Construct->getConstructor()->isTrivial() ||
-           Context.getSourceManager().isInSystemHeader(
-               Construct->getConstructor()->getLocation())) &&
+           isInSystemHeader(*Construct->getConstructor())) &&
           llvm::all_of(Construct->arguments(), IsConstant));
 }
 

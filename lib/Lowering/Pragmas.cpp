@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Sorts pragmas by how far they reach. One that is not known is taken to apply
-/// to the statement after it.
+/// Pragmas and macros whose meaning depends on where they stand. A loop keeps
+/// whole statements, but not their order or their number. A pragma that is not
+/// known is taken to apply to the statement after it.
 
-#include "Pragmas.h"
+#include "Lowerer.h"
 #include "clang/AST/Stmt.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Preprocessor.h"
@@ -78,15 +79,7 @@ static void refuseRegion(const Pragma &P, Refusal &Refuse) {
          "call and no return");
 }
 
-static bool isWithin(SourceLocation Loc, SourceRange Range,
-                     const SourceManager &SM) {
-  return Range.isValid() &&
-         SM.getExpansionRange(Range).getAsRange().fullyContains(
-             SM.getExpansionLoc(Loc));
-}
-
-void checkPositionalText(const LoweringInput &Input, SourceText &Source,
-                         Refusal &Refuse) {
+void Lowerer::checkPositionalText() {
   const PreprocessorLog &Log = Input.Log;
   TokenRange Body = Source.body();
   for (const Pragma &P : pragmasBefore(Log, {Body.First + 1, Body.Last}))
@@ -99,9 +92,8 @@ void checkPositionalText(const LoweringInput &Input, SourceText &Source,
              "'// unrecurse: skip'");
 
   // A default argument is copied to the calls that use it.
-  const FunctionDecl *Pattern = Input.member().Definition;
   SmallVector<SourceRange> Copied = {Pattern->getBody()->getSourceRange()};
-  for (const CallEdge *Edge : Input.Layout.edgesFrom(Input.Index))
+  for (const CallEdge *Edge : Layout.edgesFrom(Input.Index))
     for (const ParmVarDecl *Parameter : Edge->Callee->parameters())
       Copied.push_back(Parameter->getDefaultArgRange());
   auto RefuseCounter = [&](SourceLocation Loc) {
@@ -110,17 +102,17 @@ void checkPositionalText(const LoweringInput &Input, SourceText &Source,
   };
   for (SourceLocation Use : Log.usesOf("__COUNTER__"))
     if (llvm::any_of(Copied, [&](SourceRange Range) {
-          return isWithin(Use, Range, Log.preprocessor().getSourceManager());
+          return Range.isValid() &&
+                 encloses(Range, Use, Context.getSourceManager());
         }))
       RefuseCounter(Use);
   if (Source.layout().AllWords.contains("__COUNTER__"))
     RefuseCounter(Pattern->getLocation());
 }
 
-void checkKeptPragmas(const PreprocessorLog &Log, TokenRange Statements,
-                      Refusal &Refuse) {
+void Lowerer::checkKeptPragmas(TokenRange Statements) {
   SmallVector<const Pragma *> Open;
-  for (const Pragma &P : pragmasBefore(Log, Statements)) {
+  for (const Pragma &P : pragmasBefore(Input.Log, Statements)) {
     if (reachOf(P) != Reach::Region)
       continue;
     bool Pops = StringRef(P.Text).contains("pop");
@@ -135,10 +127,9 @@ void checkKeptPragmas(const PreprocessorLog &Log, TokenRange Statements,
     refuseRegion(*Open.back(), Refuse);
 }
 
-bool checkLoosePragmas(const PreprocessorLog &Log, SourceText &Source,
-                       unsigned Token, Refusal &Refuse) {
+bool Lowerer::checkLoosePragmas(unsigned Token) {
   bool HasHint = false;
-  for (const Pragma &P : pragmasBefore(Log, {Token, Token})) {
+  for (const Pragma &P : pragmasBefore(Input.Log, {Token, Token})) {
     Reach Applies = reachOf(P);
     HasHint |= Applies == Reach::LoopHint;
     if (Applies == Reach::Region)
@@ -161,28 +152,25 @@ bool checkLoosePragmas(const PreprocessorLog &Log, SourceText &Source,
              "put it on a statement that has no recursive call, declaration "
              "or return");
 
-  BodyLayout &Layout = Source.layout();
   for (const BodyLayout::Word &Word :
-       Layout.unparsedWordsIn({Source.invocationOf(Token - 1).End,
-                               Source.invocationOf(Token).Begin}))
+       Source.layout().unparsedWordsIn({Source.invocationOf(Token - 1).End,
+                                        Source.invocationOf(Token).Begin}))
     if (const PreprocessorLog::SkippedMacro *Other =
-            Log.otherDefinitions(Word.Text);
+            Input.Log.otherDefinitions(Word.Text);
         Other && llvm::is_contained(Other->Words, "_Pragma"))
-      Refuse(Layout.locationOf(Word.Offset),
+      Refuse(Source.layout().locationOf(Word.Offset),
              "in another configuration the macro '" + Word.Text +
                  "' is a pragma for a statement that the loop takes apart",
              "remove it from this statement");
   return false;
 }
 
-std::vector<unsigned> findLineNumbers(const LoweringInput &Input,
-                                      const SourceText &Source) {
+void Lowerer::keepLineNumbers() {
   const SourceManager &SM = Input.Log.preprocessor().getSourceManager();
   auto UsesInBody = [&](StringRef Macro) {
     SmallVector<SourceLocation> Uses;
     for (SourceLocation Use : Input.Log.usesOf(Macro))
-      if (isWithin(Use, Input.member().Definition->getBody()->getSourceRange(),
-                   SM))
+      if (encloses(Pattern->getBody()->getSourceRange(), Use, SM))
         Uses.push_back(SM.getExpansionLoc(Use));
     return Uses;
   };
@@ -197,15 +185,13 @@ std::vector<unsigned> findLineNumbers(const LoweringInput &Input,
                     SM.getSpellingLineNumber(Line);
            });
   });
-  std::vector<unsigned> Literals;
   for (unsigned Token = Source.body().First;
        !Lines.empty() && Token != Source.body().Last; ++Token)
     if (SourceLocation Loc = Source[Token].getLocation();
         Source[Token].isLiteral() &&
         SM.isWrittenInScratchSpace(SM.getSpellingLoc(Loc)) &&
         llvm::is_contained(Lines, SM.getExpansionLoc(Loc)))
-      Literals.push_back(Token);
-  return Literals;
+      Source.substitute(Token, F->text(Source.spelling(Token)));
 }
 
 } // namespace unrecurse

@@ -26,18 +26,7 @@ FileID SourceText::fileOf(unsigned Index) const {
   return SM.getFileID(SM.getExpansionLoc((*this)[Index].getLocation()));
 }
 
-static StringRef lineUpTo(StringRef Text, unsigned Offset) {
-  return Text.slice(Text.rfind('\n', Offset) + 1, Offset);
-}
-
-void SourceText::alignWith(unsigned Offset) {
-  StringRef Line = lineUpTo(Text, Offset);
-  Indent = Line.drop_back(Line.ltrim(" \t").size());
-}
-
-bool SourceText::startsLine(unsigned Offset) const {
-  return lineUpTo(Text, Offset).trim().empty();
-}
+void SourceText::alignWith(unsigned Offset) { Indent = indentAt(Text, Offset); }
 
 bool SourceText::followsBlankLine(unsigned Offset) const {
   StringRef Before = Text.take_front(Offset);

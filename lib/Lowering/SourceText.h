@@ -27,8 +27,6 @@ public:
 
   /// Lines are given relative to the indentation of the line at \p Offset.
   void alignWith(unsigned Offset);
-  /// Whether only blanks stand between the start of its line and \p Offset.
-  bool startsLine(unsigned Offset) const;
   bool followsBlankLine(unsigned Offset) const;
   unsigned endOfLine(unsigned Offset) const;
 

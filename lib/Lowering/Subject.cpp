@@ -52,9 +52,10 @@ static bool hasStaticVariable(const Stmt *S, bool CountsConstants) {
 
 bool Subject::mayHaveStatic(bool CountsConstants) const {
   return hasStaticVariable(Pattern->getBody(), CountsConstants) ||
-         llvm::any_of(unparsedWords(), [](const BodyLayout::Word &Word) {
-           return llvm::is_contained({"static", "thread_local", "__shared__"},
-                                     Word.Text);
+         llvm::any_of(unparsedWords(), [&](const BodyLayout::Word &Word) {
+           return llvm::is_contained<StringRef>(
+               {"static", "thread_local", Input.Build.Target->SharedQualifier},
+               Word.Text);
          });
 }
 

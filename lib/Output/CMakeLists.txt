@@ -3,4 +3,4 @@ add_unrecurse_library(Output
   Diff.cpp
   FileWriter.cpp
   ReportPrinter.cpp
-  DEPENDS Support)
+  DEPENDS Support Target)

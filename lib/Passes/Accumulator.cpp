@@ -71,10 +71,8 @@ private:
   }
 
   bool carries(const Expr *E) const {
-    bool Found = false;
-    forEachAccess(
-        E, [&](const Access &A) { Found |= Carriers.contains(A.Where.Var); });
-    return Found;
+    return anyAccess(
+        E, [&](const Access &A) { return Carriers.contains(A.Where.Var); });
   }
 
   void findCarriers() {

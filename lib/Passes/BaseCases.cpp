@@ -4,7 +4,6 @@
 /// Moves the tests at the start of a function to its callers.
 
 #include "Rewrites.h"
-#include "Speculation.h"
 #include "unrecurse/Passes/Passes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -114,7 +114,7 @@ private:
 } // namespace
 
 bool boundDepth(Function &F) {
-  DenseSet<const Variable *> Written = findWritten(F);
+  DenseSet<const Variable *> Written = findWritten(F.Blocks);
   for (auto [Index, Parameter] : enumerate(F.Parameters)) {
     if (Parameter->FirstValues.empty() || Written.contains(Parameter) ||
         Parameter->Ty.Kind != TypeKind::Integer)

@@ -5,7 +5,6 @@
 /// needs a frame at all.
 
 #include "Rewrites.h"
-#include "Speculation.h"
 #include "unrecurse/Passes/Passes.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -68,25 +67,18 @@ static std::optional<Prefix> findPrefix(Block *Resume, Function &F) {
   return Found;
 }
 
-static DenseSet<const Variable *> findChanged(const Prefix &Moved) {
-  DenseSet<const Variable *> Changed;
-  for (const Block *B : Moved.Blocks)
-    B->forEachWrite([&](const Variable *Var) { Changed.insert(Var); });
-  return Changed;
-}
-
 static bool dropLastFrame(Function &F, Block &B, DenseSet<Block *> &Copied) {
   std::optional<Prefix> Moved = findPrefix(B.Last.Targets.front(), F);
   // A part can push a frame only after it has made its call.
   if (!Moved || (Moved->GoesOn && F.isPart()))
     return false;
-  DenseSet<const Variable *> Changed = findChanged(*Moved);
+  DenseSet<const Variable *> Changed = findWritten(Moved->Blocks);
   auto IsChanged = [&](const Variable *Parameter, const Expr *Argument) {
-    bool Is = !Argument && Changed.contains(Parameter);
-    forEachAccess(Argument, [&](const Access &A) {
-      Is |= Changed.contains(A.Where.Var);
-    });
-    return Is;
+    return Argument ? anyAccess(Argument,
+                                [&](const Access &A) {
+                                  return Changed.contains(A.Where.Var);
+                                })
+                    : Changed.contains(Parameter);
   };
   if (!canHoldArguments(F, B, IsChanged))
     return false;

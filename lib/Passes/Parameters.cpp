@@ -20,7 +20,7 @@ class InvariantFinder {
 public:
   explicit InvariantFinder(Cycle &C) : Functions(C.functions()), C(C) {
     for (const Function &F : Functions)
-      Written.insert_range(findWritten(F));
+      Written.insert_range(findWritten(F.Blocks));
   }
 
   /// The position in each function of the value that the first has at \p First.
@@ -139,7 +139,7 @@ static bool isOffset(const Expr *Argument, const Variable *Parameter) {
 }
 
 bool recomputeCounters(Function &F) {
-  DenseSet<const Variable *> Written = findWritten(F);
+  DenseSet<const Variable *> Written = findWritten(F.Blocks);
   for (auto [Index, Parameter] : enumerate(F.Parameters)) {
     if (Parameter->lives(Home::Invariant) || Written.contains(Parameter) ||
         Parameter->Ty.Kind != TypeKind::Integer ||

@@ -6,7 +6,6 @@
 
 #include "Liveness.h"
 #include "Rewrites.h"
-#include "Speculation.h"
 #include "unrecurse/Passes/Passes.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"

@@ -14,9 +14,9 @@ namespace unrecurse {
 
 using namespace ir;
 
-DenseSet<const Variable *> findWritten(const Function &F) {
+DenseSet<const Variable *> findWritten(ArrayRef<Block *> Blocks) {
   DenseSet<const Variable *> Written;
-  for (const Block *B : F.Blocks)
+  for (const Block *B : Blocks)
     B->forEachWrite([&](const Variable *Var) { Written.insert(Var); });
   return Written;
 }
@@ -40,9 +40,7 @@ Block *skipJumps(Block *B) {
 }
 
 bool writesVariables(const Expr *E) {
-  bool Writes = false;
-  forEachAccess(E, [&](const Access &A) { Writes |= A.MayWrite; });
-  return Writes;
+  return anyAccess(E, std::mem_fn(&Access::MayWrite));
 }
 
 bool areSame(const Expr *A, const Expr *B) {

@@ -12,7 +12,8 @@
 namespace unrecurse {
 
 /// The variables that anything but a call's arguments may change.
-llvm::DenseSet<const ir::Variable *> findWritten(const ir::Function &F);
+llvm::DenseSet<const ir::Variable *>
+findWritten(llvm::ArrayRef<ir::Block *> Blocks);
 
 /// The blocks that end in a call.
 std::vector<ir::Block *> callers(const ir::Function &F);
@@ -63,6 +64,22 @@ std::optional<PendingCall> findPendingCall(ir::Block *Resume,
 const ir::Expr *substitute(const ir::Expr *E, ir::Function &F,
                            const ir::Function &Callee,
                            llvm::ArrayRef<const ir::Expr *> Arguments);
+
+/// Where code stands after its call.
+struct LaterUse {
+  /// A test comes between the call and the code.
+  bool IsGuarded = false;
+  /// Nothing looks at the value.
+  bool IsDiscarded = false;
+  /// The variable that the value is converted for.
+  const ir::Variable *Into = nullptr;
+};
+
+/// \p E in a form that can run before the call, or null. It must do nothing
+/// that can be seen, and give the same there. If the original might never get
+/// to it, the form can neither fail nor overflow, whatever its variables hold.
+const ir::Expr *moveBeforeCall(const ir::Expr *E, ir::Function &F,
+                               LaterUse Use = {});
 
 } // namespace unrecurse
 

@@ -68,16 +68,9 @@ void simplifyGraph(Function &F) {
 bool findTailCalls(Function &F) {
   bool Changed = false;
   for (Block *B : F.Blocks) {
-    if (!B->Last.suspends())
+    if (!B->Last.suspends() || skipJumps(B->Last.Targets.front()) != F.Exit)
       continue;
-    SmallVector<Block *> Path;
-    Block *Next = B->Last.Targets.front();
-    for (; Next->onlyJumps() && !is_contained(Path, Next);
-         Next = Next->Last.Targets.front())
-      Path.push_back(Next);
-    if (Next != F.Exit)
-      continue;
-    moveComments(*Path.front(), *B);
+    moveComments(*B->Last.Targets.front(), *B);
     B->Last.Targets.clear();
     Changed = true;
   }

@@ -81,15 +81,8 @@ bool recomputeValues(Function &F) {
   return Changed;
 }
 
-static unsigned largestFrame(const Function &F) {
-  unsigned Largest = 0;
-  for (const Block *Resume : F.resumePoints())
-    Largest = std::max(Largest, F.frameBytes(*Resume->Resumes));
-  return Largest;
-}
-
 bool packFrames(Function &F) {
-  unsigned Before = largestFrame(F);
+  unsigned Before = F.largestFrame();
   for (Block *Resume : F.resumePoints()) {
     std::vector<Place> &Saved = Resume->Resumes.value().Saved, Sorted;
     for (unsigned Bytes : {1, 2, 0})
@@ -98,15 +91,15 @@ bool packFrames(Function &F) {
       });
     Saved = std::move(Sorted);
   }
-  return largestFrame(F) < Before;
+  return F.largestFrame() < Before;
 }
 
 bool narrowTags(Function &F) {
   // Narrow arithmetic on the step costs a little, so it must gain a word.
   constexpr unsigned StepsInByte = 256;
-  unsigned WithWideTag = largestFrame(F);
+  unsigned WithWideTag = F.largestFrame();
   F.HasNarrowTag = F.Steps.size() <= StepsInByte;
-  return F.HasNarrowTag &= largestFrame(F) < WithWideTag;
+  return F.HasNarrowTag &= F.largestFrame() < WithWideTag;
 }
 
 } // namespace unrecurse

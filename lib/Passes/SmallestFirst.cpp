@@ -17,11 +17,6 @@ using namespace ir;
 
 namespace {
 
-/// `f(...);` or `if (Condition) f(...);`
-struct FinalCall {
-  Block *Test, *Call;
-};
-
 /// The variables that hold a call, first of them whether it is made.
 struct HeldCall {
   Variable *IsMade = nullptr;
@@ -32,8 +27,8 @@ struct HeldCall {
 } // namespace
 
 /// The calls from the end of \p B on, if the function does nothing else there.
-static SmallVector<FinalCall> findFinalCalls(Block *B, const Function &F) {
-  SmallVector<FinalCall> Calls;
+static SmallVector<PendingCall> findFinalCalls(Block *B, const Function &F) {
+  SmallVector<PendingCall> Calls;
   DenseSet<Block *> Seen;
   while (B != F.Exit) {
     bool IsGuarded = B->Last.Is == Terminator::Kind::Branch;
@@ -86,7 +81,7 @@ Expected<const Expr *> readSize(Function &F, StringRef Text) {
 }
 
 /// Evaluates \p Final at the end of \p B, which moves on past that.
-static HeldCall hold(Function &F, const FinalCall &Final, bool NeedsFlag,
+static HeldCall hold(Function &F, const PendingCall &Final, bool NeedsFlag,
                      StringRef Prefix, Block *&B) {
   HeldCall Held = {.Loc = Final.Call->Last.Loc};
   Block *Into = B;
@@ -157,16 +152,16 @@ static void order(Function &F, const HeldCall &First, const HeldCall &Second,
       Terminator::branch(IsLarger, Swap, After, First.Loc);
 }
 
-static void sortCalls(Function &F, Block *B, ArrayRef<FinalCall> Calls,
+static void sortCalls(Function &F, Block *B, ArrayRef<PendingCall> Calls,
                       const Expr *Size) {
-  bool NeedsFlags = any_of(Calls, [](const FinalCall &C) { return C.Test; });
+  bool NeedsFlags = any_of(Calls, [](const PendingCall &C) { return C.Test; });
   // The first call's block gets another ending.
   Block Start = {.Last = B->Last};
   SmallVector<HeldCall> Held;
   Block *End = B;
   for (auto [Index, Call] : enumerate(Calls)) {
-    FinalCall Own = {Call.Test == B ? &Start : Call.Test,
-                     Call.Call == B ? &Start : Call.Call};
+    PendingCall Own = {Call.Test == B ? &Start : Call.Test,
+                       Call.Call == B ? &Start : Call.Call};
     for (Block *From : {Own.Test, Own.Call})
       if (From)
         moveComments(*From, *End);
@@ -212,11 +207,11 @@ std::optional<Obstacle> runSmallestFirst(Function &F, const Expr *Size) {
   bool Sorted = false;
   DenseSet<const Block *> Done;
   for (Block *B : F.Blocks) {
-    SmallVector<FinalCall> Calls =
-        Done.contains(B) ? SmallVector<FinalCall>() : findFinalCalls(B, F);
+    SmallVector<PendingCall> Calls =
+        Done.contains(B) ? SmallVector<PendingCall>() : findFinalCalls(B, F);
     if (Calls.size() < 2)
       continue;
-    for (const FinalCall &Call : Calls)
+    for (const PendingCall &Call : Calls)
       Done.insert_range(std::array{Call.Test, Call.Call});
     sortCalls(F, B, Calls, Size);
     Sorted = true;

@@ -3,8 +3,7 @@
 /// \file
 /// Gives code a form that is safe where the original would not have run it.
 
-#include "Speculation.h"
-#include "unrecurse/IR/Cycle.h"
+#include "Rewrites.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -44,11 +43,10 @@ static bool isInitialized(const Variable *Var, const Function &F) {
 
 /// Whether \p E is safe as it stands, whatever its variables hold.
 static bool cannotFail(const Expr *E, const Function &F) {
-  bool IsSafe = !effectsOf(E).has(Effect::MayFail | Effect::FollowsPointers);
-  forEachAccess(E, [&](const Access &A) {
-    IsSafe &= !A.Reads || isInitialized(A.Where.Var, F);
-  });
-  return IsSafe;
+  return !effectsOf(E).has(Effect::MayFail | Effect::FollowsPointers) &&
+         !anyAccess(E, [&](const Access &A) {
+           return A.Reads && !isInitialized(A.Where.Var, F);
+         });
 }
 
 static const Expr *speculate(const Expr *E, Function &F,

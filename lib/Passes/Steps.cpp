@@ -187,23 +187,13 @@ static void orderSteps(Function &F) {
 
   // Reverse post-order from the resume points puts a loop's latch before its
   // header.
-  DenseSet<const Block *> Seen = {F.Entry, F.Exit};
+  DenseSet<Block *> Seen = {F.Entry, F.Exit};
   Seen.insert_range(Resumes);
   std::vector<Block *> Later;
-  for (Block *Resume : reverse(Resumes)) {
-    std::vector<std::pair<Block *, size_t>> Path = {{Resume, 0}};
-    while (!Path.empty()) {
-      auto &[B, Visited] = Path.back();
-      if (Visited == B->Last.Targets.size()) {
-        if (B->IsStep && !B->Resumes)
-          Later.push_back(B);
-        Path.pop_back();
-      } else if (Block *Next = B->Last.Targets.rbegin()[ptrdiff_t(Visited++)];
-                 Seen.insert(Next).second) {
-        Path.emplace_back(Next, 0);
-      }
-    }
-  }
+  for (Block *Resume : reverse(Resumes))
+    for (Block *B : postOrder(Resume, Seen))
+      if (B->IsStep && !B->Resumes)
+        Later.push_back(B);
   append_range(F.Steps, Resumes);
   append_range(F.Steps, reverse(Later));
 }

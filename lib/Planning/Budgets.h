@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Divides memory and registers among the stacks of a project.
+/// Picks the kinds of a project's stacks, and divides memory and registers
+/// among them.
 
 #ifndef UNRECURSE_LIB_PLANNING_BUDGETS_H
 #define UNRECURSE_LIB_PLANNING_BUDGETS_H
@@ -22,6 +23,7 @@ struct JoinedUnits {
     const CycleFacts *Cycle;
   };
 
+  const TargetInfo *Target = &TargetInfo::cuda();
   std::vector<PlanRequest> Requests;
   /// Of each cycle, the worst that any unit says.
   std::vector<CycleFacts> Cycles;
@@ -40,9 +42,10 @@ private:
 /// A project's plans while they are made.
 struct Draft {
   const JoinedUnits &Facts;
-  llvm::ArrayRef<PlanRequest> Requests;
   llvm::MutableArrayRef<StackPlan> Plans;
   llvm::MutableArrayRef<KernelPlan> Kernels;
+  llvm::ArrayRef<PlanRequest> Requests = Facts.Requests;
+  const TargetInfo &Target = *Facts.Target;
 
   llvm::iota_range<unsigned> cycles() const {
     return llvm::seq<unsigned>(Requests.size());
@@ -53,6 +56,12 @@ struct Draft {
   /// Those that reach fewer come first, which puts callees before callers.
   std::vector<unsigned> calleesFirst(llvm::ArrayRef<unsigned> Cycles) const;
 };
+
+/// Gives each stack its kind, and says why. One that uses shared memory may
+/// still turn out not to fit.
+void chooseKinds(const Draft &File, const Options &Opts);
+/// Gives \p C the best kind without shared memory, which \p Why rules out.
+void chooseUnshared(const Draft &File, unsigned C, const llvm::Twine &Why);
 
 /// A stack that does not fit gets another kind.
 void budgetSharedMemory(const Draft &File);

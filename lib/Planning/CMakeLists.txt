@@ -6,4 +6,4 @@ add_unrecurse_library(Planning
   RegisterBudget.cpp
   SharedBudget.cpp
   StackPlan.cpp
-  DEPENDS IR Support)
+  DEPENDS IR Support Target)

@@ -4,7 +4,6 @@
 /// Measures a loop's frames, and describes them for the report.
 
 #include "unrecurse/Planning/StackPlan.h"
-#include "unrecurse/Target/Gpu.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -33,12 +32,9 @@ static bool callsInLoop(const Function &F) {
 
 FrameShape measureFrames(const Function &F) {
   FrameShape Shape;
-  for (const Block *B : F.resumePoints())
-    Shape.FrameBytes = std::max(Shape.FrameBytes, F.frameBytes(*B->Resumes));
+  Shape.FrameBytes = F.largestFrame();
   // The padding depends on the order, which must be that of the record.
-  auto Ranked = to_vector(make_pointer_range(F.variables()));
-  std::ranges::sort(Ranked, {}, &Variable::Rank);
-  for (const Variable &Var : make_pointee_range(Ranked))
+  for (const Variable &Var : F.byRank())
     if (Var.lives(Home::Pinned) ||
         (Var.lives(Home::Flexible) && Var.IsSeenPinned)) {
       unsigned Alignment = std::max(Var.Ty.Alignment, WordBytes);
@@ -104,21 +100,12 @@ void FrameShape::allowFor(const FrameShape &Other) {
 }
 
 static StringRef toString(const Variable &Var) {
-  switch (Var.Placed.Lives) {
-  case Home::Invariant:
-    return "invariant";
-  case Home::Temporary:
-    return Var.Placed.IsRecomputed ? "recomputed" : "temporary";
-  case Home::Recomputed:
-    return "recomputed";
-  case Home::Saved:
-    return "saved";
-  case Home::Pinned:
-    return "pinned";
-  case Home::Flexible:
-    return "flexible";
-  }
-  llvm_unreachable("unknown home");
+  // In the order of the enumerators.
+  static constexpr StringRef Homes[] = {"invariant", "temporary", "recomputed",
+                                        "saved",     "pinned",    "flexible"};
+  static_assert(std::size(Homes) == unsigned(Home::Flexible) + 1);
+  bool IsRecomputed = Var.lives(Home::Temporary) && Var.Placed.IsRecomputed;
+  return Homes[unsigned(IsRecomputed ? Home::Recomputed : Var.Placed.Lives)];
 }
 
 static void addFunction(CycleReport &Report, const Function &F) {

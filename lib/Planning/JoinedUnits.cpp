@@ -52,6 +52,7 @@ JoinedUnits::JoinedUnits(ArrayRef<UnitRequest> Units) {
 
 void JoinedUnits::add(const UnitRequest &Unit) {
   ArrayRef<unsigned> Own = Indices.back();
+  Target = Unit.Facts.Target;
   unsigned FirstKernel = Kernels.size();
   append_range(Kernels, Unit.Facts.Kernels);
   CyclesIn.resize(Kernels.size());

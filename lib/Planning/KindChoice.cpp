@@ -3,7 +3,7 @@
 /// \file
 /// What rules each kind of stack out, and which of the others is fastest.
 
-#include "KindChoice.h"
+#include "Budgets.h"
 
 using namespace llvm;
 
@@ -19,34 +19,35 @@ static bool suitsWarp(const PlanRequest &Request, const CycleFacts &Cycle) {
              WideFrameBytes;
 }
 
-KindChoice chooseUnshared(const PlanRequest &Request, const CycleFacts &Cycle,
-                          const Twine &Why) {
-  if (suitsWarp(Request, Cycle))
-    return {StackKind::Warp,
-            (Why + ", and its wide frames coalesce at one depth").str()};
-  return {StackKind::Local, Why.str()};
+static void choose(StackPlan &Plan, StackKind Kind, const Twine &Why) {
+  Plan.Kind = Kind;
+  Plan.Reason = Why.str();
 }
 
-static KindChoice grant(StackKind Asked, const CycleFacts &Cycle) {
-  StringRef Why;
+void chooseUnshared(const Draft &File, unsigned C, const Twine &Why) {
+  if (suitsWarp(File.Requests[C], File.Facts.Cycles[C]))
+    choose(File.Plans[C], StackKind::Warp,
+           Why + ", and its wide frames coalesce at one depth");
+  else
+    choose(File.Plans[C], StackKind::Local, Why);
+}
+
+static StringRef whyDenied(StackKind Asked, const CycleFacts &Cycle) {
   if (Asked > StackKind::Shared && Cycle.OnHost)
-    Why = "the host runs it too";
-  else if (Asked != StackKind::Local && Cycle.IsInOptiX)
-    Why = "OptiX may run it";
-  else if ((Asked == StackKind::Shared || Asked >= StackKind::Block) &&
-           Cycle.MayBeReentered)
-    Why = "it may be entered again while it runs";
-  return Why.empty() ? KindChoice{Asked, "as asked"}
-                     : KindChoice{StackKind::Local, Why.str()};
+    return "the host runs it too";
+  if (Asked != StackKind::Local && Cycle.IsInOptiX)
+    return "OptiX may run it";
+  if ((Asked == StackKind::Shared || Asked >= StackKind::Block) &&
+      Cycle.MayBeReentered)
+    return "it may be entered again while it runs";
+  return "";
 }
 
 static std::string whyNotShared(const CycleFacts &Cycle,
                                 ArrayRef<KernelFacts> Kernels,
                                 const Options &Opts) {
-  if (Cycle.IsInOptiX)
-    return "OptiX may run it";
-  if (Cycle.MayBeReentered)
-    return "it may be entered again while it runs";
+  if (StringRef Why = whyDenied(StackKind::Shared, Cycle); !Why.empty())
+    return Why.str();
   if (Opts.NoSharedMemory)
     return "shared memory is turned off";
   if (!Cycle.UnseenCallers.empty())
@@ -58,24 +59,31 @@ static std::string whyNotShared(const CycleFacts &Cycle,
   return "";
 }
 
-KindChoice chooseKind(const PlanRequest &Request, const CycleFacts &Cycle,
-                      ArrayRef<KernelFacts> Kernels, const Options &Opts) {
-  if (!Request.Shape || Request.Shape->FrameBytes == 0)
-    return {StackKind::Local, "all its calls are tail calls"};
-  if (!Cycle.OnDevice)
-    return {StackKind::Local, "it runs on the host"};
-  if (Request.Options.Stack != StackKind::Auto)
-    return grant(Request.Options.Stack, Cycle);
-  if (std::string Why = whyNotShared(Cycle, Kernels, Opts); !Why.empty())
-    return chooseUnshared(Request, Cycle, Why);
-  if (Request.Shape->NativeCalls)
-    return chooseUnshared(Request, Cycle, "its virtual calls may never nest");
-  if (suitsWarp(Request, Cycle) && !Request.Shape->CallsInLoop)
-    return chooseUnshared(Request, Cycle,
-                          "few of its frames would fit in shared memory");
-  return {StackKind::Shared,
-          "every kernel that reaches it has room, and lanes at different "
-          "depths do not coalesce in local memory"};
+void chooseKinds(const Draft &File, const Options &Opts) {
+  for (auto [C, Plan, Request, Cycle] :
+       enumerate(File.Plans, File.Requests, File.Facts.Cycles)) {
+    StackKind Asked = Request.Options.Stack;
+    if (!File.hasStack(C))
+      choose(Plan, StackKind::Local, "all its calls are tail calls");
+    else if (!Cycle.OnDevice)
+      choose(Plan, StackKind::Local, "it runs on the host");
+    else if (Asked != StackKind::Auto && whyDenied(Asked, Cycle).empty())
+      choose(Plan, Asked, "as asked");
+    else if (std::string Why =
+                 Asked != StackKind::Auto
+                     ? whyDenied(Asked, Cycle).str()
+                     : whyNotShared(Cycle, File.Facts.Kernels, Opts);
+             !Why.empty())
+      chooseUnshared(File, C, Why);
+    else if (Plan.Shape.NativeCalls)
+      chooseUnshared(File, C, "its virtual calls may never nest");
+    else if (suitsWarp(Request, Cycle) && !Plan.Shape.CallsInLoop)
+      chooseUnshared(File, C, "few of its frames would fit in shared memory");
+    else
+      choose(Plan, StackKind::Shared,
+             "every kernel that reaches it has room, and lanes at different "
+             "depths do not coalesce in local memory");
+  }
 }
 
 } // namespace unrecurse

@@ -4,7 +4,6 @@
 /// Sizes local arrays so that together they stay within the native stack limit.
 
 #include "Budgets.h"
-#include "unrecurse/Target/Gpu.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -12,7 +11,6 @@ using namespace llvm;
 namespace unrecurse {
 namespace {
 
-constexpr unsigned MaxStackLimit = 511 << 10;
 /// For register spills and the call that reports an overflow.
 constexpr unsigned LocalMargin = 96;
 /// Assumed of the kernels that other files may call a header's function from.
@@ -114,12 +112,13 @@ private:
                   [&](unsigned K) { return HasRecursion[K]; });
   }
 
-  static unsigned limitOf(const Surroundings &Unit) {
-    return std::min(Unit.StackLimit.value_or(NativeStackBytes), MaxStackLimit);
+  unsigned limitOf(const Surroundings &Unit) const {
+    return std::min(Unit.StackLimit.value_or(Target.NativeStackBytes),
+                    Target.LargestNativeStack);
   }
 
   unsigned stackLimit(unsigned C) const {
-    unsigned Least = MaxStackLimit;
+    unsigned Least = Target.LargestNativeStack;
     for (auto [Unit, Cycle] : Facts.Sightings[C])
       Least = std::min(Least, limitOf(*Unit));
     return Least;
@@ -173,7 +172,7 @@ private:
     // A kernel that is over the limit anyway gets a larger stack from the
     // driver, if that can size it.
     unsigned Least =
-        meetsUnknownCalls(C) ? MinLocalBytes : NativeStackBytes / 4;
+        meetsUnknownCalls(C) ? MinLocalBytes : Target.NativeStackBytes / 4;
     return std::max(Free, Least) / stacksAtOnce(C);
   }
 
@@ -181,7 +180,7 @@ private:
     const FrameShape &Shape = Plans[C].Shape;
     unsigned Arrays =
         Depth * (Shape.FrameBytes + Shape.PinnedBytes) * stacksAtOnce(C);
-    return alignTo(takenBytes(C) + Arrays, NativeStackBytes);
+    return alignTo(takenBytes(C) + Arrays, Target.NativeStackBytes);
   }
 
   /// Makes the stack of words and the pinned stack fill up at the same depth.
@@ -230,11 +229,12 @@ private:
     StackPlan &Plan = Plans[C];
     if (!(Plan.mayOverflow() || Plan.pinsMayOverflow()))
       return;
-    unsigned Served = IsAsDeepAsNative ? stackLimit(C) : NativeStackBytes;
+    unsigned Served =
+        IsAsDeepAsNative ? stackLimit(C) : Target.NativeStackBytes;
     for (auto [Unit, Cycle] : Facts.Sightings[C])
       if (!Cycle->Kernels.empty() && !Cycle->IsInOptiX &&
           (!Unit->SeesEveryLimit || limitOf(*Unit) > Served))
-        Plan.PlannedStackLimit = std::max(Served, NativeStackBytes);
+        Plan.PlannedStackLimit = std::max(Served, Target.NativeStackBytes);
   }
 
   std::vector<unsigned> Heights;

@@ -5,7 +5,6 @@
 /// fixed number. So kernels and loops are bound to what their launches leave.
 
 #include "Budgets.h"
-#include "unrecurse/Target/Gpu.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
@@ -19,14 +18,15 @@ static constexpr unsigned HeavyCodeSize = 1000, HeavyCallBytes = 192;
 /// The largest block that \p Kernel can launch with before the rewrite.
 static unsigned largestBlockBefore(const KernelFacts &Kernel,
                                    unsigned CallBytes,
-                                   RegisterProbe NativeRegisters) {
+                                   RegisterProbe NativeRegisters,
+                                   const TargetInfo &Target) {
   std::optional<unsigned> Registers;
   if (Kernel.CodeSize >= HeavyCodeSize || CallBytes >= HeavyCallBytes)
     Registers = NativeRegisters(Kernel.Symbol);
   if (!Registers)
-    return LargestBlock;
+    return Target.LargestBlock;
   // Another architecture or toolkit may do with fewer.
-  return std::max(largestBlockWith(*Registers - *Registers / 8),
+  return std::max(Target.largestBlockWith(*Registers - *Registers / 8),
                   Kernel.BlockSize.value_or(0));
 }
 
@@ -35,6 +35,7 @@ static bool needsBounds(const PlanRequest &Request, const CycleFacts &Cycle) {
 }
 
 void findBlocksAtRisk(UnitRequest &Unit, RegisterProbe NativeRegisters) {
+  const TargetInfo &Target = *Unit.Facts.Target;
   std::vector<std::optional<unsigned>> WidestCall(Unit.Kernels.size());
   for (auto [Request, Cycle] : zip_equal(Unit.Cycles, Unit.Facts.Cycles))
     if (const auto &Shape = Request.Shape; needsBounds(Request, Cycle))
@@ -46,8 +47,8 @@ void findBlocksAtRisk(UnitRequest &Unit, RegisterProbe NativeRegisters) {
        zip_equal(Unit.Kernels, Unit.Facts.Kernels, WidestCall)) {
     if (CallBytes && Kernel.MayLoseBlockSizes)
       if (unsigned Threads =
-              largestBlockBefore(Kernel, *CallBytes, NativeRegisters);
-          Threads > BlockThatAlwaysFits)
+              largestBlockBefore(Kernel, *CallBytes, NativeRegisters, Target);
+          Threads > Target.BlockThatAlwaysFits)
         Request.BlockThreads = Threads;
     Request.MayNeedAnyBlock = Kernel.MayLoseBlockSizes && !Request.BlockThreads;
   }
@@ -64,12 +65,12 @@ static void boundLoop(StackPlan &Plan, const CycleFacts &Cycle,
     if (std::optional<unsigned> Own = File.Facts.Kernels[K].MaxRegisters)
       Bound(*Own);
     if (unsigned Threads = File.Kernels[K].BlockThreads)
-      Bound(registersInBlockOf(Threads));
+      Bound(File.Target.registersInBlockOf(Threads));
   }
   if (Cycle.UnseenCallers.empty() || !Plan.Shape.FrameBytes)
     return;
   // Inlined, it would add its registers to a function that has no bound.
-  Bound(registersInBlockOf(LargestBlock));
+  Bound(File.Target.registersInBlockOf(File.Target.LargestBlock));
   Plan.StaysOutOfLine = true;
 }
 
@@ -94,7 +95,7 @@ void budgetRegisters(const Draft &File, ArrayRef<UnitRequest> Units) {
     for (const KernelRequest &Request : Unit.Kernels) {
       *Plan = ByText[Request.Key];
       if (Plan->BlockThreads && NeedAnyBlock.contains(Request.Key))
-        Plan->BlockThreads = LargestBlock;
+        Plan->BlockThreads = File.Target.LargestBlock;
       ++Plan;
     }
   for (unsigned C : File.cycles())

@@ -4,8 +4,6 @@
 /// Gives each stack its part of the shared memory that its kernels have left.
 
 #include "Budgets.h"
-#include "KindChoice.h"
-#include "unrecurse/Target/Gpu.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/STLExtras.h"
@@ -18,13 +16,10 @@ using namespace llvm;
 namespace unrecurse {
 namespace {
 
-/// What every architecture allows a kernel to declare.
-constexpr unsigned StaticSharedLimit = 48 << 10;
-/// What `auto` leaves of that, for variables that are added after the rewrite.
+/// What `auto` leaves of the limit, for variables that are added after the
+/// rewrite.
 constexpr unsigned Headroom = 4 << 10;
 constexpr unsigned UsualBlockSize = 128;
-/// Assumed where the flags name no architecture.
-constexpr unsigned UsualArchitecture = 90;
 /// Older frames are seldom touched, and what they took would be lost to L1.
 constexpr unsigned WantedSharedFrames = 12, WantedSharedBytes = 96;
 constexpr unsigned MinSharedFrames = 2;
@@ -50,11 +45,9 @@ private:
   bool isShared(unsigned C) const { return Plans[C].Kind == StackKind::Shared; }
 
   void giveUpSharedMemory(unsigned C) {
-    KindChoice Other = chooseUnshared(
-        Requests[C], Facts.Cycles[C],
+    chooseUnshared(
+        *this, C,
         "too few of its frames fit in the shared memory that is left");
-    Plans[C].Kind = Other.Kind;
-    Plans[C].Reason = std::move(Other.Reason);
     Plans[C].Area = {};
   }
 
@@ -63,7 +56,7 @@ private:
     for (unsigned K : Facts.Cycles[C].Kernels)
       Taken = std::max(Taken, SharedInUse[K]);
     Taken += Requests[C].Options.Stack == StackKind::Auto ? Headroom : 0;
-    return StaticSharedLimit - std::min(Taken, StaticSharedLimit);
+    return Target.StaticSharedBytes - std::min(Taken, Target.StaticSharedBytes);
   }
 
   /// Follows the layouts of the runtime's Block and Pool.
@@ -81,9 +74,9 @@ private:
       Plan.SharedFrames = Slots;
       Bytes = (Slots + 1) * Shape.FrameBytes;
     } else {
-      unsigned Fixed = PoolCounters + LargestBlock * Shape.ResultBytes;
+      unsigned Fixed = PoolCounters + Target.LargestBlock * Shape.ResultBytes;
       unsigned Entry = Shape.FrameBytes + WordBytes + Shape.HandedOverBytes;
-      unsigned Wanted = std::max(WantedPoolBytes, WarpSize * Entry);
+      unsigned Wanted = std::max(WantedPoolBytes, Target.Lanes * Entry);
       if (Room < Fixed + Entry + Alignment)
         return giveUpSharedMemory(C);
       Plan.PoolBytes = alignDown(std::min(Wanted, Room - Fixed), Alignment);
@@ -117,11 +110,11 @@ private:
   unsigned mostBytesPerThread(unsigned C) const {
     unsigned Most = UINT_MAX;
     for (auto [Unit, Cycle] : Facts.Sightings[C]) {
-      const Multiprocessor *Target = findDesign(Unit->Architecture);
-      if (!Target || Cycle->SharedWithOtherFiles)
-        Target = findDesign(UsualArchitecture);
+      const Multiprocessor *Design = Target.findDesign(Unit->Architecture);
+      if (!Design || Cycle->SharedWithOtherFiles)
+        Design = Target.findDesign(Target.UsualArchitecture);
       Most =
-          std::min(Most, (Target->SharedKiB << 10) * 5 / (Target->Threads * 3));
+          std::min(Most, (Design->SharedKiB << 10) * 5 / (Design->Threads * 3));
     }
     return alignTo(Most, 4 * WordBytes);
   }
@@ -149,7 +142,7 @@ private:
   void shareArea(ArrayRef<unsigned> Group) {
     DenseMap<unsigned, unsigned> Level;
     std::vector<unsigned> Wanted;
-    unsigned Threads = 0, Room = StaticSharedLimit,
+    unsigned Threads = 0, Room = Target.StaticSharedBytes,
              MostPerThread = mostBytesPerThread(Group.front());
     std::string Names;
     for (unsigned C : calleesFirst(Group)) {
@@ -175,7 +168,7 @@ private:
     unsigned CellWords = cellWords(Group);
     unsigned Bytes =
         alignDown(std::min<uint64_t>(uint64_t(PerThread) * Threads, Room),
-                  WarpSize * CellWords * WordBytes);
+                  Target.Lanes * CellWords * WordBytes);
 
     std::vector<unsigned> Kept;
     for (unsigned C : Group) {
@@ -211,13 +204,13 @@ private:
 
 unsigned Draft::blockSize(unsigned C) const {
   if (Requests[C].Options.BlockSize)
-    return alignTo(*Requests[C].Options.BlockSize, WarpSize);
+    return alignTo(*Requests[C].Options.BlockSize, Target.Lanes);
   unsigned Largest = 0;
   if (!Facts.Cycles[C].SharedWithOtherFiles)
     for (unsigned K : Facts.Cycles[C].Kernels)
       Largest = std::max(Largest,
                          Facts.Kernels[K].BlockSize.value_or(UsualBlockSize));
-  return Largest ? alignTo(Largest, WarpSize) : UsualBlockSize;
+  return Largest ? alignTo(Largest, Target.Lanes) : UsualBlockSize;
 }
 
 void budgetSharedMemory(const Draft &File) { SharedBudget(File).run(); }

@@ -5,7 +5,6 @@
 
 #include "unrecurse/Planning/StackPlan.h"
 #include "Budgets.h"
-#include "KindChoice.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/DJB.h"
 
@@ -21,11 +20,9 @@ std::vector<unsigned> Draft::calleesFirst(ArrayRef<unsigned> Cycles) const {
   return Order;
 }
 
-static StackPlan startPlan(const PlanRequest &Request, const CycleFacts &Cycle,
-                           ArrayRef<KernelFacts> Kernels, const Options &Opts) {
-  auto [Kind, Reason] = chooseKind(Request, Cycle, Kernels, Opts);
-  StackPlan Plan = {.Kind = Kind, .Reason = std::move(Reason)};
-  Plan.Shape = Request.Shape.value_or(FrameShape());
+static StackPlan startPlan(const PlanRequest &Request,
+                           const CycleFacts &Cycle) {
+  StackPlan Plan = {.Shape = Request.Shape.value_or(FrameShape())};
   Plan.MaxDepth =
       Request.Options.MaxDepth.value_or(Plan.Shape.ProvenDepth.value_or(0));
   Plan.Id = djbHash(Request.Name);
@@ -41,9 +38,10 @@ std::vector<UnitPlan> planProject(ArrayRef<UnitRequest> Units,
   JoinedUnits Joined(Units);
   std::vector<StackPlan> Stacks;
   for (auto [Request, Cycle] : zip_equal(Joined.Requests, Joined.Cycles))
-    Stacks.push_back(startPlan(Request, Cycle, Joined.Kernels, Opts));
+    Stacks.push_back(startPlan(Request, Cycle));
   std::vector<KernelPlan> Kernels(Joined.Kernels.size());
-  Draft Project = {Joined, Joined.Requests, Stacks, Kernels};
+  Draft Project = {Joined, Stacks, Kernels};
+  chooseKinds(Project, Opts);
   budgetSharedMemory(Project);
   budgetLocalMemory(Project);
   budgetRegisters(Project, Units);

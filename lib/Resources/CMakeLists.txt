@@ -1,4 +1,1 @@
-add_unrecurse_library(Resources
-  Measure.cpp
-  PtxasLog.cpp
-  LINK_CLANG DEPENDS Output)
+add_unrecurse_library(Resources Measure.cpp LINK_CLANG DEPENDS Output)

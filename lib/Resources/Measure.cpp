@@ -4,13 +4,14 @@
 /// Compiles a file before and after its rewrite, to learn what its kernels
 /// need.
 
-#include "PtxasLog.h"
 #include "unrecurse/Frontend/Toolchain.h"
 #include "unrecurse/Output/FileWriter.h"
 #include "unrecurse/Resources/Resources.h"
 #include "unrecurse/Support/Process.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -18,6 +19,41 @@
 using namespace llvm;
 
 namespace unrecurse {
+
+/// By demangled name, as nvcc mangles internal names its own way.
+using PtxasLog = StringMap<std::optional<CompiledKernel>>;
+
+/// The number that comes right before \p Words; zero if they are not there.
+static unsigned numberBefore(StringRef Words, StringRef Line) {
+  unsigned Number = 0;
+  if (size_t End = Line.find(Words); End != StringRef::npos)
+    to_integer(Line.take_front(End).rtrim().rsplit(' ').second, Number, 10);
+  return Number;
+}
+
+/// \p Text is what `ptxas -v` prints for an optimised build, which lists each
+/// kernel's callees after it.
+static PtxasLog readPtxasLog(StringRef Text) {
+  PtxasLog Kernels;
+  CompiledKernel *Kernel = nullptr;
+  for (StringRef Line : split(Text, '\n')) {
+    StringRef Entry = Line.split("Compiling entry function '").second;
+    if (!Entry.empty())
+      Kernel =
+          &*Kernels
+                .try_emplace(demangle(Entry.split('\'').first), std::in_place)
+                .first->second;
+    if (!Kernel)
+      continue;
+    Kernel->Registers += numberBefore(" registers", Line);
+    Kernel->SharedBytes += numberBefore(" bytes smem", Line);
+    Kernel->LocalBytes += numberBefore(" bytes stack frame", Line);
+    Kernel->SpillStores += numberBefore(" bytes spill stores", Line);
+    Kernel->SpillLoads += numberBefore(" bytes spill loads", Line);
+  }
+  return Kernels;
+}
+
 namespace {
 
 class Compiler {
@@ -112,7 +148,7 @@ private:
       return createStringError("nvcc cannot compile it on its own " +
                                Twine(Rewritten ? "after" : "before") +
                                " the rewrite:\n" + StringRef(Text).rtrim());
-    return PtxasLog(Text);
+    return readPtxasLog(Text);
   }
 
   unsigned Architecture;
@@ -137,7 +173,7 @@ static void readLogs(KernelReport &Kernel, const Gpu &Device,
                      const PtxasLog &Before, const PtxasLog &After) {
   KernelOnGpu &Figures = *Kernel.OnGpu;
   auto Read = [&](const PtxasLog &Log) {
-    std::optional<CompiledKernel> Found = Log.find(Kernel.Symbol);
+    std::optional<CompiledKernel> Found = Log.lookup(demangle(Kernel.Symbol));
     if (Found)
       Found->Occupancy = TargetInfo::cuda().occupancy(
           Device.Each, Figures.BlockSize, Found->Registers, Found->SharedBytes);
@@ -172,10 +208,9 @@ nativeRegisters(StringRef File, const CompilerFlags &Flags,
           Flags.Architectures.empty() ? 0 : Flags.Architectures.back().Number,
           Flags, Tools);
       // Without a figure the planner assumes the worst.
-      Log =
-          expectedToOptional(Nvcc.compileOriginal(File)).value_or(PtxasLog(""));
+      Log = expectedToOptional(Nvcc.compileOriginal(File)).value_or(PtxasLog());
     }
-    std::optional<CompiledKernel> Kernel = Log->find(Symbol);
+    std::optional<CompiledKernel> Kernel = Log->lookup(demangle(Symbol));
     return Kernel ? std::optional(Kernel->Registers) : std::nullopt;
   };
 }

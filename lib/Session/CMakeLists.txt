@@ -4,7 +4,6 @@ add_unrecurse_library(Session
   Link.cpp
   LinkedGraph.cpp
   Locations.cpp
-  Loops.cpp
   Rewrite.cpp
   Session.cpp
   Sites.cpp

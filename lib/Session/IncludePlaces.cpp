@@ -70,7 +70,7 @@ private:
     } else if ((Name == "pragma" && First == "once" && Lines == 1) ||
                (Name == "define" && First == Guard && Lines == 2)) {
       Places.push_back({LineEnd});
-    } else if (Name == "define" && (First.starts_with("UNRECURSE_") ||
+    } else if (Name == "define" && (isRuntimeMacro(First) ||
                                     (First.starts_with("_") && IsBeforeCode))) {
       followSetting();
     }

@@ -4,7 +4,6 @@
 /// Adds up the stacks that each kernel reaches.
 
 #include "Summary.h"
-#include "unrecurse/Target/Gpu.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -37,7 +36,7 @@ static unsigned largestStackLimit(const Surroundings &Facts) {
   std::optional<unsigned> Largest = Facts.StackLimit;
   for (const StackLimitCall &Call : Facts.StackLimitCalls)
     Largest = std::max(Largest, Call.Bytes);
-  return Largest.value_or(NativeStackBytes);
+  return Largest.value_or(Facts.Target->NativeStackBytes);
 }
 
 std::vector<KernelReport> describeKernels(const UnitResult &Unit,

@@ -117,7 +117,8 @@ void Rewriter::editKernels(UnitSummary &Unit, const UnitPlan &Plan) const {
       if (!Plans[K].BlockThreads)
         continue;
       if (Kernel.Head) {
-        Edits.push_back(boundKernel(*Kernel.Head, Plans[K]));
+        Edits.push_back(
+            boundKernel(*Kernel.Head, Plans[K], *Unit.Result.Facts.Target));
         include(Kernel.Include, Edits);
       } else if (WarnedOf.insert(Kernel.Request.Key).second) {
         Unit.Result.Warnings.push_back(
@@ -153,8 +154,9 @@ static void comment(const CycleSummary &Cycle, const StackPlan &Plan,
          llvm::formatv(
              "few frames of '{0}' fit on the stack beside virtual or indirect "
              "calls, and the rest are several times slower; if its calls nest, "
-             "set cudaLimitStackSize to {1} and rewrite the original again",
-             Result.Functions.front(), *Plan.BetterStackLimit)});
+             "set {1} to {2} and rewrite the original again",
+             Result.Functions.front(), Unit.Facts.Target->StackLimitName,
+             *Plan.BetterStackLimit)});
 }
 
 /// Moves the cycles of \p Unit into its result, and adds up what they cost.

@@ -50,34 +50,21 @@ std::vector<KernelReport> Findings::kernels() const {
 
 namespace {
 
-/// Notes whether the user's code asks which architecture it is compiled for.
-class ArchitectureWatcher : public PPCallbacks {
+/// Notes whether the user's code asks which architecture it is compiled for,
+/// and finds the macros that expand to `__LINE__`.
+class MacroWatcher : public PPCallbacks {
 public:
-  ArchitectureWatcher(const SourceManager &SM, bool &Asks)
-      : SM(SM), Asks(Asks) {}
-
-  void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
-                    const MacroArgs *) override {
-    if (Name.getIdentifierInfo()->getName().starts_with("__CUDA_ARCH_"))
-      Asks |= !SM.isInSystemHeader(Name.getLocation());
-  }
-
-private:
-  const SourceManager &SM;
-  bool &Asks;
-};
-
-/// Finds the macros that expand to `__LINE__`.
-class LineMacroWatcher : public PPCallbacks {
-public:
-  LineMacroWatcher(const SourceManager &Sources,
-                   decltype(BuildFacts::Tags) &Tags)
-      : Sources(Sources), Tags(Tags) {}
+  MacroWatcher(const SourceManager &Sources, bool &Asks,
+               decltype(BuildFacts::Tags) &Tags)
+      : Sources(Sources), Asks(Asks), Tags(Tags) {}
 
   void MacroExpands(const Token &Name, const MacroDefinition &,
                     SourceRange Range, const MacroArgs *) override {
     if (Sources.isInSystemHeader(Name.getLocation()))
       return;
+    // Its relatives, such as the list of architectures, start alike.
+    Asks |= Name.getIdentifierInfo()->getName().starts_with(
+        TargetInfo::cuda().DeviceMacro.drop_back());
     // Arguments are expanded as if they stood outside the invocation.
     SourceRange Written = Sources.getExpansionRange(Range).getAsRange();
     if (Written.getBegin() < Outermost.getBegin() ||
@@ -94,6 +81,7 @@ public:
 
 private:
   const SourceManager &Sources;
+  bool &Asks;
   decltype(BuildFacts::Tags) &Tags;
   SourceRange Outermost;
 };
@@ -143,11 +131,8 @@ void Reader::parseNewest(const Unit &Input, UnitSummary &Summary,
                          bool &AsksArchitecture) {
   decltype(BuildFacts::Tags) Tags;
   auto Watch = [&](Preprocessor &PP) {
-    const SourceManager &SM = PP.getSourceManager();
-    PP.addPPCallbacks(
-        std::make_unique<ArchitectureWatcher>(SM, AsksArchitecture));
-    if (Settings.EditsCopies)
-      PP.addPPCallbacks(std::make_unique<LineMacroWatcher>(SM, Tags));
+    PP.addPPCallbacks(std::make_unique<MacroWatcher>(PP.getSourceManager(),
+                                                     AsksArchitecture, Tags));
     if (Settings.BeforeParsing)
       Settings.BeforeParsing(PP);
   };
@@ -155,7 +140,8 @@ void Reader::parseNewest(const Unit &Input, UnitSummary &Summary,
     BuildFacts Build = Parsed.Facts;
     Build.HasOtherUnits = HasOtherUnits;
     Build.MarksLines = Settings.EditsCopies;
-    Build.Tags = Tags;
+    if (Build.MarksLines)
+      Build.Tags = Tags;
     Summary = summarize(Input, Parsed, Build, Settings.Rewriting,
                         [&](CycleResult &Cycle) {
                           return Settings.Declines &&

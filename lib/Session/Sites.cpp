@@ -42,14 +42,12 @@ const UserFile &SiteFinder::file(FileID File) {
 std::vector<StringRef> SiteFinder::runtimeMacrosAt(SourceLocation Loc) const {
   std::vector<StringRef> Macros;
   for (StringRef Word : runtimeWords()) {
-    IdentifierInfo *Name = PP.getIdentifierInfo(Word);
-    const MacroInfo *Macro =
-        PP.getMacroDefinitionAtLoc(Name, Loc).getMacroInfo();
+    const MacroInfo *Macro = Log.macroAt(Word, Loc);
     bool IsUsers =
         Macro && (!SM.isInSystemHeader(Macro->getDefinitionLoc()) ||
                   SM.isWrittenInCommandLineFile(Macro->getDefinitionLoc()));
     if ((IsUsers || (!Macro && Log.otherDefinitions(Word))) &&
-        !Name->isKeyword(PP.getLangOpts()))
+        !PP.getIdentifierInfo(Word)->isKeyword(PP.getLangOpts()))
       Macros.push_back(Word);
   }
   return Macros;
@@ -117,7 +115,8 @@ BodySite SiteFinder::body(const FunctionDecl &Function,
   };
   unsigned Close = OffsetOf(Function.getBody()->getEndLoc());
   const UserFile &Source = file(File);
-  BodySite Site = {.Brace = Brace.getRawEncoding(),
+  BodySite Site = {.Target = Build.Target,
+                   .Brace = Brace.getRawEncoding(),
                    .Conditions = std::move(Lowered.Conditions),
                    .Words = std::move(Lowered.Words),
                    .Macros = runtimeMacrosAt(Brace),

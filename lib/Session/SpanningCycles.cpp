@@ -42,7 +42,7 @@ private:
 
 /// A project's own copy of the runtime is no system header.
 static bool isRuntime(const UnitFunction &Function) {
-  return StringRef(Function.Name).starts_with("unrecurse::");
+  return isRuntimeName(Function.Name);
 }
 
 SourceLocation SpanDescriber::locate(const std::optional<FilePlace> &Place) {

@@ -40,7 +40,7 @@ static const CycleResult *findGrowingStack(const UnitResult &Unit) {
   for (const CycleResult &Cycle : Unit.Cycles) {
     const CycleReport &Plan = Cycle.Plan;
     bool Grows = Plan.ArenaBytes || Plan.LargeArenaBytes ||
-                 Plan.LocalBytesPerThread > NativeStackBytes;
+                 Plan.LocalBytesPerThread > Unit.Facts.Target->NativeStackBytes;
     if (Plan.OnDevice && Grows &&
         (!Largest ||
          Plan.LocalBytesPerThread > Largest->Plan.LocalBytesPerThread))
@@ -61,11 +61,10 @@ static std::string wayToGo(const UnitResult &Unit, const StackLimitCall &Call) {
   if (!Growing)
     return "can go, unless another file needs it: no stack here depends on it";
   const std::string &Name = Growing->Functions.front();
-  StringRef Enlarge =
-      "if many threads go deep at once, enlarge it with "
-      "-DUNRECURSE_ARENA_BYTES=N or a call of unrecurse::setArena(bytes)";
+  std::string Enlarge =
+      "if many threads go deep at once, enlarge it with " + ArenaSettings.str();
   unsigned LocalBytes = Growing->Plan.LocalBytesPerThread;
-  if (LocalBytes > NativeStackBytes)
+  if (LocalBytes > Unit.Facts.Target->NativeStackBytes)
     return formatv("gives '{0}' a local stack of {1}. It can go, unless "
                    "another file needs it: remove it and rewrite the original "
                    "again. Deep calls then use the arena; {2}",
@@ -82,7 +81,7 @@ std::vector<Message> adviseOnStackLimits(const UnitResult &Unit) {
   std::vector<Message> Remarks;
   for (const StackLimitCall &Call : Unit.Facts.StackLimitCalls) {
     // It costs nothing beyond what every program pays.
-    if (Call.Bytes && *Call.Bytes <= NativeStackBytes)
+    if (Call.Bytes && *Call.Bytes <= Unit.Facts.Target->NativeStackBytes)
       continue;
     std::string Stays = reasonToStay(Unit);
     Remarks.push_back(

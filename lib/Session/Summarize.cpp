@@ -3,11 +3,11 @@
 /// \file
 /// Takes each cycle of a unit as far as it can go without a plan.
 
-#include "Loops.h"
 #include "Sites.h"
 #include "unrecurse/Analysis/Body/EvaluationOrder.h"
 #include "unrecurse/Lowering/BodySet.h"
 #include "unrecurse/Owners/Owners.h"
+#include "unrecurse/Passes/Passes.h"
 #include "unrecurse/Resources/Resources.h"
 #include "unrecurse/Source/Guards.h"
 #include "clang/AST/ASTContext.h"
@@ -84,8 +84,7 @@ static bool isRewrittenAlready(const CycleMember &Member,
       Lexer::getSourceText(SM.getExpansionRange(Outermost.getSourceRange()), SM,
                            Outermost.getLangOpts());
   return hasEmittedLoop(Text) || Text.contains(ReleaseCall) ||
-         StringRef(Member.Definition->getQualifiedNameAsString())
-             .starts_with("unrecurse::");
+         isRuntimeName(Member.Definition->getQualifiedNameAsString());
 }
 
 /// A rewritten virtual cycle keeps its calls, for targets that were not seen.
@@ -205,6 +204,8 @@ private:
   std::optional<ir::Obstacle> prepareOwners(const Cycle &C, CycleSummary &Into);
   std::optional<ir::Obstacle> lower(const Cycle &C, const CycleFacts &Facts,
                                     const Options &With, CycleSummary &Into);
+  std::variant<LoweredCycle, ir::Obstacle> optimize(const CycleLayout &Layout,
+                                                    const Options &With);
   void addKernels();
 
   const SourceManager &SM;
@@ -245,15 +246,53 @@ std::optional<ir::Obstacle> Summarizer::prepareOwners(const Cycle &C,
   return std::nullopt;
 }
 
+std::variant<LoweredCycle, ir::Obstacle>
+Summarizer::optimize(const CycleLayout &Layout, const Options &With) {
+  auto Outcome = lowerCycle(Layout, Log, Build, Configs);
+  if (std::holds_alternative<ir::Obstacle>(Outcome))
+    return Outcome;
+  ir::Cycle &IR = *std::get<LoweredCycle>(Outcome).IR;
+  PassOptions Passes = {Layout.cycle().Options, With.DisabledPasses,
+                        !Layout.facts().OnHost && !Layout.facts().IsInOptiX};
+  if (StringRef Text = Passes.Cycle.SmallestFirst;
+      !Text.empty() && IR.isInPlace()) {
+    ir::Function &F = IR.functions().front();
+    if (llvm::Error Bad = readSize(F, Text).moveInto(Passes.Size))
+      Summary.Result.Errors.push_back(
+          {SourceLocation::getFromRawEncoding(F.Loc),
+           "cannot use 'smallest-first=" + Text.str() +
+               "': " + toString(std::move(Bad))});
+  }
+  if (std::optional<ir::Obstacle> Why = runPasses(IR, Passes))
+    return *Why;
+  return Outcome;
+}
+
+/// A lone list or wrapper class is entered often and seldom nests, and only a
+/// machine spares such calls the setting up of a stack. A class with several
+/// calls is a tree, which is faster as a loop in place.
+static bool suitsNativeEntry(const Cycle &C, const CycleFacts &Facts,
+                             const ir::Function &F) {
+  return !F.isPart() && Facts.OnDevice && C.Edges.size() == 1 &&
+         C.Edges.front().Kind == CallKind::Virtual && !F.resumePoints().empty();
+}
+
 std::optional<ir::Obstacle> Summarizer::lower(const Cycle &C,
                                               const CycleFacts &Facts,
                                               const Options &With,
                                               CycleSummary &Into) {
-  auto Outcome =
-      lowerCycle(C, Facts, Log, Build, Configs, With, Summary.Result);
+  auto Outcome = optimize({C, Facts, Build}, With);
   if (const auto *Why = std::get_if<ir::Obstacle>(&Outcome))
     return *Why;
-  auto &[IR, Functions] = std::get<Loops>(Outcome);
+  if (suitsNativeEntry(
+          C, Facts, std::get<LoweredCycle>(Outcome).IR->functions().front())) {
+    auto InMachine =
+        optimize({C, Facts, Build, ir::Convention::Signatures}, With);
+    if (const auto *Lowered = std::get_if<LoweredCycle>(&InMachine);
+        Lowered && Lowered->IR->functions().front().Outermost)
+      Outcome = std::move(InMachine);
+  }
+  auto &[IR, Functions] = std::get<LoweredCycle>(Outcome);
   // A cycle's functions run each other's code, so they share their conditions.
   for (const CycleMember &Member : C.Members)
     for (LoweredFunction &Function : Functions)
@@ -295,12 +334,11 @@ Summarizer::prepare(const Cycle &C, CycleFacts &Facts, CycleSummary &Into) {
 
   Into.Result.Outcome = Status::Rewritten;
   Bodies.add(C.Members);
-  for (auto [F, Site] : llvm::zip_equal(Into.IR->functions(), Into.Bodies)) {
-    // Where its guard fails, a function calls the others from outside.
-    Facts.MayBeReentered |= F.isPart() && !Site.Conditions.empty();
-    if (llvm::raw_string_ostream OS(Summary.Result.IR); Opts.PrintIR)
-      F.print(OS);
-  }
+  // Where its guard fails, a function calls the others from outside.
+  for (const BodySite &Site : Into.Bodies)
+    Facts.MayBeReentered |= !Into.IR->isInPlace() && !Site.Conditions.empty();
+  if (llvm::raw_string_ostream OS(Summary.Result.IR); Opts.PrintIR)
+    Into.IR->print(OS);
   // Another unit may not be free to use the lanes of a warp.
   if (Build.HasOtherUnits && Into.Request.Shape->SharesCalls) {
     Options Unshared = Opts;
@@ -326,7 +364,8 @@ void Summarizer::addKernels() {
   std::optional<unsigned> Cap = registerCap(Flags);
   for (auto [K, Kernel] : llvm::enumerate(Found.Kernels))
     if (Found.Cycles.empty() ||
-        (Cap && largestBlockWith(*Cap) == LargestBlock) ||
+        (Cap &&
+         Build.Target->largestBlockWith(*Cap) == Build.Target->LargestBlock) ||
         hasNvccBound(*Kernel, Log))
       Unit.Facts.Kernels[K].MayLoseBlockSizes = false;
   findBlocksAtRisk(Unit, nativeRegisters(File, Flags, Tools));

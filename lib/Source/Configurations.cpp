@@ -249,18 +249,11 @@ bool Configurations::hasOtherSpecialMembers(QualType Type,
          });
 }
 
-static const MacroInfo *macroAt(StringRef Name, SourceLocation Use,
-                                const PreprocessorLog &Log) {
-  Preprocessor &PP = Log.preprocessor();
-  return PP.getMacroDefinitionAtLoc(PP.getIdentifierInfo(Name), Use)
-      .getMacroInfo();
-}
-
 bool Configurations::macroVaries(StringRef Name, SourceLocation Use) const {
   if (const PreprocessorLog::SkippedMacro *Other = Log.otherDefinitions(Name))
     return Other->IsCode;
   // A hook that the command line sets, or may set.
-  const MacroInfo *Macro = macroAt(Name, Use, Log);
+  const MacroInfo *Macro = Log.macroAt(Name, Use);
   if (!Macro || Macro->isBuiltinMacro() ||
       !(Macro->isFunctionLike() || Macro->tokens_empty()))
     return false;
@@ -284,7 +277,7 @@ void Configurations::addExpansions(llvm::StringSet<> &Words,
       continue;
     if (const PreprocessorLog::SkippedMacro *Other = Log.otherDefinitions(Word))
       llvm::for_each(Other->Words, Add);
-    if (const MacroInfo *Macro = macroAt(Word, Use, Log))
+    if (const MacroInfo *Macro = Log.macroAt(Word, Use))
       for (const Token &Part : Macro->tokens())
         if (const IdentifierInfo *Name = Part.getIdentifierInfo())
           Add(Name->getName());

@@ -81,8 +81,6 @@ PreprocessorLog::PreprocessorLog(Preprocessor &PP)
   });
 }
 
-PreprocessorLog::~PreprocessorLog() = default;
-
 ArrayRef<SourceLocation> PreprocessorLog::usesOf(StringRef Macro) const {
   auto It = Seen->BuiltinUses.find(Macro);
   return It == Seen->BuiltinUses.end() ? ArrayRef<SourceLocation>()
@@ -153,15 +151,18 @@ PreprocessorLog::otherDefinitions(StringRef Macro) const {
   return It == SkippedMacros.end() ? nullptr : &It->second;
 }
 
+const MacroInfo *PreprocessorLog::macroAt(StringRef Name,
+                                          SourceLocation Loc) const {
+  return PP.getMacroDefinitionAtLoc(PP.getIdentifierInfo(Name), Loc)
+      .getMacroInfo();
+}
+
 bool PreprocessorLog::expandsAlike(SourceLocation Loc,
                                    SourceLocation Other) const {
   const SourceManager &SM = PP.getSourceManager();
   for (; Loc.isMacroID(); Loc = SM.getImmediateMacroCallerLoc(Loc)) {
-    const IdentifierInfo *Name =
-        PP.getIdentifierInfo(PP.getImmediateMacroName(Loc));
-    if (PP.getMacroDefinitionAtLoc(Name, SM.getExpansionLoc(Loc))
-            .getMacroInfo() !=
-        PP.getMacroDefinitionAtLoc(Name, Other).getMacroInfo())
+    StringRef Name = PP.getImmediateMacroName(Loc);
+    if (macroAt(Name, SM.getExpansionLoc(Loc)) != macroAt(Name, Other))
       return false;
   }
   return true;

@@ -1,1 +1,1 @@
-add_unrecurse_library(Support Options.cpp Process.cpp Recovery.cpp SourceSet.cpp DEPENDS Target)
+add_unrecurse_library(Support Options.cpp Process.cpp Recovery.cpp SourceSet.cpp)

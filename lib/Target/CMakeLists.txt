@@ -1,1 +1,1 @@
-add_unrecurse_library(Target Cuda.cpp Gpu.cpp)
+add_unrecurse_library(Target Cuda.cpp Gpu.cpp DEPENDS Support)

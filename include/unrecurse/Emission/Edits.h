@@ -19,6 +19,15 @@ constexpr llvm::StringLiteral RuntimeHeader = "unrecurse/stack.cuh";
 /// What every generated name starts with.
 constexpr llvm::StringLiteral GeneratedPrefix = "ur_";
 
+/// The macro with which the host runs the device's loops too.
+extern const llvm::StringRef OnHostMacro;
+/// The ways to enlarge the arena, for a message.
+extern const llvm::StringRef ArenaSettings;
+
+/// Whether a qualified name, or a macro's, is the runtime's.
+bool isRuntimeName(llvm::StringRef Name);
+bool isRuntimeMacro(llvm::StringRef Name);
+
 /// The runtime's identifiers, which a user's macro must not replace.
 llvm::ArrayRef<llvm::StringRef> runtimeWords();
 /// Whether \p Definition has a loop from an earlier run in it.
@@ -29,6 +38,7 @@ FileEdit includeRuntime(const EditSite &Site,
                         llvm::ArrayRef<llvm::StringRef> Macros);
 
 struct BodySite {
+  const TargetInfo *Target = nullptr;
   /// What is between the braces, or the invocation of a macro that defines the
   /// function, whose expansion then has Before and After around that.
   EditSite Edit;
@@ -71,7 +81,8 @@ std::variant<BodyEdits, ir::Obstacle>
 replaceBody(const ir::Function &F, const StackPlan &Plan, const BodySite &Site);
 
 /// \p Head is before a kernel whose plan has BlockThreads.
-FileEdit boundKernel(const EditSite &Head, const KernelPlan &Plan);
+FileEdit boundKernel(const EditSite &Head, const KernelPlan &Plan,
+                     const TargetInfo &Target);
 
 /// Whether the launches of a main file with \p Text follow the limit already.
 bool followsStackLimit(llvm::StringRef Text);

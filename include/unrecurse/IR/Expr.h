@@ -246,6 +246,7 @@ struct Expr {
 
 /// Visits the accesses of \p E and of its operands, but not of types.
 void forEachAccess(const Expr *E, llvm::function_ref<void(const Access &)> Fn);
+bool anyAccess(const Expr *E, llvm::function_ref<bool(const Access &)> Matches);
 bool mentions(const Expr *E, const Variable *Var);
 bool hasSideEffects(const Expr *E);
 /// Text that Lowering could not look into may do anything.

@@ -186,6 +186,10 @@ struct Block {
   bool onlyJumps() const;
 };
 
+/// The blocks that \p Root leads to and that are not yet \p Seen, and then
+/// itself. Later targets come first, so that the reverse follows the source.
+std::vector<Block *> postOrder(Block *Root, llvm::DenseSet<Block *> &Seen);
+
 /// A function of the cycle, as its callers see it.
 struct Signature {
   unsigned Index = 0;
@@ -268,7 +272,6 @@ public:
   Effects Body;
   /// It uses a `this`, captures or a pack that are not among its Parameters.
   bool HasHiddenArguments = false;
-  bool IsLambda = false;
   /// Its text reads a pack that changes unseen at each entry and resume point.
   bool HasChangingPack = false;
 
@@ -333,6 +336,9 @@ public:
   void countCalls();
   /// As the runtime lays it out, in the configuration that was parsed.
   unsigned frameBytes(const Frame &Kept) const;
+  unsigned largestFrame() const;
+  /// The variables, in the order of their Rank.
+  std::vector<std::reference_wrapper<const Variable>> byRank() const;
 
   void print(llvm::raw_ostream &OS) const;
 

@@ -9,7 +9,7 @@
 #include "unrecurse/IR/Cycle.h"
 #include "unrecurse/Support/Options.h"
 #include "unrecurse/Support/Report.h"
-#include "unrecurse/Support/Surroundings.h"
+#include "unrecurse/Target/Surroundings.h"
 
 namespace unrecurse {
 

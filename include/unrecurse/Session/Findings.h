@@ -9,7 +9,7 @@
 #include "unrecurse/Support/KernelReport.h"
 #include "unrecurse/Support/Report.h"
 #include "unrecurse/Support/SourceSet.h"
-#include "unrecurse/Support/Surroundings.h"
+#include "unrecurse/Target/Surroundings.h"
 #include "clang/Basic/SourceManager.h"
 
 namespace unrecurse {

@@ -21,6 +21,14 @@ struct TokenRange {
   auto operator<=>(const TokenRange &) const = default;
 };
 
+/// The entries of \p ByTokens whose keys start within \p Tokens.
+template <class T>
+auto startingIn(const std::map<TokenRange, T> &ByTokens, TokenRange Tokens) {
+  return llvm::make_range(
+      ByTokens.lower_bound({Tokens.First, 0}),
+      ByTokens.lower_bound({std::max(Tokens.First, Tokens.Last + 1), 0}));
+}
+
 class BodyTokens {
 public:
   BodyTokens(const PreprocessorLog &Log, TokenRange Body,

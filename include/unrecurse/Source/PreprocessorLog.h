@@ -17,6 +17,7 @@
 #include <vector>
 
 namespace clang {
+class MacroInfo;
 class Preprocessor;
 } // namespace clang
 
@@ -26,7 +27,6 @@ class PreprocessorLog {
 public:
   /// Must be made before parsing starts.
   explicit PreprocessorLog(clang::Preprocessor &PP);
-  ~PreprocessorLog();
 
   clang::Preprocessor &preprocessor() const { return PP; }
 
@@ -67,6 +67,9 @@ public:
   /// The definitions of \p Macro that were skipped; null if there are none.
   const SkippedMacro *otherDefinitions(llvm::StringRef Macro) const;
 
+  /// Null if \p Name is no macro at \p Loc.
+  const clang::MacroInfo *macroAt(llvm::StringRef Name,
+                                  clang::SourceLocation Loc) const;
   bool isEverMacro(llvm::StringRef Name) const;
   /// All the names with \p Prefix that isEverMacro() holds for.
   std::vector<llvm::StringRef> macrosStartingWith(llvm::StringRef Prefix) const;

@@ -12,19 +12,6 @@
 
 namespace unrecurse {
 
-/// For the stages that do not take a TargetInfo yet.
-constexpr unsigned LargestBlock = 1024, BlockThatAlwaysFits = 256,
-                   WarpSize = 32, NativeStackBytes = 1 << 10;
-inline const Multiprocessor *findDesign(unsigned Architecture) {
-  return TargetInfo::cuda().findDesign(Architecture);
-}
-inline unsigned registersInBlockOf(unsigned Threads) {
-  return TargetInfo::cuda().registersInBlockOf(Threads);
-}
-inline unsigned largestBlockWith(unsigned Registers) {
-  return TargetInfo::cuda().largestBlockWith(Registers);
-}
-
 struct Gpu {
   std::string Name;
   Multiprocessor Each;

@@ -307,11 +307,9 @@ OperandFacts InstanceFacts::operand(TokenRange Tokens) const {
 }
 
 bool InstanceFacts::hasCall(TokenRange Tokens) const {
-  for (auto It = Calls.lower_bound({Tokens.First, 0});
-       It != Calls.end() && It->first.First <= Tokens.Last; ++It)
-    if (Tokens.contains(It->first))
-      return true;
-  return false;
+  return llvm::any_of(startingIn(Calls, Tokens), [&](const auto &Call) {
+    return Tokens.contains(Call.first);
+  });
 }
 
 bool InstanceFacts::isInLambda(TokenRange Inner, TokenRange Outer) const {
@@ -324,11 +322,9 @@ std::vector<TokenRange> InstanceFacts::findOperands(
     TokenRange Tokens,
     llvm::function_ref<bool(const OperandFacts &)> Matches) const {
   std::vector<TokenRange> Found;
-  for (auto It = Operands.lower_bound({Tokens.First, 0});
-       It != Operands.end() && It->first.First <= Tokens.Last; ++It)
-    if (Tokens.contains(It->first) && Matches(It->second) &&
-        !isInLambda(It->first, Tokens))
-      Found.push_back(It->first);
+  for (const auto &[Own, Operand] : startingIn(Operands, Tokens))
+    if (Tokens.contains(Own) && Matches(Operand) && !isInLambda(Own, Tokens))
+      Found.push_back(Own);
   return Found;
 }
 

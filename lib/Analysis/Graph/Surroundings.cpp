@@ -260,7 +260,6 @@ private:
     KernelFacts Facts;
     Facts.Name = fullNameOf(Kernel);
     Facts.Symbol = symbolOf(Kernel);
-    Facts.Loc = Kernel.getLocation().getRawEncoding();
     Facts.LocalBytes = saturate(Effects.LocalBytes);
     Facts.CodeSize = saturate(Effects.CodeSize);
     Facts.HasUnknownCalls = Effects.CallsIndirectly || Effects.CallsOtherFile;

@@ -10,7 +10,7 @@
 #include "unrecurse/Source/Syntax.h"
 #include "unrecurse/Support/Linkage.h"
 #include "unrecurse/Support/Options.h"
-#include "unrecurse/Support/Surroundings.h"
+#include "unrecurse/Target/Surroundings.h"
 #include <string>
 #include <vector>
 

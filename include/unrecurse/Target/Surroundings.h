@@ -4,8 +4,8 @@
 /// What the rest of the program means for the stacks of its cycles. Analysis
 /// gathers these facts and Planning reads them, so they are free of Clang.
 
-#ifndef UNRECURSE_SUPPORT_SURROUNDINGS_H
-#define UNRECURSE_SUPPORT_SURROUNDINGS_H
+#ifndef UNRECURSE_TARGET_SURROUNDINGS_H
+#define UNRECURSE_TARGET_SURROUNDINGS_H
 
 #include "unrecurse/Target/TargetInfo.h"
 #include <optional>
@@ -19,8 +19,6 @@ struct KernelFacts {
   std::string Name;
   /// Its mangled name.
   std::string Symbol;
-  /// The raw encoding of its SourceLocation.
-  unsigned Loc = 0;
   /// An upper bound on its static shared memory, callees and padding included.
   unsigned StaticSharedBytes = 0;
   /// An upper bound on the arrays and class objects that it and its callees
@@ -98,4 +96,4 @@ struct Surroundings {
 
 } // namespace unrecurse
 
-#endif // UNRECURSE_SUPPORT_SURROUNDINGS_H
+#endif // UNRECURSE_TARGET_SURROUNDINGS_H

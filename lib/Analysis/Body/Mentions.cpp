@@ -236,10 +236,9 @@ private:
   /// `decltype(auto)` applies `decltype` to \p Value.
   void deduceFrom(const Expr *Value, QualType Declared) {
     const auto *Auto = dyn_cast<AutoType>(Declared.getTypePtr());
-    if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(
-            Value && Auto && Auto->isDecltypeAuto()
-                ? Value->IgnoreUnlessSpelledInSource()
-                : nullptr))
+    if (!Value || !Auto || !Auto->isDecltypeAuto())
+      return;
+    if (const auto *Name = dyn_cast<DeclRefExpr>(asWritten(Value)))
       Found.InDecltype.try_emplace(Name->getDecl(), Name->getLocation());
   }
 

@@ -17,8 +17,8 @@ namespace unrecurse {
 namespace {
 
 /// What `auto` leaves of the limit, for variables that are added after the
-/// rewrite.
-constexpr unsigned Headroom = 4 << 10;
+/// rewrite. With more, one more block is resident, and L1 is starved.
+constexpr unsigned Headroom = 1 << 10;
 constexpr unsigned UsualBlockSize = 128;
 /// Older frames are seldom touched, and what they took would be lost to L1.
 constexpr unsigned WantedSharedFrames = 12, WantedSharedBytes = 96;

@@ -52,9 +52,9 @@ __global__ void k(int *p) { *p = f(stage<40 << 10>(*p)); }
 void launch(int *p) { empty<<<1, 64>>>(p), k<<<1, 64>>>(p); }
 } // namespace tight
 
-// It leaves 4 KiB for variables that are added after the rewrite.
+// It leaves 1 KiB for variables that are added after the rewrite.
 // CHECK-LABEL:  greedy::f: rewritten
-// CHECK:        memory: 45056 bytes shared
+// CHECK:        memory: 48128 bytes shared
 // SHARED-LABEL: greedy::f: rewritten
 // SHARED:       memory: 49152 bytes shared
 namespace greedy {

@@ -180,14 +180,13 @@ public:
 
   template <class... Values> UNRECURSE_INLINE void read(Values &...values) {
     Slots<Values...> frame;
+    // nvcc would keep a loop of one turn, and a pop inside it.
+    readSlot(frame.words);
     UNRECURSE_UNROLL
-    for (unsigned begin = 0; begin != sizeof frame / sizeof(Word);
+    for (unsigned begin = kSlotWords; begin != sizeof frame / sizeof(Word);
          begin += kSlotWords) {
-      if (begin != 0)
-        stack.popFrame();
-      Slot slot = {};
-      stack.readFrame(slot);
-      copySlot(slot.words, frame.words + begin);
+      stack.popFrame();
+      readSlot(frame.words + begin);
     }
     detail::unpack<0>(frame, values...);
   }
@@ -230,6 +229,12 @@ private:
     if (nextStep & kRecordWaits)
       detail::finishPush(pins, 0);
     nextStep %= kRecordWaits;
+  }
+
+  UNRECURSE_INLINE void readSlot(Word *to) {
+    Slot slot = {};
+    stack.readFrame(slot);
+    copySlot(slot.words, to);
   }
 
   static UNRECURSE_INLINE void copySlot(const Word *from, Word *to) {

@@ -73,14 +73,15 @@ struct Located {
   unsigned chunk;
 };
 
-// The frame is null if the arena is full.
+// `function` and `depth` are for the report, if the arena is full.
 template <Size kBytes, unsigned kHeaderBytes, unsigned kFrameBytes>
-UNRECURSE_COLD Located locate(unsigned chunk, unsigned index) {
+UNRECURSE_COLD Located locate(unsigned chunk, unsigned index,
+                              const char *function, unsigned depth) {
   if (chunk == Arena::kNone ||
       mayLeaveFirstChunk<kHeaderBytes, kFrameBytes>(index)) {
     chunk = seek<kBytes, kHeaderBytes, kFrameBytes>(chunk, index);
     if (chunk == Arena::kNone)
-      return {nullptr, chunk};
+      failArena(function, depth + 1);
     index -= Chunk::at<kBytes>(chunk).begin;
   }
   return {Arenas<kBytes>::at(chunk) + (kHeaderBytes + index * kFrameBytes),
@@ -119,10 +120,9 @@ public:
   // `index` counts from the first frame in the arena. It is the last that was
   // asked for, or the next. `depth` is for the report.
   UNRECURSE_INLINE Frame *advanceTo(unsigned index, unsigned depth) {
-    Located found = locate<kBytes, kHeaderBytes, sizeof(Frame)>(chunk, index);
+    Located found = locate<kBytes, kHeaderBytes, sizeof(Frame)>(
+        chunk, index, function, depth);
     chunk = found.chunk;
-    if (chunk == Arena::kNone)
-      failArena(function, depth + 1);
     return static_cast<Frame *>(found.frame);
   }
 

@@ -22,9 +22,12 @@ __device__ __forceinline__ unsigned &hasFailed() {
 }
 #endif
 
-// Not marked noreturn, which nvcc cannot combine with a limit on registers.
-UNRECURSE_COLD void reportAndStop(const char *function, unsigned depth,
-                                  const char *remedy, const char *fault) {
+// The compiler must believe that this returns. The lanes of a warp never meet
+// again after a loop with a call that cannot, and nvcc cannot combine noreturn
+// with a limit on registers.
+UNRECURSE_COLD void fail(const char *function, unsigned depth,
+                         const char *remedy,
+                         const char *fault = "stack overflow") {
   const char *format = "unrecurse: %s in '%s' at depth %u: %s\n";
 #ifdef __CUDA_ARCH__
   // One thread speaks for all. Only it may trap, or its words could be lost.
@@ -42,13 +45,6 @@ UNRECURSE_COLD void reportAndStop(const char *function, unsigned depth,
 #endif
 }
 
-[[noreturn]] UNRECURSE_INLINE void fail(const char *function, unsigned depth,
-                                        const char *remedy,
-                                        const char *fault = "stack overflow") {
-  reportAndStop(function, depth, remedy, fault);
-  __builtin_unreachable();
-}
-
 // Comes before a push onto so many `frames`. A `kMaxDepth` of 0 is no limit.
 template <unsigned kMaxDepth>
 UNRECURSE_INLINE void checkDepth(unsigned frames, const char *function) {
@@ -56,16 +52,19 @@ UNRECURSE_INLINE void checkDepth(unsigned frames, const char *function) {
     fail(function, kMaxDepth + 1, "max-depth is passed; raise it or remove it");
 }
 
+// These two are for cold functions only.
 [[noreturn]] UNRECURSE_INLINE void failArena(const char *function,
                                              unsigned depth) {
   fail(function, depth,
        "the arena is full; compile with a larger -DUNRECURSE_ARENA_BYTES, "
        "or call unrecurse::setArena()");
+  __builtin_unreachable();
 }
 
 [[noreturn]] UNRECURSE_INLINE void failHeap(const char *function,
                                             unsigned depth) {
   fail(function, depth, "the heap is full");
+  __builtin_unreachable();
 }
 
 } // namespace detail

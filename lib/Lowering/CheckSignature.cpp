@@ -5,6 +5,7 @@
 
 #include "Lowerer.h"
 #include "unrecurse/Analysis/Body/SpecialMembers.h"
+#include "unrecurse/Source/RawLexer.h"
 #include "clang/AST/ASTLambda.h"
 
 using namespace clang;
@@ -73,6 +74,68 @@ static void checkLambda(const Subject &S) {
   }
 }
 
+/// The innermost scope around \p From that may declare \p Name; or null.
+static const DeclContext *scopeOf(DeclarationName Name,
+                                  const FunctionDecl *From) {
+  for (const DeclContext *Scope = From->getDeclContext(); Scope;
+       Scope = Scope->getParent()) {
+    const auto *Class = dyn_cast<CXXRecordDecl>(Scope);
+    if (Class ? Class->getDeclName() != Name && Class->hasMemberName(Name)
+              : Scope->isFileContext() && (!Scope->lookup(Name).empty() ||
+                                           !Scope->using_directives().empty()))
+      return Scope->getPrimaryContext();
+  }
+  return nullptr;
+}
+
+/// Whether \p Name means in the body of \p S what it does in the signature of
+/// \p Callee.
+static bool meansTheSame(const IdentifierInfo &Name, const FunctionDecl *Callee,
+                         const Subject &S) {
+  auto IsNamed = [&](const NamedDecl *D) {
+    return D->getIdentifier() == &Name;
+  };
+  if (Name.isKeyword(S.Context.getLangOpts()) ||
+      llvm::any_of(templateParameters(Callee), IsNamed))
+    return true;
+  const DeclContext *Scope = scopeOf(&Name, Callee);
+  if (!Scope || Scope != scopeOf(&Name, S.Pattern) ||
+      llvm::any_of(Callee->parameters(), IsNamed) ||
+      S.Names.LocalNames.contains(Name.getName()))
+    return false;
+  return Scope->isRecord() ||
+         llvm::all_of(Scope->lookup(&Name), [&](const NamedDecl *D) {
+           return S.Context.getSourceManager().isBeforeInTranslationUnit(
+               D->getCanonicalDecl()->getLocation(),
+               S.Pattern->getBody()->getBeginLoc());
+         });
+}
+
+/// A caller repeats its callee's types, and dependent ones have no full name.
+static void checkCalleeTypes(const CallSite &Site, const Subject &S) {
+  const FunctionDecl *Callee =
+      S.Layout.cycle().Members[Site.Targets.front()].Definition;
+  SmallVector<QualType> Types = {Callee->getReturnType()};
+  for (const ParmVarDecl *Parameter : Callee->parameters())
+    Types.push_back(Parameter->getType());
+  for (QualType Type : Types) {
+    if (Callee == S.Pattern || !Type->isDependentType())
+      continue;
+    std::string Text = printType(Type, S.Context);
+    bool IsMember = false;
+    for (RawLexer Words(Text); Words.next();
+         IsMember =
+             Words.token().isOneOf(tok::coloncolon, tok::period, tok::arrow) ||
+             (IsMember && Words.word() == "template"))
+      if (!IsMember && !Words.word().empty() &&
+          !meansTheSame(S.Context.Idents.get(Words.word()), Callee, S))
+        S.Refuse(Site.Loc,
+                 "the signature of the function that this calls has '" +
+                     Words.word() + "', which means something else here",
+                 "write its types with template parameters and full names");
+  }
+}
+
 void Lowerer::checkSignature() {
   SourceLocation Loc = Pattern->getLocation();
   if (Names.Unsupported)
@@ -87,6 +150,9 @@ void Lowerer::checkSignature() {
            "write '{'");
   if (isLambdaCallOperator(Pattern))
     checkLambda(*this);
+  for (const CallSite &Site : llvm::make_second_range(Facts.calls()))
+    if (!Site.IsLambda)
+      checkCalleeTypes(Site, *this);
   if (Layout.rootOf(Input.Index) && !Layout.comparesClasses() &&
       prototypeVaries(cast<CXXMethodDecl>(Pattern), Input.Configs))
     Refuse(Loc,

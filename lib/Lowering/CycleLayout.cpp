@@ -10,6 +10,7 @@
 #include "unrecurse/Lowering/BodySet.h"
 #include "unrecurse/Source/Refusal.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/QualTypeNames.h"
@@ -25,8 +26,15 @@ std::string printType(QualType Type, const ASTContext &Context) {
   while (isa<PointerType, ReferenceType>(Named.getTypePtr()))
     Named = Named->getPointeeType();
   const auto *Alias = Named->getAs<TypedefType>();
+  // Only some instantiation would give a template's member a full name.
+  bool IsInTemplate =
+      !Type->isDependentType() && Alias &&
+      Alias->getDecl()->getDeclContext()->isDependentContext() &&
+      Alias->getDecl()->isCXXClassMember();
+  if (IsInTemplate && Named == Type)
+    return printType(Type.getSingleStepDesugaredType(Context), Context);
   if (!Type->isDependentType() &&
-      (isa<DecltypeType, DeducedType>(Named.getTypePtr()) ||
+      (IsInTemplate || isa<DecltypeType, DeducedType>(Named.getTypePtr()) ||
        (Alias && llvm::is_contained({AS_private, AS_protected},
                                     Alias->getDecl()->getAccess()))))
     Type = Type.getCanonicalType();
@@ -76,7 +84,8 @@ CycleLayout::CycleLayout(const Cycle &C, const CycleFacts &Facts,
 static std::optional<ir::Obstacle> checkAccess(const CallEdge &Edge) {
   const auto *Call = dyn_cast<CallExpr>(Edge.Site);
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  if (!Callee)
+  // A lambda is refused for a plainer reason.
+  if (!Callee || isLambdaCallOperator(Callee))
     return std::nullopt;
   SmallVector<QualType> Types = {Callee->getReturnType()};
   for (const ParmVarDecl *Parameter : Callee->getFirstDecl()->parameters())
@@ -162,8 +171,7 @@ std::optional<ir::Obstacle> CycleLayout::findObstacle() const {
   return checkTemplates();
 }
 
-static SmallVector<const NamedDecl *>
-templateParameters(const FunctionDecl *F) {
+SmallVector<const NamedDecl *> templateParameters(const FunctionDecl *F) {
   SmallVector<const NamedDecl *> Parameters;
   auto Add = [&](const TemplateParameterList *List) {
     if (List)

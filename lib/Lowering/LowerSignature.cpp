@@ -128,6 +128,9 @@ struct SignatureLowerer : Lowerer {
       // Assigning to what nothing reads would draw a warning.
       if (!Facts.variable(Parameter).IsEverUsed)
         Var->AssignablePrefix = nullptr;
+      if (!Name.empty() && !Parameter->isReferenced() &&
+          !Layout.callsBySignature())
+        B.declareBeforeLoop(F->text(("(void)" + Name + ";").str()));
       F->Parameters.push_back(Var);
       Sig.Parameters.push_back(Var);
       if (Var->Escapes && !IsBuiltByCaller && !Name.empty())
@@ -236,12 +239,9 @@ struct SignatureLowerer : Lowerer {
 
     for (const auto &[Tokens, Site] : Facts.calls()) {
       QualType Type = Site.Callee->getReturnType();
-      if (Type->isVoidType() || !Layout.callsBySignature() ||
-          buildsResultInPlace(Site) ||
-          Context.hasSameType(Type, Pattern->getReturnType()))
+      if (Type->isVoidType() || sharesResult(Site) || buildsResultInPlace(Site))
         continue;
-      ir::Variable *&Var =
-          Sig.OtherResults[Type.getCanonicalType().getAsOpaquePtr()];
+      ir::Variable *&Var = Sig.OtherResults[printType(Type, Context)];
       if (!Var)
         Var = Vars.addResult(Type, Types.print(Type), Vars.describeType(Type));
     }

@@ -23,15 +23,23 @@ const LambdaExpr *Subject::asInnerLambda(const Expr *E) const {
                                                                    : nullptr;
 }
 
+/// Whether \p Site returns the function's own type. Two names for one type may
+/// part in another configuration.
+bool Subject::sharesResult(const CallSite &Site) const {
+  QualType Type = Site.Callee->getReturnType(), Own = Pattern->getReturnType();
+  return !Layout.callsBySignature() ||
+         (Context.hasSameType(Type, Own) &&
+          (declaresSameEntity(Site.Callee, Pattern) ||
+           printType(Type, Context) == printType(Own, Context)));
+}
+
 /// Where the result of a call to \p Site is once it returns; null if void.
 ir::Variable *Subject::resultOf(const CallSite &Site) const {
-  QualType Type = Site.Callee->getReturnType();
   if (buildsResultInPlace(Site))
     return nullptr;
-  if (!Layout.callsBySignature() ||
-      Context.hasSameType(Type, Pattern->getReturnType()))
-    return F->Result;
-  return Sig.OtherResults.lookup(Type.getCanonicalType().getAsOpaquePtr());
+  return sharesResult(Site) ? F->Result
+                            : Sig.OtherResults.lookup(printType(
+                                  Site.Callee->getReturnType(), Context));
 }
 
 /// The functions of a local class count as having one.

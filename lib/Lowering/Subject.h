@@ -30,8 +30,9 @@ struct Interface {
   /// pointer is null for the outermost call's.
   ir::Variable *Out = nullptr;
   const ir::Expr *OutType = nullptr;
-  /// By canonical type, for calls of functions that return something else.
-  llvm::DenseMap<void *, ir::Variable *> OtherResults;
+  /// By the name of its type, for calls of functions that return something
+  /// else.
+  llvm::StringMap<ir::Variable *> OtherResults;
 };
 
 /// The recursive calls, by their nodes in the pattern.
@@ -84,6 +85,7 @@ struct Subject {
   bool buildsResultInPlace(const CallSite &Site) const {
     return Site.IsLambda || Layout.buildsResultInPlace(Site.Targets.front());
   }
+  bool sharesResult(const CallSite &Site) const;
   ir::Variable *resultOf(const CallSite &Site) const;
   /// A pointer to the object that \p Value gives to `->` or to `.`.
   const ir::Expr *objectPointer(const ir::Expr *Value, bool IsArrow) const {

@@ -21,6 +21,10 @@ bool surroundsName(llvm::StringRef Type);
 /// Such text, in a form that can stand before a name.
 const ir::Expr *typeId(ir::Function &F, llvm::StringRef Type);
 
+/// Those of the function, then those of the classes around it.
+llvm::SmallVector<const clang::NamedDecl *>
+templateParameters(const clang::FunctionDecl *F);
+
 class CycleLayout : public CycleMap {
 public:
   CycleLayout(const Cycle &C, const CycleFacts &Facts, const BuildFacts &Build,

@@ -369,6 +369,14 @@ void ExprLowerer::lowerCondition(const Expr *E, ir::Block *True,
 const ir::Expr *ExprLowerer::lowerValue(const Expr *E) {
   if (!needsSplit(E))
     return Texts.plain(E);
+  const ir::Expr *Value = lowerSplitValue(E);
+  // The user's code that converts it shows in no text.
+  OperandFacts Use = factsOf(E);
+  return Use.IsConverted || !Use.ConvertedType.isNull() ? F->withEffects(Value)
+                                                        : Value;
+}
+
+const ir::Expr *ExprLowerer::lowerSplitValue(const Expr *E) {
   if (isPendingTemporary(E))
     return materialize(E);
   const Expr *Written = asWritten(E);
@@ -473,7 +481,9 @@ const ir::Expr *ExprLowerer::asOperandOf(const Expr *Parent,
       Operand->Var == Sig.Self || Operand->AsRvalue ||
       !seesValueCategory(Parent))
     return Operand;
-  return F->use(Operand->Var, /*AsRvalue=*/true);
+  ir::Expr Rvalue = *Operand;
+  Rvalue.AsRvalue = true;
+  return F->add(std::move(Rvalue));
 }
 
 const ir::Expr *ExprLowerer::lowerOperands(const Expr *E) {

@@ -7,7 +7,6 @@
 #include "unrecurse/Passes/Passes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SparseBitVector.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -84,36 +83,19 @@ private:
             Grew |= Carriers.try_emplace(Target, Carriers.size()).second;
   }
 
-  static std::string spell(const Expr *Type) {
-    if (Type->Does)
-      return utostr(unsigned(*Type->Does)) + "<" +
-             join(map_range(Type->Operands, spell), ", ") + ">";
-    if (Type->Parts.empty())
-      return "decltype(" + Type->Var->Name + ")";
-    std::string Text = Type->Parts.front();
-    for (auto [Operand, After] : zip(Type->Operands, drop_begin(Type->Parts)))
-      Text += spell(Operand) + After;
-    return Text;
-  }
-
   static bool isDeduced(const Expr *Type) {
     return Type->Is == Expr::Kind::TypeOf || any_of(Type->Operands, isDeduced);
   }
 
   /// Whether \p Var has the same type as the result in every configuration.
   bool isSpelledLikeResult(const Variable *Var) const {
-    auto IsPlain = [](StringRef Type) {
-      return all_of(split(Type, ' '), [](StringRef Word) {
-        return is_contained(
-            {"", "int", "unsigned", "signed", "long", "short", "char"}, Word);
-      });
-    };
-    std::string Own = spell(Var->AssignablePrefix),
-                Other = spell(F.Result->AssignablePrefix);
+    std::string Own = spellType(Var->AssignablePrefix),
+                Other = spellType(F.Result->AssignablePrefix);
     return Var->Kind != Variable::Role::Local ||
            isDeduced(Var->AssignablePrefix) ||
            StringRef(Own).trim() == StringRef(Other).trim() ||
-           (IsPlain(Own) && IsPlain(Other));
+           (isPlainInteger(Var->AssignablePrefix) &&
+            isPlainInteger(F.Result->AssignablePrefix));
   }
 
   bool canCarry(const Variable *Var) const {
@@ -172,15 +154,22 @@ private:
   bool canSeparate(ArrayRef<const Expr *> Terms, const Expr *Whole) const {
     if (Terms.size() <= 1)
       return true;
-    // Temporaries would end too soon.
+    auto Writes = [](const Expr *Term) {
+      return effectsOf(Term).has(Effect::Observable) || writesVariables(Term);
+    };
+    // A temporary would end too soon: before its destructor is due, or while a
+    // later term can reach it.
     if (effectsOf(Whole).has(Effect::Unknown))
       return false;
+    bool HasWritten = false;
+    for (const Expr *Term : Terms) {
+      if (HasWritten && effectsOf(Term).has(Effect::FollowsPointers))
+        return false;
+      HasWritten |= Writes(Term);
+    }
     // `std::max` takes references, and reads them after the later terms run.
     return (Operation != Min && Operation != Max) ||
-           none_of(drop_begin(Terms), [](const Expr *Term) {
-             return effectsOf(Term).has(Effect::Observable) ||
-                    writesVariables(Term);
-           });
+           none_of(drop_begin(Terms), Writes);
   }
 
   /// Fails if anything else looks at a carrier.

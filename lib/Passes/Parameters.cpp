@@ -138,6 +138,23 @@ static bool isOffset(const Expr *Argument, const Variable *Parameter) {
          Amount->Is == Expr::Kind::Constant && Amount->Accesses.empty();
 }
 
+/// Gives the parameter its value back, from the \p Offset that it was passed.
+static const Expr *undo(const Expr *Offset, const Variable *Parameter,
+                        Function &F) {
+  Expr Undo = *withoutParentheses(Offset);
+  bool Adds = Undo.Op == Operator::Subtract;
+  Undo.Op = Adds ? Operator::Add : Operator::Subtract;
+  if (Undo.Operands.back()->Value && isPlainInteger(Parameter->Ty.Prefix)) {
+    Undo.Parts = {"", Adds ? " + " : " - ", ""};
+    Undo.Does.reset();
+  } else {
+    // This does not compile where they are floating-point, and would round.
+    Undo.Parts.clear();
+    Undo.Does = Adds ? Primitive::WrappingAdd : Primitive::WrappingSubtract;
+  }
+  return F.add(std::move(Undo));
+}
+
 bool recomputeCounters(Function &F) {
   DenseSet<const Variable *> Written = findWritten(F.Blocks);
   for (auto [Index, Parameter] : enumerate(F.Parameters)) {
@@ -154,14 +171,11 @@ bool recomputeCounters(Function &F) {
     for (Block *B : callers(F)) {
       if (!B->Last.Arguments[Index])
         continue;
-      Expr Undo = *withoutParentheses(sourceOf(B->Last.Arguments[Index], F));
-      Undo.Op = Undo.Op == Operator::Add ? Operator::Subtract : Operator::Add;
-      Undo.Parts = {"", " " + spelling(Undo.Op).str() + " ", ""};
-      Undo.Does.reset();
+      const Expr *Undo =
+          undo(sourceOf(B->Last.Arguments[Index], F), Parameter, F);
       auto &Resumed = B->Last.Targets.front()->Instructions;
       Resumed.insert(Resumed.begin(),
-                     Instruction::define(Parameter, F.add(std::move(Undo)))
-                         .at(B->Last.Loc));
+                     Instruction::define(Parameter, Undo).at(B->Last.Loc));
     }
   }
   return any_of(F.Parameters, [](const Variable *Parameter) {

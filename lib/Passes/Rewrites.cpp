@@ -7,6 +7,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -51,6 +52,27 @@ bool areSame(const Expr *A, const Expr *B) {
          equal(A->Accesses, B->Accesses, [](const Access &X, const Access &Y) {
            return X.Where.Var == Y.Where.Var;
          });
+}
+
+std::string spellType(const Expr *Type) {
+  if (Type->Does)
+    return utostr(unsigned(*Type->Does)) + "<" +
+           join(map_range(Type->Operands, spellType), ", ") + ">";
+  if (Type->Parts.empty())
+    return "decltype(" + Type->Var->Name + ")";
+  std::string Text = Type->Parts.front();
+  for (auto [Operand, After] : zip(Type->Operands, drop_begin(Type->Parts)))
+    Text += spellType(Operand) + After;
+  return Text;
+}
+
+bool isPlainInteger(const Expr *Type) {
+  std::string Text = spellType(Type);
+  return all_of(split(Text, ' '), [](StringRef Word) {
+    return is_contained(
+        {"", "const", "int", "unsigned", "signed", "long", "short", "char"},
+        Word);
+  });
 }
 
 bool canHoldArgument(const Variable *Parameter) {

@@ -29,6 +29,11 @@ bool writesVariables(const ir::Expr *E);
 
 bool areSame(const ir::Expr *A, const ir::Expr *B);
 
+/// Text by which to compare types.
+std::string spellType(const ir::Expr *Type);
+/// Whether \p Type is an integer in every configuration.
+bool isPlainInteger(const ir::Expr *Type);
+
 /// Whether a variable can hold an argument for \p Parameter.
 bool canHoldArgument(const ir::Variable *Parameter);
 /// \p Spelled is the type as \p F spells it, if the parameter is not its own.

@@ -100,7 +100,12 @@ static const Expr *speculateAssignment(const Expr *E, Function &F,
   bool IsStep = E->Is == Expr::Kind::Unary;
   if (!Var)
     return cannotFail(E, F) ? E : nullptr;
-  if (!cannotFail(Target, F) ||
+  // The sum would read the target before the right side has written it.
+  bool IsWrittenFirst =
+      !IsStep && anyAccess(E->Operands.back(), [&](const Access &A) {
+        return A.MayWrite && A.Where.Var == Var;
+      });
+  if (!cannotFail(Target, F) || IsWrittenFirst ||
       (IsStep && E->Parts.front().empty() && !IsDiscarded))
     return nullptr;
 
@@ -142,8 +147,10 @@ static const Expr *speculate(const Expr *E, Function &F, bool IsDiscarded) {
     return E;
   if (E->isAssignment())
     return speculateAssignment(E, F, IsDiscarded);
+  // Only the whole of an object's expression shows what converts it.
   if (E->Is < Expr::Kind::Unary || E->Is > Expr::Kind::Parenthesized ||
-      E->HasSideEffects)
+      E->HasSideEffects || E->Ty == TypeKind::Class ||
+      E->Ty == TypeKind::Dependent)
     return cannotFail(E, F) ? E : nullptr;
 
   Expr Safe = *E;

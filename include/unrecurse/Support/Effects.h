@@ -25,7 +25,8 @@ enum class Effect {
   /// Does what a lock is made of, so it may wait for another thread.
   Spins = 1 << 5,
   KnowsThread = 1 << 6,
-  /// Divides, loops or may overflow, so it is safe only where it stands.
+  /// Divides, loops, may overflow or may find no value, so it is safe only
+  /// where it stands.
   MayFail = 1 << 7,
   /// Floating-point arithmetic, which nvcc may fuse differently elsewhere.
   Rounds = 1 << 8,

@@ -76,6 +76,15 @@ static Effects ofPrimitive(const FunctionDecl *Callee,
   return Anything;
 }
 
+/// Whether no path leaves \p S at its end.
+static bool endsInReturn(const Stmt *S) {
+  if (const auto *Block = dyn_cast_or_null<CompoundStmt>(S))
+    return endsInReturn(Block->body_back());
+  if (const auto *If = dyn_cast_or_null<IfStmt>(S))
+    return endsInReturn(If->getThen()) && endsInReturn(If->getElse());
+  return isa_and_nonnull<ReturnStmt>(S);
+}
+
 Effects EffectScanner::scanCallee(const FunctionDecl *Callee) {
   const FunctionDecl *Definition = nullptr;
   const FunctionDecl *User = Input.member().Definition;
@@ -95,6 +104,9 @@ Effects EffectScanner::scanCallee(const FunctionDecl *Callee) {
   Effects All;
   for (const Stmt *Part : evaluatedParts(Definition))
     All += scan(Part);
+  if (!Definition->getReturnType()->isVoidType() &&
+      !endsInReturn(Definition->getBody()))
+    All.Kinds |= Effect::MayFail;
   if (!isSameEverywhere(Definition))
     All = Anything;
   else if (Input.Configs.varies(Definition, User))
@@ -142,7 +154,10 @@ Effects EffectScanner::ofName(const DeclRefExpr *Name) const {
   const auto *Var = dyn_cast<VarDecl>(D);
   if (!Var || Var->hasLocalStorage() || Var->getType()->isReferenceType())
     return Load;
+  const CXXRecordDecl *Class =
+      Var->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (Var->isUsableInConstantExpressions(Var->getASTContext()) &&
+      !(Class && Class->hasMutableFields()) &&
       !Input.Configs.mayBeReplaced(Var, Input.member().Definition))
     return {};
   if (isBuiltinVariable(*Var))
@@ -168,6 +183,19 @@ static bool mayOverflow(const Expr *E) {
   return Binary && (Binary->isShiftOp() ||
                     ((Binary->isAdditiveOp() || Binary->isMultiplicativeOp()) &&
                      IsBounded(E->getType())));
+}
+
+/// Whether \p S gives a way to bytes that are no value of their type.
+static bool mayLackValue(const Stmt *S) {
+  if (const auto *Member = dyn_cast<MemberExpr>(S)) {
+    const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
+    return Field && Field->getParent()->isUnion();
+  }
+  const auto *Declaration = dyn_cast<DeclStmt>(S);
+  return Declaration && llvm::any_of(Declaration->decls(), [](const Decl *D) {
+           const auto *Var = dyn_cast<VarDecl>(D);
+           return Var && Var->hasLocalStorage() && !Var->hasInit();
+         });
 }
 
 /// The effects of \p S alone, without those of its children.
@@ -225,7 +253,7 @@ Effects EffectScanner::scan(const Stmt *S) {
   Effects All = scanNode(S);
   if (E && !E->getType().isNull() && E->getType().isVolatileQualified())
     All.Kinds |= Effect::Spins;
-  if (E && mayOverflow(E))
+  if ((E && mayOverflow(E)) || mayLackValue(S))
     All.Kinds |= Effect::MayFail;
   if (E && !E->getType().isNull() && E->getType()->isFloatingType())
     All.Kinds |= Effect::Rounds;

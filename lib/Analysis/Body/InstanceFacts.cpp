@@ -193,14 +193,15 @@ void InstanceFacts::checkStaysTrivial(QualType Type, SourceLocation Loc) {
 static bool makesOtherTemporary(const Expr *Argument) {
   const auto *Default = dyn_cast<CXXDefaultArgExpr>(Argument);
   return Default && anyNode(Default->getExpr(), [&](const Stmt *S) {
-    const auto *Made = dyn_cast<MaterializeTemporaryExpr>(S);
-    QualType Own = Default->getType();
-    if (!Made || (asWritten(Made) == asWritten(Default->getExpr()) &&
-                  ASTContext::hasSameUnqualifiedType(Made->getType(), Own)))
-      return false;
-    return Default->isGLValue() || !Own->isArithmeticType() ||
-           !diesUnnoticed(Made->getType());
-  });
+           const auto *Made = dyn_cast<MaterializeTemporaryExpr>(S);
+           QualType Own = Default->getType();
+           if (!Made ||
+               (asWritten(Made) == asWritten(Default->getExpr()) &&
+                ASTContext::hasSameUnqualifiedType(Made->getType(), Own)))
+             return false;
+           return Default->isGLValue() || !Own->isArithmeticType() ||
+                  !diesUnnoticed(Made->getType());
+         });
 }
 
 /// What has no text of its own cannot be kept ahead of a recursive call.

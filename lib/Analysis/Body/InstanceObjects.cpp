@@ -151,7 +151,8 @@ void InstanceFacts::addVariable(const VarDecl *Var, ObjectFacts &Facts,
               Context.hasSameUnqualifiedType(Bound->getType(),
                                              Type.getNonReferenceType());
   if (const auto *Parameter = dyn_cast<ParmVarDecl>(Var))
-    Owns = Parameter->getDeclContext() == Instance && Parameter->getFunctionScopeIndex() < Copied.size() &&
+    Owns = Parameter->getDeclContext() == Instance &&
+           Parameter->getFunctionScopeIndex() < Copied.size() &&
            Copied[Parameter->getFunctionScopeIndex()];
   if (!Owns)
     for (const MaterializeTemporaryExpr *Temporary : Extended) {

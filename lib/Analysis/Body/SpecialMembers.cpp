@@ -191,7 +191,8 @@ static bool copiesMemberwise(const CXXRecordDecl *Class) {
       return false;
     CanCopy = true;
   }
-  return CanCopy && Class->hasCopyConstructorWithConstParam() && llvm::none_of(Class->decls(), mayTakeCopies);
+  return CanCopy && Class->hasCopyConstructorWithConstParam() &&
+         llvm::none_of(Class->decls(), mayTakeCopies);
 }
 
 bool isPlainValue(QualType Type) {

@@ -1,0 +1,121 @@
+// What no text shows still keeps code in its place: conversions, temporaries, mutable
+// members, and values that do not exist.
+// RUN: %differential %s -- -Wno-return-type -Wno-unused-parameter --diag-suppress=940
+// RUN: FileCheck %s < %t.cu
+
+#include "harness.cuh"
+
+__device__ unsigned trace;
+__device__ int note(int value) { return trace = trace * 31 + value, value; }
+
+// A leaf that ignores its argument must not spare the conversion.
+struct Noisy {
+  int value;
+  __device__ operator int() const { return note(value); }
+};
+// CHECK-LABEL: Noisy converts(int n) {
+// CHECK:       if (ur_next_depth <= 0)
+__device__ int ignores(int value, int depth);
+__device__ Noisy converts(int n) {
+  if (n <= 0)
+    return {7};
+  int inner = ignores(converts(n - 1), n % 2);
+  return {inner * 3 + n};
+}
+__device__ int ignores(int value, int depth) {
+  if (depth <= 0)
+    return 1;
+  return value - converts(0).value;
+}
+
+// Each search ends in its first call, and what follows it would fail.
+struct Handle {
+  const int *target;
+  __device__ operator bool() const { return *target != 0; }
+};
+__device__ bool convertsInParentheses(int n, Handle handle) {
+  if (n <= 0)
+    return true;
+  do {
+    if (convertsInParentheses(n - 1, handle))
+      return true;
+  } while ((handle));
+  return false;
+}
+
+__device__ int partial(int key) {
+  switch (key) {
+  case 0:
+    return 3;
+  case 1:
+    return 5;
+  }
+}
+__device__ bool fallsOffTheEnd(int n, int key) {
+  return n <= 0 || fallsOffTheEnd(n - 1, key) || fallsOffTheEnd(n - 2, partial(key));
+}
+
+union Either {
+  unsigned char number;
+  bool flag;
+};
+__device__ bool readsOtherMember(int n, bool flag, Either either) {
+  return (n <= 0 && flag) || readsOtherMember(n - 1, flag, either) ||
+         readsOtherMember(n - 2, either.flag, either);
+}
+
+// The right side comes first.
+__device__ bool writesItsTarget(int n) {
+  if (note(n) <= 0)
+    return false;
+  int j = 0;
+  do {
+    if (writesItsTarget(n - 1 - j))
+      return true;
+    j += (j |= 1);
+  } while (j < 7);
+  return false;
+}
+
+struct Budget {
+  mutable int left;
+};
+#ifndef __CUDACC__
+constexpr Budget budget = {0};
+#else
+__device__ Budget budget = {0};
+#endif
+__device__ void readsMutable(int n) {
+  note(n);
+  budget.left--;
+  for (int i = 0; i < n && budget.left > 0; i++)
+    readsMutable(i);
+}
+
+// The temporary lives until the last term has read it.
+__device__ const int *kept;
+__device__ int keep(const int &value) { return kept = &value, 1; }
+__device__ int readsTemporary(int n) {
+  if (n <= 0)
+    return 0;
+  return readsTemporary(n - 1) + keep(n * 5) + *kept;
+}
+
+// Setting a parameter that nothing reads would draw a warning from nvcc.
+// CHECK-LABEL: int ignoresParameter(
+// CHECK:       (void)unread;
+__device__ int ignoresParameter(int n, int unread) {
+  return n <= 0 ? 1 : 3 * ignoresParameter(n - 1, n) - n;
+}
+
+__device__ void test() {
+  printf("%d %d %d\n", convertsInParentheses(3, {nullptr}), fallsOffTheEnd(3, 9),
+         readsOtherMember(3, true, {200}));
+  for (int n = 0; n < 7; n++) {
+    budget.left = 9;
+    readsMutable(n);
+    int sum = converts(n).value;
+    sum += writesItsTarget(n) + readsTemporary(n) + ignoresParameter(n, 0);
+    printf("%u %d\n", trace, sum);
+  }
+}

@@ -18,11 +18,12 @@
 
 // Keeps a kernel to the registers with which blocks of `threads` launch. Under
 // -rdc, launch bounds would also make demands on callees that were never bound.
+// With no count of blocks, ptxas may spill to make room for two.
 #if defined(UNRECURSE_LIMITS_FUNCTIONS)
 #define UNRECURSE_BLOCKS_UP_TO(threads)                                        \
   UNRECURSE_MAX_REGISTERS(8192 / (threads) * 8)
 #elif defined(__CUDACC__)
-#define UNRECURSE_BLOCKS_UP_TO(threads) __launch_bounds__(threads)
+#define UNRECURSE_BLOCKS_UP_TO(threads) __launch_bounds__(threads, 1)
 #else
 #define UNRECURSE_BLOCKS_UP_TO(threads)
 #endif

@@ -60,7 +60,7 @@ struct CallLowerer : Lowerer {
             "an argument, with effects",
             "pass it by reference");
       if (Argument
-              ? Full.needsSplit(Argument)
+              ? Full.needsSplit(Argument) || steppedReference(Argument)
               : isBuiltByCaller(Site, Index) || Site.Callee->getParamDecl(Index)
                                                     ->getType()
                                                     ->isReferenceType())
@@ -93,7 +93,11 @@ struct CallLowerer : Lowerer {
     }
     SmallVector<const ir::Expr *> Values;
     for (auto [Index, Argument] : llvm::enumerate(Written)) {
+      const Expr *Stepped = Argument ? steppedReference(Argument) : nullptr;
+      if (Stepped)
+        Full.discard(Argument);
       Values.push_back(!Argument          ? nullptr
+                       : Stepped          ? Texts.plain(Stepped)
                        : Index + 1 < Kept ? Full.keep(Argument, E)
                                           : Full.lowerValue(Argument));
       if (Argument)
@@ -131,6 +135,22 @@ struct CallLowerer : Lowerer {
       return NoValue;
     return F->use(Result, Result->Ty.Kind == ir::TypeKind::Class ||
                               Result->MayBeReference);
+  }
+
+  /// The `text` of an argument `++text`, if the callee gets that very object.
+  /// With the step apart, the passes see a reference that is passed on.
+  const Expr *steppedReference(const Expr *Argument) const {
+    const auto *Step = dyn_cast<UnaryOperator>(Argument);
+    if (!Step || !Step->isPrefix() || Step->isTypeDependent() ||
+        !Step->getBeginLoc().isFileID() || !Step->getEndLoc().isFileID())
+      return nullptr;
+    const auto *Name = dyn_cast<DeclRefExpr>(Step->getSubExpr());
+    OperandFacts Use = factsOf(Argument);
+    return Name && Name->getDecl()->getType()->isReferenceType() &&
+                   Use.IsPlace &&
+                   !(Use.IsValue || Use.IsTemporary || Use.IsConverted)
+               ? Name
+               : nullptr;
   }
 
   /// A default's names were looked up where it was declared. Spells them in

@@ -44,11 +44,25 @@ __device__ int there(int n, int a, int b, int c) {
 }
 __device__ int back(int n, char a, int b, int c) { return there(n, a, c, b) - c; }
 
+// A reference that is stepped on its way is still the same one.
+// CHECK-LABEL: int term(int before, int &at, int after) {
+// CHECK:       unrecurse::Invariants<int &>
+__device__ int terms(int &at);
+__device__ int term(int before, int &at, int after) {
+  return at > 9 ? before - after : before * 2 - terms(++at) + after;
+}
+__device__ int terms(int &at) {
+  int before = at;
+  return term(before, ++at, 3) * 3 - at;
+}
+
 // CHECK-LABEL: void test() {
 __device__ void test() {
   for (int n = 0; n < 8; n++) {
     int visits = 0;
     int a = first(n, {3, -4}, 101, visits), b = second(visits, 102, {2, 5}, n);
     printf("%d %d %d %d %d\n", a, b, visits, Walker{n}.even(n), there(n, 300, 5, 11));
+    int at = n;
+    printf("%d\n", terms(at));
   }
 }

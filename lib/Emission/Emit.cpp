@@ -62,7 +62,7 @@ private:
     }
     Out.setOrigin(Style.LineOf(F.Loc));
     markUnusedParameters();
-    Variables.declareVariables(Out, Printer.usesResult());
+    Variables.declareVariables(Out, Printer.usesResult(), Style.LineOf);
     Variables.assertAssumptions(Out);
     declarePinnedStack();
     declareSteps();
@@ -200,12 +200,14 @@ private:
                return Variables.print(F.signature().Parameters[At]);
              }) +
              ">";
-    // The linker must not mix the loops of files that planned different stacks.
+    // The linker must not mix the loops of files that planned different stacks,
+    // or whose passes made other calls and frames.
+    unsigned Id =
+        djbHash(Stacks("", "") + join(Own.Optimizations, " "), Plan.Id);
     Machine = Names.fresh("Cycle");
-    Out.line(
-        formatv("using {0} = unrecurse::Cycle<{1:x8}, /*kParts=*/{2}{3}{4}>;",
-                Machine, djbHash(Stacks("", ""), Plan.Id), Own.Instances, Key,
-                Own.IsPerFile ? ", unrecurse::ThisFile" : ""));
+    Out.line(formatv(
+        "using {0} = unrecurse::Cycle<{1:x8}, /*kParts=*/{2}{3}{4}>;", Machine,
+        Id, Own.Instances, Key, Own.IsPerFile ? ", unrecurse::ThisFile" : ""));
     if (isMeasured() && F.Index == 0)
       Out.line(Machine + "::runOn<" +
                Stacks(Machine + "::Frame", Machine + "::Record") + ">();");

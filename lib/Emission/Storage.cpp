@@ -406,22 +406,33 @@ std::string Storage::declareAlias(const Variable *Var) {
          "typename decltype(" + Picker + "())::Type;";
 }
 
-void Storage::declareVariables(CodeWriter &Out, bool NeedsResult) {
+void Storage::declareVariables(CodeWriter &Out, bool NeedsResult,
+                               function_ref<unsigned(SourceLoc)> LineOf) {
+  // A message about a variable's type belongs where the user declared it.
+  DenseMap<const Variable *, SourceLoc> Declared;
+  for (const Block *B : F.Blocks)
+    for (const Instruction &I : B->Instructions)
+      if (I.Is == Instruction::Kind::Define &&
+          I.Var->Kind == Variable::Role::Local)
+        Declared.try_emplace(I.Var, I.Loc);
   // A type can only name the types of earlier variables, so going backwards
   // finds every alias before it is due.
-  std::vector<std::string> Lines;
+  std::vector<std::pair<const Variable *, std::string>> Lines;
   for (const Variable &Var : reverse(F.variables())) {
     if (&Var != F.Result || NeedsResult)
       if (std::string Text = declaration(&Var); !Text.empty())
-        Lines.push_back(alignment(Var) + Text);
+        Lines.emplace_back(&Var, alignment(Var) + Text);
     if (form(&Var) >= Form::Pinned)
       type(&Var);
     if (Aliases.contains(&Var))
-      Lines.push_back(declareAlias(&Var));
+      Lines.emplace_back(&Var, declareAlias(&Var));
   }
-  for (const std::string &Line : reverse(Lines))
+  for (const auto &[Var, Line] : reverse(Lines)) {
+    Out.setOrigin(LineOf(Declared.lookup_or(Var, F.Loc)));
     if (!Line.empty())
       Out.line(Line);
+  }
+  Out.setOrigin(LineOf(F.Loc));
 }
 
 void Storage::declarePinnedSlots(CodeWriter &Out) {

@@ -77,7 +77,8 @@ public:
   std::string destroy(const ir::Variable *Var) const;
 
   /// Declares what lives outside the steps. Call it once they are printed.
-  void declareVariables(CodeWriter &Out, bool NeedsResult);
+  void declareVariables(CodeWriter &Out, bool NeedsResult,
+                        llvm::function_ref<unsigned(ir::SourceLoc)> LineOf);
   void declarePinnedSlots(CodeWriter &Out);
   void declareFlexible(CodeWriter &Out, llvm::StringRef Record);
   void assertAssumptions(CodeWriter &Out);

@@ -84,6 +84,7 @@ void StmtLowerer::lowerDeclaration(const DeclStmt *S) {
 }
 
 void StmtLowerer::lowerVariable(const VarDecl *Var, const Declarator &Parts) {
+  llvm::SaveAndRestore At(B.Here, Var->getLocation());
   const Expr *Init = Var->getInit();
   if (Parts.Style == ir::InitStyle::Default)
     return B.define(Vars.declare(Var, Parts, nullptr), nullptr, Parts.Style);

@@ -124,6 +124,7 @@ void ExprLowerer::endTemporaries() {
 }
 
 void Lowerer::lowerFull(const Expr *E, Destination To) {
+  llvm::SaveAndRestore At(B.Here, E->getBeginLoc());
   ExprLowerer(*this, E).lowerInto(E, To);
 }
 

@@ -53,7 +53,8 @@ __device__ int term(int before, int &at, int after) {
 }
 __device__ int terms(int &at) {
   int before = at;
-  return term(before, ++at, 3) * 3 - at;
+  int inner = term(before, ++at, 3);
+  return inner * 3 - at;
 }
 
 // CHECK-LABEL: void test() {

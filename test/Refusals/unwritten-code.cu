@@ -17,18 +17,14 @@ struct Stamped {
   int value;
 };
 // CHECK: warning: {{.*}} a member that this list leaves out
-__device__ int stamps(int n) {
-  return n ? Stamped{.value = stamps(n - 1)}.stamp : 0;
-}
+__device__ int stamps(int n) { return n ? Stamped{.value = stamps(n - 1)}.stamp : 0; }
 
 struct Greedy {
   template <class T> __device__ Greedy(T &other) : value(other.value + 1) {}
   int value;
 };
 // CHECK: warning: {{.*}} a constructor template copies this
-__device__ int copies(Greedy greedy, int n) {
-  return n ? copies(greedy, n - 1) : greedy.value;
-}
+__device__ int copies(Greedy greedy, int n) { return n ? copies(greedy, n - 1) : greedy.value; }
 
 struct Counter {
   mutable int count;

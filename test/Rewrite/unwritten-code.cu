@@ -69,9 +69,7 @@ __device__ int constant(int n) {
 
 __device__ int category(int &n) { return n + 1; }
 __device__ int category(int &&n) { return n + 20; }
-__device__ int comma(int n) {
-  return n == 0 ? 0 : category((++ticket, comma(n - 1)));
-}
+__device__ int comma(int n) { return n == 0 ? 0 : category((++ticket, comma(n - 1))); }
 
 struct Built {
   __device__ Built(int a, int b) : value(trace('b', a + b)) {}

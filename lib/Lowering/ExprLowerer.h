@@ -55,6 +55,7 @@ private:
   void lowerTruth(const clang::Expr *E, Destination To);
   void lowerCondition(const clang::Expr *E, ir::Block *True, ir::Block *False);
   TokenRange withParentheses(TokenRange Tokens) const;
+  const ir::Expr *asRvalue(const ir::Expr *Value);
   const ir::Expr *lowerSplitValue(const clang::Expr *E);
   const ir::Expr *lowerChoice(const clang::Expr *E);
   const ir::Expr *lowerOperands(const clang::Expr *E);

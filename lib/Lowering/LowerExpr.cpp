@@ -371,10 +371,8 @@ const ir::Expr *ExprLowerer::lowerValue(const Expr *E) {
   if (!needsSplit(E))
     return Texts.plain(E);
   const ir::Expr *Value = lowerSplitValue(E);
-  // The user's code that converts it shows in no text.
-  OperandFacts Use = factsOf(E);
-  return Use.IsConverted || !Use.ConvertedType.isNull() ? F->withEffects(Value)
-                                                        : Value;
+  // The user's code that converts it shows in no text, and may be overloaded.
+  return factsOf(E).runsConversion() ? F->withEffects(asRvalue(Value)) : Value;
 }
 
 const ir::Expr *ExprLowerer::lowerSplitValue(const Expr *E) {
@@ -476,15 +474,19 @@ static bool seesValueCategory(const Expr *Parent) {
          });
 }
 
-const ir::Expr *ExprLowerer::asOperandOf(const Expr *Parent,
-                                         const ir::Expr *Operand) {
-  if (Operand->Is != ir::Expr::Kind::Variable || !Operand->Var->Name.empty() ||
-      Operand->Var == Sig.Self || Operand->AsRvalue ||
-      !seesValueCategory(Parent))
-    return Operand;
-  ir::Expr Rvalue = *Operand;
+/// Makes a variable that stands for a prvalue read as one.
+const ir::Expr *ExprLowerer::asRvalue(const ir::Expr *Value) {
+  if (Value->Is != ir::Expr::Kind::Variable || !Value->Var->Name.empty() ||
+      Value->Var == Sig.Self || Value->AsRvalue)
+    return Value;
+  ir::Expr Rvalue = *Value;
   Rvalue.AsRvalue = true;
   return F->add(std::move(Rvalue));
+}
+
+const ir::Expr *ExprLowerer::asOperandOf(const Expr *Parent,
+                                         const ir::Expr *Operand) {
+  return seesValueCategory(Parent) ? asRvalue(Operand) : Operand;
 }
 
 const ir::Expr *ExprLowerer::lowerOperands(const Expr *E) {

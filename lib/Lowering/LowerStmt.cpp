@@ -27,11 +27,12 @@ void StmtLowerer::lowerReturnValue(const ReturnStmt *Return) {
   const auto *Name = dyn_cast<DeclRefExpr>(asWritten(Value)->IgnoreParens());
   const auto *Local = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
   QualType Type = Local ? Local->getType() : QualType();
+  OperandFacts Use = factsOf(Value);
   bool IsMoved =
       Local && Local->hasLocalStorage() && !Type->isReferenceType() &&
       !Name->refersToEnclosingVariableOrCapture() &&
       !To.Type->isReferenceType() &&
-      (Returning.IsNonTrivial ||
+      (Returning.IsNonTrivial || (Use.IsMovedFrom && Use.runsConversion()) ||
        (Type->isRecordType() && !Vars.isAssignable(Type.getUnqualifiedType())));
   if (!IsMoved)
     return lowerFull(Value, To);

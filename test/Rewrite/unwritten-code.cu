@@ -119,7 +119,26 @@ struct Nest : Shape {
   }
 };
 
+// A conversion tells a call's result, and a local that is returned, from an lvalue.
+struct Sorted {
+  int kind;
+  __device__ Sorted(const int &value) : kind(value + 100) {}
+  __device__ Sorted(int &&value) : kind(value + 200) {}
+};
+__device__ int convertsResult(int n, Sorted last) {
+  if (n < 1)
+    return last.kind;
+  Sorted chosen = n % 2 ? convertsResult(n - 2, n) : 3;
+  return convertsResult(n - 1, convertsResult(0, chosen));
+}
+__device__ Sorted convertsLocal(int n) {
+  int local = n < 1 ? 1 : convertsLocal(n - 1).kind;
+  return local;
+}
+
 __device__ void test() {
+  SHOW(convertsResult(3, 0));
+  SHOW(convertsLocal(3).kind);
   Nest nest;
   nest.own = 1;
   SHOW(nest.depth(3));

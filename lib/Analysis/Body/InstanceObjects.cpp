@@ -196,7 +196,7 @@ void InstanceFacts::addOperand(const Expr *E, TokenRange Tokens,
   const Expr *Written = E;
   const MaterializeTemporaryExpr *Temporary = nullptr;
   bool IsConverted = false, IsArrow = false, IsCopied = false,
-       IsConvertedLater = false, HasInnerObject = false;
+       IsConvertedLater = false, HasInnerObject = false, IsMovedFrom = false;
   for (const Expr *Inner; (Inner = implicitOperand(Written)); Written = Inner) {
     const auto *Construct = dyn_cast<CXXConstructExpr>(Written);
     const auto *Made = dyn_cast<MaterializeTemporaryExpr>(Written);
@@ -210,6 +210,8 @@ void InstanceFacts::addOperand(const Expr *E, TokenRange Tokens,
       HasInnerObject = true;
     }
     IsCopied |= Construct && Construct->isElidable();
+    IsMovedFrom |= isa<ImplicitCastExpr>(Written) && Written->isXValue() &&
+                   Inner->isLValue();
     IsArrow |= isa<CXXOperatorCallExpr>(Written);
     IsConverted |=
         isa<CXXMemberCallExpr, CXXStdInitializerListExpr>(Written) ||
@@ -246,6 +248,7 @@ void InstanceFacts::addOperand(const Expr *E, TokenRange Tokens,
            "this operator is overloaded in only some instantiations",
            "write it as an if statement");
   Facts.IsOverloadedArrow |= IsArrow;
+  Facts.IsMovedFrom |= IsMovedFrom;
   Facts.IsOverloadedOperator |= isa<CXXOperatorCallExpr>(Written);
   Facts.IsBitField |= valueSource(Written)->refersToBitField();
   Facts.HasResultType &= Context.hasSameUnqualifiedType(

@@ -71,6 +71,8 @@ struct OperandFacts {
   bool IsOverloadedOperator = false;
   /// An existing object that is written as an rvalue, as by `std::move`.
   bool IsExpiring = false;
+  /// A variable that `return` takes as an rvalue.
+  bool IsMovedFrom = false;
   /// See valueSource().
   bool IsBitField = false;
   bool HasResultType = true;
@@ -80,6 +82,7 @@ struct OperandFacts {
   clang::QualType ConvertedType;
   ObjectFacts Object;
 
+  bool runsConversion() const { return IsConverted || !ConvertedType.isNull(); }
   /// A temporary that a recursive call in the same statement may observe.
   bool isLongLived() const {
     return IsTemporary && (Object.Escapes || Object.NeedsDestructor);

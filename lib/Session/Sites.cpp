@@ -140,9 +140,14 @@ BodySite SiteFinder::body(const FunctionDecl &Function,
   } else {
     Site.Inside = Source.Text.slice(Open + 1, Close);
     Site.Edit = Source.site(Open + 1, Site.Inside.size());
-    auto [In, Start] =
-        SM.getDecomposedExpansionLoc(Function.getInnerLocStart());
-    if (In == File && !isLambdaCallOperator(&Function))
+    // A template takes attributes only where it is first declared.
+    const FunctionDecl *Head = Function.getDescribedFunctionTemplate()
+                                   ? Function.getFirstDecl()
+                                   : &Function;
+    auto [In, Start] = SM.getDecomposedExpansionLoc(Head->getInnerLocStart());
+    if (In == File && !isLambdaCallOperator(&Function) &&
+        (Head == &Function ||
+         (!Head->getFriendObjectKind() && Head->getLocation().isFileID())))
       Site.Head = Source.siteBefore(Start);
   }
   bool ClosesOwnLine = StringRef(Site.Inside).rtrim(" \t").ends_with("\n");

@@ -91,7 +91,7 @@ class PlainFunction:
 
     def _body(self) -> Node:
         choose, operands, is_done = self.choose, self.operands, self.descent.is_done
-        if self.result == "bool" and choose.chance(0.1):
+        if self.result == "bool" and choose.chance(0.1) and len(self.names) == 1:
             return self._certain_search()
         before, base, after = self._effect(0.15), self._base(), self._effect(0.3)
         second: Node | str = ""

@@ -202,8 +202,7 @@ private:
              ">";
     // The linker must not mix the loops of files that planned different stacks,
     // or whose passes made other calls and frames.
-    unsigned Id =
-        djbHash(Stacks("", "") + join(Own.Optimizations, " "), Plan.Id);
+    unsigned Id = djbHash(Stacks("", ""), Plan.Id ^ Own.Fingerprint);
     Machine = Names.fresh("Cycle");
     Out.line(formatv(
         "using {0} = unrecurse::Cycle<{1:x8}, /*kParts=*/{2}{3}{4}>;", Machine,

@@ -82,6 +82,7 @@ std::unique_ptr<Cycle> Cycle::clone() const {
   Copy->IsSplit = IsSplit;
   Copy->IsPerFile = IsPerFile;
   Copy->Optimizations = Optimizations;
+  Copy->Fingerprint = Fingerprint;
   Cloner Copier;
   for (const Function &F : Functions)
     Copier.copy(F, Copy->addFunction());

@@ -57,7 +57,8 @@ const ir::Expr *typeId(ir::Function &F, StringRef Type) {
 }
 
 CycleLayout::CycleLayout(const Cycle &C, const CycleFacts &Facts,
-                         const BuildFacts &Build, ir::Convention Preferred)
+                         const BuildFacts &Build, const Configurations &Configs,
+                         ir::Convention Preferred)
     : CycleMap(C, Facts), Build(Build),
       Context(C.Members.front().Definition->getASTContext()),
       Varying(Variants::find(C)),
@@ -72,8 +73,12 @@ CycleLayout::CycleLayout(const Cycle &C, const CycleFacts &Facts,
     StringRef Text = SM.getBufferData(File).slice(
         Begin,
         SM.getFileOffset(SM.getExpansionLoc(Member.Definition->getEndLoc())));
+    SourceLocation Own = Member.Definition->getLocation(),
+                   First = C.Members.front().Definition->getLocation();
     IsSplit |= CallsBySignature &&
-               (File != Start(C.Members.front()).first || Text.contains("#if"));
+               (File != Start(C.Members.front()).first ||
+                Text.contains("#if") || Configs.isConditional(Own, First) ||
+                Configs.isConditional(First, Own));
   }
 
   findRoots();
@@ -260,10 +265,12 @@ std::optional<ir::Obstacle> CycleLayout::checkTemplates() const {
     std::vector Key = keyOf(C.Members.front().Definition);
     if (CallsBySignature &&
         (IsSplit || Key.empty() || keyOf(patternOf(Edge.Callee)) != Key))
-      return obstacle(Edge.Loc,
-                      "its templates are in several files, or their parameters "
-                      "differ or are packs",
-                      "define them in one file, with the same parameter names");
+      return obstacle(
+          Edge.Loc,
+          "its templates are in several files or have conditionals, "
+          "or their parameters differ or are packs",
+          "define them all as templates in one file, with the same "
+          "parameter names");
   }
   // If each has the arguments of the one before it, all have the same.
   for (size_t Index = 0; !Varying && Index != C.Members.size(); ++Index)

@@ -71,6 +71,13 @@ void VariableMaker::apply(const ObjectFacts &Object, ir::Variable &To) const {
 void VariableMaker::settle(ir::Variable &Var, const ObjectFacts &Object,
                            QualType Type, bool CanAssign) {
   Var.Ty.Number = numberOf(Type);
+  // A record of a size that is spelled out needs room for a wider alias.
+  if (const auto *Alias = Type->getAs<TypedefType>();
+      Alias && Type->isArithmeticType() && Layout.callsBySignature() &&
+      Input.Configs.mayBeReplaced(Alias->getDecl(), Pattern)) {
+    Var.Ty.Alignment = std::max<unsigned>(Var.Ty.Alignment, sizeof(long long));
+    Var.Ty.Bytes = std::max(Var.Ty.Bytes, Var.Ty.Alignment);
+  }
   if (Var.Ty.Kind != ir::TypeKind::Dependent ||
       Layout.isSharedWithOtherFiles() || Object.IsReference ||
       Object.Bytes == 0)

@@ -5,6 +5,7 @@
 
 #include "unrecurse/Passes/Passes.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/DJB.h"
 #include "llvm/Support/ErrorHandling.h"
 #include <variant>
 
@@ -209,7 +210,16 @@ std::optional<Obstacle> runPasses(Cycle &C, const PassOptions &Options) {
   if (std::optional<Obstacle> Why =
           runTable(GraphPasses, C, Options, /*Simplifies=*/true))
     return Why;
-  return runTable(StepPasses, C, Options, /*Simplifies=*/false);
+  if (std::optional<Obstacle> Why =
+          runTable(StepPasses, C, Options, /*Simplifies=*/false))
+    return Why;
+  if (!C.isInPlace() && !C.IsPerFile) {
+    std::string Text;
+    raw_string_ostream OS(Text);
+    C.print(OS);
+    C.Fingerprint = djbHash(Text);
+  }
+  return std::nullopt;
 }
 
 } // namespace unrecurse

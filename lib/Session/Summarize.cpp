@@ -281,13 +281,13 @@ std::optional<ir::Obstacle> Summarizer::lower(const Cycle &C,
                                               const CycleFacts &Facts,
                                               const Options &With,
                                               CycleSummary &Into) {
-  auto Outcome = optimize({C, Facts, Build}, With);
+  auto Outcome = optimize({C, Facts, Build, Configs}, With);
   if (const auto *Why = std::get_if<ir::Obstacle>(&Outcome))
     return *Why;
   if (suitsNativeEntry(
           C, Facts, std::get<LoweredCycle>(Outcome).IR->functions().front())) {
     auto InMachine =
-        optimize({C, Facts, Build, ir::Convention::Signatures}, With);
+        optimize({C, Facts, Build, Configs, ir::Convention::Signatures}, With);
     if (const auto *Lowered = std::get_if<LoweredCycle>(&InMachine);
         Lowered && Lowered->IR->functions().front().Outermost)
       Outcome = std::move(InMachine);

@@ -45,6 +45,10 @@ public:
   /// The names of the passes that changed it, of those that can be turned off.
   std::set<std::string> Optimizations;
 
+  /// A hash of the graphs as the passes left them, if the linker could mix
+  /// them with another file's.
+  unsigned Fingerprint = 0;
+
   Function &addFunction();
   /// By their Index.
   std::deque<Function> &functions() { return Functions; }

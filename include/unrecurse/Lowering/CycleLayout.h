@@ -10,6 +10,7 @@
 #include "unrecurse/Analysis/Graph/CycleMap.h"
 #include "unrecurse/IR/Cycle.h"
 #include "unrecurse/Lowering/Variants.h"
+#include "unrecurse/Source/Configurations.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace unrecurse {
@@ -28,6 +29,7 @@ templateParameters(const clang::FunctionDecl *F);
 class CycleLayout : public CycleMap {
 public:
   CycleLayout(const Cycle &C, const CycleFacts &Facts, const BuildFacts &Build,
+              const Configurations &Configs,
               ir::Convention Preferred = ir::Convention::OwnParameters);
 
   /// Why the cycle as a whole cannot become a loop.

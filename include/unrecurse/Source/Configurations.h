@@ -46,6 +46,9 @@ public:
 
   const TargetInfo &target() const { return *Build.Target; }
 
+  /// Whether a configuration may compile \p User, and not \p Loc.
+  bool isConditional(clang::SourceLocation Loc,
+                     clang::SourceLocation User) const;
   /// Whether the name of \p D may stand for something else in a configuration
   /// that compiles \p User.
   bool mayBeReplaced(const clang::NamedDecl *D,
@@ -77,8 +80,6 @@ public:
 private:
   const SkippedDeclarations &skipped() const;
   bool isAlwaysTaken(clang::SourceRange Conditional) const;
-  bool isConditional(clang::SourceLocation Loc,
-                     clang::SourceLocation User) const;
   bool macroVaries(llvm::StringRef Name, clang::SourceLocation Use) const;
   void addExpansions(llvm::StringSet<> &Words, clang::SourceLocation Use) const;
 

@@ -110,7 +110,8 @@ bool TextLowerer::isLocalAndPure(const Stmt *S) const {
   if (const auto *Cast = dyn_cast<CastExpr>(E)) {
     if (Cast->getCastKind() == CK_ArrayToPointerDecay)
       return isLocalAddress(Cast->getSubExpr());
-    if (llvm::is_contained({CK_Dynamic, CK_LValueBitCast}, Cast->getCastKind()))
+    if (llvm::is_contained({CK_Dynamic, CK_LValueBitCast, CK_Dependent},
+                           Cast->getCastKind()))
       return false;
   } else if (const auto *Unary = dyn_cast<UnaryOperator>(E)) {
     if (Unary->getOpcode() == UO_AddrOf)
@@ -131,8 +132,12 @@ bool TextLowerer::isLocalAndPure(const Stmt *S) const {
                   ExprWithCleanups, MaterializeTemporaryExpr>(E)) {
     return false;
   }
-  return llvm::all_of(evaluatedParts(E),
-                      [&](const Stmt *Part) { return isLocalAndPure(Part); });
+  // A template's text does not show what converts an operand.
+  return llvm::all_of(evaluatedParts(E), [&](const Stmt *Part) {
+    return isLocalAndPure(Part) &&
+           !(E->isInstantiationDependent() &&
+             factsOf(cast<Expr>(Part)).runsConversion());
+  });
 }
 
 bool TextLowerer::isConstant(const Expr *E) const {

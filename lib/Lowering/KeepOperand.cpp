@@ -82,13 +82,14 @@ const ir::Expr *ExprLowerer::keep(const Expr *E, const Expr *Parent) {
   if (isPendingTemporary(E))
     return materialize(E);
   const Expr *Written = asWritten(E);
-  const auto *Unary = dyn_cast<UnaryOperator>(Written);
+  // AddressTracker counts on an address being taken after the call.
+  bool IsAddress = operatorOf(Written->IgnoreParens()).isPrefix(OO_Amp) &&
+                   !factsOf(Written->IgnoreParens()).IsOverloadedOperator &&
+                   !Operand.IsConverted;
   const auto *Construct = dyn_cast<CXXConstructExpr>(Written);
   if (namesCallee(Written, Parent) || isFusedProduct(E, Parent) ||
       (isa<InitListExpr>(Written) && !runsConstructor(Operand)) ||
-      isa<DesignatedInitExpr>(Written) ||
-      (Unary && Unary->getOpcode() == UO_AddrOf &&
-       !Operand.IsOverloadedOperator))
+      isa<DesignatedInitExpr>(Written) || IsAddress)
     return keepEach(Written);
   if (isa<InitListExpr>(Written) ||
       (Construct && !isa<CXXTemporaryObjectExpr>(Construct)))
@@ -102,7 +103,8 @@ const ir::Expr *ExprLowerer::keep(const Expr *E, const Expr *Parent) {
                                       {.Bytes = sizeof(void *)}),
                  Pointer);
   }
-  if (Written->getType()->isArrayType() && Written->isGLValue())
+  if (Operand.IsArray ||
+      (Written->getType()->isArrayType() && Written->isGLValue()))
     return keepPlace(Written);
   bool IsOperator =
       isa_and_nonnull<BinaryOperator, CXXOperatorCallExpr>(Parent);
@@ -140,10 +142,9 @@ const ir::Expr *ExprLowerer::keepPlace(const Expr *E) {
         E, {{Inner, isPendingTemporary(Inner) ? materialize(Inner)
                                               : keepPlace(asWritten(Inner))}});
   }
-  const auto *Unary = dyn_cast<UnaryOperator>(E);
   if (!factsOf(E).IsOverloadedOperator &&
       (isa<MemberExpr, CXXDependentScopeMemberExpr, ArraySubscriptExpr>(E) ||
-       (Unary && Unary->getOpcode() == UO_Deref)))
+       operatorOf(E).isPrefix(OO_Star)))
     return keepEach(E);
   assert(!E->refersToBitField() && "only an assignment takes one, and last");
   ir::Variable *Var = Vars.addReference("operand", E);

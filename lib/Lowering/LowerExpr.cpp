@@ -179,13 +179,11 @@ bool ExprLowerer::needsSplit(const Expr *E) const {
 }
 
 /// \p E as a built-in `&&`, `||` or comma, if it is one.
-static const BinaryOperator *asSequence(const Expr *E,
-                                        const OperandFacts &Use) {
-  const auto *Binary = dyn_cast<BinaryOperator>(E);
-  return Binary && (Binary->isLogicalOp() || Binary->isCommaOp()) &&
-                 !Use.IsOverloadedOperator
-             ? Binary
-             : nullptr;
+static WrittenOperator asSequence(const Expr *E, const OperandFacts &Use) {
+  WrittenOperator Op = operatorOf(E);
+  return (Op.isLogical() || Op.Kind == OO_Comma) && !Use.IsOverloadedOperator
+             ? Op
+             : WrittenOperator();
 }
 
 /// Whether the call \p E initialises an object of \p Type with no conversion.
@@ -256,7 +254,7 @@ bool ExprLowerer::lowerChoiceInto(const Expr *E, Destination To) {
   const Expr *Written = asWritten(E);
   OperandFacts Use = factsOf(E);
   const auto *Cast = dyn_cast<ExplicitCastExpr>(Written);
-  const BinaryOperator *Sequence = asSequence(Written, Use);
+  WrittenOperator Sequence = asSequence(Written, Use);
   const auto *Conditional = dyn_cast<ConditionalOperator>(Written);
   if (const auto *Parentheses = dyn_cast<ParenExpr>(Written)) {
     lowerInto(Parentheses->getSubExpr(), To);
@@ -274,10 +272,10 @@ bool ExprLowerer::lowerChoiceInto(const Expr *E, Destination To) {
     lowerInto(Cast->getSubExpr(), To);
     return true;
   }
-  if (Sequence && Sequence->isCommaOp()) {
+  if (Sequence.Kind == OO_Comma) {
     llvm::SaveAndRestore Discarding(InChoice, true);
-    lowerInto(Sequence->getLHS(), {});
-    lowerInto(Sequence->getRHS(), To);
+    lowerInto(Sequence.Left, {});
+    lowerInto(Sequence.Right, To);
     return true;
   }
   if (!Sequence && !Conditional)
@@ -300,7 +298,7 @@ bool ExprLowerer::lowerChoiceInto(const Expr *E, Destination To) {
   llvm::SaveAndRestore Discarding(InChoice, true);
   ir::Block *True = B.newBlock("Then"), *False = B.newBlock("Else"),
             *Join = B.newBlock("Chosen");
-  lowerCondition(Sequence ? Sequence->getLHS() : Conditional->getCond(), True,
+  lowerCondition(Sequence ? Sequence.Left : Conditional->getCond(), True,
                  False);
   for (ir::Block *Arm : {True, False}) {
     B.Current = Arm;
@@ -310,8 +308,8 @@ bool ExprLowerer::lowerChoiceInto(const Expr *E, Destination To) {
       lowerInto(Value, isa<CXXThrowExpr>(asWritten(Value)->IgnoreParens())
                            ? Destination()
                            : To);
-    } else if ((Arm == True) == (Sequence->getOpcode() == BO_LAnd)) {
-      lowerTruth(Sequence->getRHS(), To);
+    } else if ((Arm == True) == (Sequence.Kind == OO_AmpAmp)) {
+      lowerTruth(Sequence.Right, To);
     } else if (To.Var) {
       B.define(To.Var, F->text(Arm == True ? "true" : "false"));
     }
@@ -341,17 +339,17 @@ void ExprLowerer::lowerCondition(const Expr *E, ir::Block *True,
     if (const auto *Parentheses = dyn_cast<ParenExpr>(Written);
         Parentheses && !isAssignment(asWritten(Parentheses->getSubExpr())))
       return lowerCondition(Parentheses->getSubExpr(), True, False);
-    if (const auto *Not = dyn_cast<UnaryOperator>(Written);
-        Not && Not->getOpcode() == UO_LNot && !Use.IsOverloadedOperator)
-      return lowerCondition(Not->getSubExpr(), False, True);
-    if (const BinaryOperator *Sequence = asSequence(Written, Use);
-        Sequence && Sequence->isLogicalOp()) {
+    if (WrittenOperator Not = operatorOf(Written);
+        Not.isPrefix(OO_Exclaim) && !Use.IsOverloadedOperator)
+      return lowerCondition(Not.Right, False, True);
+    if (WrittenOperator Sequence = asSequence(Written, Use);
+        Sequence.isLogical()) {
       ir::Block *Right = B.newBlock("Test");
-      bool IsAnd = Sequence->getOpcode() == BO_LAnd;
-      lowerCondition(Sequence->getLHS(), IsAnd ? Right : True,
+      bool IsAnd = Sequence.Kind == OO_AmpAmp;
+      lowerCondition(Sequence.Left, IsAnd ? Right : True,
                      IsAnd ? False : Right);
       B.Current = Right;
-      return lowerCondition(Sequence->getRHS(), True, False);
+      return lowerCondition(Sequence.Right, True, False);
     }
   }
 
@@ -383,12 +381,12 @@ const ir::Expr *ExprLowerer::lowerSplitValue(const Expr *E) {
     return buildsResultInPlace(*Site) ? lowerCallToTemporary(E, /*IsUsed=*/true)
                                       : lowerCall(E);
 
-  const BinaryOperator *Sequence = asSequence(Written, factsOf(E));
-  if (Sequence && Sequence->isCommaOp()) {
+  WrittenOperator Sequence = asSequence(Written, factsOf(E));
+  if (Sequence.Kind == OO_Comma) {
     llvm::SaveAndRestore Discarding(InChoice, true);
-    lowerInto(Sequence->getLHS(), {});
+    lowerInto(Sequence.Left, {});
     // Where a reference binds to it, a bare variable is made an rvalue.
-    const ir::Expr *Right = lowerValue(Sequence->getRHS());
+    const ir::Expr *Right = lowerValue(Sequence.Right);
     return Right->Is == ir::Expr::Kind::Variable &&
                    Facts.operand(withParentheses(tokensOf(E))).IsTemporary
                ? Right
@@ -396,7 +394,7 @@ const ir::Expr *ExprLowerer::lowerSplitValue(const Expr *E) {
   }
   // A call in the first operand alone leaves the choice to the text.
   const auto *Conditional = dyn_cast<ConditionalOperator>(Written);
-  if (Sequence ? needsSplit(Sequence->getRHS())
+  if (Sequence ? needsSplit(Sequence.Right)
                : Conditional && (needsSplit(Conditional->getTrueExpr()) ||
                                  needsSplit(Conditional->getFalseExpr())))
     return lowerChoice(E);
@@ -414,7 +412,7 @@ const ir::Expr *ExprLowerer::lowerChoice(const Expr *E) {
   const Expr *Written = asWritten(E);
   OperandFacts Use = factsOf(E);
   QualType Type =
-      isa<BinaryOperator>(Written) ? Context.BoolTy : Written->getType();
+      !isa<ConditionalOperator>(Written) ? Context.BoolTy : Written->getType();
   if (Type->isVoidType()) {
     lowerChoiceInto(E, {});
     return NoValue;
@@ -425,7 +423,7 @@ const ir::Expr *ExprLowerer::lowerChoice(const Expr *E) {
           ? Use.IsPlace && !Use.IsValue && !Use.IsTemporary
           : Written->isGLValue() &&
                 (Use.IsPlace || Type->isRecordType() || Type->isArrayType());
-  if (isa<BinaryOperator>(Written))
+  if (!isa<ConditionalOperator>(Written))
     IsPlace = false;
   // No reference binds to a bit-field, so its value must be enough.
   if (IsPlace && Use.IsBitField) {

@@ -154,6 +154,22 @@ const Expr *asWritten(const Expr *E) {
   return E;
 }
 
+WrittenOperator operatorOf(const Stmt *S) {
+  if (const auto *Binary = dyn_cast<BinaryOperator>(S))
+    return {BinaryOperator::getOverloadedOperator(Binary->getOpcode()),
+            Binary->getLHS(), Binary->getRHS()};
+  if (const auto *Unary = dyn_cast<UnaryOperator>(S);
+      Unary && !Unary->isPostfix())
+    return {UnaryOperator::getOverloadedOperator(Unary->getOpcode()), nullptr,
+            Unary->getSubExpr()};
+  const auto *Call = dyn_cast<CXXOperatorCallExpr>(S);
+  if (!Call || !Call->isTypeDependent())
+    return {};
+  if (Call->getNumArgs() == 1)
+    return {Call->getOperator(), nullptr, Call->getArg(0)};
+  return {Call->getOperator(), Call->getArg(0), Call->getArg(1)};
+}
+
 const Expr *valueSource(const Expr *E) {
   E = E->IgnoreParenImpCasts();
   if (const Expr *Target = storedBy(E))

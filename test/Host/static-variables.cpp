@@ -15,7 +15,22 @@ int inner(int n) {
   return outer(n - 1) - first;
 }
 
+// It may keep the address of the first call's local.
+void bumpFirst(int &value) {
+  static int &first = value;
+  ++first;
+}
+int bumps(int n) {
+  if (n <= 0)
+    return 0;
+  int local = n * 5;
+  bumpFirst(local);
+  int below = bumps(n - 1);
+  return below * 2 + local;
+}
+
 int main() {
+  std::printf("%d\n", bumps(3));
   for (int n = 1; n < 4; n++, ticket *= 10)
     std::printf("%d\n", outer(n));
 }

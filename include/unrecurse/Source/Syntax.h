@@ -70,6 +70,23 @@ const clang::Expr *implicitOperand(const clang::Expr *E);
 /// The node that the user wrote.
 const clang::Expr *asWritten(const clang::Expr *E);
 
+/// A unary or binary operator. One with a dependent operand may turn out to be
+/// built in, though a template has a call for it if any overload is in sight.
+struct WrittenOperator {
+  clang::OverloadedOperatorKind Kind = clang::OO_None;
+  /// A prefix operator has no Left.
+  const clang::Expr *Left = nullptr, *Right = nullptr;
+
+  explicit operator bool() const { return Kind != clang::OO_None; }
+  bool isPrefix(clang::OverloadedOperatorKind Wanted) const {
+    return Kind == Wanted && !Left;
+  }
+  bool isLogical() const {
+    return Kind == clang::OO_AmpAmp || Kind == clang::OO_PipePipe;
+  }
+};
+WrittenOperator operatorOf(const clang::Stmt *S);
+
 /// The operand whose object gives \p E its value, as `s.x` does in `++s.x` and
 /// `(g(), s.x = 1)`; or else \p E.
 const clang::Expr *valueSource(const clang::Expr *E);

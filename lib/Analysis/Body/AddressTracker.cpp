@@ -188,7 +188,7 @@ AddressUse AddressTracker::follow(const FunctionDecl *Function, const Expr *E) {
       for (const Decl *D : Declaration->decls())
         if (const auto *Alias = dyn_cast<VarDecl>(D);
             Function != Root && Alias && Alias->getInit() == E &&
-            !isa<DecompositionDecl>(Alias))
+            Alias->hasLocalStorage() && !isa<DecompositionDecl>(Alias))
           return Use |= followAlias(Function, Alias);
       return AddressUse::unknown();
     }
@@ -328,6 +328,8 @@ AddressUse AddressTracker::ofParameter(const FunctionDecl *Callee, int Index) {
             !Name || Name->refersToEnclosingVariableOrCapture()) {
           AddressUse OfCopy = follow(Definition, E);
           Use.Escapes |= OfCopy.Escapes || OfCopy.IsReturned;
+          Use.Writes |=
+              OfCopy.Writes && Method->getParent()->hasMutableFields();
         }
   }
   Summaries[{Definition, Index}] = Use;

@@ -249,6 +249,7 @@ void InstanceFacts::addOperand(const Expr *E, TokenRange Tokens,
            "write it as an if statement");
   Facts.IsOverloadedArrow |= IsArrow;
   Facts.IsMovedFrom |= IsMovedFrom;
+  Facts.IsArray |= Written->getType()->isArrayType() && Written->isGLValue();
   Facts.IsOverloadedOperator |= isa<CXXOperatorCallExpr>(Written);
   Facts.IsBitField |= valueSource(Written)->refersToBitField();
   Facts.HasResultType &= Context.hasSameUnqualifiedType(

@@ -284,13 +284,13 @@ private:
   bool isUnconditional(const Stmt *S) const {
     for (const Stmt *Parent;
          isa_and_nonnull<Expr>(Parent = Parents.getParent(S)); S = Parent) {
-      const auto *Binary = dyn_cast<BinaryOperator>(Parent);
+      WrittenOperator Op = operatorOf(Parent);
       const auto *Call = dyn_cast<CallExpr>(Parent);
       if (!isa<ParenExpr, CastExpr, FullExpr, MaterializeTemporaryExpr,
                UnaryOperator, BinaryOperator, MemberExpr, ArraySubscriptExpr,
                CallExpr, CXXConstructExpr>(Parent) ||
           (Call && Call->getBuiltinCallee()) ||
-          (Binary && Binary->isLogicalOp() && Binary->getRHS() == S))
+          (Op.isLogical() && Op.Right == S))
         return false;
     }
     // A statement expression may hold any control flow.
@@ -303,7 +303,7 @@ private:
   static bool isPlainAssignment(const Stmt *S, const Expr *Target) {
     if (const auto *Binary = dyn_cast_or_null<BinaryOperator>(S))
       return Binary->getOpcode() == BO_Assign && Binary->getLHS() == Target &&
-             !Target->isTypeDependent();
+             !Target->isTypeDependent() && Target->getType()->isScalarType();
     const auto *Call = dyn_cast_or_null<CXXOperatorCallExpr>(S);
     return Call && Call->getOperator() == OO_Equal &&
            Call->getArg(0) == Target && Call->getDirectCallee() &&

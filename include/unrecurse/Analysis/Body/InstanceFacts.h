@@ -73,6 +73,8 @@ struct OperandFacts {
   bool IsExpiring = false;
   /// A variable that `return` takes as an rvalue.
   bool IsMovedFrom = false;
+  /// An array that exists already.
+  bool IsArray = false;
   /// See valueSource().
   bool IsBitField = false;
   bool HasResultType = true;

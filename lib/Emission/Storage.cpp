@@ -320,7 +320,12 @@ std::string Storage::initialize(const Instruction &I) {
   }
   if (form(Var) == Form::InStep) {
     const std::string &Name = Homes.at(Var).Name;
-    std::string Head = !Var->Declarator    ? declarator(Var, Name)
+    // Only its value can give the type of what has a lambda in it.
+    bool IsDeduced = Var->CannotHoist && I.Style == InitStyle::Copy &&
+                     Var->Ty.Prefix->Is != Expr::Kind::TypeOfVariable;
+    StringRef Auto = Var->Ty.Kind == TypeKind::Reference ? "auto &&" : "auto ";
+    std::string Head = !Var->Declarator    ? (IsDeduced ? Auto.str() + Name
+                                                        : declarator(Var, Name))
                        : Var->Name.empty() ? print(Var->Declarator) + Name
                                            : print(Var->Declarator);
     bool HasEquals =

@@ -257,7 +257,11 @@ const ir::Expr *TextLowerer::build(const Expr *E, const Replaced &Children) {
   Node.Ty = IsBraced ? ir::TypeKind::Void : kindOf(Type);
   Node.Number = numberOf(Type);
   if (Children.empty()) {
-    Node.Summary = Scanner.of(E);
+    // A template's text does not show what converts or completes a value.
+    bool HidesCode = Pattern->isDependentContext() &&
+                     (factsOf(E).runsConversion() ||
+                      (isa<InitListExpr>(Written) && Type->isVoidType()));
+    Node.Summary = HidesCode ? Effects{Effect::Unknown, 1} : Scanner.of(E);
     Node.Value = fixedValue(Written, Context, Input.Build);
   }
   if (Node.Ty == ir::TypeKind::Integer)

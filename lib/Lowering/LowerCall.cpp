@@ -5,6 +5,7 @@
 /// what to do if it leaves the cycle.
 
 #include "ExprLowerer.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -22,6 +23,37 @@ static void findGlobalNames(const Stmt *S,
   else if (S)
     for (const Stmt *Child : S->children())
       findGlobalNames(Child, Names);
+}
+
+/// Whether a part \p S of a default argument would be something else if it were
+/// written later: what is local to it, or a function that gets more overloads.
+static bool belongsToItsPlace(const Stmt *S) {
+  const auto *Name = dyn_cast<DeclRefExpr>(S);
+  if (!Name)
+    return isa<LambdaExpr>(S);
+  const ValueDecl *Named = Name->getDecl();
+  const DeclContext *Scope = Named->getDeclContext()->getRedeclContext();
+  if (!isa<FunctionDecl>(Named) || !Scope->isFileContext())
+    return isa<ParmVarDecl>(Named);
+  const SourceManager &SM = Named->getASTContext().getSourceManager();
+  return llvm::any_of(Scope->lookup(Named->getDeclName()), [&](NamedDecl *D) {
+    SourceLocation Declared = D->getCanonicalDecl()->getLocation();
+    return Declared.isValid() && !SM.isInSystemHeader(Declared) &&
+           SM.isBeforeInTranslationUnit(Name->getLocation(), Declared);
+  });
+}
+
+/// Whether `T(Default)` may run another constructor than `T x = Default`.
+static bool mayPickExplicit(QualType Object, const Expr *Default) {
+  const CXXRecordDecl *Class = Object->getAsCXXRecordDecl();
+  return Class && Class->hasDefinition() &&
+         !ASTContext::hasSameUnqualifiedType(Object,
+                                             asWritten(Default)->getType()) &&
+         llvm::any_of(Class->getDefinition()->decls(), [](const Decl *Member) {
+           const auto *Constructor =
+               dyn_cast_or_null<CXXConstructorDecl>(Member->getAsFunction());
+           return Constructor && Constructor->isExplicit();
+         });
 }
 
 namespace {
@@ -204,7 +236,12 @@ struct CallLowerer : Lowerer {
     std::optional<TokenRange> Tokens =
         Default ? Source.tokensOf(Default) : std::nullopt;
     std::vector<Hole> Holes;
-    bool MeansTheSame = Tokens && qualifyNames(Default, *Tokens, Holes);
+    QualType Type = Parameter->getType();
+    bool MeansTheSame = Tokens && !anyNode(Default, belongsToItsPlace) &&
+                        !mayPickExplicit(Type.getNonReferenceType(), Default) &&
+                        llvm::none_of(Site.Callee->redecls(),
+                                      std::mem_fn(&Decl::isLocalExternDecl)) &&
+                        qualifyNames(Default, *Tokens, Holes);
     if (!MeansTheSame) {
       Refuse(E->getExprLoc(),
              "the default argument for '" + Parameter->getName() +
@@ -216,7 +253,6 @@ struct CallLowerer : Lowerer {
     ir::Expr Text = Source.render(*Tokens, Holes).Text;
     Text.ReadsMemory = Text.HasSideEffects = !Texts.isLocalAndPure(Default);
     const ir::Expr *Value = F->add(std::move(Text));
-    QualType Type = Parameter->getType();
     bool BindsTemporary = false;
     for (const Expr *Part = Default; Part; Part = implicitOperand(Part))
       BindsTemporary |= Type->isReferenceType() && Part->isPRValue();

@@ -46,16 +46,6 @@ static const Expr *afterComma(const Expr *E) {
   return Comma && Comma->isCommaOp() ? Comma->getRHS() : nullptr;
 }
 
-/// Whether a call takes only a base of what is written as its argument.
-static bool takesBase(const CallSite &Site, unsigned Index) {
-  for (const CallEdge *Edge : Site.Edges)
-    for (const Expr *E = invocationOf(Edge->Site).Arguments[Index];
-         E && !isa<MaterializeTemporaryExpr>(E); E = implicitOperand(E))
-      if (const auto *Cast = dyn_cast<CastExpr>(E); Cast && !Cast->path_empty())
-        return true;
-  return false;
-}
-
 /// Notes that an argument is built as, or for, its parameter.
 void ExprLowerer::planArgument(const CallSite &Site, unsigned Index,
                                TokenRange Tokens) {
@@ -63,7 +53,10 @@ void ExprLowerer::planArgument(const CallSite &Site, unsigned Index,
   // The temporary is then only what the argument is made from.
   bool IsSource =
       Pending.contains(Tokens) &&
-      (!Facts.operand(Tokens).ConvertedType.isNull() || takesBase(Site, Index));
+      (!Facts.operand(Tokens).ConvertedType.isNull() ||
+       llvm::any_of(Site.Edges, [&](const CallEdge *Edge) {
+         return takesBase(invocationOf(Edge->Site).Arguments[Index]);
+       }));
   if (IsObject && IsSource)
     Refuse(Source[Tokens.First].getLocation(),
            "this argument is converted from a temporary that must outlast it",

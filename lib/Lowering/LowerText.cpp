@@ -69,8 +69,10 @@ void TextLowerer::addAccess(ir::Expr &To, const BodyLayout::Word &Word) {
 ir::Expr TextLowerer::withAccesses(SourceText::Rendered Text,
                                    bool IsStatement) {
   ir::Expr E = std::move(Text.Text);
-  for (unsigned Token : Text.Tokens)
+  for (unsigned Token : Text.Tokens) {
     addAccess(E, Token, IsStatement);
+    E.MayDeclare |= Source[Token].is(tok::l_brace);
+  }
   for (const BodyLayout::Word &Word : Text.Words)
     addAccess(E, Word);
   E.ReadsMemory = E.HasSideEffects = IsStatement;

@@ -157,10 +157,15 @@ void moveComments(Block &From, Block &To) {
            [](const Instruction &I) { return I.isComment(); });
 }
 
+static bool mayDeclare(const Expr *E) {
+  return E->MayDeclare || any_of(E->Operands, mayDeclare);
+}
+
 std::optional<PendingCall> findPendingCall(Block *Resume, const Function &F) {
   PendingCall Found = {nullptr, skipJumps(Resume)};
   if (Block *Test = Found.Call; Test->Last.Is == Terminator::Kind::Branch) {
-    if (!Test->hasOnlyComments() || writesVariables(Test->Last.Value))
+    if (!Test->hasOnlyComments() || writesVariables(Test->Last.Value) ||
+        mayDeclare(Test->Last.Value))
       return std::nullopt;
     Block *Then = skipJumps(Test->Last.Targets.front()),
           *Else = skipJumps(Test->Last.Targets.back());

@@ -28,9 +28,10 @@ static SourceRange lineAround(SourceLocation Loc,
           Sources.getComposedLoc(File, End)};
 }
 
-SkippedCode::SkippedCode(const ASTContext &Context, const BuildFacts &Build) {
+SkippedCode::SkippedCode(const ASTContext &Context, const BuildFacts &Build)
+    : Branches(Build.SkippedBranches) {
   const SourceManager &Sources = Context.getSourceManager();
-  for (SourceRange Branch : Build.SkippedBranches)
+  for (SourceRange Branch : Branches)
     index(Branch, Context, Uses);
   // Clang may drop a whole statement for an error in it.
   for (SourceLocation Error : Build.Errors)
@@ -112,6 +113,13 @@ bool SkippedCode::isNamedOnlyAt(const FunctionDecl &Function,
              InMainFile.lookup(Function.getName()), [&](SourceLocation Use) {
                return Known.contains(Use) || contains(extentOf(Function), Use);
              });
+}
+
+bool SkippedCode::hasBranchIn(const FunctionDecl &Function) const {
+  SourceRange Extent = extentOf(Function);
+  return llvm::any_of(Branches, [&](SourceRange Branch) {
+    return contains(Extent, Branch.getBegin());
+  });
 }
 
 bool SkippedCode::hasWordIn(const FunctionDecl &Function,

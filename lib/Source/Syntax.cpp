@@ -154,6 +154,13 @@ const Expr *asWritten(const Expr *E) {
   return E;
 }
 
+bool takesBase(const Expr *E) {
+  for (; E && !isa<MaterializeTemporaryExpr>(E); E = implicitOperand(E))
+    if (const auto *Cast = dyn_cast<CastExpr>(E); Cast && !Cast->path_empty())
+      return true;
+  return false;
+}
+
 WrittenOperator operatorOf(const Stmt *S) {
   if (const auto *Binary = dyn_cast<BinaryOperator>(S))
     return {BinaryOperator::getOverloadedOperator(Binary->getOpcode()),

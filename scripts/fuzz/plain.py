@@ -314,6 +314,8 @@ class PlainFunction:
         body += [optional(f"{e.type} {e.name} = ({e.type})(i);\n") for e in hidden]
         body += [self._update(), self._effect(0.15)]
         if not is_void and choose.chance(0.15):
-            body.append(statement(choose.pick(["if (total % 4 == 1) break;", "total ^= 1;"])))
+            # A signed product must stay at 1 or -1.
+            change = "total = -total;" if self.operator == "*" else "total ^= 1;"
+            body.append(statement(choose.pick(["if (total % 4 == 1) break;", change])))
         self.numbers.pop()
         return fill(f"${head} {{\n$}}\n$return $;\n", start, join(body), after, end)

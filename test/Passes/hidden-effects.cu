@@ -108,7 +108,72 @@ __device__ int ignoresParameter(int n, int unread) {
   return n <= 0 ? 1 : 3 * ignoresParameter(n - 1, n) - n;
 }
 
+// In a template, the text shows no conversion at all.
+struct Counted {
+  int value;
+  __device__ Counted(int from) : value(note(from)) {}
+};
+template <class T> __device__ int convertsArgument(int n, T last) {
+  return n <= 0 ? 2 : convertsArgument<T>(n - 1, n) * 3 + last.value;
+}
+template <class T> __device__ void convertsLocal(int n) {
+  if (n <= 0)
+    return;
+  Noisy noisy{n};
+  convertsLocal<T>(n - 1);
+  [[maybe_unused]] T converted = noisy;
+}
+
+// Tests with the same text each have a counter of their own.
+#define EVERY_THIRD                                                                                \
+  [] {                                                                                             \
+    static int count;                                                                              \
+    return ++count % 3 == 0;                                                                       \
+  }()
+__device__ void countsApart(int n) {
+  if (note(n) <= 0)
+    return;
+  if (n & 1) {
+    countsApart(n - 1);
+    if (EVERY_THIRD)
+      countsApart(n - 2);
+  } else {
+    countsApart(n - 1);
+    if (EVERY_THIRD)
+      countsApart(n - 2);
+  }
+}
+
+// A reference binds to a base, where a copy would be converted.
+struct Scaled;
+struct Value {
+  int number;
+  __device__ Value(int from) : number(from) {}
+  __device__ Value(const Scaled &);
+};
+struct Scaled : Value {
+  using Value::Value;
+};
+__device__ Value::Value(const Scaled &from) : number(from.number * 10) {}
+__device__ int bindsBase(const Value &value, int n) {
+  if (n <= 0)
+    return value.number;
+  Scaled next(value.number + 1);
+  return bindsBase(next, n - 1) * 2 + value.number;
+}
+
+// A closure after the call is kept, and has no type to spell.
+__device__ int keepsClosure(int n) {
+  if (n <= 0)
+    return 1;
+  return keepsClosure(n - 1) * 3 + [=]() mutable { return [&] { return n; }(); }();
+}
+
 __device__ void test() {
+  convertsLocal<int>(3);
+  countsApart(7);
+  printf("%d %d\n", bindsBase(1, 2), keepsClosure(3));
+  printf("%d\n", convertsArgument<Counted>(3, 0));
   printf("%d %d %d\n", convertsInParentheses(3, {nullptr}), fallsOffTheEnd(3, 9),
          readsOtherMember(3, true, {200}));
   for (int n = 0; n < 7; n++) {

@@ -69,7 +69,7 @@ template <bool kWhole> __device__ auto either(int n) {
 // Only the outermost call would move from it.
 template <class Sink> __device__ void drain(int n, Sink &&sink) {
   // CHECK: unsafe.cu:[[#@LINE+3]]:{{[0-9]+}}: warning: 'drain' is left recursive: {{.*}}only some instantiations
-  // CHECK: note: give the other function a different name
+  // CHECK: note: let it call one instantiation, or give the other function a different name
   if (n != 0)
     drain(n - 1, sink);
   static_cast<Sink &&>(sink)(n);

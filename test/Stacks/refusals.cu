@@ -53,3 +53,14 @@ template <bool kOuter> __device__ int again(int n) {
   return n < 2 ? n : again<kOuter>(n / 2) / 2 - n;
 }
 __global__ void kernel(int *p) { *p = again<true>(*p); }
+
+// CHECK-DAG: warning: 'calledBack' gets a local stack, because it may be entered again
+__device__ int helper(int n);
+// unrecurse: stack=shared
+__device__ int calledBack(int n) { return n < 2 ? n : calledBack(n / 2) / 2 - helper(n); }
+__device__ int helper(int n) {
+#ifdef CALLS_BACK
+  n += calledBack(n - 1);
+#endif
+  return n;
+}

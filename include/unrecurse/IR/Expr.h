@@ -236,6 +236,9 @@ struct Expr {
   bool ReadsMemory = false;
   /// Writes anything, synchronises, or calls code that might.
   bool HasSideEffects = false;
+  /// It may declare a static variable or a type, of which a copy of the text
+  /// would have another.
+  bool MayDeclare = false;
   /// Why it cannot be part of a type that is spelled before the loop.
   std::optional<Obstacle> NoType;
   /// Of all of it, and of what it calls. See effectsOf().

@@ -25,6 +25,7 @@ public:
   /// unused argument or a discarded branch of `if constexpr`.
   bool isNamedOnlyAt(const clang::FunctionDecl &Function,
                      llvm::ArrayRef<clang::SourceLocation> Calls) const;
+  bool hasBranchIn(const clang::FunctionDecl &Function) const;
   bool hasWordIn(const clang::FunctionDecl &Function,
                  llvm::StringRef Word) const;
 
@@ -34,6 +35,7 @@ private:
   static void index(clang::SourceRange Range, const clang::ASTContext &Context,
                     NameIndex &Into);
 
+  llvm::ArrayRef<clang::SourceRange> Branches;
   NameIndex Uses, InMainFile;
 };
 

@@ -70,6 +70,10 @@ const clang::Expr *implicitOperand(const clang::Expr *E);
 /// The node that the user wrote.
 const clang::Expr *asWritten(const clang::Expr *E);
 
+/// Whether \p E is only a base of what is written, or of a temporary made from
+/// that.
+bool takesBase(const clang::Expr *E);
+
 /// A unary or binary operator. One with a dependent operand may turn out to be
 /// built in, though a template has a call for it if any overload is in sight.
 struct WrittenOperator {

@@ -170,7 +170,7 @@ findCopiedParameters(const FunctionDecl *Function, const BodyInput &Input,
       Changes |= Owner != int(Index);
       IsSafe &=
           (Owner == Own || Owner == int(Index)) &&
-          isSureToExist(Argument, Parameter) &&
+          isSureToExist(Argument, Parameter) && !takesBase(Argument) &&
           llvm::none_of(Arguments.drop_front(Index + 1), [&](const Expr *E) {
             return writesLocals(E, Tracker);
           });

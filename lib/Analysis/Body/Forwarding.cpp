@@ -4,9 +4,11 @@
 /// Finds the forwarding references whose value category does not matter.
 
 #include "unrecurse/Analysis/Body/Forwarding.h"
+#include "unrecurse/Analysis/Body/EvaluatedCode.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -46,18 +48,36 @@ bool isForwardingReference(const ParmVarDecl *Parameter) {
   return deducedBy(Parameter) != nullptr;
 }
 
+/// Whether \p Instance gives a class of its own to a template, which may then
+/// tell it from another instantiation's.
+static bool lendsOwnClass(const FunctionDecl *Instance) {
+  return anyNode(Instance->getBody(), [&](const Stmt *S) {
+    const FunctionDecl *Callee = invocationOf(S).Callee;
+    const TemplateArgumentList *Arguments =
+        Callee ? Callee->getTemplateSpecializationArgs() : nullptr;
+    return Arguments && !isInSystemHeader(*Callee) &&
+           llvm::any_of(typesAmong(Arguments->asArray()), [&](QualType Type) {
+             const TagDecl *Class = Type.getNonReferenceType()->getAsTagDecl();
+             return Class && Instance->Encloses(Class);
+           });
+  });
+}
+
 static bool isForwarded(const BodyInput &Input, const BodyTokens &Source,
                         unsigned Index) {
   const FunctionDecl *Pattern = Input.member().Definition;
   const ParmVarDecl *Parameter = Pattern->getParamDecl(Index);
   const TemplateTypeParmDecl *Deduced = deducedBy(Parameter);
-  if (!Deduced)
+  if (!Deduced || llvm::any_of(Input.member().Instances, lendsOwnClass))
     return false;
   SmallVector<StringRef> Words;
   std::string Signature = Pattern->getType().getAsString();
   llvm::SplitString(Signature, Words, " <>()[]*&,:");
   if (llvm::count(Words, Deduced->getName()) > 1 ||
-      StringRef(Signature).contains("decltype"))
+      StringRef(Signature).contains("decltype") ||
+      llvm::any_of(Pattern->parameters(), [](const ParmVarDecl *Other) {
+        return Other->getInit() && Other->getInit()->isInstantiationDependent();
+      }))
     return false;
 
   std::vector<TokenRange> Arguments;
@@ -78,6 +98,9 @@ static bool isForwarded(const BodyInput &Input, const BodyTokens &Source,
     // Each instantiation has static variables of its own.
     if (Source[Token].isOneOf(tok::kw_static, tok::kw_thread_local,
                               tok::kw___attribute) ||
+        (Source[Token].is(tok::kw___PRETTY_FUNCTION__) &&
+         !Pattern->getASTContext().getSourceManager().isInSystemMacro(
+             Source[Token].getLocation())) ||
         (Tells && llvm::none_of(Arguments, [&](TokenRange Argument) {
            return Argument.contains({Token, Token});
          })))

@@ -226,7 +226,8 @@ void InstanceFacts::addOperand(const Expr *E, TokenRange Tokens,
                      cast<CallExpr>(Written)->getDirectCallee())))
     Refuse(Written->getExprLoc(),
            "this call is recursive in only some instantiations",
-           "give the other function a different name");
+           "let it call one instantiation, or give the other function a "
+           "different name");
 
   if (auto It = Calls.find(Tokens);
       It != Calls.end() && Sites.contains(Written)) {

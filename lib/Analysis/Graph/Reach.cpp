@@ -20,6 +20,7 @@ void Reach::merge(const Reach &Other) {
     Hazard = Other.Hazard;
   CallsIndirectly |= Other.CallsIndirectly;
   CallsOtherFile |= Other.CallsOtherFile;
+  HasSkippedCode |= Other.HasSkippedCode;
 }
 
 ReachTable::ReachTable(const CallGraph &Graph, const CycleIndex &CycleOf,
@@ -56,6 +57,7 @@ Reach ReachTable::ownEffects(const CallNode &Node, const SkippedCode &Skipped,
   Own.CallsIndirectly = !Node.Function;
   if (!Node.Function)
     return Own;
+  Own.HasSkippedCode = Skipped.hasBranchIn(*Node.Function);
   if (Node.Body.HasErrors)
     Own.Hazard = "reaches code that Clang could not parse";
   if (Skipped.hasWordIn(*Node.Function, Target.SharedQualifier))

@@ -27,6 +27,7 @@ struct Reach {
   llvm::StringRef Hazard;
   bool CallsIndirectly = false;
   bool CallsOtherFile = false;
+  bool HasSkippedCode = false;
 
   void merge(const Reach &Other);
 };

@@ -49,6 +49,9 @@ public:
         BelowIndirectTargets.merge(Below.of(Node));
       if (Node.IsAddressTaken || isVirtual(Node.Function) || isExported(Node))
         OpenToOtherFiles |= Below.of(Node).Cycles;
+      if (Node.Function && !isKernel(*Node.Function) &&
+          Skipped.refersTo(*Node.Function))
+        OpenToSkippedCode |= Below.of(Node).Cycles;
     }
   }
 
@@ -241,7 +244,8 @@ private:
 
   bool mayReenter(const CallNode &Node) const {
     unsigned Cycle = CycleOf.lookup(Node.Function);
-    if (Below.of(Node).CallsOtherFile && OpenToOtherFiles.test(Cycle))
+    if ((Below.of(Node).CallsOtherFile && OpenToOtherFiles.test(Cycle)) ||
+        (Below.of(Node).HasSkippedCode && OpenToSkippedCode.test(Cycle)))
       return true;
     return llvm::any_of(Node.Calls, [&](const LinkedCall &Call) {
       bool IsOwnCall = Call.Target->Component == Node.Component &&
@@ -296,7 +300,7 @@ private:
   ReachTable Below;
   Reach BelowIndirectTargets;
   llvm::DenseSet<SourceLocation> SelfCalls;
-  llvm::SparseBitVector<> OpenToOtherFiles;
+  llvm::SparseBitVector<> OpenToOtherFiles, OpenToSkippedCode;
 };
 
 } // namespace

@@ -256,12 +256,18 @@ const ir::Expr *TextLowerer::build(const Expr *E, const Replaced &Children) {
   bool IsBraced = Type->isScalarType() && Source[Tokens.First].is(tok::l_brace);
   Node.Ty = IsBraced ? ir::TypeKind::Void : kindOf(Type);
   Node.Number = numberOf(Type);
+  bool HidesEffects = false;
   if (Children.empty()) {
-    // A template's text does not show what converts or completes a value.
-    bool HidesCode = Pattern->isDependentContext() &&
-                     (factsOf(E).runsConversion() ||
-                      (isa<InitListExpr>(Written) && Type->isVoidType()));
-    Node.Summary = HidesCode ? Effects{Effect::Unknown, 1} : Scanner.of(E);
+    // No text shows what converts or completes a value, and in a template no
+    // node does.
+    bool IsConverted = factsOf(E).runsConversion(),
+         IsList = isa<InitListExpr>(Written);
+    Node.Summary = Pattern->isDependentContext() &&
+                           (IsConverted || (IsList && Type->isVoidType()))
+                       ? Effects{Effect::Unknown, 1}
+                       : Scanner.of(E);
+    HidesEffects = (IsConverted || IsList) &&
+                   (!Node.Summary || Node.Summary->has(Effect::Observable));
     Node.Value = fixedValue(Written, Context, Input.Build);
   }
   if (Node.Ty == ir::TypeKind::Integer)
@@ -275,7 +281,7 @@ const ir::Expr *TextLowerer::build(const Expr *E, const Replaced &Children) {
     Node.Op = ir::parseOperator(Op, Is == Kind::Unary);
     // An operand of class type gets here through a conversion function.
     Node.ReadsMemory = Node.HasSideEffects =
-        isAssignment(Written) || Node.isAssignment() ||
+        HidesEffects || isAssignment(Written) || Node.isAssignment() ||
         (Is != Kind::Parenthesized && llvm::any_of(Operands, [](const Expr *O) {
            return asWritten(O)->getType()->isRecordType();
          }));
@@ -295,6 +301,8 @@ const ir::Expr *TextLowerer::build(const Expr *E, const Replaced &Children) {
       Node.ReadsMemory && !Name &&
       (Written->isInstantiationDependent() ||
        (isa<InitListExpr>(Written) ? E : Written)->HasSideEffects(Context));
+  if (HidesEffects)
+    Node.ReadsMemory = Node.HasSideEffects = true;
   return F->add(std::move(Node));
 }
 

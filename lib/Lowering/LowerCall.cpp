@@ -274,8 +274,9 @@ struct CallLowerer : Lowerer {
     }
     const ir::Expr *Value =
         IsKept ? Full.keep(Object, E) : Full.lowerValue(Object);
-    return !Site.IsArrow || Object->isTypeDependent() ||
-                   Facts.operand(*Site.Object).IsOverloadedArrow
+    if (Facts.operand(*Site.Object).IsOverloadedArrow)
+      return F->withEffects(objectPointer(Value, Site.IsArrow));
+    return !Site.IsArrow || Object->isTypeDependent()
                ? objectPointer(Value, Site.IsArrow)
                : Value;
   }

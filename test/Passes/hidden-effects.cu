@@ -169,7 +169,47 @@ __device__ int keepsClosure(int n) {
   return keepsClosure(n - 1) * 3 + [=]() mutable { return [&] { return n; }(); }();
 }
 
+// The frame holds what an argument's conversion leaves behind.
+struct Next {
+  int value;
+  __device__ operator int() { return value++; }
+};
+struct Takes {
+  int value;
+  __device__ Takes(int &from) : value(from++) {}
+};
+struct Holds {
+  Takes taken;
+};
+__device__ int writesArguments(int n, int first, Holds second) {
+  if (note(n) < 1)
+    return first + second.taken.value;
+  Next next{n};
+  int local = n * 7;
+  int inner = writesArguments(n - 1, next, second);
+  inner += writesArguments(n - 2, 0, {local});
+  return inner * 2 + next.value + local;
+}
+
+struct Walker {
+  struct Pointer {
+    Walker *to;
+    int uses;
+    __device__ Walker *operator->() { return ++uses, to; }
+  };
+  __device__ int walk(int n) {
+    if (note(n) < 1)
+      return 1;
+    Pointer self{this, 0};
+    int inner = self->walk(n - 1);
+    return inner * 2 + self.uses;
+  }
+};
+
 __device__ void test() {
+  int start = 1;
+  printf("%d\n", writesArguments(4, 1, {start}));
+  printf("%d\n", Walker().walk(3));
   convertsLocal<int>(3);
   countsApart(7);
   printf("%d %d\n", bindsBase(1, 2), keepsClosure(3));

@@ -4,6 +4,7 @@
 import argparse
 import math
 import os
+import resource
 import shutil
 import sys
 import time
@@ -96,6 +97,10 @@ def choose_to_shrink(results: Sequence[Result], per_cause: int) -> list[Result]:
 
 def main() -> int:
     options = parse_arguments()
+    # Under ASan, a deep original can outgrow the usual 8 MiB.
+    most = resource.getrlimit(resource.RLIMIT_STACK)[1]
+    stack = 64 << 20 if most == resource.RLIM_INFINITY else min(most, 64 << 20)
+    resource.setrlimit(resource.RLIMIT_STACK, (stack, most))
     if options.list_features:
         for feature in Feature:
             print(f"{feature.flag:18} {feature.summary}")

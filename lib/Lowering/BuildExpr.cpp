@@ -266,6 +266,9 @@ const ir::Expr *TextLowerer::build(const Expr *E, const Replaced &Children) {
                            (IsConverted || (IsList && Type->isVoidType()))
                        ? Effects{Effect::Unknown, 1}
                        : Scanner.of(E);
+    // A pass may put the text in a lambda, which has another name.
+    if (Names.OwnName.isValid())
+      Node.Summary = {Effect::Unknown, 1};
     HidesEffects = (IsConverted || IsList) &&
                    (!Node.Summary || Node.Summary->has(Effect::Observable));
     Node.Value = fixedValue(Written, Context, Input.Build);

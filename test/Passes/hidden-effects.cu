@@ -4,6 +4,7 @@
 // RUN: FileCheck %s < %t.cu
 
 #include "harness.cuh"
+#include <stdlib.h>
 
 __device__ unsigned trace;
 __device__ int note(int value) { return trace = trace * 31 + value, value; }
@@ -206,7 +207,31 @@ struct Walker {
   }
 };
 
+// The helper that runs is not the one in the template.
+template <class T> struct Special {
+  static __device__ int helper() { return 1; }
+  static __device__ int walk(int n) {
+    if (note(n) <= 0)
+      return 0;
+    int inner = walk(n - 1);
+    return inner + helper();
+  }
+};
+template <> __device__ int Special<int>::helper() { return int(trace % 7); }
+
+__device__ int pick(int n, int size) { return n + size; }
+__device__ int measuresName(int n) {
+  if (n < 1)
+    return pick(n, sizeof(__func__));
+  return measuresName(n - 1) * 3 - n;
+}
+
+__device__ bool takesAbs(int n, int least) {
+  return n <= 0 || takesAbs(n - 1, least) || takesAbs(n - 2, abs(least));
+}
+
 __device__ void test() {
+  printf("%d %d %d\n", Special<int>::walk(4), measuresName(2), takesAbs(3, -2147483647 - 1));
   int start = 1;
   printf("%d\n", writesArguments(4, 1, {start}));
   printf("%d\n", Walker().walk(3));

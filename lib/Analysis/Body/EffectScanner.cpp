@@ -61,6 +61,9 @@ static Effects ofPrimitive(const FunctionDecl *Callee,
   auto IsNumber = [](const ParmVarDecl *Parameter) {
     return Parameter->getType()->isArithmeticType();
   };
+  if (Name.starts_with(Target.LibraryPrefix) && Name.ends_with("abs") &&
+      Callee->getReturnType()->isSignedIntegerType())
+    return {Effect::MayFail, 1};
   // The toolkit's other intrinsics are declared in a namespace.
   if (Name.starts_with(Target.LibraryPrefix) &&
       Callee->getEnclosingNamespaceContext()->isTranslationUnit() &&
@@ -88,6 +91,9 @@ static bool endsInReturn(const Stmt *S) {
 Effects EffectScanner::scanCallee(const FunctionDecl *Callee) {
   const FunctionDecl *Definition = nullptr;
   const FunctionDecl *User = Input.member().Definition;
+  // An instantiation may get a specialisation in its place.
+  if (Callee->isDependentContext())
+    return Anything;
   if (Callee->isTrivial())
     return Input.Configs.mayBeReplaced(Callee, User) ? Anything : Effects();
   if (!Callee->hasBody(Definition) || !Definition->getBody())

@@ -46,7 +46,8 @@ private:
   // LowerExpr.cpp
   void planArgument(const CallSite &Site, unsigned Index, TokenRange Tokens);
   bool isEarly(TokenRange Object, TokenRange Full) const;
-  void checkEarlyObjects(TokenRange Tokens);
+  bool isBeforeChoiceEnds(TokenRange Object, const clang::Expr *E) const;
+  void checkEarlyObjects(const clang::Expr *Full);
   void endTemporaries();
   bool isPendingTemporary(const clang::Expr *E) const {
     return Pending.contains(tokensOf(E));

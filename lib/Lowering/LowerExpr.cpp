@@ -28,7 +28,7 @@ ExprLowerer::ExprLowerer(const Lowerer &L, const Expr *E) : Lowerer(L) {
       if (Argument && !Site.IsLambda && !Facts.isInLambda(Call, Tokens))
         planArgument(Site, Index, *Argument);
 
-  checkEarlyObjects(Tokens);
+  checkEarlyObjects(E);
   // An inner lambda may be called in it, and write what it captured.
   SmallVector<TokenRange> Run(Facts.lambdaBodies());
   Run.push_back(Tokens);
@@ -85,10 +85,42 @@ bool ExprLowerer::isEarly(TokenRange Object, TokenRange Full) const {
          llvm::any_of(Pending, Follows);
 }
 
-void ExprLowerer::checkEarlyObjects(TokenRange Tokens) {
+/// \p E as a built-in `&&`, `||` or comma, if it is one.
+static WrittenOperator asSequence(const Expr *E, const OperandFacts &Use) {
+  WrittenOperator Op = operatorOf(E);
+  return (Op.isLogical() || Op.Kind == OO_Comma) && !Use.IsOverloadedOperator
+             ? Op
+             : WrittenOperator();
+}
+
+/// Whether a choice in \p E that has a call makes statements of its own for
+/// what follows \p Object.
+bool ExprLowerer::isBeforeChoiceEnds(TokenRange Object, const Expr *E) const {
+  for (bool IsLast = true; Facts.hasCall(tokensOf(E));) {
+    const Expr *Written = asWritten(E);
+    auto Operands =
+        operandsInOrder(Written).value_or(SmallVector<const Expr *>());
+    const auto *Inner = llvm::find_if(Operands, [&](const Expr *Operand) {
+      std::optional<TokenRange> Tokens = Source.tokensOf(Operand);
+      return Tokens && Tokens->contains(Object);
+    });
+    if (Inner == Operands.end())
+      break;
+    bool IsChoice = isa<ConditionalOperator>(Written) ||
+                    asSequence(Written, factsOf(Written));
+    if (IsChoice && (!IsLast || Inner == Operands.begin()))
+      return true;
+    IsLast &= IsChoice || isa<ParenExpr>(Written);
+    E = *Inner;
+  }
+  return false;
+}
+
+void ExprLowerer::checkEarlyObjects(const Expr *Full) {
+  TokenRange Tokens = tokensOf(Full);
   for (TokenRange Object : Facts.findOperands(
            Tokens, std::mem_fn(&OperandFacts::IsDestroyedByCaller)))
-    if (isEarly(Object, Tokens))
+    if (isEarly(Object, Tokens) || isBeforeChoiceEnds(Object, Full))
       Refuse(Source[Object.First].getLocation(),
              "this argument is passed by value, and destroyed after a "
              "recursive call",
@@ -136,6 +168,14 @@ void ExprLowerer::lowerTest(const Expr *E, ir::Block *True, ir::Block *False) {
   bool MayNeedEnds = E->isInstantiationDependent() &&
                      Facts.hasCall(tokensOf(E)) && F->Result &&
                      F->Result->Ty.Kind == ir::TypeKind::Dependent;
+  // So may a default, or the parameter of an inner lambda.
+  for (const auto &[Call, Site] : startingIn(Facts.calls(), tokensOf(E)))
+    for (auto [Index, Argument] : llvm::enumerate(Site.Arguments))
+      MayNeedEnds |=
+          Site.IsLambda ||
+          (!Argument &&
+           (isBuiltByCaller(Site, Index) ||
+            Site.Callee->getParamDecl(Index)->getType()->isReferenceType()));
   if (Pending.empty() && !MayNeedEnds)
     return lowerCondition(E, True, False);
   // Its temporaries end before either branch is taken.
@@ -169,14 +209,6 @@ bool ExprLowerer::needsSplit(const Expr *E) const {
     if (Tokens->contains(Temporary))
       return true;
   return Facts.hasCall(*Tokens);
-}
-
-/// \p E as a built-in `&&`, `||` or comma, if it is one.
-static WrittenOperator asSequence(const Expr *E, const OperandFacts &Use) {
-  WrittenOperator Op = operatorOf(E);
-  return (Op.isLogical() || Op.Kind == OO_Comma) && !Use.IsOverloadedOperator
-             ? Op
-             : WrittenOperator();
 }
 
 /// Whether the call \p E initialises an object of \p Type with no conversion.

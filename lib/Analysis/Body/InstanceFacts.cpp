@@ -133,8 +133,10 @@ void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
       if (IsInCallingExpression && asWritten(E)->isPRValue())
         checkStaysTrivial(asWritten(E)->getType(), E->getExprLoc());
     }
-    while (const Expr *Inner = implicitOperand(E))
-      E = Inner;
+    for (const Expr *Inner; (Inner = implicitOperand(E)); E = Inner)
+      if (const auto *Construct = dyn_cast<CXXConstructExpr>(E);
+          Construct && Construct->getNumArgs() != 0 && !Construct->isElidable())
+        addUnboundTemporaries(Construct);
     // Clang makes `threadIdx.x` a call on a stand-in object; nvcc does not.
     if (isa<PseudoObjectExpr>(E))
       return;
@@ -193,6 +195,12 @@ void InstanceFacts::checkStaysTrivial(QualType Type, SourceLocation Loc) {
 static bool makesOtherTemporary(const Expr *Argument) {
   const auto *Default = dyn_cast<CXXDefaultArgExpr>(Argument);
   return Default && anyNode(Default->getExpr(), [&](const Stmt *S) {
+           if (const auto *Inner = dyn_cast<CXXDefaultArgExpr>(S))
+             return !diesUnnoticed(Inner->getType()) ||
+                    makesOtherTemporary(Inner);
+           for (const Expr *Passed : invocationOf(S).Arguments)
+             if (Passed->isPRValue() && !diesUnnoticed(Passed->getType()))
+               return true;
            const auto *Made = dyn_cast<MaterializeTemporaryExpr>(S);
            QualType Own = Default->getType();
            if (!Made ||

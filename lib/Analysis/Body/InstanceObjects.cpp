@@ -22,7 +22,8 @@ static bool makesLastingDefault(const Expr *E, const Expr *Call) {
     if (E->isPRValue() &&
         (!diesUnnoticed(E->getType()) ||
          (Default->isGLValue() &&
-          (Call->isGLValue() || Call->getType()->isPointerType()))))
+          (Call->isGLValue() || Call->getType()->isPointerType() ||
+           Call->getType()->isRecordType()))))
       return true;
   return false;
 }

@@ -211,8 +211,8 @@ ir::Variable *VariableMaker::declare(const VarDecl *Var,
     if (Parts.DefinedType)
       Holes.push_back(*Parts.DefinedType);
     Made.Declarator =
-        Parts.Specifiers.Last + 1 == Parts.First
-            ? Texts.text({Parts.Specifiers.First, Parts.Last}, Holes)
+        Parts.Specifiers.Last + 1 == Parts.First && !Parts.DefinedType
+            ? Texts.text({Parts.Specifiers.First, Parts.Last})
             : F->text({"", " ", ""},
                       {Texts.text(Parts.Specifiers, Holes), Texts.text(Own)});
   }

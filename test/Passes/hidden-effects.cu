@@ -230,7 +230,21 @@ __device__ bool takesAbs(int n, int least) {
   return n <= 0 || takesAbs(n - 1, least) || takesAbs(n - 2, abs(least));
 }
 
+// A copy of what a reference refers to would run the template.
+struct Greedy {
+  int value;
+  __device__ Greedy(int from) : value(from) {}
+  template <class Other, class = decltype(Other::value)>
+  __device__ Greedy(const Other &&other) : value(other.value + 1) {}
+};
+__device__ int takesGreedy(const Greedy &greedy) {
+  if (greedy.value < 1)
+    return greedy.value;
+  return takesGreedy(Greedy{greedy.value - 3}) * 2 - takesGreedy(Greedy{greedy.value - 4});
+}
+
 __device__ void test() {
+  printf("%d\n", takesGreedy(Greedy{6}));
   printf("%d %d %d\n", Special<int>::walk(4), measuresName(2), takesAbs(3, -2147483647 - 1));
   int start = 1;
   printf("%d\n", writesArguments(4, 1, {start}));

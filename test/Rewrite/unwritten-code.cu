@@ -136,7 +136,15 @@ __device__ Sorted convertsLocal(int n) {
   return local;
 }
 
+// clang-format off
+__device__ int tight(int n) {
+  struct { int below; }own{n - 1};
+  return n < 1 ? 1 : tight(own.below) * 2;
+}
+// clang-format on
+
 __device__ void test() {
+  SHOW(tight(3));
   SHOW(convertsResult(3, 0));
   SHOW(convertsLocal(3).kind);
   Nest nest;

@@ -5,6 +5,7 @@
 
 #include "CopiedParameters.h"
 #include "unrecurse/Analysis/Body/EvaluatedCode.h"
+#include "unrecurse/Analysis/Body/SpecialMembers.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
@@ -128,7 +129,8 @@ bool isCopyable(const ParmVarDecl *Parameter, AddressTracker &Tracker) {
   if (!Type.isConstQualified() || Type.isVolatileQualified() ||
       Type->isIncompleteType() || Type->isArrayType() ||
       !Type.isTriviallyCopyConstructibleType(Context) ||
-      !Type.isTriviallyCopyableType(Context) || Tracker.keepsOwnAddress(Type) ||
+      !Type.isTriviallyCopyableType(Context) || !isPlainValue(Type) ||
+      Tracker.keepsOwnAddress(Type) ||
       (Record &&
        (Record->hasMutableFields() || !Record->hasSimpleCopyConstructor())))
     return false;

@@ -173,7 +173,8 @@ static bool mayTakeCopies(const Decl *Member) {
   QualType First =
       Pattern->getParamDecl(0)->getType().getNonPackExpansionType();
   return First->isReferenceType() && First->isDependentType() &&
-         !First->getPointeeType().isConstQualified();
+         (First->isRValueReferenceType() ||
+          !First->getPointeeType().isConstQualified());
 }
 
 /// Whether \p Class can be copied, and its own code for that adds nothing.

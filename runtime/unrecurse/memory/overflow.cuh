@@ -73,15 +73,15 @@ struct Located {
   unsigned chunk;
 };
 
-// `function` and `depth` are for the report, if the arena is full.
+// The frame is null if the arena is full. Reporting that here would take more
+// native stack than released loops have left.
 template <Size kBytes, unsigned kHeaderBytes, unsigned kFrameBytes>
-UNRECURSE_COLD Located locate(unsigned chunk, unsigned index,
-                              const char *function, unsigned depth) {
+UNRECURSE_COLD Located locate(unsigned chunk, unsigned index) {
   if (chunk == Arena::kNone ||
       mayLeaveFirstChunk<kHeaderBytes, kFrameBytes>(index)) {
     chunk = seek<kBytes, kHeaderBytes, kFrameBytes>(chunk, index);
     if (chunk == Arena::kNone)
-      failArena(function, depth + 1);
+      return {nullptr, chunk};
     index -= Chunk::at<kBytes>(chunk).begin;
   }
   return {Arenas<kBytes>::at(chunk) + (kHeaderBytes + index * kFrameBytes),
@@ -120,9 +120,10 @@ public:
   // `index` counts from the first frame in the arena. It is the last that was
   // asked for, or the next. `depth` is for the report.
   UNRECURSE_INLINE Frame *advanceTo(unsigned index, unsigned depth) {
-    Located found = locate<kBytes, kHeaderBytes, sizeof(Frame)>(
-        chunk, index, function, depth);
+    Located found = locate<kBytes, kHeaderBytes, sizeof(Frame)>(chunk, index);
     chunk = found.chunk;
+    if (chunk == Arena::kNone)
+      failArena(function, depth + 1);
     return static_cast<Frame *>(found.frame);
   }
 

@@ -52,15 +52,13 @@ UNRECURSE_INLINE void checkDepth(unsigned frames, const char *function) {
     fail(function, kMaxDepth + 1, "max-depth is passed; raise it or remove it");
 }
 
-// These two are for cold functions only.
-[[noreturn]] UNRECURSE_INLINE void failArena(const char *function,
-                                             unsigned depth) {
+UNRECURSE_INLINE void failArena(const char *function, unsigned depth) {
   fail(function, depth,
        "the arena is full; compile with a larger -DUNRECURSE_ARENA_BYTES, "
        "or call unrecurse::setArena()");
-  __builtin_unreachable();
 }
 
+// For cold functions only.
 [[noreturn]] UNRECURSE_INLINE void failHeap(const char *function,
                                             unsigned depth) {
   fail(function, depth, "the heap is full");

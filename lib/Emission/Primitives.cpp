@@ -14,6 +14,7 @@ namespace spelling {
 constexpr StringRef AddressOf = "unrecurse::addressOf($0)";
 constexpr StringRef Arrow = "unrecurse::arrow($0)";
 constexpr StringRef Rvalue = "unrecurse::rvalue($0)";
+constexpr StringRef BuildBraced = "::new ($0) unrecurse::Braced<$1>{$2}";
 constexpr StringRef Forward = "unrecurse::forward<$0>($1)";
 constexpr StringRef Declval = "unrecurse::resultOf<$0>()";
 constexpr StringRef RangeBegin = "unrecurse::beginOf($0)";

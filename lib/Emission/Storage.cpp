@@ -269,6 +269,10 @@ std::string Storage::construct(const Instruction &I, StringRef Value) {
     Type = "unrecurse::Array<" + Type + ">";
     if (I.Value)
       Arguments = "{" + Arguments + "}";
+  } else if (I.Style == InitStyle::Copy && I.Var->NeedsBraces &&
+             !I.Var->MayBeReference) {
+    Type = "unrecurse::Braced<" + Type + ">";
+    Arguments = "{" + Arguments + "}";
   } else if (I.Style == InitStyle::Copy) {
     Arguments = "(" + Arguments + ")";
   }

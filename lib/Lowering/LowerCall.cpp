@@ -302,11 +302,15 @@ struct CallLowerer : Lowerer {
   }
 
   void callOutsideLoop(const ir::Expr *Value) {
-    if (Into && Into != Sig.Out)
-      B.evaluate(F->text({"::new (", ") ", "(", ")"},
-                         {F->primitive(Primitive::PlaceIn, F->holder(Into)),
-                          F->typeOf(Into), Value}));
-    else if (ir::Variable *To = Into ? Into : resultOf(Site))
+    if (Into && Into != Sig.Out) {
+      const ir::Expr *Operands[] = {
+          F->primitive(Primitive::PlaceIn, F->holder(Into)), F->typeOf(Into),
+          Value};
+      return B.evaluate(Into->NeedsBraces
+                            ? F->primitive(Primitive::BuildBraced, Operands)
+                            : F->text({"::new (", ") ", "(", ")"}, Operands));
+    }
+    if (ir::Variable *To = Into ? Into : resultOf(Site))
       Vars.deliver(To, Value);
     else
       B.evaluate(Value);

@@ -4,6 +4,7 @@
 /// Makes variables, by what the loop may do with one of each type.
 
 #include "VariableMaker.h"
+#include "unrecurse/Analysis/Body/SpecialMembers.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -45,6 +46,7 @@ ObjectFacts VariableMaker::describeType(QualType Type) const {
   return {.NeedsDestructor = Type.isDestructedType() != QualType::DK_none,
           .IsAlwaysScalar = Type->isScalarType(),
           .IsMovable = false,
+          .NeedsBraces = needsBraces(Type),
           .Bytes = unsigned(Context.getTypeSizeInChars(Type).getQuantity()),
           .Alignment =
               unsigned(Context.getTypeAlignInChars(Type).getQuantity())};
@@ -56,6 +58,7 @@ void VariableMaker::apply(const ObjectFacts &Object, ir::Variable &To) const {
   To.Ty.Alignment = Object.Alignment;
   To.Escapes = Object.Escapes;
   To.NeedsDestructor = Object.NeedsDestructor;
+  To.NeedsBraces = Object.NeedsBraces;
   // Records that several functions share have one size, whatever the
   // instantiation.
   To.Saving = Layout.callsBySignature() ? ir::Savable::Never : Object.Saving;
@@ -337,9 +340,13 @@ void VariableMaker::deliver(ir::Variable *To, const ir::Expr *Value,
   if (To != Sig.Out)
     return B.define(To, Value,
                     IsList ? ir::InitStyle::CopyList : ir::InitStyle::Copy);
-  const ir::Expr *Text = F->text(
-      {"::new (", ") ", IsList ? "" : "(", IsList ? ";" : ");"},
-      {F->primitive(Primitive::PlaceAt, F->use(Sig.Out)), Sig.OutType, Value});
+  const ir::Expr *Operands[] = {
+      F->primitive(Primitive::PlaceAt, F->use(Sig.Out)), Sig.OutType, Value};
+  const ir::Expr *Text =
+      Facts.result().NeedsBraces && !IsList
+          ? F->text({"", ";"}, F->primitive(Primitive::BuildBraced, Operands))
+          : F->text({"::new (", ") ", IsList ? "" : "(", IsList ? ";" : ");"},
+                    Operands);
   // Leaving the loop destroys what is pinned, in the order that returns would.
   if (F->ReturnsDirectly)
     Text = F->text({"if (!", ") return ", ";\n", ""},

@@ -130,6 +130,8 @@ struct Variable {
   /// Its address may be used at any time until its End.
   bool Escapes = false;
   bool NeedsDestructor = false;
+  /// See Primitive::BuildBraced.
+  bool NeedsBraces = false;
   /// Its declaration asks for more alignment than its type.
   bool IsOveraligned = false;
   /// Of two variables that are alive, the one built later has the higher rank.

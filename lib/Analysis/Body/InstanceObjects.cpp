@@ -18,12 +18,14 @@ static bool makesLastingDefault(const Expr *E, const Expr *Call) {
   const auto *Default = dyn_cast_or_null<CXXDefaultArgExpr>(E);
   if (!Default)
     return false;
+  // No result keeps the address of an allocator or a tag.
+  const CXXRecordDecl *Class = classOf(Default->getType());
   for (E = Default->getExpr(); E; E = implicitOperand(E))
     if (E->isPRValue() &&
         (!diesUnnoticed(E->getType()) ||
          (Default->isGLValue() &&
           (Call->isGLValue() || Call->getType()->isPointerType() ||
-           Call->getType()->isRecordType()))))
+           (Call->getType()->isRecordType() && !(Class && Class->isEmpty()))))))
       return true;
   return false;
 }
@@ -103,6 +105,7 @@ void InstanceFacts::addObject(ObjectFacts &Facts, QualType Type, bool Escapes,
       movesUnnoticed(Type) &&
       (IsTrivial || !Input.Configs.hasOtherSpecialMembers(Type, Instance)) &&
       (Type.isDestructedType() || !Tracker.keepsOwnAddress(Type));
+  Facts.NeedsBraces |= needsBraces(Type);
   Facts.HasExplicitConstructor |= hasExplicitConstructor(Record);
   Escapes |= Type->isArrayType() || Type.isVolatileQualified() ||
              Tracker.keepsOwnAddress(Type);

@@ -206,6 +206,14 @@ bool isPlainValue(QualType Type) {
          });
 }
 
+bool needsBraces(QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  return Class && Type.isDestructedType() &&
+         !Class->hasNonTrivialDefaultConstructor() &&
+         !Class->hasNonTrivialCopyConstructor() &&
+         !Class->hasNonTrivialMoveConstructor();
+}
+
 bool copiesOnlyBytes(const CXXRecordDecl *Class) {
   return !Class || (copiesMemberwise(Class) &&
                     llvm::all_of(subobjectsOf(*Class), [](QualType Part) {

@@ -34,6 +34,10 @@ template <class Elements> struct Array {
   Elements elements;
 };
 
+// In `new T(T())`, nvcc makes and destroys one more object if `T` has a
+// destructor and no constructor. It does not in `new Braced<T>{T()}`.
+template <class Object> using Braced = Array<Object>;
+
 // A reference that can be made with placement new.
 template <class Reference> class Binding {
 public:

@@ -36,6 +36,8 @@ struct ObjectFacts {
   /// The same, with its move constructor.
   bool MovesUnnoticed = true;
   bool HasExplicitConstructor = false;
+  /// See needsBraces().
+  bool NeedsBraces = false;
   bool IsOnlyLoaded = true;
   /// Its type is a reference in some instantiation.
   bool IsReference = false;

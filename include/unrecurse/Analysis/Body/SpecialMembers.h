@@ -22,6 +22,10 @@ bool diesUnnoticed(clang::QualType Type);
 /// Whether \p Type is trivially copyable, and `T copy = object` does just that.
 bool isPlainValue(clang::QualType Type);
 
+/// Whether it has a destructor and no constructor, so that nvcc's
+/// `new T(value)` makes one more object.
+bool needsBraces(clang::QualType Type);
+
 /// Whether copying an object of \p Class only copies bytes, so that it is safe
 /// on any bytes.
 bool copiesOnlyBytes(const clang::CXXRecordDecl *Class);

@@ -43,8 +43,10 @@ static std::optional<unsigned> longestDirectChain(const CycleLayout &Layout) {
       if (Edge.Kind != CallKind::Virtual &&
           GoesOn[Layout.indexOf(Edge.Callee).value_or(0)])
         Next.set(Layout.indexOf(Edge.Caller).value_or(0));
-    if ((GoesOn = Next).none())
+    if (Next.none())
       return Length;
+    if (std::exchange(GoesOn, Next) == Next)
+      break;
   }
   return std::nullopt;
 }

@@ -294,10 +294,14 @@ std::optional<ir::Obstacle> Summarizer::lower(const Cycle &C,
   }
   auto &[IR, Functions] = std::get<LoweredCycle>(Outcome);
   // A cycle's functions run each other's code, so they share their conditions.
+  std::vector<std::string> Conditions;
   for (const CycleMember &Member : C.Members)
-    for (LoweredFunction &Function : Functions)
-      if (auto Why = Relied.add(*Member.Definition, Function.Conditions))
-        return Why;
+    if (auto Why = Relied.add(*Member.Definition, Conditions))
+      return Why;
+  for (LoweredFunction &Function : Functions)
+    for (const std::string &Condition : Conditions)
+      if (!llvm::is_contained(Function.Conditions, Condition))
+        Function.Conditions.push_back(Condition);
   Into.IR = std::move(IR);
   FrameShape &Shape = Into.Request.Shape.emplace();
   for (auto [Member, Function] : llvm::zip_equal(C.Members, Functions)) {

@@ -25,6 +25,7 @@ add_unrecurse_library(Lowering
   SourceText.cpp
   SpellTypes.cpp
   Subject.cpp
+  Temporaries.cpp
   Variants.cpp
   VirtualCalls.cpp
   CLANG DEPENDS BodyAnalysis GraphAnalysis IR)

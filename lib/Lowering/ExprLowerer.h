@@ -13,6 +13,9 @@
 
 namespace unrecurse {
 
+/// \p E as a built-in `&&`, `||` or comma, if it is one.
+WrittenOperator asSequence(const clang::Expr *E, const OperandFacts &Use);
+
 /// Lives while one full expression is lowered, and ends its temporaries.
 class ExprLowerer : public Lowerer {
 public:

@@ -5,6 +5,7 @@
 /// what to do if it leaves the cycle.
 
 #include "ExprLowerer.h"
+#include "unrecurse/Analysis/Body/SpecialMembers.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -46,14 +47,9 @@ static bool belongsToItsPlace(const Stmt *S) {
 /// Whether `T(Default)` may run another constructor than `T x = Default`.
 static bool mayPickExplicit(QualType Object, const Expr *Default) {
   const CXXRecordDecl *Class = Object->getAsCXXRecordDecl();
-  return Class && Class->hasDefinition() &&
+  return Class && hasExplicitConstructor(Class->getDefinition()) &&
          !ASTContext::hasSameUnqualifiedType(Object,
-                                             asWritten(Default)->getType()) &&
-         llvm::any_of(Class->getDefinition()->decls(), [](const Decl *Member) {
-           const auto *Constructor =
-               dyn_cast_or_null<CXXConstructorDecl>(Member->getAsFunction());
-           return Constructor && Constructor->isExplicit();
-         });
+                                             asWritten(Default)->getType());
 }
 
 namespace {
@@ -302,15 +298,10 @@ struct CallLowerer : Lowerer {
   }
 
   void callOutsideLoop(const ir::Expr *Value) {
-    if (Into && Into != Sig.Out) {
-      const ir::Expr *Operands[] = {
-          F->primitive(Primitive::PlaceIn, F->holder(Into)), F->typeOf(Into),
-          Value};
-      return B.evaluate(Into->NeedsBraces
-                            ? F->primitive(Primitive::BuildBraced, Operands)
-                            : F->text({"::new (", ") ", "(", ")"}, Operands));
-    }
-    if (ir::Variable *To = Into ? Into : resultOf(Site))
+    if (Into && Into != Sig.Out)
+      B.evaluate(Vars.buildAt(F->primitive(Primitive::PlaceIn, F->holder(Into)),
+                              F->typeOf(Into), Value, Into->NeedsBraces));
+    else if (ir::Variable *To = Into ? Into : resultOf(Site))
       Vars.deliver(To, Value);
     else
       B.evaluate(Value);

@@ -334,19 +334,26 @@ ir::Variable *VariableMaker::addResult(QualType Type, const ir::Expr *Spelled,
   return Var;
 }
 
+const ir::Expr *VariableMaker::buildAt(const ir::Expr *Place,
+                                       const ir::Expr *Type,
+                                       const ir::Expr *Value,
+                                       bool NeedsBraces) {
+  return NeedsBraces
+             ? F->primitive(Primitive::BuildBraced, {Place, Type, Value})
+             : F->text({"::new (", ") ", "(", ")"}, {Place, Type, Value});
+}
+
 void VariableMaker::deliver(ir::Variable *To, const ir::Expr *Value,
                             bool IsList) {
   Value = Texts.asArgument(Value);
   if (To != Sig.Out)
     return B.define(To, Value,
                     IsList ? ir::InitStyle::CopyList : ir::InitStyle::Copy);
-  const ir::Expr *Operands[] = {
-      F->primitive(Primitive::PlaceAt, F->use(Sig.Out)), Sig.OutType, Value};
+  const ir::Expr *Place = F->primitive(Primitive::PlaceAt, F->use(Sig.Out));
   const ir::Expr *Text =
-      Facts.result().NeedsBraces && !IsList
-          ? F->text({"", ";"}, F->primitive(Primitive::BuildBraced, Operands))
-          : F->text({"::new (", ") ", IsList ? "" : "(", IsList ? ";" : ");"},
-                    Operands);
+      IsList ? F->text({"::new (", ") ", "", ";"}, {Place, Sig.OutType, Value})
+             : F->text({"", ";"}, buildAt(Place, Sig.OutType, Value,
+                                          Facts.result().NeedsBraces));
   // Leaving the loop destroys what is pinned, in the order that returns would.
   if (F->ReturnsDirectly)
     Text = F->text({"if (!", ") return ", ";\n", ""},

@@ -57,6 +57,9 @@ public:
   bool isAssignable(clang::QualType Type) const;
   /// For an object that no instantiation has.
   ObjectFacts describeType(clang::QualType Type) const;
+  /// A placement `new` of \p Type from \p Value.
+  const ir::Expr *buildAt(const ir::Expr *Place, const ir::Expr *Type,
+                          const ir::Expr *Value, bool NeedsBraces);
 
 private:
   void apply(const ObjectFacts &Object, ir::Variable &To) const;

@@ -160,8 +160,7 @@ Effects EffectScanner::ofName(const DeclRefExpr *Name) const {
   const auto *Var = dyn_cast<VarDecl>(D);
   if (!Var || Var->hasLocalStorage() || Var->getType()->isReferenceType())
     return Load;
-  const CXXRecordDecl *Class =
-      Var->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  const CXXRecordDecl *Class = classOf(Var->getType());
   if (Var->isUsableInConstantExpressions(Var->getASTContext()) &&
       !(Class && Class->hasMutableFields()) &&
       !Input.Configs.mayBeReplaced(Var, Input.member().Definition))

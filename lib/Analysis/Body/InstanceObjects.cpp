@@ -71,14 +71,6 @@ void InstanceFacts::addUnboundTemporaries(const Expr *Parent) {
   }
 }
 
-static bool hasExplicitConstructor(const CXXRecordDecl *Record) {
-  return Record && llvm::any_of(Record->decls(), [](const Decl *Member) {
-           const auto *Constructor =
-               dyn_cast_or_null<CXXConstructorDecl>(Member->getAsFunction());
-           return Constructor && Constructor->isExplicit();
-         });
-}
-
 void InstanceFacts::addObject(ObjectFacts &Facts, QualType Type, bool Escapes,
                               AddressTracker &Tracker) const {
   const ASTContext &Context = Instance->getASTContext();

@@ -206,6 +206,14 @@ bool isPlainValue(QualType Type) {
          });
 }
 
+bool hasExplicitConstructor(const CXXRecordDecl *Record) {
+  return Record && llvm::any_of(Record->decls(), [](const Decl *Member) {
+           const auto *Constructor =
+               dyn_cast_or_null<CXXConstructorDecl>(Member->getAsFunction());
+           return Constructor && Constructor->isExplicit();
+         });
+}
+
 bool needsBraces(QualType Type) {
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
   return Class && Type.isDestructedType() &&

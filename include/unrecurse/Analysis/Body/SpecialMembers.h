@@ -22,6 +22,9 @@ bool diesUnnoticed(clang::QualType Type);
 /// Whether \p Type is trivially copyable, and `T copy = object` does just that.
 bool isPlainValue(clang::QualType Type);
 
+/// False for null.
+bool hasExplicitConstructor(const clang::CXXRecordDecl *Record);
+
 /// Whether it has a destructor and no constructor, so that nvcc's
 /// `new T(value)` makes one more object.
 bool needsBraces(clang::QualType Type);

@@ -19,7 +19,8 @@ namespace unrecurse {
 DeviceRecursionCheck::DeviceRecursionCheck(StringRef Name,
                                            tidy::ClangTidyContext *Context)
     : ClangTidyCheck(Name, Context), Tidy(*Context),
-      Excluded(Options.get("Exclude", "")) {
+      Excluded(Options.get("Exclude", "")),
+      ChoicesFile(Options.get("Choices", "")) {
   readOptions();
 }
 
@@ -67,6 +68,7 @@ void DeviceRecursionCheck::storeOptions(
   Options.store(Map, "StackLimit", Rewriting.StackLimit.value_or(0));
   Options.store(Map, "NoSharedMemory", Rewriting.NoSharedMemory);
   Options.store(Map, "Exclude", Excluded);
+  Options.store(Map, "Choices", ChoicesFile);
 }
 
 void DeviceRecursionCheck::registerMatchers(ast_matchers::MatchFinder *Finder) {
@@ -117,7 +119,7 @@ bool DeviceRecursionCheck::isSilenced(SourceLocation Loc) {
 void DeviceRecursionCheck::check(
     const ast_matchers::MatchFinder::MatchResult &Match) {
   SourceManager &Sources = Host->getSourceManager();
-  Session Settings = {Rewriting};
+  Session Settings = {Rewriting, ChoicesFile};
   // Spares an editor the second parse of a file that has no recursion.
   if (areDiagsSelfContained() && !Settings.seemsRecursive(*Match.Context))
     return;
@@ -125,18 +127,21 @@ void DeviceRecursionCheck::check(
     return isSilenced(LocationMap(Second, Sources).map(Loc));
   };
   UnitResult Found;
-  if (llvm::Expected<Unit> Input = unitOf(*Host))
-    Found = std::move(Settings.run(*Input).Units.front());
-  else
+  SourceLocation Start = Sources.getLocForStartOfFile(Sources.getMainFileID());
+  if (llvm::Expected<Unit> Input = unitOf(*Host)) {
+    Findings All = Settings.run(*Input);
+    Found = std::move(All.Units.front());
+    for (const std::string &Note : All.UnusedChoices)
+      diag(Start, "%0") << Note;
+  } else {
     Found.fail(Input.takeError());
+  }
 
   // If Clang cannot parse the file, it has said so itself.
   LocationMap Places(Found.Sources->get(), Sources);
   report(Found, Places);
   if (!Found.Failure.empty())
-    diag(Sources.getLocForStartOfFile(Sources.getMainFileID()),
-         "cannot look for recursion: %0")
-        << Found.Failure;
+    diag(Start, "cannot look for recursion: %0") << Found.Failure;
 }
 
 static FixItHint toFix(const FileEdit &Change, LocationMap &Places) {

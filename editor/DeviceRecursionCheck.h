@@ -50,6 +50,7 @@ private:
   unrecurse::Options Rewriting;
   /// The text that the patterns of Rewriting refer to.
   std::string Excluded;
+  std::string ChoicesFile;
   bool HasBadOption = false;
 };
 

@@ -1,5 +1,6 @@
 add_subdirectory(Support)
 add_subdirectory(Target)
+add_subdirectory(Settings)
 add_subdirectory(Source)
 add_subdirectory(Frontend)
 add_subdirectory(Analysis/Graph)

@@ -27,7 +27,8 @@ Flags after -- are read as nvcc or clang reads them, as in
 Other ways to run it:
   unrecurse -i -p build                   rewrite a whole project
   unrecurse [options] nvcc ARG...         compile rewritten copies; also clang++
-  unrecurse --tune -- COMMAND...          time each kind of stack
+  unrecurse --tune -- COMMAND...          time the original and the loops, and
+                                          save what is best for each cycle
 
 A comment before a function overrides the options:
   // unrecurse: stack=shared max-depth=24 block-size=128
@@ -99,6 +100,9 @@ struct Parser {
   cl::list<std::string> DisabledPasses{"disable-pass", cl::value_desc("NAME"),
                                        cl::CommaSeparated, cl::cat(Rewriting),
                                        cl::desc("Turn off an optimisation")};
+  cl::opt<std::string> ChoicesFile{
+      "choices", cl::value_desc("FILE"), cl::cat(Rewriting),
+      cl::desc("Use FILE in place of the nearest .unrecurse-choices")};
   cl::opt<bool> Strict{"strict", cl::cat(Rewriting),
                        cl::desc("Make a cycle left recursive an error")};
   cl::opt<bool> PrintIR{"print-ir", cl::Hidden, cl::cat(Rewriting),
@@ -115,10 +119,11 @@ struct Parser {
   cl::OptionCategory Tuning{"Tuning options"};
   cl::opt<bool> Tune{
       "tune", cl::cat(Tuning),
-      cl::desc("Time a command that builds and runs, under each stack")};
+      cl::desc(
+          "Time a command that builds and runs, and save the best choices")};
   cl::opt<unsigned> TuneRuns{
       "tune-runs", cl::value_desc("N"), cl::cat(Tuning),
-      cl::desc("Time N runs for each stack (default: 3)")};
+      cl::desc("Time N runs for each trial (default: 3)")};
   cl::list<unsigned> TuneBudgets{
       "tune-budgets", cl::value_desc("N,..."), cl::CommaSeparated,
       cl::cat(Tuning),
@@ -266,8 +271,9 @@ Error Parser::readLauncher(Request &Result) const {
 
 Expected<Invocation>
 Parser::readTuning(std::vector<std::string> Command) const {
-  if (auto Name = findGiven(
-          [&](const cl::Option &Option) { return !isIn(Option, Tuning); }))
+  if (auto Name = findGiven([&](const cl::Option &Option) {
+        return !isIn(Option, Tuning) && &Option != &ChoicesFile;
+      }))
     return createStringError(*Name + " cannot go with --tune; give it to the "
                                      "launcher in the command");
   if (Command.empty() || !Files.empty())
@@ -291,16 +297,17 @@ Expected<Invocation> Parser::read(Request Result) const {
   if (Launch || (Result.isLauncher() && !Files.empty()))
     return createStringError(
         "--launch takes a compile command, in place of files");
+  for (const auto *Path :
+       {&OutputFile, &OutDir, &CopyRuntime, &BuildDir, &ChoicesFile})
+    if (Path->getNumOccurrences() && Path->empty())
+      return createStringError("the path after " +
+                               Twine(Path->ArgStr.size() == 1 ? "-" : "--") +
+                               Path->ArgStr + " is empty");
   if (Tune)
     return readTuning(std::move(Result.CompilerArgs));
   if (auto Name = findGiven(
           [&](const cl::Option &Option) { return isIn(Option, Tuning); }))
     return createStringError(*Name + " needs --tune");
-  for (const auto *Path : {&OutputFile, &OutDir, &CopyRuntime, &BuildDir})
-    if (Path->getNumOccurrences() && Path->empty())
-      return createStringError("the path after " +
-                               Twine(Path->ArgStr.size() == 1 ? "-" : "--") +
-                               Path->ArgStr + " is empty");
   bool HasInput = !Files.empty() || !BuildDir.empty();
   if (!HasInput && !Result.isLauncher() && !IncludeDir && CopyRuntime.empty())
     return createStringError("no input file; see 'unrecurse --help'");
@@ -310,6 +317,7 @@ Expected<Invocation> Parser::read(Request Result) const {
   Result.Files.assign(Files.begin(), Files.end());
   Result.BuildDir = BuildDir;
   Result.Jobs = Jobs;
+  Result.ChoicesFile = ChoicesFile;
   Result.Check = Check;
   Result.Strict = Strict;
   Result.Rewriting.Host = Host;

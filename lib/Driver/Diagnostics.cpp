@@ -25,6 +25,7 @@ static constexpr size_t MostNotes = 4;
 Session sessionFor(const Request &Command) {
   Session Settings = {
       .Rewriting = Command.Rewriting,
+      .ChoicesFile = Command.ChoicesFile,
       .EditsCopies = Command.isLauncher(),
       .OutputName =
           Command.Output.Where == Destination::Kind::File ? "-o" : "stdout",
@@ -136,7 +137,8 @@ void Renderer::add(Level Severity, const Message &Main,
 }
 
 void Renderer::addErrors(const UnitResult &Unit) {
-  if (!Unit.Failure.empty())
+  // Units may share a choices file, and so its error.
+  if (!Unit.Failure.empty() && Printed.insert(Unit.Failure).second)
     OS << renderFailure(Unit.Failure, Command);
   const size_t Limit = Command.isLauncher() ? 3 : 20;
   std::string Doubt = "Clang does not understand this code, so recursion "
@@ -199,6 +201,9 @@ std::string renderFindings(const Findings &Found, const Request &Command) {
   Renderer Messages(Found, Command);
   for (const UnitResult &Unit : Found.Units)
     Messages.addUnit(Unit);
+  llvm::raw_string_ostream OS(Messages.Text);
+  for (const std::string &Note : Found.UnusedChoices)
+    llvm::WithColor::warning(OS, "unrecurse") << Note << '\n';
   return Messages.Text;
 }
 

@@ -75,6 +75,9 @@ static void printText(raw_ostream &OS, const ReportEntry &Entry) {
   OS << Entry.Where.File << ':' << Entry.Where.Line << ':' << Entry.Where.Column
      << ": " << join(Entry.Functions, ", ") << ": " << statusName(Entry.Outcome)
      << '\n';
+  if (const ChoiceReport &Chosen = Entry.Chosen; !Chosen.Settings.empty())
+    field(OS, "choice") << Chosen.Settings << " (" << Chosen.Where.File << ':'
+                        << Chosen.Where.Line << ")\n";
   if (Entry.Outcome == ReportEntry::Status::Rewritten)
     printPlanText(OS, Entry.Plan);
   if (Entry.Outcome == ReportEntry::Status::Refused) {
@@ -179,6 +182,12 @@ static void printJson(json::OStream &Json, const ReportEntry &Entry) {
       printPositionJson(Json, Entry.ReasonWhere);
       Json.attribute("reason", utf8(Entry.Reason));
       Json.attribute("remedy", utf8(Entry.Remedy));
+    });
+  if (!Entry.Chosen.Settings.empty())
+    Json.attributeObject("choice", [&] {
+      Json.attribute("file", utf8(Entry.Chosen.Where.File));
+      Json.attribute("line", Entry.Chosen.Where.Line);
+      Json.attribute("settings", utf8(Entry.Chosen.Settings));
     });
 }
 

@@ -10,4 +10,5 @@ add_unrecurse_library(Session
   SpanningCycles.cpp
   StackLimit.cpp
   Summarize.cpp
+  UnitChoices.cpp
   CLANG DEPENDS Emission Frontend Lowering Owners Passes Planning Resources)

@@ -95,9 +95,10 @@ public:
   void read(const Unit &Input, UnitSummary &Summary);
 
 private:
-  void parseNewest(const Unit &Input, UnitSummary &Summary,
-                   bool &AsksArchitecture);
-  void parseOlder(GpuArchitecture Older, Unit Input,
+  void parseAll(Unit Input, const Choices &Chosen, UnitSummary &Summary);
+  void parseNewest(const Unit &Input, const Choices &Chosen,
+                   UnitSummary &Summary, bool &AsksArchitecture);
+  void parseOlder(GpuArchitecture Older, Unit Input, const Choices &Chosen,
                   UnitSummary &Summary) const;
   void addSources(const ParsedUnit &Parsed);
 
@@ -127,8 +128,8 @@ void Reader::addSources(const ParsedUnit &Parsed) {
   }
 }
 
-void Reader::parseNewest(const Unit &Input, UnitSummary &Summary,
-                         bool &AsksArchitecture) {
+void Reader::parseNewest(const Unit &Input, const Choices &Chosen,
+                         UnitSummary &Summary, bool &AsksArchitecture) {
   decltype(BuildFacts::Tags) Tags;
   auto Watch = [&](Preprocessor &PP) {
     PP.addPPCallbacks(std::make_unique<MacroWatcher>(PP.getSourceManager(),
@@ -142,7 +143,7 @@ void Reader::parseNewest(const Unit &Input, UnitSummary &Summary,
     Build.MarksLines = Settings.EditsCopies;
     if (Build.MarksLines)
       Build.Tags = Tags;
-    Summary = summarize(Input, Parsed, Build, Settings.Rewriting,
+    Summary = summarize(Input, Parsed, Build, Settings.Rewriting, Chosen,
                         [&](CycleResult &Cycle) {
                           return Settings.Declines &&
                                  Settings.Declines(Parsed.Sources, Cycle.Loc);
@@ -160,10 +161,18 @@ void Reader::parseNewest(const Unit &Input, UnitSummary &Summary,
     Summary.Result.fail(std::move(Failure));
 }
 
+/// An entry that one parse uses is in use, whatever the others say.
+static void mergeNotes(const std::map<std::string, std::string> &From,
+                       std::map<std::string, std::string> &Into) {
+  for (const auto &[Place, Note] : From)
+    if (Note.empty() || !Into.contains(Place))
+      Into[Place] = Note;
+}
+
 /// Adds the cycles that only \p Older has. They stay recursive, as the other
 /// rewrites are planned without them.
 void Reader::parseOlder(GpuArchitecture Older, Unit Input,
-                        UnitSummary &Summary) const {
+                        const Choices &Chosen, UnitSummary &Summary) const {
   std::string Name = "sm_" + std::to_string(Older.Number);
   if (Older.Suffix)
     Name += Older.Suffix;
@@ -180,8 +189,8 @@ void Reader::parseOlder(GpuArchitecture Older, Unit Input,
     return true;
   };
   auto Summarize = [&](const ParsedUnit &Parsed) {
-    UnitSummary Others =
-        summarize(Input, Parsed, Parsed.Facts, Settings.Rewriting, Refuse);
+    UnitSummary Others = summarize(Input, Parsed, Parsed.Facts,
+                                   Settings.Rewriting, Chosen, Refuse);
     if (Others.Result.IsUnfit) {
       saveLocations(Others, Parsed.Sources, Others.Result.Sources->get());
       if (Settings.ReadsEveryArchitecture)
@@ -189,6 +198,7 @@ void Reader::parseOlder(GpuArchitecture Older, Unit Input,
       return;
     }
     saveLocations(Others, Parsed.Sources, Summary.Result.Sources->get());
+    mergeNotes(Others.ChoiceNotes, Summary.ChoiceNotes);
     for (CycleSummary &Cycle : Others.Cycles)
       if (llvm::none_of(Summary.Cycles, [&](const CycleSummary &Known) {
             return std::ranges::includes(Known.Definitions, Cycle.Definitions);
@@ -204,24 +214,31 @@ void Reader::parseOlder(GpuArchitecture Older, Unit Input,
   llvm::consumeError(std::move(Failure));
 }
 
-void Reader::read(const Unit &Input, UnitSummary &Summary) {
-  Unit Whole = Input;
-  auto &Architectures = Whole.Flags.Architectures;
+void Reader::parseAll(Unit Input, const Choices &Chosen, UnitSummary &Summary) {
+  auto &Architectures = Input.Flags.Architectures;
   // As for `-arch=all`.
   if (Architectures.empty() && Input.Tools.Nvcc.Architectures.size() > 1)
     Architectures = Input.Tools.Nvcc.Architectures;
-  if (llvm::Error Failure = runRecoverably(Input.File, [&] {
-        bool ReadsAll = Settings.ReadsEveryArchitecture;
-        parseNewest(Whole, Summary, ReadsAll);
-        if (ReadsAll && Input.Flags.languageOf(Input.File) == Language::Cuda)
-          for (GpuArchitecture Older : llvm::reverse(Architectures))
-            if (!Summary.Result.IsUnfit && Older != Architectures.back())
-              parseOlder(Older, Whole, Summary);
-      })) {
+  bool ReadsAll = Settings.ReadsEveryArchitecture;
+  parseNewest(Input, Chosen, Summary, ReadsAll);
+  if (ReadsAll && Input.Flags.languageOf(Input.File) == Language::Cuda)
+    for (GpuArchitecture Older : llvm::reverse(Architectures))
+      if (!Summary.Result.IsUnfit && Older != Architectures.back())
+        parseOlder(Older, Input, Chosen, Summary);
+}
+
+void Reader::read(const Unit &Input, UnitSummary &Summary) {
+  std::string Path = Choices::locate(Input.File, Settings.ChoicesFile);
+  llvm::Expected<Choices> Chosen =
+      Settings.ReadChoices ? Settings.ReadChoices(Path) : Choices::read(Path);
+  auto Parse = [&] { parseAll(Input, *Chosen, Summary); };
+  if (llvm::Error Failure =
+          Chosen ? runRecoverably(Input.File, Parse) : Chosen.takeError()) {
     Summary = {};
     Summary.Result.fail(std::move(Failure));
   }
   Summary.Input = &Input;
+  Summary.Result.ChoicesFile = Path;
   if (std::scoped_lock Guard(Lock); Settings.AfterUnit)
     Settings.AfterUnit(Input);
 }
@@ -254,13 +271,19 @@ Findings Session::run(ArrayRef<Unit> Units) const {
   linkCycles(Summaries);
   rewriteProject(Summaries, *this);
   UnitResult Spanning = findSpanningCycles(Summaries, Found.Sources, Rewriting);
+  std::map<std::string, std::string> ChoiceNotes;
   for (UnitSummary &Summary : Summaries) {
+    if (!Summary.Result.IsUnfit)
+      mergeNotes(Summary.ChoiceNotes, ChoiceNotes);
     UnitResult &Unit = Found.Units.emplace_back(std::move(Summary.Result));
     if (!Unit.IsUnfit)
       if (llvm::Error Failure = addEdits(Unit, Found.Sources))
         Unit.fail(std::move(Failure));
   }
   Found.Units.push_back(std::move(Spanning));
+  for (const auto &[Place, Note] : ChoiceNotes)
+    if (!Note.empty())
+      Found.UnusedChoices.push_back((Twine(Place) + ": " + Note).str());
   return Found;
 }
 

@@ -4,6 +4,7 @@
 /// Takes each cycle of a unit as far as it can go without a plan.
 
 #include "Sites.h"
+#include "UnitChoices.h"
 #include "unrecurse/Analysis/Body/EvaluationOrder.h"
 #include "unrecurse/Lowering/BodySet.h"
 #include "unrecurse/Owners/Owners.h"
@@ -196,7 +197,7 @@ public:
         Summary(Summary), Found(analyzeCycles(Context, Build, Opts)),
         Configs(Context, Log, Build) {}
 
-  void run(llvm::function_ref<bool(CycleResult &)> Veto);
+  void run(UnitChoices &Chosen, llvm::function_ref<bool(CycleResult &)> Veto);
 
 private:
   std::optional<ir::Obstacle> prepare(const Cycle &C, CycleFacts &Facts,
@@ -394,7 +395,8 @@ void Summarizer::addKernels() {
     Summary.End = Main.site(Main.Text.size(), 0);
 }
 
-void Summarizer::run(llvm::function_ref<bool(CycleResult &)> Veto) {
+void Summarizer::run(UnitChoices &Chosen,
+                     llvm::function_ref<bool(CycleResult &)> Veto) {
   UnitResult &Unit = Summary.Result;
   for (const auto &[Loc, Text] : Found.DirectiveErrors)
     Unit.Errors.push_back({Loc, Text});
@@ -408,6 +410,7 @@ void Summarizer::run(llvm::function_ref<bool(CycleResult &)> Veto) {
   for (auto [C, Facts] : llvm::zip_equal(Found.Cycles, Found.Facts.Cycles)) {
     CycleSummary &Cycle = Summary.Cycles.emplace_back(describeCycle(C, SM));
     CycleResult &Result = Cycle.Result;
+    Result.Chosen = Chosen.claim(C);
     Cycle.Request = {.Name = signatureOf(C, SM),
                      .Options = C.Options,
                      .Key = placeOf(SM, Result.Loc) +
@@ -432,12 +435,17 @@ void Summarizer::run(llvm::function_ref<bool(CycleResult &)> Veto) {
 }
 
 UnitSummary summarize(const Unit &Input, const ParsedUnit &Parsed,
-                      const BuildFacts &Build, const Options &Opts,
+                      BuildFacts Build, const Options &Opts,
+                      const Choices &Chosen,
                       llvm::function_ref<bool(CycleResult &)> Veto) {
   UnitSummary Summary = {&Input};
   UnitResult &Result = Summary.Result;
-  if (!Parsed.hasFatalError())
-    Summarizer(Parsed.Context, Build, Parsed.Log, Opts, Summary).run(Veto);
+  UnitChoices Own(Chosen, Parsed);
+  Build.ChoiceFor = [&](const FunctionDecl &F) { return Own.find(F); };
+  if (!Parsed.hasFatalError()) {
+    Summarizer(Parsed.Context, Build, Parsed.Log, Opts, Summary).run(Own, Veto);
+    Summary.ChoiceNotes = Own.review(Summary.Links);
+  }
   Result.IsUnfit = Parsed.hasFatalError() || !Result.Errors.empty();
 
   auto ToMessage = [](const StoredDiagnostic &Stored) {

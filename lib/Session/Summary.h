@@ -69,13 +69,16 @@ struct UnitSummary {
   bool EndsLine = false;
   IncludeMacros Includes;
   Linkage Links;
+  /// As UnitChoices::review gives them.
+  std::map<std::string, std::string> ChoiceNotes;
 };
 
 // In the order in which a Session calls them.
 
 /// \p Veto may refuse a cycle, and then returns true.
 UnitSummary summarize(const Unit &Input, const ParsedUnit &Parsed,
-                      const BuildFacts &Build, const Options &Opts,
+                      BuildFacts Build, const Options &Opts,
+                      const Choices &Chosen,
                       llvm::function_ref<bool(CycleResult &)> Veto);
 
 /// Copies what the locations of \p Unit refer to, and points them at the copy.

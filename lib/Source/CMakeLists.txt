@@ -9,4 +9,4 @@ add_unrecurse_library(Source
   SkippedCode.cpp
   SkippedDeclarations.cpp
   Syntax.cpp
-  CLANG DEPENDS Target)
+  CLANG DEPENDS Settings Target)

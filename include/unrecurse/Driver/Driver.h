@@ -25,6 +25,8 @@ struct Request {
   /// In place of files: a compiler and its arguments, for the launcher.
   std::vector<std::string> Compile;
   Options Rewriting;
+  /// From `--choices`.
+  std::string ChoicesFile;
   Destination Output;
   std::optional<ReportFormat> Report;
   /// The GPU that the report is for.

@@ -59,6 +59,8 @@ struct UnitResult {
   /// A wrong directive, or a cycle that Clang could not parse.
   std::vector<Message> Errors;
   std::vector<Message> Warnings, Remarks;
+  /// The choices file that it follows; empty if none.
+  std::string ChoicesFile;
 
   std::vector<CycleResult> Cycles;
   Surroundings Facts;
@@ -75,6 +77,8 @@ struct Findings {
   std::vector<UnitResult> Units;
   /// The user's files that were read, with all edits.
   SourceSet Sources;
+  /// A message, with its place, for each entry of a choices file that is stale.
+  std::vector<std::string> UnusedChoices;
 
   /// Each cycle once. Units that are unfit count for nothing in these.
   std::vector<ReportEntry> cycles() const;

@@ -9,6 +9,7 @@
 
 #include "unrecurse/Frontend/Parser.h"
 #include "unrecurse/Session/Findings.h"
+#include "unrecurse/Settings/Choices.h"
 #include "unrecurse/Support/Options.h"
 
 namespace unrecurse {
@@ -21,6 +22,8 @@ struct Unit {
 
 struct Session {
   Options Rewriting;
+  /// For all units; if empty, each has the nearest.
+  std::string ChoicesFile;
   /// The edits are for copies that one compilation reads in place of the
   /// originals. They then have TextEdit::Origins, and may go into C files.
   bool EditsCopies = false;
@@ -33,6 +36,8 @@ struct Session {
   unsigned Jobs = 0;
 
   // Each of these may be empty, and is called on the thread of its unit.
+  /// Takes the place of Choices::read.
+  std::function<llvm::Expected<Choices>(llvm::StringRef Path)> ReadChoices;
   std::function<void(clang::Preprocessor &)> BeforeParsing;
   /// Called if the unit is fit, and may get edits.
   std::function<void(const ParsedUnit &)> AfterParsing;

@@ -14,7 +14,13 @@
 #include <optional>
 #include <vector>
 
+namespace clang {
+class FunctionDecl;
+} // namespace clang
+
 namespace unrecurse {
+
+struct Choice;
 
 struct BuildFacts {
   const TargetInfo *Target = &TargetInfo::cuda();
@@ -38,6 +44,9 @@ struct BuildFacts {
   bool MarksLines = false;
   /// If so: the marks to put before macros whose value depends on their line.
   std::map<clang::SourceLocation, std::string> Tags;
+  /// A definition's entry in the choices file, or null.
+  std::function<const Choice *(const clang::FunctionDecl &)> ChoiceFor =
+      [](const clang::FunctionDecl &) { return nullptr; };
 
   bool isSkipped(clang::SourceLocation Loc) const {
     return llvm::any_of(SkippedBranches, [&](clang::SourceRange Branch) {

@@ -48,11 +48,31 @@ struct Position {
   unsigned Column = 0;
 };
 
+/// How the choices file names a function, and with it its overloads.
+struct FunctionName {
+  /// The real path of the file that defines it.
+  std::string File;
+  /// Qualified.
+  std::string Function;
+
+  auto operator<=>(const FunctionName &) const = default;
+};
+
+/// A cycle's entry in the choices file.
+struct ChoiceReport {
+  /// The first of its functions that has an entry, or else the first of all.
+  FunctionName Name;
+  /// Empty if there is no entry.
+  std::string Settings;
+  Position Where;
+};
+
 struct ReportEntry {
   enum class Status { Rewritten, Refused, Skipped };
   Status Outcome = Status::Refused;
   std::vector<std::string> Functions;
   Position Where;
+  ChoiceReport Chosen;
 
   /// If refused.
   Position ReasonWhere;

@@ -5,11 +5,11 @@
 /// agree.
 
 #include "Directives.h"
+#include "unrecurse/Settings/Choices.h"
 #include "unrecurse/Source/RawLexer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/DJB.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <map>
@@ -21,12 +21,6 @@ namespace {
 
 constexpr StringRef Marker = "unrecurse:";
 
-constexpr StringRef Keys[] = {"skip",          "stack",        "max-depth",
-                              "block-size",    "shared-bytes", "smallest-first",
-                              "reorder-floats"};
-
-constexpr unsigned LargestDepth = 1U << 30;
-
 struct Directive {
   /// What follows the marker, in the file's buffer.
   StringRef Text;
@@ -36,78 +30,25 @@ struct Directive {
   SourceLocation Limit = {};
 };
 
-template <class... Ts> llvm::Error failure(const char *Format, Ts... Values) {
-  return llvm::createStringError(llvm::formatv(Format, Values...).str());
-}
-
-std::string suggest(StringRef Word, ArrayRef<StringRef> Known) {
-  StringRef Nearest = *llvm::min_element(Known, [&](StringRef A, StringRef B) {
-    return Word.edit_distance_insensitive(A) <
-           Word.edit_distance_insensitive(B);
-  });
-  if (Word.edit_distance_insensitive(Nearest) <= (Nearest.size() + 2) / 3)
-    return ("did you mean '" + Nearest + "'?").str();
-  return "expected one of " + llvm::join(Known, ", ");
-}
-
-llvm::Expected<Setting> parseSetting(StringRef Word, SourceLocation Loc,
-                                     const TargetInfo &Target) {
-  auto [Key, Value] = Word.split('=');
-  if (!llvm::is_contained(Keys, Key))
-    return failure("unknown directive '{0}'; {1}", Key.empty() ? Word : Key,
-                   suggest(Key, Keys));
-  Setting Parsed = {Key, 0, Word, Loc};
-  if (Key == "skip" || Key == "reorder-floats") {
-    if (Word != Key)
-      return failure("'{0}' takes no value", Key);
-    return Parsed;
-  }
-  if (Value.empty())
-    return failure("'{0}' needs a value, as in '{0}={1}'", Key,
-                   Key == "stack"            ? "local"
-                   : Key == "smallest-first" ? "hi-lo"
-                                             : "64");
-  if (Key == "smallest-first") {
-    Parsed.Value = llvm::djbHash(Value);
-    return Parsed;
-  }
-  if (Key == "stack") {
-    std::optional<StackKind> Kind = parseStackKind(Value);
-    if (!Kind)
-      return failure("unknown stack kind '{0}'; {1}", Value,
-                     suggest(Value, stackKindNames()));
-    Parsed.Value = unsigned(*Kind);
-    return Parsed;
-  }
-  unsigned Largest = Key == "max-depth"    ? LargestDepth
-                     : Key == "block-size" ? Target.LargestBlock
-                                           : Target.StaticSharedBytes;
-  if (Value.getAsInteger(10, Parsed.Value) || Parsed.Value == 0 ||
-      Parsed.Value > Largest)
-    return failure("'{0}' must be a number from 1 to {1}, not '{2}'", Key,
-                   Largest, Value);
-  return Parsed;
-}
-
 /// Stops at the first error, as the words after it would only repeat it.
-std::vector<Setting> parseDirective(const Directive &D,
-                                    const TargetInfo &Target,
-                                    std::vector<DirectiveError> &Errors) {
+std::vector<PlacedSetting> parseDirective(const Directive &D,
+                                          const TargetInfo &Target,
+                                          std::vector<DirectiveError> &Errors) {
   SmallVector<StringRef> Words;
   llvm::SplitString(D.Text, Words);
   if (Words.empty())
     Errors.push_back({D.MarkerLoc, "empty directive; expected one of " +
-                                       llvm::join(ArrayRef(Keys), ", ")});
-  std::vector<Setting> Settings;
+                                       llvm::join(Setting::keys(), ", ")});
+  std::vector<PlacedSetting> Settings;
   for (StringRef Word : Words) {
     SourceLocation Loc = D.MarkerLoc.getLocWithOffset(
         Marker.size() + (Word.data() - D.Text.data()));
-    llvm::Expected<Setting> Parsed = parseSetting(Word, Loc, Target);
+    llvm::Expected<Setting> Parsed = Setting::parse(Word, Target);
     if (!Parsed) {
       Errors.push_back({Loc, llvm::toString(Parsed.takeError())});
       break;
     }
-    Settings.push_back(*Parsed);
+    Settings.push_back({*Parsed, Loc});
   }
   return Settings;
 }
@@ -169,7 +110,7 @@ const Decl *subjectOf(const FunctionDecl &Function) {
 Directives::Directives(const ASTContext &Context, const UserDeclarations &User,
                        const BuildFacts &Build,
                        std::vector<DirectiveError> &Errors)
-    : Errors(Errors) {
+    : Build(Build), Errors(Errors) {
   const SourceManager &Sources = Context.getSourceManager();
   // Within one inclusion of a file, locations are ordered like offsets.
   std::multimap<SourceLocation, const Decl *> Names;
@@ -183,7 +124,8 @@ Directives::Directives(const ASTContext &Context, const UserDeclarations &User,
       if (Build.isSkipped(D.MarkerLoc))
         continue;
       size_t ErrorsBefore = Errors.size();
-      std::vector<Setting> Parsed = parseDirective(D, *Build.Target, Errors);
+      std::vector<PlacedSetting> Parsed =
+          parseDirective(D, *Build.Target, Errors);
       auto Name = Names.lower_bound(D.MarkerLoc);
       if (Name != Names.end() && Name->first < D.Limit) {
         // One macro may define several functions.
@@ -200,43 +142,54 @@ Directives::Directives(const ASTContext &Context, const UserDeclarations &User,
   }
 }
 
+/// To ask for a stack is to ask for a loop, whatever the choices file says.
+static bool isOverridden(const Setting &Chosen, const Setting &Directed) {
+  return Chosen.key() == Directed.key() ||
+         (Chosen.key() == "skip" && Directed.key() == "stack");
+}
+
+static CycleOptions combine(const Choice *Entry,
+                            ArrayRef<PlacedSetting> Directed,
+                            CycleOptions Options) {
+  if (Entry)
+    for (const Setting &Chosen : Entry->Settings)
+      if (llvm::none_of(Directed, [&](const Setting &S) {
+            return isOverridden(Chosen, S);
+          }))
+        Chosen.applyTo(Options);
+  for (const Setting &S : Directed)
+    S.applyTo(Options);
+  return Options;
+}
+
 bool Directives::skips(const FunctionDecl &Function) const {
-  return llvm::any_of(Settings.lookup(subjectOf(Function)),
-                      [](const Setting &S) { return S.Key == "skip"; });
+  return combine(Build.ChoiceFor(Function),
+                 Settings.lookup(subjectOf(Function)), {})
+      .Skip;
 }
 
 CycleOptions Directives::apply(ArrayRef<const FunctionDecl *> Functions,
                                CycleOptions Options) {
-  std::map<StringRef, Setting> Chosen;
+  const Choice *Entry = nullptr;
+  std::vector<PlacedSetting> Directed;
   for (const FunctionDecl *Function : Functions) {
-    for (const Setting &S : Settings.lookup(subjectOf(*Function))) {
-      const Setting &First = Chosen.emplace(S.Key, S).first->second;
-      if (First.Value == S.Value)
-        continue;
-      const SourceManager &Sources =
-          Function->getASTContext().getSourceManager();
-      Errors.push_back(
-          {S.Loc, llvm::formatv(
-                      "'{0}' conflicts with '{1}', given for the same cycle "
-                      "at {2}",
-                      S.Text, First.Text, First.Loc.printToString(Sources))});
+    if (!Entry)
+      Entry = Build.ChoiceFor(*Function);
+    for (const PlacedSetting &S : Settings.lookup(subjectOf(*Function))) {
+      auto First = std::ranges::find(Directed, S.key(), &Setting::key);
+      if (First == Directed.end())
+        Directed.push_back(S);
+      else if (First->Value != S.Value)
+        Errors.push_back(
+            {S.Loc, llvm::formatv(
+                        "'{0}' conflicts with '{1}', given for the same cycle "
+                        "at {2}",
+                        S.Text, First->Text,
+                        First->Loc.printToString(
+                            Function->getASTContext().getSourceManager()))});
     }
   }
-  for (const auto &[Key, S] : Chosen) {
-    Options.Skip |= Key == "skip";
-    Options.ReorderFloats |= Key == "reorder-floats";
-    if (Key == "stack")
-      Options.Stack = StackKind(S.Value);
-    else if (Key == "max-depth")
-      Options.MaxDepth = S.Value;
-    else if (Key == "block-size")
-      Options.BlockSize = S.Value;
-    else if (Key == "shared-bytes")
-      Options.SharedBytes = S.Value;
-    else if (Key == "smallest-first")
-      Options.SmallestFirst = S.Text.split('=').second;
-  }
-  return Options;
+  return combine(Entry, Directed, std::move(Options));
 }
 
 } // namespace unrecurse

@@ -8,17 +8,13 @@
 
 #include "Declarations.h"
 #include "unrecurse/Analysis/Graph/Cycles.h"
+#include "unrecurse/Settings/Setting.h"
 #include "llvm/ADT/DenseMap.h"
 #include <vector>
 
 namespace unrecurse {
 
-/// One `key` or `key=value` of a directive.
-struct Setting {
-  llvm::StringRef Key;
-  /// A count, or a StackKind.
-  unsigned Value;
-  llvm::StringRef Text;
+struct PlacedSetting : Setting {
   clang::SourceLocation Loc;
 };
 
@@ -27,15 +23,17 @@ public:
   Directives(const clang::ASTContext &Context, const UserDeclarations &User,
              const BuildFacts &Build, std::vector<DirectiveError> &Errors);
 
-  /// Overrides \p Options by the directives of \p Functions, which must agree.
+  /// Overrides \p Options by the choices file, and that by the directives of
+  /// \p Functions, which must agree.
   CycleOptions apply(llvm::ArrayRef<const clang::FunctionDecl *> Functions,
                      CycleOptions Options);
   bool skips(const clang::FunctionDecl &Function) const;
 
 private:
+  const BuildFacts &Build;
   std::vector<DirectiveError> &Errors;
   /// By canonical declaration. A class stands for its implicit destructor.
-  llvm::DenseMap<const clang::Decl *, std::vector<Setting>> Settings;
+  llvm::DenseMap<const clang::Decl *, std::vector<PlacedSetting>> Settings;
 };
 
 } // namespace unrecurse

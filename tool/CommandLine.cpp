@@ -282,7 +282,8 @@ Parser::readTuning(std::vector<std::string> Command) const {
   TuningRequest Result{
       .Command = std::move(Command),
       .TimePattern = TuneTime,
-      .IgnoredPatterns = {TuneIgnore.begin(), TuneIgnore.end()}};
+      .IgnoredPatterns = {TuneIgnore.begin(), TuneIgnore.end()},
+      .ChoicesFile = ChoicesFile};
   if (TuneRuns.getNumOccurrences())
     Result.Runs = TuneRuns;
   if (!TuneBudgets.empty())

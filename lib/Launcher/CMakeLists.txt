@@ -1,5 +1,6 @@
 add_unrecurse_library(Launcher
   Copies.cpp
+  DependencyFile.cpp
   DeviceCalls.cpp
   DeviceImages.cpp
   IncludeGraph.cpp

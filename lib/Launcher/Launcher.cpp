@@ -7,6 +7,7 @@
 
 #include "unrecurse/Launcher/Launcher.h"
 #include "Copies.h"
+#include "DependencyFile.h"
 #include "DeviceCalls.h"
 #include "LineMarkers.h"
 #include "ReadCommand.h"
@@ -39,8 +40,10 @@ struct Staged {
   std::vector<std::unique_ptr<StagingFolder>> Folders;
   /// From the path of each copy to the name of its original.
   std::map<std::string, std::string> Originals;
-  std::string Digest;
+  /// Has the digest of the copies.
+  TrialCompilation Record;
 
+  std::set<std::string> ChoicesFiles;
   std::vector<ReportEntry> Cycles;
   std::vector<KernelReport> Kernels;
   std::string Messages;
@@ -53,9 +56,9 @@ struct Staged {
 class Launcher {
 public:
   Launcher(const Request &Command, CompileCommand Compile, std::string Program,
-           StringRef Executable)
+           StringRef Executable, const std::optional<Trial> &Tuning)
       : Command(Command), Compile(std::move(Compile)),
-        Program(std::move(Program)), Executable(Executable) {}
+        Program(std::move(Program)), Executable(Executable), Tuning(Tuning) {}
 
   int run(TrialCompilation &Record) const;
 
@@ -65,8 +68,11 @@ private:
                    const Options &Rewriting, Staged &Result) const;
   Error writeCopies(const CompileCommand::Source &Source, const Copies &Plan,
                     Staged &Result) const;
+  Expected<Choices> choicesFor(const CompileCommand::Source &Source) const;
+  bool isKnownToRecurse(const CompileCommand::Source &Source) const;
   bool asksCompilerFirst() const;
   RunResult compile(const Staged &Rewritten) const;
+  bool addDependencies(const Staged &Rewritten) const;
   bool checkOutputs(const Staged &Rewritten) const;
   void tell(const Staged &Rewritten, const RunResult &Result) const;
 
@@ -74,6 +80,7 @@ private:
   CompileCommand Compile;
   std::string Program;
   StringRef Executable;
+  const std::optional<Trial> &Tuning;
 };
 
 } // namespace
@@ -137,7 +144,7 @@ Error Launcher::writeCopies(const CompileCommand::Source &Source,
   if (Compile.KeepsIntermediates)
     Folder->keep();
   Result.Folders.push_back(std::move(Folder));
-  Result.Digest += Digest;
+  Result.Record.Digest += Digest;
   return Error::success();
 }
 
@@ -149,6 +156,12 @@ static bool standsAlone(const CompilerFlags &Flags, const Options &Rewriting) {
                  [](StringRef Arg) { return Arg.contains(OnHostMacro); });
 }
 
+Expected<Choices>
+Launcher::choicesFor(const CompileCommand::Source &Source) const {
+  std::string Path = Choices::locate(Source.Path, Command.ChoicesFile);
+  return Tuning ? Tuning->readChoices(Path) : Choices::read(Path);
+}
+
 void Launcher::stageSource(const CompileCommand::Source &Source,
                            const Options &Rewriting, Staged &Result) const {
   Unit Input = {Source.Path, Compile.flagsFor(Source, Rewriting.Host)};
@@ -158,6 +171,7 @@ void Launcher::stageSource(const CompileCommand::Source &Source,
     Settings.Rewriting.WholeProgram = true;
     Settings.Rewriting.ProgramFiles = {Source.Path};
   }
+  Settings.ReadChoices = [&](StringRef) { return choicesFor(Source); };
   const IncludeRecorder *Recorder = nullptr;
   IncludeGraph Graph;
   Settings.BeforeParsing = [&](clang::Preprocessor &PP) {
@@ -190,6 +204,9 @@ void Launcher::stageSource(const CompileCommand::Source &Source,
       Own.fail(std::move(Failure));
   }
 
+  if (sys::fs::is_regular_file(Own.ChoicesFile))
+    Result.ChoicesFiles.insert(Own.ChoicesFile);
+  Result.Record.addCycles(Found.cycles(), Source.Path, Own.ChoicesFile);
   append_range(Result.Cycles, Found.cycles());
   append_range(Result.Kernels, Found.kernels());
   Result.Status = std::max(Result.Status, statusOf(Found, Command));
@@ -204,6 +221,7 @@ Staged Launcher::stage(const Options &Rewriting) const {
   Staged Result{Compile.Args};
   for (const CompileCommand::Source &Source : Compile.Sources)
     stageSource(Source, Rewriting, Result);
+  Result.Record.addOutputs(Compile.Outputs);
   return Result;
 }
 
@@ -218,6 +236,33 @@ static std::string withOriginalNames(std::string Text, const Staged &Rewritten,
   return Text;
 }
 
+/// Prints the error, if there is one. The file need not exist.
+static bool editFile(const std::string &Path,
+                     function_ref<std::string(StringRef)> Edit) {
+  if (!sys::fs::is_regular_file(Path))
+    return true;
+  auto Text = MemoryBuffer::getFile(Path);
+  if (!Text)
+    return true;
+  Error Failure = writeFiles(FileContents{Path, Edit((*Text)->getBuffer())},
+                             MissingFolders::Fail);
+  if (!Failure)
+    return true;
+  printError(std::move(Failure));
+  return false;
+}
+
+/// Also for the originals' output, which a change of choices may replace.
+bool Launcher::addDependencies(const Staged &Rewritten) const {
+  for (const std::string &File : Rewritten.ChoicesFiles)
+    for (const std::string &Path : Compile.DependencyFiles)
+      if (!editFile(Path, [&](StringRef Rules) {
+            return withDependency(Rules, File);
+          }))
+        return false;
+  return true;
+}
+
 RunResult Launcher::compile(const Staged &Rewritten) const {
   bool Preprocesses = Compile.Does == Action::Preprocess;
   RunResult Result = execute(Program, Rewritten.Args,
@@ -227,16 +272,10 @@ RunResult Launcher::compile(const Staged &Rewritten) const {
   Result.Stderr = withOriginalNames(Result.Stderr, Rewritten, /*Special=*/"");
 
   auto Mend = [&](const std::string &Path, StringRef Special) {
-    if (!sys::fs::is_regular_file(Path))
-      return;
-    if (auto Text = MemoryBuffer::getFile(Path))
-      if (Error Failure = writeFiles(
-              FileContents{Path, withOriginalNames((*Text)->getBuffer().str(),
-                                                   Rewritten, Special)},
-              MissingFolders::Fail)) {
-        printError(std::move(Failure));
-        Result.Status = -1;
-      }
+    if (!editFile(Path, [&](StringRef Text) {
+          return withOriginalNames(Text.str(), Rewritten, Special);
+        }))
+      Result.Status = -1;
   };
   bool IsNvcc = Compile.Flags.Dialect == CompilerKind::Nvcc;
   for (const std::string &Path : Compile.DependencyFiles)
@@ -270,6 +309,16 @@ static bool lacksSharedMemory(const Staged &Rewritten,
          });
 }
 
+/// If its entry is stale, only a parse can say so.
+bool Launcher::isKnownToRecurse(const CompileCommand::Source &Source) const {
+  std::optional<Choices> Chosen = expectedToOptional(choicesFor(Source));
+  std::string Path = realPath(Source.Path);
+  return seemsToCallItself(Source.Path) ||
+         (Chosen && any_of(Chosen->entries(), [&](const auto &Entry) {
+            return Entry.first.File == Path;
+          }));
+}
+
 /// Most sources have no recursion, and their object shows that for much less
 /// than a parse costs. The others are then compiled twice.
 bool Launcher::asksCompilerFirst() const {
@@ -282,8 +331,8 @@ bool Launcher::asksCompilerFirst() const {
                   return !sys::fs::exists(Path) ||
                          sys::fs::is_regular_file(Path);
                 }) &&
-         none_of(Compile.Sources, [](const CompileCommand::Source &Source) {
-           return seemsToCallItself(Source.Path);
+         none_of(Compile.Sources, [&](const CompileCommand::Source &Source) {
+           return isKnownToRecurse(Source);
          });
 }
 
@@ -319,6 +368,14 @@ bool Launcher::checkOutputs(const Staged &Rewritten) const {
 }
 
 int Launcher::run(TrialCompilation &Record) const {
+  // The tuner shows no warnings, and would time the original in their place.
+  if (Tuning)
+    for (const CompileCommand::Source &Source : Compile.Sources)
+      if (Error Failure = choicesFor(Source).takeError()) {
+        printError(std::move(Failure));
+        return ExitBadInput;
+      }
+
   std::optional<RunResult> OfOriginal;
   auto CompileOriginal = [&] {
     return OfOriginal ? *OfOriginal : execute(Program, Command.Compile);
@@ -360,6 +417,7 @@ int Launcher::run(TrialCompilation &Record) const {
       }
       continue;
     }
+    Record = Rewritten.Record;
     // Under --run, the status may be the program's.
     if (Result.Status > 0 && !Rewritten.Folders.empty() && !Command.Strict &&
         Compile.Does != Action::Run) {
@@ -369,13 +427,13 @@ int Launcher::run(TrialCompilation &Record) const {
                      "recursion, because the compiler rejects the rewrite:\n  "
                   << join(split(StringRef(Result.Stderr).rtrim(), '\n'), "\n  ")
                   << '\n';
-      Record.describe(Rewritten.Digest, Rewritten.Cycles, Compile.Outputs);
       Record.IsRejected = true;
-      return Status;
+      return Status == 0 && !addDependencies(Rewritten) ? ExitBadInput : Status;
     }
 
     tell(Rewritten, Result);
-    Record.describe(Rewritten.Digest, Rewritten.Cycles, Compile.Outputs);
+    if (Result.Status == 0 && !addDependencies(Rewritten))
+      return ExitBadInput;
     if (Command.Strict && Result.Status == 0 && !checkOutputs(Rewritten))
       return ExitRecursion;
     return exitStatusOf(Result);
@@ -413,15 +471,17 @@ int launch(Request Command, StringRef Executable) {
   if (!Compile && !Tuning)
     return becomeCompiler(*Program, Command.Compile);
 
-  if (Tuning)
-    Tuning->applyTo(Command.Rewriting.Defaults);
+  if (Tuning && Tuning->IsOriginal)
+    Compile.reset();
+  if (Tuning && !Tuning->ChoicesFile.empty())
+    Command.ChoicesFile = Tuning->ChoicesFile;
   // A fault in the tool must not stop a build.
   CrashRecoveryContext::Enable();
   TrialCompilation Record;
-  int Status =
-      Compile ? Launcher(Command, std::move(*Compile), *Program, Executable)
-                    .run(Record)
-              : exitStatusOf(execute(*Program, Command.Compile));
+  int Status = Compile ? Launcher(Command, std::move(*Compile), *Program,
+                                  Executable, Tuning)
+                             .run(Record)
+                       : exitStatusOf(execute(*Program, Command.Compile));
   if (Tuning)
     Tuning->log(Record);
   return Status;

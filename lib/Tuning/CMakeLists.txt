@@ -1,5 +1,8 @@
 add_unrecurse_library(Tuning
+  Candidates.cpp
   OutputFilter.cpp
+  Runner.cpp
+  Search.cpp
   Trial.cpp
   Tuner.cpp
-  DEPENDS Support)
+  DEPENDS Output Settings)

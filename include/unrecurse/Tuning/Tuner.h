@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Times the user's benchmark under each kind of stack.
+/// Times the user's benchmark as it is and under each candidate, and saves the
+/// best.
 
 #ifndef UNRECURSE_TUNING_TUNER_H
 #define UNRECURSE_TUNING_TUNER_H
@@ -24,9 +25,12 @@ struct TuningRequest {
   std::string TimePattern;
   /// What is not compared in the output.
   std::vector<std::string> IgnoredPatterns;
+  /// To read and to save in. If it is empty, each source has the nearest.
+  std::string ChoicesFile;
 };
 
-/// Shows progress on stderr, and prints the result to stdout.
+/// Shows progress on stderr, prints the result to stdout, and saves the
+/// choices.
 llvm::Error tune(const TuningRequest &Request);
 
 } // namespace unrecurse

@@ -3,6 +3,8 @@ add_unrecurse_library(Launcher
   DependencyFile.cpp
   DeviceCalls.cpp
   DeviceImages.cpp
+  DeviceKernels.cpp
+  Forecast.cpp
   IncludeGraph.cpp
   Launcher.cpp
   LineMarkers.cpp

@@ -9,6 +9,7 @@
 #include "Copies.h"
 #include "DependencyFile.h"
 #include "DeviceCalls.h"
+#include "Forecast.h"
 #include "LineMarkers.h"
 #include "ReadCommand.h"
 #include "SelfCalls.h"
@@ -43,6 +44,7 @@ struct Staged {
   /// Has the digest of the copies.
   TrialCompilation Record;
 
+  std::vector<Unit> Units;
   std::set<std::string> ChoicesFiles;
   std::vector<ReportEntry> Cycles;
   std::vector<KernelReport> Kernels;
@@ -206,6 +208,7 @@ void Launcher::stageSource(const CompileCommand::Source &Source,
 
   if (sys::fs::is_regular_file(Own.ChoicesFile))
     Result.ChoicesFiles.insert(Own.ChoicesFile);
+  Result.Units.push_back(Input);
   Result.Record.addCycles(Found.cycles(), Source.Path, Own.ChoicesFile);
   append_range(Result.Cycles, Found.cycles());
   append_range(Result.Kernels, Found.kernels());
@@ -289,7 +292,7 @@ RunResult Launcher::compile(const Staged &Rewritten) const {
 void Launcher::tell(const Staged &Rewritten, const RunResult &Result) const {
   errs() << Rewritten.Messages;
   if (Result.Status == 0)
-    errs() << Rewritten.Excuses;
+    errs() << Rewritten.Excuses << warnOfLosses(Rewritten.Kernels);
   // Stdout is the compiler's.
   if (Command.Report)
     printReport(errs(),
@@ -376,6 +379,7 @@ int Launcher::run(TrialCompilation &Record) const {
         return ExitBadInput;
       }
 
+  Forecast Outlook(Compile);
   std::optional<RunResult> OfOriginal;
   auto CompileOriginal = [&] {
     return OfOriginal ? *OfOriginal : execute(Program, Command.Compile);
@@ -392,6 +396,8 @@ int Launcher::run(TrialCompilation &Record) const {
       tell({}, *OfOriginal);
       return exitStatusOf(*OfOriginal);
     }
+    if (OfOriginal->Status == 0)
+      Outlook.readOriginals();
   }
 
   Options Rewriting = Command.Rewriting;
@@ -431,6 +437,8 @@ int Launcher::run(TrialCompilation &Record) const {
       return Status == 0 && !addDependencies(Rewritten) ? ExitBadInput : Status;
     }
 
+    if (Result.Status == 0 && !Rewritten.Folders.empty() && !Tuning)
+      Outlook.judgeKernels(Rewritten.Kernels, Rewritten.Units);
     tell(Rewritten, Result);
     if (Result.Status == 0 && !addDependencies(Rewritten))
       return ExitBadInput;

@@ -128,6 +128,17 @@ static void printText(raw_ostream &OS, const KernelReport &Kernel,
     printCompiledText(OS, Figures);
 }
 
+static void printText(raw_ostream &OS, const Verdict &Likely) {
+  // Both in the order of the enumerators.
+  static constexpr StringRef Outlooks[] = {"likely gain", "about even",
+                                           "likely loss"};
+  static constexpr StringRef Caveats[] = {
+      " (from the plan alone, with no compiler figures)",
+      " (no compiler figures for the original)", ""};
+  field(OS, "verdict") << Outlooks[unsigned(Likely.Is)] << ": " << Likely.Reason
+                       << Caveats[unsigned(Likely.From)] << '\n';
+}
+
 /// A path need not be UTF-8, but JSON must.
 static std::string utf8(StringRef Text) {
   return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
@@ -205,6 +216,15 @@ static void printCompiledJson(json::OStream &Json, StringRef Key,
   });
 }
 
+static void printJson(json::OStream &Json, const Verdict &Likely) {
+  // Both in the order of the enumerators.
+  static constexpr StringRef Outlooks[] = {"gain", "even", "loss"};
+  static constexpr StringRef Figures[] = {"none", "after", "both"};
+  Json.attribute("likely", Outlooks[unsigned(Likely.Is)]);
+  Json.attribute("reason", utf8(Likely.Reason));
+  Json.attribute("figures", Figures[unsigned(Likely.From)]);
+}
+
 static void printJson(json::OStream &Json, const KernelReport &Kernel) {
   Json.attribute("name", utf8(Kernel.Name));
   Json.attribute("file", utf8(Kernel.File));
@@ -217,6 +237,7 @@ static void printJson(json::OStream &Json, const KernelReport &Kernel) {
   Json.attribute("local_stack_bytes", Kernel.LocalStackBytes);
   Json.attribute("arena_bytes", Kernel.ArenaBytes);
   Json.attribute("stack_limit", Kernel.StackLimit);
+  Json.attributeObject("verdict", [&] { printJson(Json, Kernel.Likely); });
   if (!Kernel.OnGpu)
     return;
   Json.attribute("reserved_bytes", Kernel.OnGpu->reserved());
@@ -238,8 +259,10 @@ void printReport(raw_ostream &OS, const ReportContents &Report,
   if (Format == ReportFormat::Text) {
     for (const ReportEntry &Entry : Report.Cycles)
       printText(OS, Entry);
-    for (const KernelReport &Kernel : Report.Kernels)
+    for (const KernelReport &Kernel : Report.Kernels) {
       printText(OS, Kernel, Report.Device);
+      printText(OS, Kernel.Likely);
+    }
     if (Report.IsPartial)
       OS << "a file could not be examined, and may have recursion\n";
     else if (Report.Cycles.empty())

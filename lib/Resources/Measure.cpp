@@ -7,10 +7,10 @@
 #include "unrecurse/Frontend/Toolchain.h"
 #include "unrecurse/Output/FileWriter.h"
 #include "unrecurse/Resources/Resources.h"
+#include "unrecurse/Resources/Verdict.h"
 #include "unrecurse/Support/Process.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -20,8 +20,17 @@ using namespace llvm;
 
 namespace unrecurse {
 
-/// By demangled name, as nvcc mangles internal names its own way.
-using PtxasLog = StringMap<std::optional<CompiledKernel>>;
+std::optional<CompiledKernel>
+KernelFigures::find(const KernelReport &Kernel) const {
+  const TargetInfo &Cuda = TargetInfo::cuda();
+  const Multiprocessor *Each = Cuda.findDesign(Architecture);
+  CompiledKernel Found = ByName.lookup(demangle(Kernel.Symbol));
+  if (!Each || Found.Registers == 0)
+    return std::nullopt;
+  Found.Occupancy = Cuda.occupancy(*Each, Kernel.likelyBlockSize(),
+                                   Found.Registers, Found.SharedBytes);
+  return Found;
+}
 
 /// The number that comes right before \p Words; zero if they are not there.
 static unsigned numberBefore(StringRef Words, StringRef Line) {
@@ -33,18 +42,20 @@ static unsigned numberBefore(StringRef Words, StringRef Line) {
 
 /// \p Text is what `ptxas -v` prints for an optimised build, which lists each
 /// kernel's callees after it.
-static PtxasLog readPtxasLog(StringRef Text) {
-  PtxasLog Kernels;
+static StringMap<CompiledKernel> readPtxasLog(StringRef Text) {
+  StringMap<CompiledKernel> Kernels;
   CompiledKernel *Kernel = nullptr;
+  StringRef Symbol;
   for (StringRef Line : split(Text, '\n')) {
     StringRef Entry = Line.split("Compiling entry function '").second;
-    if (!Entry.empty())
-      Kernel =
-          &*Kernels
-                .try_emplace(demangle(Entry.split('\'').first), std::in_place)
-                .first->second;
+    if (!Entry.empty()) {
+      Symbol = Entry.split('\'').first;
+      Kernel = &Kernels[demangle(Symbol)];
+    }
     if (!Kernel)
       continue;
+    StringRef Function = Line.split("Function properties for ").second;
+    Kernel->MakesCalls |= !Function.empty() && Function != Symbol;
     Kernel->Registers += numberBefore(" registers", Line);
     Kernel->SharedBytes += numberBefore(" bytes smem", Line);
     Kernel->LocalBytes += numberBefore(" bytes stack frame", Line);
@@ -64,7 +75,7 @@ public:
       : Architecture(Architecture), Flags(Flags), Tools(Tools) {}
 
   /// Must come first.
-  Expected<PtxasLog> compileOriginal(StringRef File) {
+  Expected<KernelFigures> compileOriginal(StringRef File) {
     if (Error Failure =
             TemporaryFolder::create("unrecurse-report").moveInto(Scratch))
       return Failure;
@@ -72,8 +83,8 @@ public:
     return compile(File, /*Rewritten=*/false);
   }
 
-  Expected<PtxasLog> compileRewritten(StringRef File,
-                                      const SourceSet &Sources) const {
+  Expected<KernelFigures> compileRewritten(StringRef File,
+                                           const SourceSet &Sources) const {
     std::vector<FileContents> Files;
     for (const auto &[Path, Source] : Sources)
       for (const std::string &Name : Source.Names)
@@ -125,7 +136,7 @@ private:
     return Name;
   }
 
-  Expected<PtxasLog> compile(StringRef File, bool Rewritten) const {
+  Expected<KernelFigures> compile(StringRef File, bool Rewritten) const {
     std::string Nvcc = Tools.Cuda.Root + "/bin/nvcc";
     if (!sys::fs::can_execute(Nvcc))
       return createStringError("there is no '" + Nvcc + "'");
@@ -148,7 +159,7 @@ private:
       return createStringError("nvcc cannot compile it on its own " +
                                Twine(Rewritten ? "after" : "before") +
                                " the rewrite:\n" + StringRef(Text).rtrim());
-    return readPtxasLog(Text);
+    return KernelFigures{Architecture, readPtxasLog(Text)};
   }
 
   unsigned Architecture;
@@ -162,28 +173,28 @@ private:
 } // namespace
 
 static void reserve(KernelReport &Kernel, const Gpu &Device) {
-  constexpr unsigned UsualBlockSize = 128;
   uint64_t Threads = Device.residentThreads();
   Kernel.OnGpu = {Threads, Threads * Kernel.LocalBytes,
-                  Threads * Kernel.StackLimit,
-                  Kernel.BlockSize.value_or(UsualBlockSize)};
+                  Threads * Kernel.StackLimit, Kernel.likelyBlockSize()};
 }
 
-static void readLogs(KernelReport &Kernel, const Gpu &Device,
-                     const PtxasLog &Before, const PtxasLog &After) {
+static void readLogs(KernelReport &Kernel, const KernelFigures &Before,
+                     const KernelFigures &After) {
   KernelOnGpu &Figures = *Kernel.OnGpu;
-  auto Read = [&](const PtxasLog &Log) {
-    std::optional<CompiledKernel> Found = Log.lookup(demangle(Kernel.Symbol));
-    if (Found)
-      Found->Occupancy = TargetInfo::cuda().occupancy(
-          Device.Each, Figures.BlockSize, Found->Registers, Found->SharedBytes);
-    return Found;
-  };
-  Figures.Before = Read(Before);
-  Figures.After = Read(After);
+  Figures.Before = Before.find(Kernel);
+  Figures.After = After.find(Kernel);
+  Kernel.Likely = judge(Kernel, Figures.Before, Figures.After);
   if (Figures.After)
     Figures.ReservedByKernel =
         Figures.ResidentThreads * Figures.After->LocalBytes;
+}
+
+KernelFigures measureOriginal(StringRef File, unsigned Architecture,
+                              const CompilerFlags &Flags,
+                              const Toolchain &Tools) {
+  return expectedToOptional(
+             Compiler(Architecture, Flags, Tools).compileOriginal(File))
+      .value_or(KernelFigures());
 }
 
 std::optional<unsigned> registerCap(const CompilerFlags &Flags) {
@@ -199,19 +210,18 @@ std::optional<unsigned> registerCap(const CompilerFlags &Flags) {
 std::function<std::optional<unsigned>(StringRef)>
 nativeRegisters(StringRef File, const CompilerFlags &Flags,
                 const Toolchain &Tools) {
-  return [File, &Flags, &Tools, Log = std::optional<PtxasLog>()](
+  return [File, &Flags, &Tools, Log = std::optional<KernelFigures>()](
              StringRef Symbol) mutable -> std::optional<unsigned> {
     if (!Flags.MayRunCompiler)
       return std::nullopt;
-    if (!Log) {
-      Compiler Nvcc(
+    if (!Log)
+      Log = measureOriginal(
+          File,
           Flags.Architectures.empty() ? 0 : Flags.Architectures.back().Number,
           Flags, Tools);
-      // Without a figure the planner assumes the worst.
-      Log = expectedToOptional(Nvcc.compileOriginal(File)).value_or(PtxasLog());
-    }
-    std::optional<CompiledKernel> Kernel = Log->lookup(demangle(Symbol));
-    return Kernel ? std::optional(Kernel->Registers) : std::nullopt;
+    // Without a figure the planner assumes the worst.
+    unsigned Registers = Log->ByName.lookup(demangle(Symbol)).Registers;
+    return Registers ? std::optional(Registers) : std::nullopt;
   };
 }
 
@@ -228,14 +238,14 @@ Error measureKernels(MutableArrayRef<KernelReport> Kernels, StringRef File,
   if (InFile.empty())
     return Error::success();
   Compiler Nvcc(Device.Each.Architecture, Flags, Tools);
-  Expected<PtxasLog> Before = Nvcc.compileOriginal(File);
+  Expected<KernelFigures> Before = Nvcc.compileOriginal(File);
   if (!Before)
     return Before.takeError();
-  Expected<PtxasLog> After = Nvcc.compileRewritten(File, Sources);
+  Expected<KernelFigures> After = Nvcc.compileRewritten(File, Sources);
   if (!After)
     return After.takeError();
   for (KernelReport *Kernel : InFile)
-    readLogs(*Kernel, Device, *Before, *After);
+    readLogs(*Kernel, *Before, *After);
   return Error::success();
 }
 

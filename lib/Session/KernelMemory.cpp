@@ -4,6 +4,7 @@
 /// Adds up the stacks that each kernel reaches.
 
 #include "Summary.h"
+#include "unrecurse/Resources/Verdict.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -49,6 +50,7 @@ std::vector<KernelReport> describeKernels(const UnitResult &Unit,
     if (!Facts.OnDevice)
       continue;
     const CycleReport &Plan = Cycle.Plan;
+    auto Loop = std::make_shared<const ReportEntry>(Cycle);
     for (unsigned Index : Facts.Kernels) {
       KernelReport &Kernel = Kernels[Index];
       if (Cycle.Outcome != CycleResult::Status::Rewritten) {
@@ -56,6 +58,7 @@ std::vector<KernelReport> describeKernels(const UnitResult &Unit,
         continue;
       }
       Kernel.Rewritten.push_back(Cycle.Functions.front());
+      Kernel.Loops.push_back(Loop);
       if (ChargedAreas.insert({Index, Plan.SharedAreaId}).second)
         Kernel.SharedStackBytes += Plan.SharedBytesPerBlock;
       Kernel.LocalStackBytes =
@@ -76,6 +79,7 @@ std::vector<KernelReport> describeKernels(const UnitResult &Unit,
     Kernel.SharedBytes = Facts.StaticSharedBytes + Kernel.SharedStackBytes;
     Kernel.LocalBytes = Facts.LocalBytes + Kernel.LocalStackBytes;
     Kernel.StackLimit = StackLimit;
+    Kernel.Likely = judge(Kernel);
   }
   erase_if(Kernels, [](const KernelReport &Kernel) {
     return Kernel.Rewritten.empty() && Kernel.LeftRecursive.empty();

@@ -10,11 +10,28 @@
 #include "unrecurse/Support/SourceSet.h"
 #include "unrecurse/Target/Gpu.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace unrecurse {
 
 struct CompilerFlags;
 struct Toolchain;
+
+/// The kernels of one compilation.
+struct KernelFigures {
+  unsigned Architecture = 0;
+  /// Demangled, as nvcc mangles internal names its own way.
+  llvm::StringMap<CompiledKernel> ByName;
+
+  /// With its occupancy. Nothing if the architecture is not known.
+  std::optional<CompiledKernel> find(const KernelReport &Kernel) const;
+};
+
+/// Takes seconds. Empty if \p File cannot be compiled on its own. An
+/// \p Architecture of zero is nvcc's default.
+KernelFigures measureOriginal(llvm::StringRef File, unsigned Architecture,
+                              const CompilerFlags &Flags,
+                              const Toolchain &Tools);
 
 /// `-maxrregcount`.
 std::optional<unsigned> registerCap(const CompilerFlags &Flags);
@@ -26,9 +43,9 @@ std::function<std::optional<unsigned>(llvm::StringRef)>
 nativeRegisters(llvm::StringRef File, const CompilerFlags &Flags,
                 const Toolchain &Tools);
 
-/// Fills in what those of \p Kernels that are in \p File need on \p Device. To
-/// that end it compiles the file as it is and as \p Sources rewrite it. If that
-/// fails it still gives the figures that need no compiler.
+/// Fills in what those of \p Kernels that are in \p File need on \p Device, and
+/// judges them again. It compiles the file as it is and as \p Sources rewrite
+/// it. If that fails it still gives the figures that need no compiler.
 llvm::Error measureKernels(llvm::MutableArrayRef<KernelReport> Kernels,
                            llvm::StringRef File, const Gpu &Device,
                            const SourceSet &Sources, const CompilerFlags &Flags,

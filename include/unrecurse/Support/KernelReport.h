@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// What a kernel costs in memory, as `--report` shows it.
+/// What a kernel costs and is likely to gain, as `--report` shows it.
 
 #ifndef UNRECURSE_SUPPORT_KERNELREPORT_H
 #define UNRECURSE_SUPPORT_KERNELREPORT_H
 
+#include "unrecurse/Support/Report.h"
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +26,8 @@ struct CompiledKernel {
   unsigned LocalBytes = 0;
   /// The share of a multiprocessor's warps that can be resident.
   double Occupancy = 0;
+  /// It calls a function that was not inlined.
+  bool MakesCalls = false;
 };
 
 /// A kernel on the GPU that `--gpu` names.
@@ -40,6 +44,16 @@ struct KernelOnGpu {
   }
 };
 
+/// How a kernel's speed is likely to change.
+struct Verdict {
+  enum class Outlook { Gain, Even, Loss };
+  /// Those of the compiler that it rests on.
+  enum class Figures { None, After, Both };
+  Outlook Is = Outlook::Even;
+  std::string Reason;
+  Figures From = Figures::None;
+};
+
 struct KernelReport {
   std::string Name;
   /// Its mangled name.
@@ -48,6 +62,8 @@ struct KernelReport {
   std::string File;
   /// The first function of each cycle that it reaches.
   std::vector<std::string> Rewritten, LeftRecursive;
+  /// Parallel to Rewritten.
+  std::vector<std::shared_ptr<const ReportEntry>> Loops;
   std::optional<unsigned> BlockSize;
   /// Upper bounds, for each block and for each thread, stacks included.
   uint64_t SharedBytes = 0, LocalBytes = 0;
@@ -56,6 +72,9 @@ struct KernelReport {
   /// The `cudaLimitStackSize` that it runs under.
   unsigned StackLimit = 0;
   std::optional<KernelOnGpu> OnGpu;
+  Verdict Likely;
+
+  unsigned likelyBlockSize() const { return BlockSize.value_or(128); }
 };
 
 } // namespace unrecurse

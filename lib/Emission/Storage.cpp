@@ -47,6 +47,24 @@ Storage::Storage(const Function &F, NameTable &Names, StringRef Stack)
     if (Is != Form::InStep || !Var.Declarator)
       noteSpelled(&Var);
   }
+  if (Record Whole = F.record(); !Whole.Overlaid.empty()) {
+    Overlay = Names.fresh("overlay");
+    findPaths({.Overlaid = std::move(Whole.Overlaid)}, Overlay + "->");
+  }
+}
+
+/// Such a member of a union needs no struct around it.
+static bool isOneSlot(const Record &Part) {
+  return Part.Overlaid.empty() && Part.Slots.size() == 1;
+}
+
+void Storage::findPaths(const Record &Part, const std::string &Path) {
+  for (const Variable *Var : Part.Slots)
+    Homes[Var].Path = Path;
+  while (Scopes.size() < Part.Overlaid.size())
+    Scopes.push_back(Names.fresh("scope"));
+  for (auto [Index, Member] : enumerate(Part.Overlaid))
+    findPaths(Member, isOneSlot(Member) ? Path : Path + Scopes[Index] + ".");
 }
 
 void Storage::noteSpelled(const Variable *Var) {
@@ -97,9 +115,9 @@ bool Storage::hidesParameter() const {
 }
 
 std::string Storage::holder(const Variable *Var) const {
-  const auto &[Is, Name] = Homes.at(Var);
+  const auto &[Is, Name, Path] = Homes.at(Var);
   if (Is == Form::Pinned)
-    return Pins + "->" + Name;
+    return Pins + "->" + Path + Name;
   return Name;
 }
 
@@ -108,7 +126,8 @@ std::string Storage::lvalue(const Variable *Var) const {
 }
 
 std::string Storage::saved(const Place &P) const {
-  const auto &[Is, Name] = Homes.at(P.Var);
+  Form Is = form(P.Var);
+  const std::string &Name = Homes.at(P.Var).Name;
   if (Is == Form::Boxed && !P.Path.empty())
     return Name + "->" + P.Path.substr(1);
   return Is == Form::Flexible ? Name + ".saved" : Name + P.Path;
@@ -363,7 +382,8 @@ static std::string alignment(const Variable &Var) {
 }
 
 std::string Storage::declaration(const Variable *Var) {
-  const auto &[Is, Name] = Homes.at(Var);
+  Form Is = form(Var);
+  const std::string &Name = Homes.at(Var).Name;
   bool IsParameter = Var->Kind == Variable::Role::Parameter;
   // In a machine the arguments come through it.
   bool HasIncoming = IsParameter && !F.isPart() && Var->Incoming;
@@ -444,22 +464,53 @@ void Storage::declareVariables(CodeWriter &Out, bool NeedsResult,
   Out.setOrigin(LineOf(F.Loc));
 }
 
-void Storage::declarePinnedSlots(CodeWriter &Out) {
-  // A record that is left with objects in it destroys the last one first.
-  for (const Variable &Var : F.byRank()) {
-    const auto &[Is, Name] = Homes.at(&Var);
-    if (Is == Form::Pinned)
-      Out.line(alignment(Var) + "unrecurse::Slot<" + type(&Var) + "> " + Name +
+void Storage::declareSlots(CodeWriter &Out, const Record &Part) {
+  for (const Variable *Var : Part.Slots) {
+    const std::string &Name = Homes.at(Var).Name;
+    if (form(Var) == Form::Pinned)
+      Out.line(alignment(*Var) + "unrecurse::Slot<" + type(Var) + "> " + Name +
                ";");
-    else if (Is == Form::Flexible)
-      Out.line("unrecurse::Pin<" + type(&Var) + ", " + policy(Var.Saving) +
+    else
+      Out.line("unrecurse::Pin<" + type(Var) + ", " + policy(Var->Saving) +
                "> " + Name + ";");
   }
 }
 
+void Storage::declareMembers(CodeWriter &Out, ArrayRef<Record> Overlaid) {
+  for (auto [Member, Name] : zip(Overlaid, Scopes)) {
+    if (isOneSlot(Member)) {
+      declareSlots(Out, Member);
+      continue;
+    }
+    Out.open("struct");
+    if (!Member.Overlaid.empty()) {
+      Out.open("union");
+      declareMembers(Out, Member.Overlaid);
+      Out.close(";");
+    }
+    declareSlots(Out, Member);
+    Out.close(" " + Name + ";");
+  }
+}
+
+void Storage::declarePinnedSlots(CodeWriter &Out) {
+  // A record that is left with objects in it destroys the last one first. Their
+  // destructors may use what is in the union.
+  Record Whole = F.record();
+  if (!Whole.Overlaid.empty()) {
+    std::string Union = Names.fresh("Overlay");
+    Out.open("union " + Union);
+    declareMembers(Out, Whole.Overlaid);
+    Out.close(";");
+    Out.line("unrecurse::Slot<" + Union + ", /*kDestroys=*/false> " + Overlay +
+             ";");
+  }
+  declareSlots(Out, Whole);
+}
+
 void Storage::declareFlexible(CodeWriter &Out, StringRef Record) {
   for (const Variable &Var : F.variables())
-    if (const auto &[Is, Name] = Homes.at(&Var); Is == Form::Flexible)
+    if (StringRef Name = Homes.at(&Var).Name; form(&Var) == Form::Flexible)
       Out.line("unrecurse::Flexible<decltype(&" + Record + "::" + Name + ")> " +
                Name + "(" + Pins + ", &" + Record + "::" + Name + ");");
 }

@@ -87,6 +87,8 @@ private:
   struct Location {
     Form Is;
     std::string Name;
+    /// From the record to what the slot is a member of.
+    std::string Path;
   };
 
   Form chooseForm(const ir::Variable &Var, bool IsNameUnique) const;
@@ -103,11 +105,17 @@ private:
   std::string construct(const ir::Instruction &I, llvm::StringRef Value);
   std::string declareAlias(const ir::Variable *Var);
   std::string declaration(const ir::Variable *Var);
+  void findPaths(const ir::Record &Part, const std::string &Path);
+  void declareSlots(CodeWriter &Out, const ir::Record &Part);
+  void declareMembers(CodeWriter &Out, llvm::ArrayRef<ir::Record> Overlaid);
 
   const ir::Function &F;
   NameTable &Names;
   llvm::StringRef Stack;
   std::string Pins;
+  /// The record's member that holds its union, and names for a union's members.
+  std::string Overlay;
+  std::vector<std::string> Scopes;
   llvm::DenseMap<const ir::Variable *, Location> Homes;
   /// Names for types that are too long, or mean something else in a step.
   llvm::DenseMap<const ir::Variable *, std::string> Aliases;

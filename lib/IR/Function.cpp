@@ -173,11 +173,23 @@ unsigned Function::largestFrame() const {
   return Largest;
 }
 
-std::vector<std::reference_wrapper<const Variable>> Function::byRank() const {
-  std::vector<std::reference_wrapper<const Variable>> Ranked(Variables.begin(),
-                                                             Variables.end());
+Record Function::record() const {
+  std::vector<const Variable *> Ranked;
+  for (const Variable &Var : Variables)
+    if (Var.lives(Home::Pinned) || Var.lives(Home::Flexible))
+      Ranked.push_back(&Var);
   std::ranges::sort(Ranked, {}, &Variable::Rank);
-  return Ranked;
+  Record Whole;
+  for (const Variable *Var : Ranked) {
+    Record *Part = &Whole;
+    for (unsigned Index : Var->Placed.Overlay) {
+      if (Index >= Part->Overlaid.size())
+        Part->Overlaid.resize(Index + 1);
+      Part = &Part->Overlaid[Index];
+    }
+    Part->Slots.push_back(Var);
+  }
+  return Whole;
 }
 
 DenseMap<const Block *, SmallVector<Block *, 2>>

@@ -8,6 +8,7 @@ add_unrecurse_library(Passes
   Joins.cpp
   LastCalls.cpp
   Liveness.cpp
+  Overlay.cpp
   Parameters.cpp
   Passes.cpp
   PendingCalls.cpp

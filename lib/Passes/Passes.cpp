@@ -161,6 +161,7 @@ static constexpr PassInfo GraphPasses[] = {
     {Pass::Counters, onEach<recomputeCounters>, keepsItsFrames},
     {Pass::Recompute, onEach<recomputeValues>, isPlainLoop},
     {Pass::MergeResumes, onEach<mergeResumePoints>},
+    {"overlay", onEach<overlayPins>},
     {"frames", onEach<layOutFrames>},
 };
 

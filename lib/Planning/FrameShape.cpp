@@ -30,20 +30,36 @@ static bool callsInLoop(const Function &F) {
   });
 }
 
+namespace {
+struct Room {
+  unsigned Bytes = 0, Alignment = 1;
+};
+} // namespace
+
+/// As a compiler lays out what Emission declares.
+static Room measure(const Record &Part) {
+  Room All;
+  for (Room Other : map_range(Part.Overlaid, measure))
+    All = {std::max(All.Bytes, Other.Bytes),
+           std::max(All.Alignment, Other.Alignment)};
+  All.Bytes = alignTo(All.Bytes, All.Alignment);
+  for (const Variable *Var : Part.Slots)
+    if (Var->lives(Home::Pinned) || Var->IsSeenPinned) {
+      unsigned Alignment = std::max(Var->Ty.Alignment, WordBytes);
+      All.Bytes = alignTo(All.Bytes, Alignment) +
+                  alignTo(Var->Ty.Bytes + Var->NeedsDestructor, Alignment);
+      All.Alignment = std::max(All.Alignment, Alignment);
+    }
+  All.Bytes = alignTo(All.Bytes, All.Alignment);
+  return All;
+}
+
 FrameShape measureFrames(const Function &F) {
   FrameShape Shape;
   Shape.FrameBytes = F.largestFrame();
-  // The padding depends on the order, which must be that of the record.
-  for (const Variable &Var : F.byRank())
-    if (Var.lives(Home::Pinned) ||
-        (Var.lives(Home::Flexible) && Var.IsSeenPinned)) {
-      unsigned Alignment = std::max(Var.Ty.Alignment, WordBytes);
-      Shape.PinnedBytes =
-          alignTo(Shape.PinnedBytes, Alignment) +
-          alignTo(Var.Ty.Bytes + Var.NeedsDestructor, Alignment);
-      Shape.PinnedAlignment = std::max(Shape.PinnedAlignment, Alignment);
-    }
-  Shape.PinnedBytes = alignTo(Shape.PinnedBytes, Shape.PinnedAlignment);
+  Room Pinned = measure(F.record());
+  Shape.PinnedBytes = Pinned.Bytes;
+  Shape.PinnedAlignment = std::max(Shape.PinnedAlignment, Pinned.Alignment);
   for (const Variable *Parameter : F.Parameters)
     Shape.IoBytes +=
         inWords(std::max<unsigned>(Parameter->Ty.Bytes, sizeof(void *)));

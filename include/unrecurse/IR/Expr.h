@@ -89,6 +89,8 @@ struct Placement {
   bool IsRecomputed = false;
   /// An invariant that changes when a thread takes over another's frame.
   bool IsHandedOver = false;
+  /// The way to a pinned variable's slot: an index into each Record's Overlaid.
+  std::vector<unsigned> Overlay;
 };
 
 /// All but Placed are facts, which no pass changes.

@@ -161,6 +161,14 @@ struct Frame {
   Variable *Result = nullptr;
 };
 
+/// The pinned variables of one call, or some of them.
+struct Record {
+  /// These share their bytes, and come before the Slots.
+  std::vector<Record> Overlaid;
+  /// In the order of their Rank.
+  std::vector<const Variable *> Slots;
+};
+
 struct Block {
   /// What a step that starts here is called: "Loop", "Join", a label.
   std::string Hint;
@@ -337,8 +345,8 @@ public:
   /// As the runtime lays it out, in the configuration that was parsed.
   unsigned frameBytes(const Frame &Kept) const;
   unsigned largestFrame() const;
-  /// The variables, in the order of their Rank.
-  std::vector<std::reference_wrapper<const Variable>> byRank() const;
+  /// The pinned and flexible variables, as they are laid out.
+  Record record() const;
 
   void print(llvm::raw_ostream &OS) const;
 

@@ -98,6 +98,10 @@ bool recomputeValues(ir::Function &F);
 /// same changes to undo, share one resume point.
 bool mergeResumePoints(ir::Function &F);
 
+/// Pinned variables share their bytes if no path has them alive together. One
+/// that may have a destructor keeps its own, as its record may have to end it.
+void overlayPins(ir::Function &F);
+
 /// Saves at each call the variables and members that are read after it.
 void layOutFrames(ir::Function &F);
 

@@ -141,7 +141,9 @@ bool Configurations::mayBeReplaced(const NamedDecl *D,
   // A closure has no name to declare again.
   if (Method && Method->getParent()->isLambda())
     return false;
-  if (skipped().Names.contains(keyOf(D)) ||
+  if ((Method && Method->getIdentifier()
+           ? skipped().Members.contains(Method->getName())
+           : skipped().Names.contains(keyOf(D))) ||
       (skipped().RedirectsNamespaces &&
        D->getDeclContext()->getEnclosingNamespaceContext()->isNamespace()))
     return true;

@@ -59,6 +59,9 @@ static void addDeclaration(ArrayRef<Token> Head, const ASTContext &Context,
       Head.size() > 2 && Head[Head.size() - 3].isNot(tok::coloncolon))
     return;
 
+  // No class can have `using std::min;`.
+  bool IsImport = Head.size() == 5 && wordOf(Head[0]) == "using" &&
+                  wordOf(Head[1]) == "std" && Head[2].is(tok::coloncolon);
   for (size_t Index = 0; Index + 1 < Head.size(); ++Index) {
     StringRef Word = wordOf(Head[Index]);
     const Token &Next = Head[Index + 1];
@@ -79,6 +82,8 @@ static void addDeclaration(ArrayRef<Token> Head, const ASTContext &Context,
                 wordOf(Next) == "final")) {
       llvm::append_range(To.Names[Word],
                          IsAlias ? ArrayRef(Names) : ArrayRef<StringRef>());
+      if (!IsImport)
+        To.Members.insert(Word);
     }
   }
 }

@@ -31,6 +31,8 @@ struct SkippedDeclarations {
   /// character for an operator. An alias has the other names of its
   /// declaration.
   llvm::StringMap<std::vector<llvm::StringRef>> Names;
+  /// Those that may be members of a class.
+  llvm::StringSet<> Members;
   std::vector<clang::SourceRange> Branches;
   /// One has a using-directive or an alias of a namespace.
   bool RedirectsNamespaces = false;

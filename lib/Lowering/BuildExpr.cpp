@@ -265,7 +265,7 @@ const ir::Expr *TextLowerer::build(const Expr *E, const Replaced &Children) {
     Node.Summary = Pattern->isDependentContext() &&
                            (IsConverted || (IsList && Type->isVoidType()))
                        ? Effects{Effect::Unknown, 1}
-                       : Scanner.of(E);
+                       : Scanner.of(E, factsOf(E).Instances.getArrayRef());
     // A pass may put the text in a lambda, which has another name.
     if (Names.OwnName.isValid())
       Node.Summary = {Effect::Unknown, 1};

@@ -32,12 +32,18 @@ static bool commutesWithCalls(const Expr *E, const Function &F) {
          !(Own.has(Effect::Reads) && callsMay(F, Effect::Observable));
 }
 
-/// Whether \p Var has a value wherever it is in scope.
+/// Whether \p Var has a value at every call that is in its scope.
 static bool isInitialized(const Variable *Var, const Function &F) {
-  return none_of(F.Blocks, [&](const Block *B) {
-    return any_of(B->Instructions, [&](const Instruction &I) {
-      return I.Is == Instruction::Kind::Define && I.Var == Var && !I.Value;
-    });
+  auto Sets = [&](const Access &A) {
+    return A.Where.Var == Var && A.Overwrites;
+  };
+  return all_of(F.Blocks, [&](const Block *B) {
+    bool HasValue = true;
+    for (const Instruction &I : B->Instructions)
+      HasValue = I.Is == Instruction::Kind::Define && I.Var == Var
+                     ? I.Value != nullptr
+                     : HasValue || anyAccess(I.Value, Sets);
+    return HasValue;
   });
 }
 

@@ -6,6 +6,7 @@
 #include "unrecurse/Analysis/Body/EffectScanner.h"
 #include "unrecurse/Analysis/Body/EvaluatedCode.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/Builtins.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -41,6 +42,19 @@ Effects EffectScanner::ofBody() {
 
 std::optional<Effects> EffectScanner::of(const Stmt *S) {
   return BodyVaries ? std::nullopt : std::optional(scan(S));
+}
+
+std::optional<Effects> EffectScanner::of(const Expr *E,
+                                         ArrayRef<const Expr *> Instances) {
+  if (BodyVaries || !E->isInstantiationDependent() ||
+      E->containsUnexpandedParameterPack() || Instances.empty())
+    return of(E);
+  Effects Worst;
+  for (const Expr *Instance : Instances) {
+    Effects Own = scan(Instance);
+    Worst = {Worst.Kinds | Own.Kinds, std::max(Worst.Cost, Own.Cost)};
+  }
+  return Worst;
 }
 
 /// A function in a header must get the same text in every file.
@@ -106,6 +120,7 @@ Effects EffectScanner::scanCallee(const FunctionDecl *Callee) {
   if (CallDepth == MaxCallDepth)
     return Anything;
   llvm::SaveAndRestore Deeper(CallDepth, CallDepth + 1);
+  llvm::SaveAndRestore Entered(Inside, Definition);
 
   Effects All;
   for (const Stmt *Part : evaluatedParts(Definition))
@@ -151,9 +166,18 @@ Effects EffectScanner::scanCall(const CallExpr *Call) {
   return scanCallee(Callee);
 }
 
+/// Whoever names an object is taken to read it. So a callee reads nothing more
+/// through `this` or a reference parameter, which its caller has named.
+Effects EffectScanner::ofLoadThrough(const Expr *Pointer) const {
+  bool IsGiven = Inside && !isLambdaCallOperator(Inside) &&
+                 isa<CXXThisExpr>(Pointer->IgnoreParenImpCasts());
+  return IsGiven ? Effects() : Load;
+}
+
 Effects EffectScanner::ofName(const DeclRefExpr *Name) const {
   const ValueDecl *D = Name->getDecl();
-  if (isOwnObject(Name) ||
+  bool IsGiven = Inside && isa<ParmVarDecl>(D) && D->getDeclContext() == Inside;
+  if (IsGiven || isOwnObject(Name) ||
       (isa<EnumConstantDecl, FunctionDecl, NonTypeTemplateParmDecl>(D) &&
        !D->getType()->isReferenceType()))
     return {};
@@ -220,7 +244,7 @@ Effects EffectScanner::scanNode(const Stmt *S) {
     return scanCallee(Construct->getConstructor());
   if (const auto *Unary = dyn_cast<UnaryOperator>(S))
     return Unary->isIncrementDecrementOp()  ? ofStoreTo(Unary->getSubExpr())
-           : Unary->getOpcode() == UO_Deref ? Load
+           : Unary->getOpcode() == UO_Deref ? ofLoadThrough(Unary->getSubExpr())
                                             : Effects{Effect::None, 1};
   if (const auto *Binary = dyn_cast<BinaryOperator>(S)) {
     Effects Own = Binary->isPtrMemOp() ? Load : Effects{Effect::None, 1};
@@ -232,10 +256,11 @@ Effects EffectScanner::scanNode(const Stmt *S) {
     return Own;
   }
   if (const auto *Member = dyn_cast<MemberExpr>(S))
-    return Member->isArrow() || isa<VarDecl>(Member->getMemberDecl()) ||
+    return isa<VarDecl>(Member->getMemberDecl()) ||
                    Member->getMemberDecl()->getType()->isReferenceType()
                ? Load
-               : Effects();
+           : Member->isArrow() ? ofLoadThrough(Member->getBase())
+                               : Effects();
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(S))
     return selectsPart(Element) ? Effects{Effect::MayFail, 1} : Load;
   if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt, GotoStmt>(S))

@@ -55,6 +55,10 @@ InstanceFacts::InstanceFacts(const BodyInput &Input, const BodyTokens &Source,
       addInstance(IsSplit);
     }
   } while (findKeptTemporaries());
+  for (OperandFacts &Operand : llvm::make_second_range(Operands))
+    if (Input.Map.isSharedWithOtherFiles() ||
+        Operand.Instances.size() != Input.member().Instances.size())
+      Operand.Instances.clear();
 }
 
 void InstanceFacts::addInstance(

@@ -233,6 +233,7 @@ void InstanceFacts::addOperand(const Expr *E, TokenRange Tokens,
   }
 
   OperandFacts &Facts = Operands[Tokens];
+  Facts.Instances.insert(E);
   // Only the built-in operator skips its right side.
   const auto *Builtin = dyn_cast<BinaryOperator>(Written);
   const auto *Overloaded = dyn_cast<CXXOperatorCallExpr>(Written);

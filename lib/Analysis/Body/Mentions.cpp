@@ -4,6 +4,7 @@
 /// Walks a function's pattern, types and lambdas included, for its mentions.
 
 #include "unrecurse/Analysis/Body/Mentions.h"
+#include "unrecurse/Analysis/Body/EvaluatedCode.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -310,6 +311,24 @@ private:
            Call->getDirectCallee()->isTrivial();
   }
 
+  /// The same for a variable of dependent type, in every instantiation.
+  bool isAlwaysPlainAssignment(const Stmt *S, const Expr *Target) const {
+    WrittenOperator Op = S ? operatorOf(S) : WrittenOperator();
+    if (Op.Kind != OO_Equal || Op.Left != Target || !Target->isTypeDependent())
+      return false;
+    std::optional<TokenRange> Tokens = Source.tokensOf(cast<Expr>(S));
+    OperandFacts Whole = Tokens ? Facts.operand(*Tokens) : OperandFacts();
+    return !Whole.Instances.empty() &&
+           llvm::all_of(Whole.Instances, [](const Expr *E) {
+             E = asWritten(E);
+             const Expr *Left =
+                 storedBy(E) ? storedBy(E) : invocationOf(E).Object;
+             const VarDecl *Var = Left ? variableNamedBy(Left) : nullptr;
+             return Var && !Var->getType()->isReferenceType() &&
+                    isPlainAssignment(E, Left);
+           });
+  }
+
   void classify(const DeclRefExpr *Name, Mention &M) {
     const Expr *Selected = Name;
     const MemberExpr *Member;
@@ -323,7 +342,9 @@ private:
                     .getQuantity();
       Selected = Member;
     }
-    if (isPlainAssignment(Parents.getParent(Selected), Selected) &&
+    if (const Stmt *Parent = Parents.getParent(Selected);
+        (isPlainAssignment(Parent, Selected) ||
+         isAlwaysPlainAssignment(Parent, Selected)) &&
         !Facts.use(Name->getLocation()).Strays) {
       M.Reads = false;
       M.Overwrites = M.Path.empty() && isUnconditional(Selected);

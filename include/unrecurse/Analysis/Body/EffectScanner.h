@@ -21,6 +21,9 @@ public:
   Effects ofBody();
   /// Absent where another configuration may compile the body differently.
   std::optional<Effects> of(const clang::Stmt *S);
+  /// The same for the text \p E of a template, whose \p Instances tell more.
+  std::optional<Effects> of(const clang::Expr *E,
+                            llvm::ArrayRef<const clang::Expr *> Instances);
 
 private:
   Effects scan(const clang::Stmt *S);
@@ -29,6 +32,7 @@ private:
   Effects scanCallee(const clang::FunctionDecl *Callee);
   bool isSameEverywhere(const clang::FunctionDecl *Definition) const;
   Effects ofName(const clang::DeclRefExpr *Name) const;
+  Effects ofLoadThrough(const clang::Expr *Pointer) const;
 
   const BodyInput Input;
   const bool BodyVaries;
@@ -36,6 +40,8 @@ private:
   /// Lowering asks about an expression and then about each of its operands.
   llvm::DenseMap<const clang::Stmt *, Effects> Scanned;
   llvm::DenseSet<const clang::Stmt *> OwnCalls;
+  /// The innermost of the callees that are being scanned, and their number.
+  const clang::FunctionDecl *Inside = nullptr;
   unsigned CallDepth = 0;
 };
 

@@ -13,6 +13,7 @@
 #include "unrecurse/Source/BodyTokens.h"
 #include "unrecurse/Support/Effects.h"
 #include "clang/AST/Type.h"
+#include "llvm/ADT/SetVector.h"
 #include <set>
 
 namespace clang {
@@ -85,6 +86,8 @@ struct OperandFacts {
   /// What the user's code then converts the temporary to, if it does.
   clang::QualType ConvertedType;
   ObjectFacts Object;
+  /// With its conversions, in each instantiation. Empty unless all are known.
+  llvm::SmallSetVector<const clang::Expr *, 1> Instances;
 
   bool runsConversion() const { return IsConverted || !ConvertedType.isNull(); }
   /// A temporary that a recursive call in the same statement may observe.

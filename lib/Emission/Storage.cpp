@@ -44,6 +44,8 @@ Storage::Storage(const Function &F, NameTable &Names, StringRef Stack)
     Homes[&Var] = {Is, KeepsName ? Var.Name : Names.fresh(Var.displayName())};
     if ((Is == Form::Pinned || Is == Form::Flexible) && Pins.empty())
       Pins = Names.fresh("pins");
+    if (Var.IsCopyIf)
+      Outermost[&Var] = Names.fresh("outermost_" + Var.Name);
     if (Is != Form::InStep || !Var.Declarator)
       noteSpelled(&Var);
   }
@@ -122,6 +124,9 @@ std::string Storage::holder(const Variable *Var) const {
 }
 
 std::string Storage::lvalue(const Variable *Var) const {
+  if (Var->IsCopyIf)
+    return "(" + holder(Var->IsCopyIf) + " ? *" + holder(Var) + " : " +
+           Outermost.at(Var) + ")";
   return form(Var) >= Form::Boxed ? "*" + holder(Var) : holder(Var);
 }
 
@@ -276,7 +281,8 @@ std::string Storage::declarator(const Variable *Var, StringRef Name) {
 
 std::string Storage::assign(const Variable *Var, StringRef Value) {
   if (form(Var) >= Form::Boxed)
-    return holder(Var) + ".initialize(" + Value.str() + ");";
+    return holder(Var) + ".initialize(" + Value.str() + ");" +
+           (Var->IsCopyIf ? "\n" + assign(Var->IsCopyIf, "true") : "");
   // Assigning a variable to itself would draw a warning.
   return Value == lvalue(Var) ? "" : lvalue(Var) + " = " + Value.str() + ";";
 }
@@ -404,6 +410,9 @@ std::string Storage::declaration(const Variable *Var) {
               : "unrecurse::Var<" + Type + " &> ";
   if (!HasIncoming)
     return Box + Name + ";";
+  if (Var->IsCopyIf)
+    return Box + Name + ";\nauto &" + Outermost.at(Var) + " = " +
+           incoming(Var) + ";";
   return Box + Name + ";\n" + assign(Var, incoming(Var));
 }
 

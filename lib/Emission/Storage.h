@@ -121,6 +121,8 @@ private:
   llvm::DenseMap<const ir::Variable *, std::string> Aliases;
   /// Variables whose types may be spelled outside their own declarations.
   llvm::SmallPtrSet<const ir::Variable *, 16> Spelled;
+  /// References to the outermost call's arguments. See Variable::IsCopyIf.
+  llvm::DenseMap<const ir::Variable *, std::string> Outermost;
   /// The lambdas that make closures.
   llvm::DenseMap<const ir::Variable *, std::string> Makers;
 };

@@ -53,7 +53,8 @@ private:
 
   void remap(Variable &Var) {
     remapAll(Var.Ty.Prefix, Var.Ty.Suffix, Var.Incoming, Var.Declarator,
-             Var.AssignablePrefix, Var.MadeBy, Var.TypeExistsIf, Var.Holds);
+             Var.AssignablePrefix, Var.MadeBy, Var.TypeExistsIf, Var.Holds,
+             Var.IsCopyIf);
   }
   void remap(Place &P) { remap(P.Var); }
   void remap(Access &A) { remap(A.Where); }

@@ -91,8 +91,7 @@ const Expr *Function::withEffects(const Expr *E) {
 }
 
 const Expr *Function::use(Variable *Var, bool AsRvalue) {
-  bool IsIndirect = Var->Ty.Kind == TypeKind::Reference ||
-                    Var->MayBeReference || Var->IsBuiltByCaller;
+  bool IsIndirect = Var->isIndirect() || Var->MayBeReference;
   return add({.Is = Expr::Kind::Variable,
               .Ty = Var->Ty.Kind,
               .Bytes = Var->Ty.Bytes,

@@ -85,8 +85,7 @@ bool TextLowerer::isLocalAndPure(const Stmt *S) const {
   if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
     const ValueDecl *D = Name->getDecl();
     if (const ir::Variable *Var = B.Variables.lookup(D))
-      return !Var->Escapes && Var->Ty.Kind != ir::TypeKind::Reference &&
-             !Var->IsBuiltByCaller;
+      return !Var->Escapes && !Var->isIndirect();
     const auto *Global = dyn_cast<VarDecl>(D);
     if (!Global)
       return isa<EnumConstantDecl, FunctionDecl, NonTypeTemplateParmDecl>(D) &&

@@ -133,9 +133,18 @@ struct SignatureLowerer : Lowerer {
         B.declareBeforeLoop(F->text(("(void)" + Name + ";").str()));
       F->Parameters.push_back(Var);
       Sig.Parameters.push_back(Var);
-      if (Var->Escapes && !IsBuiltByCaller && !Name.empty())
+      if (Facts.variable(Parameter).RefersAtFirst)
+        addCopyFlag(Var);
+      else if (Var->Escapes && !IsBuiltByCaller && !Name.empty())
         copyToLocal(Parameter, Var);
     }
+  }
+
+  void addCopyFlag(ir::Variable *Parameter) {
+    Parameter->IsCopyIf =
+        Vars.addIntermediate(Parameter->Name + "_is_copy", Context.BoolTy,
+                             F->text("bool"), {.Bytes = 1});
+    Parameter->IsCopyIf->NeedsHoisting = true;
   }
 
   /// Each call needs an object of its own at an address that stays put, so the

@@ -38,7 +38,7 @@ void TextLowerer::addAccess(ir::Expr &To, unsigned Token, bool IsStatement) {
   }
 
   ir::Access Whole = {{Var, "", Var->Ty.Bytes}};
-  if (Var->Ty.Kind == ir::TypeKind::Reference || Var->IsBuiltByCaller)
+  if (Var->isIndirect())
     return To.Accesses.push_back(Whole);
   To.Accesses.push_back({.Where = M->Path.empty()
                                       ? Whole.Where

@@ -97,6 +97,10 @@ void layOutFrames(Function &F) {
         Lives = Home::Saved;
       if (Lives == Home::Saved || Lives == Home::Flexible)
         Kept.Saved.push_back(P);
+      if (Variable *Flag = P.Var->IsCopyIf) {
+        Flag->Placed.Lives = Home::Saved;
+        Kept.Saved.push_back({Flag, "", Flag->Ty.Bytes});
+      }
     }
     B->Resumes = std::move(Kept);
   }

@@ -143,6 +143,9 @@ struct Variable {
   bool IsMovable = false;
   /// A parameter that is an object built by the caller.
   bool IsBuiltByCaller = false;
+  /// Of a parameter that refers to the outermost call's argument until it is
+  /// given a copy: the flag that says so, which is saved whenever it is.
+  Variable *IsCopyIf = nullptr;
   /// Its dependent type may turn out to be a reference.
   bool MayBeReference = false;
   Savable Saving = Savable::IfScalar;
@@ -161,6 +164,10 @@ struct Variable {
   Placement Placed;
 
   bool lives(Home Where) const { return Placed.Lives == Where; }
+  /// Whether its name may stand for an object that is not its own.
+  bool isIndirect() const {
+    return Ty.Kind == TypeKind::Reference || IsBuiltByCaller || IsCopyIf;
+  }
   llvm::StringRef displayName() const { return Name.empty() ? Hint : Name; }
 };
 

@@ -149,43 +149,141 @@ bool writesLocals(const Stmt *S, AddressTracker &Tracker) {
   });
 }
 
-} // namespace
+/// Whether \p Argument is a temporary or a local, or a part of one, that the
+/// callee of \p Call cannot write. \p Tracker is for the function around them.
+bool isPrivate(const Expr *Argument, const CallExpr *Call,
+               AddressTracker &Tracker) {
+  const Expr *Whole = wholeOf(Argument);
+  // What has a copy constructor may be built in place, by code that keeps it.
+  if (!isSureToExist(Whole) || ownerOf(Whole) != Own ||
+      !isPlainValue(Whole->getType()) ||
+      Tracker.keepsOwnAddress(Whole->getType()))
+    return false;
+  const VarDecl *Var = variableNamedBy(Whole);
+  return !Var || llvm::none_of(Tracker.references(Var), [&](const Expr *E) {
+    AddressUse Use = E == Whole ? AddressUse() : Tracker.follow(E);
+    return Use.Escapes ||
+           (Use.Writes && anyNode(Call, [&](auto *S) { return S == E; }));
+  });
+}
 
-llvm::SmallBitVector
-findCopiedParameters(const FunctionDecl *Function, const BodyInput &Input,
-                     llvm::function_ref<bool(const Expr *)> IsSplit) {
-  llvm::SmallBitVector Copied(Function->getNumParams());
-  for (auto [Index, Parameter] : llvm::enumerate(Function->parameters())) {
-    AddressTracker Tracker(Function, Input.Configs, IsSplit,
-                           llvm::SmallBitVector(Copied.size()).set(Index), {});
-    if (!isCopyable(Parameter, Tracker))
-      continue;
-    bool Changes = false, IsSafe = true;
-    for (const CallEdge &Edge : Input.Map.cycle().Edges) {
-      const auto *Call = cast<CallExpr>(Edge.Site);
-      if (Edge.Caller != Function)
-        continue;
-      auto Arguments = ArrayRef(Call->getArgs(), Call->getNumArgs())
-                           .take_back(Function->getNumParams());
-      const Expr *Argument = Arguments[Index];
-      int Owner = ownerOf(Argument);
-      Changes |= Owner != int(Index);
-      IsSafe &=
-          (Owner == Own || Owner == int(Index)) &&
-          isSureToExist(Argument, Parameter) && !takesBase(Argument) &&
-          llvm::none_of(Arguments.drop_front(Index + 1), [&](const Expr *E) {
-            return writesLocals(E, Tracker);
-          });
-    }
-    Copied[Index] = Changes && IsSafe;
+/// The same for a call from elsewhere, in every configuration.
+bool isPrivateOnEntry(const Expr *Argument, const CallExpr *Call,
+                      const Configurations &Configs) {
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  const FunctionDecl *Maker = invocationOf(asWritten(Argument)).Callee;
+  if (Configs.hiddenIn(Call->getSourceRange()).Exists ||
+      (Maker && Configs.mayBeReplaced(Maker, Callee)))
+    return false;
+  const VarDecl *Var = variableNamedBy(wholeOf(Argument));
+  // No body is asked about a temporary.
+  const auto *Caller =
+      Var ? dyn_cast<FunctionDecl>(Var->getDeclContext()) : Callee;
+  if (!Caller || !Caller->getBody() || Caller->isDependentContext())
+    return false;
+  const HiddenText &Hidden = Configs.hiddenIn(Caller);
+  if (Var && (Hidden.IsArbitrary || Hidden.Words.contains(Var->getName())))
+    return false;
+  auto IsNeverSplit = [](const Expr *) { return false; };
+  AddressTracker Tracker(Caller, Configs, IsNeverSplit, {}, {});
+  return isPrivate(Argument, Call, Tracker);
+}
+
+/// Tells how one parameter of an instance may travel.
+class CopyChecker {
+public:
+  CopyChecker(const ParmVarDecl *Parameter, const BodyInput &Input,
+              bool WritesOthers)
+      : Function(cast<FunctionDecl>(Parameter->getDeclContext())),
+        Parameter(Parameter), Index(Parameter->getFunctionScopeIndex()),
+        Input(Input), WritesOthers(WritesOthers) {
+    for (const CallEdge &Edge : Input.Map.cycle().Edges)
+      if (Edge.Caller == Function)
+        Calls.push_back(cast<CallExpr>(Edge.Site));
   }
 
-  if (Copied.any() &&
-      !WriteFinder(Function, Input.Configs).writtenBy(Function).empty())
-    Copied.reset();
-  for (unsigned Index : llvm::seq(Function->getNumParams()))
-    Copied[Index] = Copied[Index] && canReadOnEntry(Function, Index, Input);
-  return Copied;
+  /// One that is only passed on costs nothing as it is.
+  bool suitsInnerCalls(AddressTracker &Tracker) const {
+    auto Suits = [&](const CallExpr *Call) {
+      const Expr *Argument = argumentsOf(Call).front();
+      return isSureToExist(Argument, Parameter) && !takesBase(Argument) &&
+             (passesOn(Call) ||
+              (WritesOthers ? isPrivate(Argument, Call, Tracker)
+                            : ownerOf(Argument) == Own)) &&
+             llvm::none_of(argumentsOf(Call).drop_front(), [&](const Expr *E) {
+               return writesLocals(E, Tracker);
+             });
+    };
+    return llvm::all_of(Calls, Suits) &&
+           !llvm::all_of(Calls, [&](auto *Call) { return passesOn(Call); });
+  }
+
+  bool suitsOutermostCall() const {
+    if (!WritesOthers && isAlwaysRead(Function, Index, Input))
+      return true;
+    return allEntries(Function, Input, [&](const CallExpr *Call) {
+      const Expr *Argument = argumentsOf(Call).front();
+      return WritesOthers ? isPrivateOnEntry(Argument, Call, Input.Configs)
+                          : isSureToExist(Argument);
+    });
+  }
+
+  /// The outermost call's reference must not go to another call or thread. The
+  /// passes take a scalar for a value that only its function changes, and so
+  /// does lowering an operand that is a scalar in only some instantiations.
+  bool canReferAtFirst() const {
+    return Parameter->isUsed() && Input.member().Instances.size() == 1 &&
+           Parameter->getType().getNonReferenceType()->isRecordType() &&
+           !llvm::is_contained({StackKind::Block, StackKind::Pool},
+                               Input.Map.cycle().Options.Stack) &&
+           llvm::none_of(Calls, [&](auto *Call) { return passesOn(Call); });
+  }
+
+private:
+  /// From the parameter's on.
+  ArrayRef<const Expr *> argumentsOf(const CallExpr *Call) const {
+    return ArrayRef(Call->getArgs(), Call->getNumArgs())
+        .take_back(Function->getNumParams() - Index);
+  }
+  bool passesOn(const CallExpr *Call) const {
+    return ownerOf(argumentsOf(Call).front()) == int(Index);
+  }
+
+  const FunctionDecl *Function;
+  const ParmVarDecl *Parameter;
+  const unsigned Index;
+  const BodyInput &Input;
+  /// The function may write what is not its own.
+  const bool WritesOthers;
+  SmallVector<const CallExpr *> Calls;
+};
+
+} // namespace
+
+AllowedCopies
+findCopiedParameters(const FunctionDecl *Function, const BodyInput &Input,
+                     llvm::function_ref<bool(const Expr *)> IsSplit) {
+  const llvm::SmallBitVector None(Function->getNumParams());
+  llvm::SmallBitVector OnlyRead = None;
+  for (auto [Index, Parameter] : llvm::enumerate(Function->parameters())) {
+    AddressTracker Tracker(Function, Input.Configs, IsSplit,
+                           llvm::SmallBitVector(None).set(Index), {});
+    OnlyRead[Index] = isCopyable(Parameter, Tracker);
+  }
+  AllowedCopies Allowed = {None, None};
+  if (OnlyRead.none() || Function->isVariadic())
+    return Allowed;
+
+  AddressTracker Tracker(Function, Input.Configs, IsSplit, OnlyRead, {});
+  bool WritesOthers =
+      !WriteFinder(Function, Input.Configs).writtenBy(Function).empty();
+  for (unsigned Index : OnlyRead.set_bits())
+    if (CopyChecker Checker(Function->getParamDecl(Index), Input, WritesOthers);
+        Checker.suitsInnerCalls(Tracker)) {
+      Allowed.InAllCalls[Index] = Checker.suitsOutermostCall();
+      Allowed.InInnerCalls[Index] = Checker.canReferAtFirst();
+    }
+  return Allowed;
 }
 
 } // namespace unrecurse

@@ -13,11 +13,18 @@
 
 namespace unrecurse {
 
-/// A copy does as well as the object if nothing can see the address or write
-/// the object while the call runs. So the function must write only its own
-/// locals, each recursive call must pass a local, a temporary or a part of such
-/// a parameter, and the outermost call's object must be there to copy.
-llvm::SmallBitVector
+/// The parameters that may be copies.
+struct AllowedCopies {
+  llvm::SmallBitVector InAllCalls;
+  /// While the outermost call keeps its reference.
+  llvm::SmallBitVector InInnerCalls;
+};
+
+/// A copy does as well as the object if the object is there to copy, and
+/// nothing can see its address or write it while the call runs. Nothing can
+/// write it if the function writes only its own locals, or if it is a local or
+/// a temporary that only the parameter can reach.
+AllowedCopies
 findCopiedParameters(const clang::FunctionDecl *Function,
                      const BodyInput &Input,
                      llvm::function_ref<bool(const clang::Expr *)> IsSplit);
@@ -30,11 +37,14 @@ const clang::Expr *wholeOf(const clang::Expr *E);
 bool isSureToExist(const clang::Expr *E,
                    const clang::ParmVarDecl *Known = nullptr);
 
-/// Whether the outermost call of the instance \p Function can always read its
-/// parameter \p Index: it does so on every path, or every caller is in sight
-/// and passes an object that is sure to exist.
-bool canReadOnEntry(const clang::FunctionDecl *Function, unsigned Index,
-                    const BodyInput &Input);
+/// Whether the instance \p Function reads its parameter \p Index on every path.
+bool isAlwaysRead(const clang::FunctionDecl *Function, unsigned Index,
+                  const BodyInput &Input);
+
+/// Whether every call of the instance \p Function from elsewhere is in sight,
+/// and \p Holds for it.
+bool allEntries(const clang::FunctionDecl *Function, const BodyInput &Input,
+                llvm::function_ref<bool(const clang::CallExpr *)> Holds);
 
 } // namespace unrecurse
 

@@ -34,18 +34,24 @@ InstanceFacts::InstanceFacts(const BodyInput &Input, const BodyTokens &Source,
     return Tokens &&
            (hasCall(*Tokens) || llvm::any_of(KeptTemporaries, IsPart));
   };
-  // Instantiations that were not seen might write anything.
+  // Instantiations that were not seen might keep any address.
   const FunctionDecl *Pattern = Input.member().Definition;
   Copied.resize(
       Pattern->getNumParams(),
       Input.Map.cycle().isSelfRecursion() && !Source.hasHiddenCode() &&
+          Input.member().InnerLambdas.empty() &&
           llvm::none_of(Pattern->parameters(),
                         [](auto *P) { return P->isParameterPack(); }) &&
           !(Pattern->isDependentContext() &&
             Input.Map.isSharedWithOtherFiles()));
+  CopiedOnEntry = Copied;
   for (const FunctionDecl *Body : Input.member().Instances)
-    if (Copied.any())
-      Copied &= findCopiedParameters(Body, Input, IsSplit);
+    if (Copied.any() || CopiedOnEntry.any()) {
+      AllowedCopies Allowed = findCopiedParameters(Body, Input, IsSplit);
+      CopiedOnEntry &= Allowed.InAllCalls;
+      Copied &= Allowed.InInnerCalls;
+    }
+  Copied |= CopiedOnEntry;
 
   // A temporary that is kept splits its expression as a call does, which may
   // make others last.

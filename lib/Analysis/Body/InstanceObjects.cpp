@@ -146,10 +146,12 @@ void InstanceFacts::addVariable(const VarDecl *Var, ObjectFacts &Facts,
               Bound == Extended.front() &&
               Context.hasSameUnqualifiedType(Bound->getType(),
                                              Type.getNonReferenceType());
-  if (const auto *Parameter = dyn_cast<ParmVarDecl>(Var))
-    Owns = Parameter->getDeclContext() == Instance &&
-           Parameter->getFunctionScopeIndex() < Copied.size() &&
-           Copied[Parameter->getFunctionScopeIndex()];
+  if (const auto *Parameter = dyn_cast<ParmVarDecl>(Var)) {
+    unsigned Index = Parameter->getFunctionScopeIndex();
+    Owns = Parameter->getDeclContext() == Instance && Index < Copied.size() &&
+           Copied[Index];
+    Facts.RefersAtFirst = Owns && !CopiedOnEntry[Index];
+  }
   if (!Owns)
     for (const MaterializeTemporaryExpr *Temporary : Extended) {
       Facts.ExtendsOtherTemporary = Facts.Escapes = true;

@@ -11,7 +11,9 @@
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -93,27 +95,55 @@ private:
     return Paths::SomeGoOnUnread;
   }
 
-  /// Runs \p First, and then one of \p Arms, of which a null one does nothing.
-  Paths choice(ArrayRef<const Stmt *> First,
-               ArrayRef<const Stmt *> Arms) const {
-    if (Paths Found = inOrder(First); Found != Paths::SomeGoOnUnread)
-      return Found;
-    Paths Worst = Paths::AllRead;
-    for (const Stmt *Arm : Arms)
-      Worst = std::max(Worst, through(Arm));
-    return Worst;
+  static Paths then(Paths First, llvm::function_ref<Paths()> Next) {
+    return First == Paths::SomeGoOnUnread ? Next() : First;
+  }
+
+  /// The paths through \p Condition that end in \p Outcome.
+  Paths given(const Expr *Condition, bool Outcome) const {
+    const Expr *Bare = Condition ? Condition->IgnoreParens() : nullptr;
+    if (const auto *Full = dyn_cast_or_null<ExprWithCleanups>(Bare))
+      return given(Full->getSubExpr(), Outcome);
+    if (const auto *Not = dyn_cast_or_null<UnaryOperator>(Bare);
+        Not && Not->getOpcode() == UO_LNot)
+      return given(Not->getSubExpr(), !Outcome);
+    const auto *Both = dyn_cast_or_null<BinaryOperator>(Bare);
+    if (!Both || Both->getOpcode() != (Outcome ? BO_LAnd : BO_LOr))
+      return through(Condition);
+    return then(given(Both->getLHS(), Outcome),
+                [&] { return given(Both->getRHS(), Outcome); });
+  }
+
+  /// A null arm does nothing.
+  Paths choice(const Expr *Condition, const Stmt *Then,
+               const Stmt *Else) const {
+    return std::max(
+        then(given(Condition, true), [&] { return through(Then); }),
+        then(given(Condition, false), [&] { return through(Else); }));
+  }
+
+  /// Whether the first turn of \p Loop is sure to start, and has no way to skip
+  /// a part of the body but those that through() knows.
+  static bool runsBody(const CXXForRangeStmt *Loop) {
+    QualType Range = Loop->getRangeInit()->getType();
+    const auto *Array =
+        dyn_cast_or_null<ConstantArrayType>(Range->getAsArrayTypeUnsafe());
+    return Array && !Array->isZeroSize() && !Loop->getInit() &&
+           !anyNode(Loop->getBody(), llvm::IsaPred<BreakStmt, ContinueStmt>);
   }
 
   Paths through(const Stmt *S) const {
     if (!S)
       return Paths::SomeGoOnUnread;
     if (const auto *If = dyn_cast<IfStmt>(S))
-      return choice(
-          {If->getInit(), If->getConditionVariableDeclStmt(), If->getCond()},
-          {If->getThen(), If->getElse()});
+      return then(
+          inOrder({If->getInit(), If->getConditionVariableDeclStmt()}),
+          [&] { return choice(If->getCond(), If->getThen(), If->getElse()); });
     if (const auto *Conditional = dyn_cast<ConditionalOperator>(S))
-      return choice(Conditional->getCond(),
-                    {Conditional->getTrueExpr(), Conditional->getFalseExpr()});
+      return choice(Conditional->getCond(), Conditional->getTrueExpr(),
+                    Conditional->getFalseExpr());
+    if (const auto *Loop = dyn_cast<CXXForRangeStmt>(S); Loop && runsBody(Loop))
+      return through(Loop->getBody());
     if (const auto *Binary = dyn_cast<BinaryOperator>(S);
         Binary && Binary->isLogicalOp())
       return through(Binary->getLHS());
@@ -137,24 +167,45 @@ private:
   unsigned Depth;
 };
 
-/// Stops at a use of a function that may give it an object that is not there.
+/// Stops at a use of a function that is not a call for which a test holds.
 class CallerChecker : public ConstDynamicRecursiveASTVisitor {
 public:
-  CallerChecker(const FunctionDecl *Function, unsigned Index)
-      : Function(Function), Index(Index) {
+  CallerChecker(const FunctionDecl *Function,
+                llvm::function_ref<bool(const CallExpr *)> Holds)
+      : Function(Function), Holds(Holds) {
     ShouldVisitTemplateInstantiations = ShouldVisitImplicitCode = true;
   }
 
+  bool run() {
+    return TraverseAST(Function->getASTContext()) &&
+           llvm::set_is_subset(InTemplates, Instantiated);
+  }
+
   bool TraverseDecl(const Decl *D) override {
-    return !D || D == Function || isInSystemHeader(*D) ||
-           ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
+    if (!D || D == Function || D == patternOf(Function) || isInSystemHeader(*D))
+      return true;
+    llvm::SaveAndRestore Within(IsInTemplate, D->isTemplated());
+    return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
   }
   bool VisitCallExpr(const CallExpr *Call) override {
-    if (!declaresSameEntity(Call->getDirectCallee(), Function))
+    const Expr *Name = Call->getCallee()->IgnoreParenImpCasts();
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    if (Callee && !IsInTemplate &&
+        declaresSameEntity(patternOf(Callee), patternOf(Function)))
+      Instantiated.insert(Name->getExprLoc());
+    if (!declaresSameEntity(Callee, Function))
       return true;
-    Called.insert(Call->getCallee()->IgnoreParenImpCasts());
-    return isSureToExist(
-        Call->getArg(Call->getNumArgs() - Function->getNumParams() + Index));
+    Called.insert(Name);
+    return Holds(Call) || leaveToInstances(Name->getExprLoc());
+  }
+  bool VisitOverloadExpr(const OverloadExpr *Name) override {
+    return Name->getName() != Function->getDeclName() ||
+           leaveToInstances(Name->getNameLoc());
+  }
+  bool VisitCXXDependentScopeMemberExpr(
+      const CXXDependentScopeMemberExpr *Name) override {
+    return Name->getMember() != Function->getDeclName() ||
+           leaveToInstances(Name->getMemberLoc());
   }
   bool VisitDeclRefExpr(const DeclRefExpr *Name) override {
     return !declaresSameEntity(Name->getDecl(), Function) ||
@@ -162,17 +213,29 @@ public:
   }
 
 private:
+  /// Another configuration may instantiate a template that this one does not.
+  bool leaveToInstances(SourceLocation Name) {
+    InTemplates.insert(Name);
+    return IsInTemplate;
+  }
+
   const FunctionDecl *Function;
-  unsigned Index;
+  llvm::function_ref<bool(const CallExpr *)> Holds;
   llvm::SmallPtrSet<const Expr *, 4> Called;
+  bool IsInTemplate = false;
+  llvm::DenseSet<SourceLocation> InTemplates, Instantiated;
 };
 
 } // namespace
 
-bool canReadOnEntry(const FunctionDecl *Function, unsigned Index,
-                    const BodyInput &Input) {
-  if (ReadFinder(Function->getParamDecl(Index), Input).isAlwaysReadBy(Function))
-    return true;
+bool isAlwaysRead(const FunctionDecl *Function, unsigned Index,
+                  const BodyInput &Input) {
+  return ReadFinder(Function->getParamDecl(Index), Input)
+      .isAlwaysReadBy(Function);
+}
+
+bool allEntries(const FunctionDecl *Function, const BodyInput &Input,
+                llvm::function_ref<bool(const CallExpr *)> Holds) {
   const CycleFacts &Facts = Input.Map.facts();
   // A library may call an operator, and a base's caller a virtual function.
   return !Facts.SharedWithOtherFiles && !Facts.HasIndirectEntry &&
@@ -180,7 +243,7 @@ bool canReadOnEntry(const FunctionDecl *Function, unsigned Index,
          !(Function->isExternallyVisible() &&
            (Facts.OnHost || Input.Build.RelocatableDeviceCode)) &&
          !Input.Configs.isNamedInSkippedCode(Function) &&
-         CallerChecker(Function, Index).TraverseAST(Function->getASTContext());
+         CallerChecker(Function, Holds).run();
 }
 
 } // namespace unrecurse

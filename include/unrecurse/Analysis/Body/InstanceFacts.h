@@ -45,6 +45,8 @@ struct ObjectFacts {
   /// A reference bound to a temporary of its own type: always, or only at
   /// times.
   bool OwnsTemporary = false, RefersElsewhere = false;
+  /// A parameter that owns a copy in all calls but the outermost.
+  bool RefersAtFirst = false;
   /// It keeps alive a temporary of another type.
   bool ExtendsOtherTemporary = false;
   Savable Saving = Savable::IfTrivial;
@@ -187,7 +189,8 @@ private:
   llvm::DenseSet<unsigned> ImplicitMembers;
   llvm::DenseMap<clang::SourceLocation, const clang::VarDecl *> Declarations;
   ObjectFacts Result;
-  llvm::SmallBitVector Copied, Forwarded;
+  /// Parameters: see Copies and findForwarded().
+  llvm::SmallBitVector Copied, CopiedOnEntry, Forwarded;
 };
 
 } // namespace unrecurse

@@ -430,8 +430,8 @@ const ir::Expr *TypeSpeller::spellResultType() {
   bool HasConst = false;
   for (unsigned Index = *First; Index <= *Last; ++Index) {
     HasConst |= Source[Index].is(tok::kw_const);
-    if (Source[Index].isOneOf(tok::kw___attribute, tok::kw_inline,
-                              tok::kw_static) ||
+    if (Source[Index].isOneOf(tok::kw___attribute, tok::kw__BitInt,
+                              tok::kw_inline, tok::kw_static) ||
         (Index < Name &&
          Names.LocalNames.contains(Source.unqualifiedName(Index))))
       return print(Declared);

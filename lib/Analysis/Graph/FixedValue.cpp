@@ -17,8 +17,10 @@ namespace unrecurse {
 
 std::optional<int> fixedValue(const Expr *E, const ASTContext &Context,
                               const BuildFacts &Build) {
-  // Every integer type holds these, so no conversion changes them.
+  // Every standard integer type holds these, so no conversion changes them.
   constexpr unsigned Largest = 127;
+  if (E->getType()->isBitIntType())
+    return std::nullopt;
   // A template's argument is left as it is, since a macro may have given it.
   E = IgnoreExprNodes(E, IgnoreParensSingleStep, IgnoreImplicitCastsSingleStep);
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
@@ -33,6 +35,7 @@ std::optional<int> fixedValue(const Expr *E, const ASTContext &Context,
   if (!Var || !Var->getInit() || Var->getDeclContext()->isRecord() ||
       isa<VarTemplateSpecializationDecl>(Var) ||
       !Var->getType()->isIntegerType() || Var->getType()->isBooleanType() ||
+      Var->getType()->isBitIntType() ||
       !Var->isUsableInConstantExpressions(Context))
     return std::nullopt;
   for (SourceRange Skipped : Build.SkippedBranches)

@@ -10,8 +10,6 @@
 namespace unrecurse {
 namespace detail {
 
-template <bool> struct Flag {};
-
 // A file may include some of a cycle's headers and not others.
 template <class Own, class = decltype(isLinked(Own()))>
 UNRECURSE_DECLARED Flag<true> findLink(Own *);
@@ -32,11 +30,17 @@ UNRECURSE_INLINE void tryPart(Owner &machine, Flag<true>) {
 template <unsigned kIndex, class Owner>
 UNRECURSE_INLINE void tryPart(Owner &, Flag<false>) {}
 
-// Halves the range, so that a large cycle does not nest templates deeply.
+// Parts are tried in order, so that a lane may pass through several in one
+// turn, unless the machine is crowded.
 template <unsigned kFirst, unsigned kCount> struct Parts {
   template <class Owner> static UNRECURSE_INLINE void tryAll(Owner &machine) {
-    Parts<kFirst, kCount / 2>::tryAll(machine);
-    Parts<kFirst + kCount / 2, kCount - kCount / 2>::tryAll(machine);
+    constexpr bool kInOrder = !Machine<Owner>::kIsCrowded;
+    constexpr unsigned kMiddle = kFirst + kCount / 2;
+    bool isInFirstHalf = machine.nextStep < firstStepOf(kMiddle);
+    if (kInOrder || isInFirstHalf)
+      Parts<kFirst, kCount / 2>::tryAll(machine);
+    if (kInOrder || !isInFirstHalf)
+      Parts<kMiddle, kCount - kCount / 2>::tryAll(machine);
   }
 };
 template <unsigned kIndex> struct Parts<kIndex, 1> {

@@ -7,6 +7,7 @@
 #define UNRECURSE_ENTRY_CUH
 
 #include "dispatch.cuh"
+#include "leaves.cuh"
 
 namespace unrecurse {
 namespace detail {
@@ -34,13 +35,42 @@ UNRECURSE_INLINE Returned run(Machine<Owner> &machine) {
   return Receiver<Returned>::take(machine);
 }
 
-// The arguments or the result of a machine that runs in another function.
-template <class Owner> struct Message {
+// The arguments or the result of a machine that runs in another function. Few
+// words travel in registers, and few sizes make few copies of the loop.
+template <unsigned kUsed> struct Message {
   template <class Result>
   UNRECURSE_INLINE void readResult(Result &result) const {
     detail::unpack<0>(io, result);
   }
-  Words<LayoutOf<Owner>::kIoWords> io;
+  Words<kUsed> io;
+};
+
+template <class Returned> struct ResultWords : WordsIn<Var<Returned>> {};
+template <> struct ResultWords<void> : WordsIn<> {};
+
+constexpr UNRECURSE_DECLARED unsigned
+messageWords(unsigned used, unsigned least, unsigned most) {
+  return used <= least && least <= most ? least : most;
+}
+
+template <class Owner, unsigned kMaxRegisters, unsigned kIn, unsigned kOut>
+struct Exchange {
+  using Result = Message<kOut>;
+
+  UNRECURSE_ANY_SPACE
+  static UNRECURSE_NOT_INLINE(kMaxRegisters) Result
+      runApart(Room room, unsigned step, typename Owner::Start start,
+               Words<kIn> arguments) {
+    typename Machine<Owner>::Frames frames;
+    typename Machine<Owner>::Records records;
+    Machine<Owner> machine(frames, records, start, &room);
+    machine.send(arguments);
+    machine.nextStep = step;
+    detail::run<void>(machine);
+    Result result;
+    machine.readResult(result.io);
+    return result;
+  }
 };
 
 } // namespace detail
@@ -62,32 +92,24 @@ struct Inlined {
 };
 
 // Or in one copy for the whole cycle, which spares a large one the square of
-// its size in code.
-template <unsigned kMaxRegisters = 255> struct Apart {
+// its size in code. That copy can be lent `kRoomBytes` for its stacks.
+template <unsigned kMaxRegisters = 255, unsigned kRoomBytes = 0> struct Apart {
   UNRECURSE_ANY_SPACE
   template <class Owner, class Returned, class... Wires>
   static UNRECURSE_INLINE Returned run(typename Owner::Start start,
                                        unsigned step,
                                        const Wires &...arguments) {
-    detail::Message<Owner> message = {};
-    detail::pack<0>(message.io, arguments...);
-    exchange(start, step, message);
-    return detail::Receiver<Returned>::take(message);
-  }
-
-private:
-  UNRECURSE_ANY_SPACE
-  template <class Owner>
-  static UNRECURSE_NOT_INLINE(kMaxRegisters) void exchange(
-      typename Owner::Start start, unsigned step,
-      detail::Message<Owner> &message) {
-    typename detail::Machine<Owner>::Frames frames;
-    typename detail::Machine<Owner>::Records records;
-    detail::Machine<Owner> machine(frames, records, start);
-    machine.io = message.io;
-    machine.nextStep = step;
-    detail::run<void>(machine);
-    message.io = machine.io;
+    using namespace detail;
+    constexpr unsigned kMost = LayoutOf<Owner>::kIoWords;
+    constexpr unsigned kIn = messageWords(WordsIn<Wires...>::kValue, 8, kMost),
+                       kOut = messageWords(ResultWords<Returned>::kValue, 4,
+                                           kMost);
+    Words<kIn> words = {};
+    detail::pack<0>(words, arguments...);
+    auto result = runWithRoom<kRoomBytes, kMaxRegisters,
+                              Exchange<Owner, kMaxRegisters, kIn, kOut>>(
+        step, start, words);
+    return Receiver<Returned>::take(result);
   }
 };
 
@@ -110,34 +132,15 @@ struct Redirect<Owner, Returned(Pointer, Parameters...), Member, Where,
     const bool tried[] = {(mayNest |= detail::mayBeTargetOf<kIndices, Owner>(
                                target, Presence<Owner, kIndices>()))...};
     (void)tried;
-    if (UNRECURSE_UNLIKELY(kKnowsVtables && mayNest))
-      return enter(Where(), function, member, object,
-                   static_cast<Parameters &&>(arguments)...);
-    return (object->*member)(static_cast<Parameters &&>(arguments)...);
-  }
-
-  UNRECURSE_ANY_SPACE
-  static UNRECURSE_INLINE Returned enter(Inlined, const char *function,
-                                         Member member, Pointer object,
-                                         Parameters... arguments) {
-    typename Machine<Owner>::Frames frames;
-    typename Machine<Owner>::Records records;
-    Machine<Owner> machine(frames, records, function);
-    if (!unrecurse::findsPart<kIndices...>(static_cast<Owner &>(machine),
-                                           unrecurse::targetOf(object, member)))
-      return (object->*member)(static_cast<Parameters &&>(arguments)...);
-    machine.send(object, Sender<Parameters>::wire(arguments)...);
-    return detail::run<Returned>(machine);
-  }
-
-  // Out of line, so that a call that does not nest saves none of its registers.
-  UNRECURSE_ANY_SPACE
-  template <unsigned kMaxRegisters>
-  static UNRECURSE_NOT_INLINE(kMaxRegisters) Returned
-      enter(Apart<kMaxRegisters>, const char *function, Member member,
-            Pointer object, Parameters... arguments) {
-    return enter(Inlined(), function, member, object,
-                 static_cast<Parameters &&>(arguments)...);
+    Owner aim;
+    if (UNRECURSE_UNLIKELY(kKnowsVtables && mayNest) &&
+        unrecurse::findsPart<kIndices...>(aim, target))
+      return Where::template run<Owner, Returned>(
+          function, aim.nextStep, object,
+          Sender<Parameters>::wire(arguments)...);
+    return DirectCall<typename NoPointer<Pointer>::Type, Member, Returned,
+                      Parameters...>{object, member}(
+        static_cast<Parameters &&>(arguments)...);
   }
 
   Pointer object;

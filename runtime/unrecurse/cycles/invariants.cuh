@@ -36,6 +36,7 @@ template <class Object> struct Sender<Object &&> : Sender<Object &> {};
 template <class... Types>
 struct Invariants
     : Words<detail::WordsIn<typename detail::Wire<Types>::Type...>::kValue> {
+  Invariants() = default;
   UNRECURSE_INLINE Invariants(const char *name, Types... values)
       : function(name) {
     detail::pack<0>(*this, detail::Sender<Types>::wire(values)...);

@@ -28,17 +28,14 @@ UNRECURSE_INLINE bool mayReturn(Frames &, bool isReturning, long) {
   return isReturning;
 }
 
-// Stacks that lack a push in two halves do all of it in the first.
-template <class Frames, class Slot>
-UNRECURSE_INLINE auto startFrame(Frames &stack, const Slot &slot, int)
-    -> decltype(stack.startPush(slot)) {
-  return stack.startPush(slot);
-}
-template <class Frames, class Slot>
-UNRECURSE_INLINE bool startFrame(Frames &stack, const Slot &slot, long) {
-  stack.pushFrame(slot);
-  return false;
-}
+template <bool> struct Flag {};
+
+template <class Frames>
+UNRECURSE_DECLARED auto pushesInHalves(Frames *stack)
+    -> decltype(stack->finishPush(0), char());
+UNRECURSE_DECLARED long pushesInHalves(const void *);
+
+// The host's records have no push in two halves.
 template <class Records>
 UNRECURSE_INLINE auto startRecord(Records &pins, int)
     -> decltype(pins.startPush()) {
@@ -49,12 +46,12 @@ UNRECURSE_INLINE bool startRecord(Records &pins, long) {
   pins.pushRecord();
   return false;
 }
-template <class Any>
-UNRECURSE_INLINE auto finishPush(Any &stack, int)
-    -> decltype(stack.finishPush()) {
-  stack.finishPush();
+template <class Records>
+UNRECURSE_INLINE auto finishRecord(Records &pins, int)
+    -> decltype(pins.finishPush()) {
+  pins.finishPush();
 }
-template <class Any> UNRECURSE_INLINE void finishPush(Any &, long) {}
+template <class Records> UNRECURSE_INLINE void finishRecord(Records &, long) {}
 
 template <class Owner> class Machine;
 
@@ -150,32 +147,34 @@ public:
   using Records = typename LayoutOf<Owner>::RecordStorage;
   using Owner::nextStep;
 
-  UNRECURSE_INLINE Machine(Frames &frames, Records &records,
-                           typename Owner::Start first)
-      : start(first), pins(records, first.function),
-        stack(frames, first.function) {}
+  // Lanes are spread over so many functions that each should go straight to
+  // its own, and do no more there than it must.
+  static constexpr bool kIsCrowded = Owner::kPartCount > 6 &&
+                                     sizeof(typename Frames::Slot) <= 32;
 
-  // A frame that is larger than a Layout says takes more slots. Its first is
-  // pushed last, since it says where to resume.
+  UNRECURSE_INLINE Machine(Frames &frames, Records &records,
+                           typename Owner::Start first, Room *room = nullptr)
+      : start(first), pins(records, first.function, room),
+        stack(frames, first.function, room) {}
+
   template <class... Values>
   UNRECURSE_INLINE void push(const Values &...values) {
-    Slots<Values...> frame = {};
+    constexpr bool kFits = sizeof(Slots<Values...>) == sizeof(Slot);
+    unrecurse::Choose<kFits && !kPushesOnce, Words<WordsIn<Values...>::kValue>,
+                      Slots<Values...>>
+        frame = {};
     detail::pack<0>(frame, values...);
-    UNRECURSE_UNROLL
-    for (unsigned end = sizeof frame / sizeof(Word); end != 0;
-         end -= kSlotWords) {
-      Slot slot;
-      copySlot(frame.words + end - kSlotWords, slot.words);
-      if (end != kSlotWords)
-        stack.pushFrame(slot);
-      else if (detail::startFrame(stack, slot, 0))
-        nextStep |= kFrameWaits;
-    }
+    pushWords(frame, Flag<kFits>());
   }
 
   UNRECURSE_INLINE void pushRecord() {
     if (detail::startRecord(pins, 0))
       nextStep |= kRecordWaits;
+  }
+
+  // A push may come before its call or after.
+  UNRECURSE_INLINE void aimAt(unsigned step) {
+    nextStep = (nextStep & kFrameWaits) | step;
   }
 
   template <class... Values> UNRECURSE_INLINE void read(Values &...values) {
@@ -214,20 +213,63 @@ private:
   using Slots = Words<(detail::WordsIn<Values...>::kValue + kSlotWords - 1) /
                       kSlotWords * kSlotWords>;
 
-  // A push that needs the arena marks the next step, which then waits for the
-  // end of the turn. Done in each function, it takes half as many registers
-  // again.
+  // Each store to local memory counts, so a function writes just its own words
+  // there. Otherwise the lanes of all functions push together.
+  static constexpr bool kPushesOnce =
+      kIsCrowded ||
+      sizeof(detail::pushesInHalves(static_cast<StackOf<Frames> *>(nullptr))) !=
+          1;
+
+  // What is left of a push marks the next step, which then waits for the end of
+  // the turn, where few values are live.
   static constexpr unsigned kFrameWaits = 1U << 31, kRecordWaits = 1U << 30;
   static_assert(Owner::kReturning < kRecordWaits,
                 "the cycle has too many functions");
 
+  // A frame that is larger than a Layout says takes more slots. Its first is
+  // pushed last, since it says where to resume.
+  template <unsigned kCount>
+  UNRECURSE_INLINE void pushWords(const Words<kCount> &frame, Flag<false>) {
+    Slot slot;
+    UNRECURSE_UNROLL
+    for (unsigned begin = kCount - kSlotWords; begin != 0;
+         begin -= kSlotWords) {
+      copySlot(frame.words + begin, slot.words);
+      stack.pushFrame(slot);
+    }
+    copySlot(frame.words, slot.words);
+    pushWords(slot, Flag<true>());
+  }
+  template <class Used>
+  UNRECURSE_INLINE void pushWords(const Used &frame, Flag<true>) {
+    if (startFrame(frame, Flag<kPushesOnce>()))
+      nextStep |= kFrameWaits;
+  }
+
+  UNRECURSE_INLINE bool startFrame(const Slot &frame, Flag<true>) {
+    waiting = frame;
+    return true;
+  }
+  template <class Used>
+  UNRECURSE_INLINE bool startFrame(const Used &frame, Flag<false>) {
+    return UNRECURSE_UNLIKELY(stack.startPush(0, frame));
+  }
+  UNRECURSE_INLINE void finishFrame(StackOf<Frames> &all, Flag<true>) {
+    all.pushFrame(waiting);
+  }
+  template <class Stack>
+  UNRECURSE_INLINE void finishFrame(Stack &halves, Flag<false>) {
+    halves.finishPush(0);
+  }
+
   UNRECURSE_INLINE void finishPushes() {
-    if (!UNRECURSE_UNLIKELY(nextStep >= kRecordWaits))
+    if (!kPushesOnce && !UNRECURSE_UNLIKELY(nextStep >= kRecordWaits))
       return;
     if (nextStep & kFrameWaits)
-      detail::finishPush(stack, 0);
+      finishFrame(stack, Flag<kPushesOnce>());
     if (nextStep & kRecordWaits)
-      detail::finishPush(pins, 0);
+      detail::finishRecord(pins, 0);
+    waiting = {};
     nextStep %= kRecordWaits;
   }
 
@@ -244,6 +286,7 @@ private:
   }
 
   detail::StackOf<Frames> stack;
+  Slot waiting = {};
 };
 
 } // namespace detail

@@ -42,6 +42,10 @@ template <class Owner, unsigned kIndex, class Signature> struct Part;
 
 template <class Owner, unsigned kIndex, class Returned, class... Parameters>
 struct Part<Owner, kIndex, Returned(Parameters...)> {
+  static constexpr unsigned kFirstStep = firstStepOf(kIndex);
+  static constexpr unsigned kArgumentWords =
+      detail::WordsIn<Var<Parameters>...>::kValue;
+
   // Has the machine make room for this function, unless it has a Layout.
   template <class Frame, class Record = void>
   static UNRECURSE_INLINE
@@ -59,7 +63,13 @@ struct Part<Owner, kIndex, Returned(Parameters...)> {
   static UNRECURSE_INLINE void callPart(Owner &machine,
                                         Parameters... arguments) {
     machine.send(detail::Sender<Parameters>::wire(arguments)...);
-    machine.nextStep = firstStepOf(kIndex);
+    detail::machineOf(machine).aimAt(kFirstStep);
+  }
+
+  template <unsigned kCount>
+  static UNRECURSE_INLINE void packArguments(Words<kCount> &words,
+                                             Parameters... arguments) {
+    detail::pack<0>(words, detail::Sender<Parameters>::wire(arguments)...);
   }
 
   template <class... Variables>
@@ -107,8 +117,7 @@ struct Part<Owner, kIndex, Returned(Parameters...)> {
     static UNRECURSE_INLINE Returned runMachine(typename Owner::Start start,
                                                 Parameters... arguments) {
       return Where::template run<Owner, Returned>(
-          start, firstStepOf(kIndex),
-          detail::Sender<Parameters>::wire(arguments)...);
+          start, kFirstStep, detail::Sender<Parameters>::wire(arguments)...);
     }
   };
 };

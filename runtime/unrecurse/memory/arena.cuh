@@ -60,17 +60,16 @@ struct Arena {
     for (unsigned left = pages; left != 0; left--) {
       unsigned run = kSpansPages ? takePages(page, granules / kPageGranules)
                                  : takeWithin(page, granules);
-      if (run != kNone) {
-        fence();
+      // No fence follows, as that would empty the L1 cache. An owner reads only
+      // what it wrote, and writes only once it knows that it has the run.
+      if (run != kNone)
         return run;
-      }
       page = page + 1 == pages ? 0 : page + 1;
     }
     return kNone;
   }
 
   UNRECURSE_INLINE void giveBack(unsigned run, unsigned granules) const {
-    fence(); // Our writes must land before the next owner's.
     UNRECURSE_NO_UNROLL
     for (unsigned done = 0; done < granules; done += kPageGranules)
       clear(taken((run + done) / kPageGranules), lowBits(granules)
@@ -119,8 +118,10 @@ private:
     return __umulhi((block * 1031 + thread) * 0x9e3779b9U, pages);
   }
   static __device__ Word load(const volatile Word &word) { return word; }
+  // Our writes must land before the next owner's.
   static __device__ void clear(Word &word, Word bits) {
-    atomicAnd(&word, ~bits);
+    asm volatile("red.release.gpu.and.b32 [%0], %1;" ::"l"(&word), "r"(~bits)
+                 : "memory");
   }
 #else
   static UNRECURSE_INLINE unsigned firstPageToTry() { return 0; }

@@ -68,15 +68,14 @@ UNRECURSE_INLINE unsigned seek(unsigned chunk, unsigned index) {
   return added;
 }
 
+// The chunk is kNone if the arena is full.
 struct Located {
   void *frame;
   unsigned chunk;
 };
 
-// The frame is null if the arena is full. Reporting that here would take more
-// native stack than released loops have left.
 template <Size kBytes, unsigned kHeaderBytes, unsigned kFrameBytes>
-UNRECURSE_COLD Located locate(unsigned chunk, unsigned index) {
+UNRECURSE_INLINE Located lookAhead(unsigned chunk, unsigned index) {
   if (chunk == Arena::kNone ||
       mayLeaveFirstChunk<kHeaderBytes, kFrameBytes>(index)) {
     chunk = seek<kBytes, kHeaderBytes, kFrameBytes>(chunk, index);
@@ -86,6 +85,41 @@ UNRECURSE_COLD Located locate(unsigned chunk, unsigned index) {
   }
   return {Arenas<kBytes>::at(chunk) + (kHeaderBytes + index * kFrameBytes),
           chunk};
+}
+
+template <Size kBytes, unsigned kHeaderBytes, unsigned kFrameBytes>
+UNRECURSE_INLINE Located lookBack(unsigned chunk, unsigned index) {
+  if (mayLeaveFirstChunk<kHeaderBytes, kFrameBytes>(index)) {
+    if (index < Chunk::at<kBytes>(chunk).begin)
+      chunk = Chunk::at<kBytes>(chunk).older;
+    index -= Chunk::at<kBytes>(chunk).begin;
+  }
+  return {Arenas<kBytes>::at(chunk) + (kHeaderBytes + index * kFrameBytes),
+          chunk};
+}
+
+template <Size kBytes, unsigned kHeaderBytes, unsigned kFrameBytes>
+UNRECURSE_COLD Located locate(unsigned chunk, unsigned index) {
+  return lookAhead<kBytes, kHeaderBytes, kFrameBytes>(chunk, index);
+}
+
+template <Size kBytes, unsigned kHeaderBytes, class Window>
+UNRECURSE_COLD unsigned spillBatch(void *window, unsigned chunk,
+                                   unsigned index) {
+  using Batch = typename Window::Batch;
+  Located found = lookAhead<kBytes, kHeaderBytes, sizeof(Batch)>(chunk, index);
+  if (found.frame)
+    Window::moveOut(window, *static_cast<Batch *>(found.frame));
+  return found.chunk;
+}
+
+template <Size kBytes, unsigned kHeaderBytes, class Window>
+UNRECURSE_COLD unsigned refillBatch(void *window, unsigned chunk,
+                                    unsigned index) {
+  using Batch = typename Window::Batch;
+  Located found = lookBack<kBytes, kHeaderBytes, sizeof(Batch)>(chunk, index);
+  Window::moveIn(window, *static_cast<Batch *>(found.frame));
+  return found.chunk;
 }
 
 template <Size kBytes> UNRECURSE_COLD void giveBackAll(unsigned chunk) {
@@ -121,28 +155,40 @@ public:
   // asked for, or the next. `depth` is for the report.
   UNRECURSE_INLINE Frame *advanceTo(unsigned index, unsigned depth) {
     Located found = locate<kBytes, kHeaderBytes, sizeof(Frame)>(chunk, index);
-    chunk = found.chunk;
-    if (chunk == Arena::kNone)
-      failArena(function, depth + 1);
+    adopt(found.chunk, depth + 1);
     return static_cast<Frame *>(found.frame);
   }
 
   // `index` is the last that was asked for, or the one before. It is inline, as
   // a call would have a frame's values kept in registers around it.
   UNRECURSE_INLINE Frame *returnTo(unsigned index) {
-    if (mayLeaveFirstChunk<kHeaderBytes, sizeof(Frame)>(index)) {
-      if (index < Chunk::at<kBytes>(chunk).begin)
-        chunk = Chunk::at<kBytes>(chunk).older;
-      index -= Chunk::at<kBytes>(chunk).begin;
-    }
-    void *frame = Arenas<kBytes>::at(chunk) +
-                  (kHeaderBytes + index * unsigned(sizeof(Frame)));
-    return static_cast<Frame *>(frame);
+    Located found = lookBack<kBytes, kHeaderBytes, sizeof(Frame)>(chunk, index);
+    chunk = found.chunk;
+    return static_cast<Frame *>(found.frame);
+  }
+
+  // The same for a Window's batches, which these also move.
+  template <class Window>
+  UNRECURSE_INLINE void spill(void *window, unsigned index, unsigned depth) {
+    adopt(spillBatch<kBytes, kHeaderBytes, Window>(window, chunk, index),
+          depth);
+  }
+  template <class Window>
+  UNRECURSE_INLINE void refill(void *window, unsigned index) {
+    chunk = refillBatch<kBytes, kHeaderBytes, Window>(window, chunk, index);
   }
 
   const char *const function;
 
 private:
+  // The cold functions do not report a full arena, as that would take more of
+  // the native stack.
+  UNRECURSE_INLINE void adopt(unsigned found, unsigned depth) {
+    chunk = found;
+    if (chunk == Arena::kNone)
+      failArena(function, depth);
+  }
+
   unsigned chunk = Arena::kNone;
 };
 

@@ -40,7 +40,8 @@ public:
         kMaxDepth == 0 || kMaxDepth > kSharedFrames;
 
   public:
-    UNRECURSE_INLINE Stack(Block &, const char *function)
+    UNRECURSE_INLINE Stack(Block &, const char *function,
+                           detail::Room * = nullptr)
         : overflow(function) {}
 
     template <class... Values>

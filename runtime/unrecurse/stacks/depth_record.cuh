@@ -39,8 +39,10 @@ UNRECURSE_COLD void recordDepth(const char *function, unsigned depth) {
 
 template <class Storage> class Recording : public Storage::Stack {
 public:
-  UNRECURSE_INLINE Recording(Storage &storage, const char *function)
-      : Storage::Stack(storage, function), name(function) {}
+  template <class... Rest>
+  UNRECURSE_INLINE Recording(Storage &storage, const char *function,
+                             Rest... rest)
+      : Storage::Stack(storage, function, rest...), name(function) {}
   UNRECURSE_INLINE ~Recording() {
     if (deepest != 0)
       recordDepth(name, deepest);
@@ -53,10 +55,8 @@ public:
       deepest = this->frames();
   }
 
-  template <class Slot> UNRECURSE_INLINE bool startPush(const Slot &frame) {
-    pushFrame(frame);
-    return false;
-  }
+  // Has a machine use pushFrame().
+  void finishPush(unsigned) = delete;
 
 private:
   const char *const name;

@@ -7,6 +7,7 @@
 #define UNRECURSE_GLOBAL_STACK_CUH
 
 #include "../memory/overflow.cuh"
+#include "../memory/room.cuh"
 #include "../values/frame.cuh"
 
 namespace unrecurse {
@@ -57,7 +58,8 @@ public:
   // take memory for all.
   class Stack {
   public:
-    UNRECURSE_INLINE Stack(Global &, const char *function)
+    UNRECURSE_INLINE Stack(Global &, const char *function,
+                           detail::Room * = nullptr)
         : overflow(function) {
       using namespace detail;
       LaneMask together = enteringLanes();

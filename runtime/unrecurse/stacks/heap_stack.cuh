@@ -27,7 +27,8 @@ private:
 public:
   class Stack {
   public:
-    UNRECURSE_INLINE Stack(HeapFrames &storage, const char *function)
+    UNRECURSE_INLINE Stack(HeapFrames &storage, const char *function,
+                           Room * = nullptr)
         : top(storage.slots, function) {}
 
     template <class... Values>
@@ -64,7 +65,8 @@ template <class Record, unsigned kLocalBytes> class HeapRecords {
 public:
   class Stack {
   public:
-    UNRECURSE_INLINE Stack(HeapRecords &storage, const char *function)
+    UNRECURSE_INLINE Stack(HeapRecords &storage, const char *function,
+                           Room * = nullptr)
         : top(storage.records, function),
           running(::new ((*top).place()) Record) {}
 
@@ -95,17 +97,20 @@ public:
   };
 };
 
-template <class Frame, unsigned kLocalBytes, unsigned kMaxDepth, Size kArena>
-struct WithHeap<Local<Frame, kLocalBytes, kMaxDepth, kArena>>
+template <class Frame, unsigned kLocalBytes, unsigned kMaxDepth, Size kArena,
+          unsigned kGrownBytes>
+struct WithHeap<Local<Frame, kLocalBytes, kMaxDepth, kArena, kGrownBytes>>
     : Identity<HeapFrames<Frame, kLocalBytes, kMaxDepth>> {};
 
 template <class Frame, class Memory, unsigned kLocalBytes, unsigned kMaxDepth,
-          Size kArena>
-struct WithHeap<Shared<Frame, Memory, kLocalBytes, kMaxDepth, kArena>>
+          Size kArena, unsigned kGrownBytes>
+struct WithHeap<
+    Shared<Frame, Memory, kLocalBytes, kMaxDepth, kArena, kGrownBytes>>
     : WithHeap<Local<Frame, kLocalBytes, kMaxDepth>> {};
 
-template <class Record, unsigned kLocalBytes, unsigned kMaxDepth, Size kArena>
-struct WithHeap<Pinned<Record, kLocalBytes, kMaxDepth, kArena>>
+template <class Record, unsigned kLocalBytes, unsigned kMaxDepth, Size kArena,
+          unsigned kGrownBytes>
+struct WithHeap<Pinned<Record, kLocalBytes, kMaxDepth, kArena, kGrownBytes>>
     : Identity<HeapRecords<Record, kLocalBytes>> {};
 #endif
 

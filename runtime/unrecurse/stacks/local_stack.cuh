@@ -5,8 +5,8 @@
 #ifndef UNRECURSE_LOCAL_STACK_CUH
 #define UNRECURSE_LOCAL_STACK_CUH
 
-#include "../memory/overflow.cuh"
-#include "../values/frame.cuh"
+#include "../memory/local_array.cuh"
+#include "../memory/window.cuh"
 
 namespace unrecurse {
 namespace detail {
@@ -17,55 +17,35 @@ template <class Frame> struct NoOverflow {
   UNRECURSE_INLINE explicit NoOverflow(const char *name) : function(name) {}
   UNRECURSE_INLINE Frame *advanceTo(unsigned, unsigned) { return nullptr; }
   UNRECURSE_INLINE Frame *returnTo(unsigned) { return nullptr; }
+  template <class> UNRECURSE_INLINE void spill(void *, unsigned, unsigned) {}
+  template <class> UNRECURSE_INLINE void refill(void *, unsigned) {}
   const char *const function;
 };
-
-// How many frames `bytes` hold: at least one, and at most a non-zero `limit`.
-template <Size kFrameBytes, unsigned kBytes, unsigned kLimit> struct Capacity {
-  static constexpr unsigned kRoom =
-      kBytes < kFrameBytes ? 1 : unsigned(kBytes / kFrameBytes);
-  static constexpr bool kCanOverflow = kLimit == 0 || kLimit > kRoom;
-  static constexpr unsigned kValue = kCanOverflow ? kRoom : kLimit;
-};
-
-template <unsigned kCount> struct __attribute__((may_alias)) Piece {
-  Words<kCount> words;
-};
-
-// Piece by piece, to spare registers. The pieces are as wide as can be, since
-// each access of a warp to the arena is 32 transactions.
-template <unsigned kCount>
-UNRECURSE_INLINE void copySlowly(const Words<kCount> &from, Words<kCount> &to) {
-  using Widest = Piece<alignof(Words<kCount>) / sizeof(Word)>;
-  const void *source = &from;
-  void *target = &to;
-  UNRECURSE_NO_UNROLL
-  for (unsigned piece = 0; piece < sizeof from / sizeof(Widest); piece++)
-    static_cast<Widest *>(target)[piece] =
-        static_cast<const Widest *>(source)[piece];
-}
 
 } // namespace detail
 
 // Storage for frames no larger than `Frame`. A `kMaxDepth` of 0 is no limit.
+// It takes `kGrownBytes` in place of `kLocalBytes` if it is given room.
 template <class Frame, unsigned kLocalBytes, unsigned kMaxDepth = 0,
-          Size kArena = kArenaBytes>
+          Size kArena = kArenaBytes, unsigned kGrownBytes = kLocalBytes>
 class Local {
 public:
   using Slot = Words<detail::SlotWords<Frame>::kValue>;
 
 private:
   using Capacity = detail::Capacity<sizeof(Slot), kLocalBytes, kMaxDepth>;
-  // Frames on their way to and from the arena pass through this slot, so the
-  // loop itself only ever touches local memory.
-  static constexpr unsigned kLast = Capacity::kValue - 1;
-  Slot slots[Capacity::kValue];
+  static constexpr unsigned kGrownCount =
+      detail::Capacity<sizeof(Slot), kGrownBytes, kMaxDepth>::kValue;
+  using Window = detail::Window<Slot, Capacity::kValue, kGrownCount>;
+  using Array = detail::LocalArray<Slot, Capacity::kValue, kGrownCount>;
+  Array array;
 
 public:
   class Stack {
   public:
-    UNRECURSE_INLINE Stack(Local &storage, const char *function)
-        : slots(storage.slots), overflow(function) {}
+    UNRECURSE_INLINE Stack(Local &storage, const char *function,
+                           detail::Room *room = nullptr)
+        : Stack(storage.array.open(room), function) {}
 
     template <class... Values>
     UNRECURSE_INLINE void pushFrame(const Values &...values) {
@@ -76,50 +56,55 @@ public:
     template <class... Values>
     UNRECURSE_INLINE void pushOver(unsigned framesElsewhere,
                                    const Values &...values) {
-      writeTop(framesElsewhere, values...);
-      if (UNRECURSE_UNLIKELY(isOverflowing()))
-        spillTop(framesElsewhere);
-      depth++;
+      if (UNRECURSE_UNLIKELY(startPush(framesElsewhere, values...)))
+        finishPush(framesElsewhere);
     }
 
     // A push in two halves. True if finishPush() must come before any other
     // use.
-    UNRECURSE_INLINE bool startPush(const Slot &frame) {
-      writeTop(0, frame);
-      if (UNRECURSE_UNLIKELY(isOverflowing()))
-        return true;
-      depth++;
-      return false;
+    template <class... Values>
+    UNRECURSE_INLINE bool startPush(unsigned framesElsewhere,
+                                    const Values &...values) {
+      detail::checkDepth<kMaxDepth>(depth() + framesElsewhere,
+                                    overflow.function);
+      detail::pack<0>(slots[top++], values...);
+      return Capacity::kCanOverflow && top == window + Window::kSlots;
     }
-    UNRECURSE_INLINE void finishPush() {
-      spillTop(0);
-      depth++;
+    UNRECURSE_INLINE void finishPush(unsigned framesElsewhere) {
+      overflow.template spill<Window>(slots + window, batches,
+                                      depth() + framesElsewhere);
+      batches++;
+      top -= Window::kBatch;
     }
 
     // Takes off the newest frame, if there is one, for readFrame().
     UNRECURSE_INLINE bool popFrame() {
-      if (isEmpty())
-        return false;
-      depth--;
-      if (UNRECURSE_UNLIKELY(isOverflowing()))
-        detail::copySlowly(*overflow.returnTo(depth - kLast), slots[kLast]);
+      if (UNRECURSE_UNLIKELY(top == (hasSpilled() ? window : given))) {
+        if (!hasSpilled())
+          return false;
+        overflow.template refill<Window>(slots + window, --batches);
+        top += Window::kBatch;
+      }
+      top--;
       return true;
     }
 
     template <class... Values>
     UNRECURSE_INLINE void readFrame(Values &...values) const {
-      detail::unpack<0>(top(), values...);
+      detail::unpack<0>(slots[top], values...);
     }
 
-    UNRECURSE_INLINE unsigned frames() const { return depth - given; }
-    UNRECURSE_INLINE bool isEmpty() const { return depth == given; }
+    UNRECURSE_INLINE unsigned frames() const { return depth() - given; }
+    UNRECURSE_INLINE bool isEmpty() const {
+      return top == given && !hasSpilled();
+    }
 
     // Takes off a frame for another thread: the oldest that is at hand.
     UNRECURSE_INLINE Slot giveFrame() {
-      if (given + 1 < Capacity::kValue)
+      if (given != window)
         return slots[given++];
       popFrame();
-      return top();
+      return slots[top];
     }
 
     // Puts another thread's frame on an empty stack.
@@ -127,34 +112,29 @@ public:
       rewind();
       pushFrame(frame);
     }
-    UNRECURSE_INLINE void rewind() { depth = given = 0; }
+    UNRECURSE_INLINE void rewind() { top = given = 0; }
 
   private:
-    UNRECURSE_INLINE bool isOverflowing() const {
-      return Capacity::kCanOverflow && depth + 1 > kLast;
-    }
-    UNRECURSE_INLINE Slot &top() const {
-      return slots[isOverflowing() ? kLast : depth];
-    }
+    UNRECURSE_INLINE Stack(typename Array::Span span, const char *function)
+        : slots(span.items),
+          window(span.count - (Capacity::kCanOverflow ? Window::kSlots : 0)),
+          overflow(function) {}
 
-    template <class... Values>
-    UNRECURSE_INLINE void writeTop(unsigned framesElsewhere,
-                                   const Values &...values) {
-      detail::checkDepth<kMaxDepth>(depth + framesElsewhere, overflow.function);
-      detail::pack<0>(top(), values...);
+    UNRECURSE_INLINE bool hasSpilled() const {
+      return Capacity::kCanOverflow && batches != 0;
     }
-    UNRECURSE_INLINE void spillTop(unsigned framesElsewhere) {
-      if (Capacity::kCanOverflow)
-        detail::copySlowly(
-            slots[kLast],
-            *overflow.advanceTo(depth - kLast, depth + framesElsewhere));
+    UNRECURSE_INLINE unsigned depth() const {
+      return top + batches * Window::kBatch;
     }
 
     Slot *const slots;
-    Choose<Capacity::kCanOverflow, detail::Overflow<Slot, kArena>,
+    // Where it starts. The slots below it keep their frames.
+    const unsigned window;
+    Choose<Capacity::kCanOverflow,
+           detail::Overflow<typename Window::Batch, kArena>,
            detail::NoOverflow<Slot>>
         overflow;
-    unsigned depth = 0, given = 0;
+    unsigned top = 0, batches = 0, given = 0;
   };
 };
 

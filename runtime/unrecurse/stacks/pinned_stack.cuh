@@ -63,25 +63,29 @@ static_assert(alignof(Slot<char, false>) > 1 && alignof(Slot<char, true>) > 1,
               "Pinned tells a record with slots by its alignment");
 
 // Storage for records of Slots. `kMaxDepth` only sizes it, as the stack of
-// words enforces the limit.
+// words enforces the limit. The sizes are as in Local.
 template <class Record, unsigned kLocalBytes, unsigned kMaxDepth = 0,
-          Size kArena = kArenaBytes>
+          Size kArena = kArenaBytes, unsigned kGrownBytes = kLocalBytes>
 class Pinned {
   // An instantiation of a template may pin nothing. Slots are aligned to words.
   static constexpr bool kHasSlots = alignof(Record) > 1;
   // The running call has a record too.
-  using Capacity = detail::Capacity<sizeof(Record), kLocalBytes,
-                                    !kHasSlots       ? 1
-                                    : kMaxDepth == 0 ? 0
-                                                     : kMaxDepth + 1>;
-  Var<Record> records[Capacity::kValue];
+  static constexpr unsigned kLimit = !kHasSlots       ? 1
+                                     : kMaxDepth == 0 ? 0
+                                                      : kMaxDepth + 1;
+  using Capacity = detail::Capacity<sizeof(Record), kLocalBytes, kLimit>;
+  using Array = detail::LocalArray<
+      Var<Record>, Capacity::kValue,
+      detail::Capacity<sizeof(Record), kGrownBytes, kLimit>::kValue>;
+  Array array;
 
 public:
   class Stack {
   public:
-    UNRECURSE_INLINE Stack(Pinned &storage, const char *function)
-        : records(storage.records), overflow(function) {
-      construct(records[0]);
+    UNRECURSE_INLINE Stack(Pinned &storage, const char *function,
+                           detail::Room *room = nullptr)
+        : records(storage.array.open(room)), overflow(function) {
+      construct(records.items[0]);
     }
     UNRECURSE_INLINE ~Stack() {
       while (HasDestructor<Record>::kValue && depth != 0)
@@ -102,31 +106,31 @@ public:
       depth += kHasSlots;
       if (UNRECURSE_UNLIKELY(isOverflowing()))
         return true;
-      construct(records[depth]);
+      construct(records.items[depth]);
       return false;
     }
     UNRECURSE_INLINE void finishPush() {
       if (Capacity::kCanOverflow)
-        construct(*overflow.advanceTo(depth - Capacity::kValue, depth));
+        construct(*overflow.advanceTo(depth - records.count, depth));
     }
 
     UNRECURSE_INLINE void popRecord() {
       running->~Record();
       depth -= kHasSlots;
       running = &*(UNRECURSE_UNLIKELY(isOverflowing())
-                       ? *overflow.returnTo(depth - Capacity::kValue)
-                       : records[depth]);
+                       ? *overflow.returnTo(depth - records.count)
+                       : records.items[depth]);
     }
 
   private:
     UNRECURSE_INLINE bool isOverflowing() const {
-      return Capacity::kCanOverflow && depth >= Capacity::kValue;
+      return Capacity::kCanOverflow && depth >= records.count;
     }
     UNRECURSE_INLINE void construct(Var<Record> &record) {
       running = ::new (record.place()) Record;
     }
 
-    Var<Record> *const records;
+    const typename Array::Span records;
     Choose<Capacity::kCanOverflow, detail::Overflow<Var<Record>, kArena>,
            detail::NoOverflow<Var<Record>>>
         overflow;

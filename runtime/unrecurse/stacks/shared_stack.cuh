@@ -13,9 +13,10 @@ namespace unrecurse {
 
 // Storage for frames no larger than `Frame`. A `kMaxDepth` of 0 is no limit.
 template <class Frame, class Memory, unsigned kLocalBytes,
-          unsigned kMaxDepth = 0, Size kArena = kArenaBytes>
+          unsigned kMaxDepth = 0, Size kArena = kArenaBytes,
+          unsigned kGrownBytes = kLocalBytes>
 class Shared {
-  using Spill = Local<Frame, kLocalBytes, kMaxDepth, kArena>;
+  using Spill = Local<Frame, kLocalBytes, kMaxDepth, kArena, kGrownBytes>;
   using Cell = typename Memory::Cell;
   static constexpr unsigned kWords = detail::SlotWords<Frame>::kValue;
   static constexpr unsigned kCellWords = sizeof(Cell) / sizeof(Word);
@@ -32,8 +33,9 @@ public:
   // oldest frame is at `floor` and `limit` is `end`; after, it is at `limit`.
   class Stack {
   public:
-    UNRECURSE_INLINE Stack(Shared &storage, const char *function)
-        : spilled(storage.spill, function) {
+    UNRECURSE_INLINE Stack(Shared &storage, const char *function,
+                           detail::Room *room = nullptr)
+        : spilled(storage.spill, function, room) {
       unsigned warps = Memory::warps(), slots = Memory::cells(warps) / kCells;
       if (kMaxDepth != 0 && slots >= kMaxDepth + 1)
         slots = kMaxDepth;

@@ -12,9 +12,9 @@ namespace unrecurse {
 
 // Storage for frames no larger than `Frame`. A `kMaxDepth` of 0 is no limit.
 template <class Frame, unsigned kLocalBytes, unsigned kMaxDepth = 0,
-          Size kArena = kArenaBytes>
+          Size kArena = kArenaBytes, unsigned kGrownBytes = kLocalBytes>
 class Warp {
-  using Own = Local<Frame, kLocalBytes, kMaxDepth, kArena>;
+  using Own = Local<Frame, kLocalBytes, kMaxDepth, kArena, kGrownBytes>;
   Own own;
 
 public:
@@ -24,8 +24,9 @@ public:
   // Nothing is stored for it: the lane waits until the others are back.
   class Stack : public Own::Stack {
   public:
-    UNRECURSE_INLINE Stack(Warp &storage, const char *function)
-        : Own::Stack(storage.own, function) {}
+    UNRECURSE_INLINE Stack(Warp &storage, const char *function,
+                           detail::Room *room = nullptr)
+        : Own::Stack(storage.own, function, room) {}
 
     // Every lane asks each time round the loop. The deepest may return, once no
     // lane has anything else to do.

@@ -30,8 +30,10 @@
 
 #ifdef __CUDA_ARCH__
 #define UNRECURSE_UNROLL _Pragma("unroll")
+#define UNRECURSE_UNROLL_TWICE _Pragma("unroll 2")
 #define UNRECURSE_NO_UNROLL _Pragma("unroll 1")
 #else
+#define UNRECURSE_UNROLL_TWICE
 #define UNRECURSE_UNROLL
 #define UNRECURSE_NO_UNROLL
 #endif

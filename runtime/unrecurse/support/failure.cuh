@@ -12,6 +12,14 @@
 #include <stdio.h>
 #endif
 
+// The name of a function whose depth is proven. Only an edit of the rewritten
+// source can pass it, so the device does not pay for a message.
+#if defined(__CUDA_ARCH__) && !defined(UNRECURSE_RECORD_DEPTH)
+#define UNRECURSE_PROVEN(name) nullptr
+#else
+#define UNRECURSE_PROVEN(name) name
+#endif
+
 namespace unrecurse {
 namespace detail {
 
@@ -20,6 +28,10 @@ __device__ __forceinline__ unsigned &hasFailed() {
   static unsigned flag;
   return flag;
 }
+
+// Ends the kernel without a word. A printf costs its first launch milliseconds,
+// even if it never runs.
+UNRECURSE_COLD void stop() { asm volatile("trap;"); }
 #endif
 
 // The compiler must believe that this returns. The lanes of a warp never meet
@@ -28,8 +40,12 @@ __device__ __forceinline__ unsigned &hasFailed() {
 UNRECURSE_COLD void fail(const char *function, unsigned depth,
                          const char *remedy,
                          const char *fault = "stack overflow") {
-  const char *format = "unrecurse: %s in '%s' at depth %u: %s\n";
-#ifdef __CUDA_ARCH__
+  UNRECURSE_MAYBE_UNUSED const char *format =
+      "unrecurse: %s in '%s' at depth %u: %s\n";
+#if defined(__CUDA_ARCH__) && defined(UNRECURSE_NO_PRINTF)
+  (void)function, (void)depth, (void)remedy, (void)fault;
+  stop();
+#elif defined(__CUDA_ARCH__)
   // One thread speaks for all. Only it may trap, or its words could be lost.
   if (atomicExch(&hasFailed(), 1U) == 0) {
     printf(format, fault, function, depth, remedy);
@@ -48,8 +64,13 @@ UNRECURSE_COLD void fail(const char *function, unsigned depth,
 // Comes before a push onto so many `frames`. A `kMaxDepth` of 0 is no limit.
 template <unsigned kMaxDepth>
 UNRECURSE_INLINE void checkDepth(unsigned frames, const char *function) {
-  if (kMaxDepth != 0 && UNRECURSE_UNLIKELY(frames == kMaxDepth))
-    fail(function, kMaxDepth + 1, "max-depth is passed; raise it or remove it");
+  if (kMaxDepth == 0 || !UNRECURSE_UNLIKELY(frames == kMaxDepth))
+    return;
+#ifdef __CUDA_ARCH__
+  if (!function)
+    return stop();
+#endif
+  fail(function, kMaxDepth + 1, "max-depth is passed; raise it or remove it");
 }
 
 UNRECURSE_INLINE void failArena(const char *function, unsigned depth) {

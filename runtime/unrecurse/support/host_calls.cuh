@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// What the runtime's host code needs to act before a launch, unnoticed by the
+// program.
+
+#ifndef UNRECURSE_HOST_CALLS_CUH
+#define UNRECURSE_HOST_CALLS_CUH
+
+#include "config.cuh"
+
+#if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
+
+namespace unrecurse {
+namespace detail {
+
+// A device that was reset has lost its memory, and has a new context.
+inline unsigned long long contextId() {
+  static void *const function = [] {
+    void *found = nullptr;
+#if CUDART_VERSION >= 12050
+    cudaGetDriverEntryPointByVersion("cuCtxGetId", &found, 12000,
+                                     cudaEnableDefault);
+#else
+    cudaGetDriverEntryPoint("cuCtxGetId", &found, cudaEnableDefault);
+#endif
+    return found;
+  }();
+  unsigned long long id = 0;
+  if (function)
+    reinterpret_cast<int (*)(void *, unsigned long long *)>(function)(nullptr,
+                                                                      &id);
+  return id;
+}
+
+// A `State` for the current device, which starts afresh in each context. One
+// thread has it at a time.
+template <class State> class PerContext {
+public:
+  explicit PerContext(int device) : entry(entryOf(device)) {
+    unsigned long long context = contextId();
+    while (__atomic_test_and_set(&entry.isLocked, __ATOMIC_ACQUIRE))
+      ;
+    if (entry.context != context)
+      entry.state = {};
+    entry.context = context;
+  }
+  PerContext(const PerContext &) = delete;
+  PerContext &operator=(const PerContext &) = delete;
+  ~PerContext() { __atomic_clear(&entry.isLocked, __ATOMIC_RELEASE); }
+
+  State *operator->() const { return &entry.state; }
+
+private:
+  struct Entry {
+    unsigned long long context;
+    State state;
+    bool isLocked;
+  };
+  static Entry &entryOf(int device) {
+    constexpr unsigned kMostDevices = 64;
+    static Entry all[kMostDevices];
+    return all[unsigned(device) % kMostDevices];
+  }
+
+  Entry &entry;
+};
+
+// Gives `work` a stream of its own, and waits for that. So it neither waits for
+// the program's work, nor becomes part of a graph that is being captured, nor
+// leaves an error behind.
+template <class Work> void workAside(Work work) {
+  bool hadError = cudaPeekAtLastError() != cudaSuccess;
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+  cudaThreadExchangeStreamCaptureMode(&mode);
+  cudaStream_t stream;
+  if (!cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking)) {
+    work(stream);
+    cudaStreamSynchronize(stream);
+    cudaStreamDestroy(stream);
+  }
+  cudaThreadExchangeStreamCaptureMode(&mode);
+  if (!hadError)
+    cudaGetLastError();
+}
+
+template <class Argument>
+void launchOneThread(void (*kernel)(Argument), Argument argument,
+                     cudaStream_t stream) {
+  void *arguments[] = {&argument};
+  cudaLaunchKernel(kernel, dim3(1), dim3(1), arguments, 0, stream);
+}
+
+// What a stack of `bytes` takes for all the threads that a device can hold.
+inline Size reservedBytes(int device, Size bytes) {
+  int multiprocessors = 0, threads = 0;
+  cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount,
+                         device);
+  cudaDeviceGetAttribute(&threads, cudaDevAttrMaxThreadsPerMultiProcessor,
+                         device);
+  return Size(multiprocessors) * Size(threads) * bytes;
+}
+
+inline Size freeBytes() {
+  size_t available = 0, total = 0;
+  cudaMemGetInfo(&available, &total);
+  return available;
+}
+
+struct Launch {
+  Size threads;
+  cudaStream_t stream;
+};
+
+// What this file's kernels do before each launch, if anything.
+static void (*lendsStack)(Launch) UNRECURSE_MAYBE_UNUSED;
+static void (*followsLimit)(Launch) UNRECURSE_MAYBE_UNUSED;
+
+} // namespace detail
+} // namespace unrecurse
+
+#ifdef __NVCC__
+// Every `<<<>>>`, in any file, ends in a stub that nvcc puts in the kernel's
+// own file. The stub calls the first of these, for which the second is a better
+// match. NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" cudaError_t CUDARTAPI __cudaPopCallConfiguration(dim3 *, dim3 *,
+                                                            size_t *, void *);
+static __attribute__((used)) cudaError_t __cudaPopCallConfiguration(
+    dim3 *grid, dim3 *block, size_t *sharedBytes, cudaStream_t *stream) {
+  cudaError_t status = ::__cudaPopCallConfiguration(
+      grid, block, sharedBytes, static_cast<void *>(stream));
+  if (status != cudaSuccess)
+    return status;
+  unrecurse::detail::Launch launch = {unrecurse::Size(grid->x) * grid->y *
+                                          grid->z * block->x * block->y *
+                                          block->z,
+                                      *stream};
+  if (unrecurse::detail::lendsStack)
+    unrecurse::detail::lendsStack(launch);
+  if (unrecurse::detail::followsLimit)
+    unrecurse::detail::followsLimit(launch);
+  return status;
+}
+// NOLINTEND(bugprone-reserved-identifier)
+#endif
+
+#endif
+
+// Sets one of those hooks when the program starts.
+#define UNRECURSE_BEFORE_LAUNCH(hook, function)                                \
+  UNRECURSE_HOOK_AS(hook, function, __COUNTER__)
+#define UNRECURSE_HOOK_AS(hook, function, number)                              \
+  UNRECURSE_HOOK_NAMED(hook, function, number)
+#define UNRECURSE_HOOK_NAMED(hook, function, number)                           \
+  static void (*const unrecurseHook##number)(::unrecurse::detail::Launch)      \
+      UNRECURSE_MAYBE_UNUSED = ::unrecurse::detail::hook =                     \
+          ::unrecurse::detail::function
+
+#endif // UNRECURSE_HOST_CALLS_CUH

@@ -18,7 +18,9 @@ add_unrecurse_library(Emission
   CodeWriter.cpp
   Edits.cpp
   Emit.cpp
+  FirstCall.cpp
   Primitives.cpp
+  RuntimeTypes.cpp
   StepPrinter.cpp
   Storage.cpp
 

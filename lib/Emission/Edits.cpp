@@ -5,6 +5,8 @@
 /// loop where another configuration, or the host, needs it.
 
 #include "unrecurse/Emission/Edits.h"
+#include "CodeWriter.h"
+#include "FirstCall.h"
 #include "unrecurse/Emission/Emit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -16,7 +18,9 @@ namespace unrecurse {
 static constexpr StringRef RuntimeWords[] = {
 #include "RuntimeWords.inc"
 };
-static constexpr StringRef FollowMacro = "UNRECURSE_FOLLOW_STACK_LIMIT";
+static constexpr StringRef FollowMacro = "UNRECURSE_FOLLOW_STACK_LIMIT",
+                           LendMacro = "UNRECURSE_LEND_STACK",
+                           LeavesMacro = "UNRECURSE_LEAVES";
 
 const StringRef OnHostMacro = "UNRECURSE_ON_HOST";
 const StringRef ArenaSettings =
@@ -63,13 +67,29 @@ FileEdit boundKernel(const EditSite &Head, const KernelPlan &Plan,
   return Head.fill("UNRECURSE_BLOCKS_UP_TO(" + Twine(Plan.BlockThreads) + ") ");
 }
 
-bool followsStackLimit(StringRef Text) { return Text.contains(FollowMacro); }
+bool hasEnding(StringRef Text) {
+  return Text.contains(FollowMacro) || Text.contains(LendMacro) ||
+         Text.contains(LeavesMacro);
+}
 
-FileEdit followStackLimit(const EditSite &End, bool EndsLine,
-                          unsigned PlannedBytes) {
+std::optional<FileEdit> addEnding(const EditSite &End, bool EndsLine,
+                                  const FileEnding &Ending) {
+  std::vector<std::string> Calls;
+  if (Ending.PlannedStackLimit)
+    Calls.push_back(
+        formatv("{0}({1});", FollowMacro, *Ending.PlannedStackLimit));
+  if (Ending.LentBytes)
+    Calls.push_back(formatv("{0}({1});", LendMacro, Ending.LentBytes));
+  for (const auto &[Base, Classes] : Ending.Leaves)
+    if (!Classes.empty())
+      Calls.push_back(
+          formatv("{0}({1}, {2});", LeavesMacro, Base, join(Classes, ", ")));
+  if (Calls.empty())
+    return std::nullopt;
   // Another configuration may have no loop, and so no runtime.
   std::string Lines =
-      formatv("\n#ifdef {0}\n{0}({1});\n#endif", FollowMacro, PlannedBytes);
+      formatv("\n#ifdef {0}\n{1}\n#endif",
+              StringRef(Calls.front()).split('(').first, join(Calls, "\n"));
   return End.fill(EndsLine ? Lines + "\n" : "\n" + Lines);
 }
 
@@ -236,6 +256,35 @@ std::variant<BodyEdits, ir::Obstacle> replaceBody(const ir::Function &F,
   if (!Attributes.empty() && Body.UsesRuntime && Site.Head)
     Result.Edits.push_back(Site.Head->fill(Attributes));
   return Result;
+}
+
+FileEdit mergeFirstCalls(const ir::Cycle &C, const StackPlan &Plan,
+                         ArrayRef<BodySite> Bodies, const EntrySite &Site) {
+  auto [Declarations, Statement, Call] =
+      emitFirstCall(C, Plan, Site, Bodies.front().IsMeasurable);
+  std::string Mark = Site.FirstLine ? ir::lineMark(Site.FirstLine) : "";
+  std::string Indent = Site.Indent + Site.IndentUnit,
+              Merged = Site.Indent + "{\n";
+  std::vector<StringRef> Macros = Site.Macros;
+  erase_if(Macros, [&](StringRef Macro) {
+    return !namesRuntimePart(" " + Declarations, Macro);
+  });
+  Merged += shield(Indent + "UNRECURSE_NEEDS_RUNTIME_FORMAT(2);" +
+                       indentFollowingLines("\n" + Declarations, Indent) + "\n",
+                   Macros);
+  // It keeps its indentation, as a line may be part of a literal.
+  Merged += formatv("{0}{{\n{1}{2}{3}\n{0}}\n{1}{0}{4}\n{2}}\n", Indent, Mark,
+                    Site.Indent, Statement, Call);
+  // The machine exists only where all of its functions have their loops.
+  const BodySite *Guarded = find_if(Bodies, std::mem_fn(&BodySite::RunsOnHost));
+  std::string Text =
+      choose(Guarded == Bodies.end() ? "" : guardFor(*Guarded, Plan), Merged,
+             Mark + Site.Indent + Site.Text + "\n");
+  FileEdit Edit = Site.Edit.fill(
+      Text.front() == '#' ? "\n" + Text : StringRef(Text).trim().str());
+  if (Site.FirstLine)
+    traceLines(Edit.Edit, Site.FirstLine);
+  return Edit;
 }
 
 } // namespace unrecurse

@@ -8,7 +8,6 @@
 #include "unrecurse/IR/Cycle.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/DJB.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -27,12 +26,15 @@ public:
   BodyEmitter(const Function &F, const StackPlan &Plan, const BodyStyle &Style)
       : F(F), Plan(Plan), Style(Style), Names(Style.IsTaken), Loop(F, Names),
         Variables(F, Names, Loop.Stack),
+        Types(F, Plan, Variables, Style.IsMeasurable),
         Printer(F, Names, Loop, Variables, Style), Out(Style.IndentUnit) {}
 
   EmittedBody emit() {
     Out.setOrigin(Style.LineOf(F.Loc));
     if (F.isPart())
       emitPart();
+    else if (F.Copies.Levels)
+      emitBelowCopies();
     else
       emitLoop();
     std::string Text = Out.str();
@@ -52,7 +54,7 @@ public:
 
 private:
   void emitLoop() {
-    std::string LoopText = Printer.printLoop(isGated());
+    std::string LoopText = Printer.printLoop(isGated(), hasTwoLoops());
     for (const Instruction &I : F.Declarations) {
       Out.setOrigin(Style.LineOf(I.Loc));
       if (I.Is == Instruction::Kind::TrailingComment)
@@ -72,6 +74,19 @@ private:
     Out.line(LoopText);
   }
 
+  /// The loop goes in a lambda, for the calls below the last copy.
+  void emitBelowCopies() {
+    const LevelCopies &Copies = F.Copies;
+    Out.line(
+        formatv("return unrecurse::copyLevels<{0}, /*kLevels=*/{1}{2}>(",
+                Variables.print(Copies.Type), Copies.Levels,
+                Plan.MaxRegisters ? ", " + utostr(*Plan.MaxRegisters) : ""));
+    Out.line(Variables.print(Copies.Body) + ",");
+    Out.open("[]" + Variables.print(Copies.Head));
+    emitLoop();
+    Out.close(")(" + Variables.print(Copies.Arguments) + ");");
+  }
+
   /// It keeps the user's layout.
   std::string printOutermost(const NativeBody &Body) {
     std::string Text = Body.Pieces.front();
@@ -79,8 +94,8 @@ private:
          zip(Body.Redirects, drop_begin(Body.Pieces)))
       Text += formatv(
           "{0}::redirect<{1}, {2}>({3}, {4}, \"{5}\"){6}",
-          Loop.Parts.at(Call.Signature), apart(), iterator_range(Call.Targets),
-          Variables.print(Call.Object),
+          Loop.Parts.at(Call.Signature), Types.apart(),
+          iterator_range(Call.Targets), Variables.print(Call.Object),
           Variables.print(F.Callees.at(Call.Signature).Slot), Call.Name, After);
     auto [FirstLine, Rest] = StringRef(Text).split('\n');
     return Style.Indent +
@@ -91,12 +106,13 @@ private:
            "\n";
   }
 
-  bool isMeasured() const { return Style.IsMeasurable && !F.Parent.IsSplit; }
-
   bool isGated() const {
     return Plan.SharesInWarp || Plan.Kind == StackKind::Warp ||
            Plan.Kind == StackKind::Pool;
   }
+
+  /// Lanes that take each other's frames must stay in one loop.
+  bool hasTwoLoops() const { return F.isLinear() && !F.SharesCalls; }
 
   void startResult() {
     if (!Printer.usesResult() || F.isPart())
@@ -107,15 +123,10 @@ private:
       Out.line(Variables.assign(F.Result, "true"));
   }
 
-  /// What \p Spell gives for the position of each invariant.
-  std::string listInvariants(function_ref<std::string(unsigned)> Spell) const {
-    return join(map_range(F.Invariants, Spell), ", ");
-  }
-
   void readInvariants() {
     if (F.isPart() && !F.Invariants.empty())
       Out.line(Loop.Stack + ".readInvariants(" +
-               listInvariants([&](unsigned At) {
+               Types.listInvariants([&](unsigned At) {
                  return Variables.holder(F.Parameters[At]);
                }) +
                ");");
@@ -123,11 +134,14 @@ private:
 
   /// The loop goes into a local class, which the cycle's machine runs.
   void emitPart() {
-    declareCycle();
+    Machine = alias("Cycle", Types.machine());
+    if (Types.isMeasured() && F.Index == 0)
+      Out.line(Machine + "::runOn<" +
+               Types.stacks(Machine + "::Frame", Machine + "::Record") +
+               ">();");
     for (const auto &[Index, Callee] : F.Callees)
-      Out.line(formatv("using {0} = unrecurse::Part<{1}, {2}, {3}>;",
-                       Loop.Parts.at(Index), Machine, Callee.Number,
-                       signature(Callee)));
+      Out.line("using " + Loop.Parts.at(Index) + " = " +
+               Types.part(Machine, Callee) + ";");
 
     std::string Body = Names.fresh("Body");
     StringRef Static = !Plan.ServesDevice ? "static "
@@ -149,86 +163,12 @@ private:
     if (F.Outermost)
       return Out.line("(void)sizeof(" + Loop.Parts.at(F.Index) + "::Entry<" +
                       Body + ">);");
-    std::string Arguments = quotedName();
-    if (!F.Invariants.empty())
-      Arguments = "{" + Arguments + ", " + listInvariants([&](unsigned At) {
-                    return Variables.incoming(F.Parameters[At]);
-                  }) +
-                  "}";
-    for (const Variable *Parameter : F.Parameters)
-      if (!Parameter->lives(Home::Invariant))
-        Arguments += ", " + Variables.incoming(Parameter);
-    if (F.accumulates())
-      Arguments += ", " + reductionOf(F) + "::identity<" +
-                   Variables.print(F.signature().Result) + ">()";
-    if (F.Parent.Instances > MaxInlinedParts)
-      Body += ", " + apart();
+    std::string Arguments = Types.firstArguments(
+        [&](unsigned At) { return Variables.incoming(F.Parameters[At]); });
+    if (F.Parent.Instances > MaxInlinedParts || Plan.LentBytes)
+      Body += ", " + Types.apart();
     Out.line("return " + Loop.Parts.at(F.Index) + "::template Entry<" + Body +
              ">::runMachine(" + Arguments + ");");
-  }
-
-  /// The first function names the stacks, unless they are part of the key.
-  void declareCycle() {
-    const Cycle &Own = F.Parent;
-    const FrameShape &Shape = Plan.Shape;
-    // Not the style's indent, which may differ from function to function.
-    std::string Break = "\n    ", Key;
-    auto Stacks = [&](const std::string &Frame, const std::string &Room) {
-      std::string Text = Break + framesType(Frame);
-      if (Shape.PinnedBytes || Shape.MayPin)
-        Text +=
-            "," + Break + storageType("Pinned<" + Room, Plan.PinnedLocalBytes);
-      return Text;
-    };
-    // Words that stay unused cost nothing, and other instantiations may need
-    // them.
-    if (!isMeasured())
-      Key =
-          formatv(", unrecurse::Layout</*kIoWords=*/{0}, /*kIsSplit=*/{1},{2}>",
-                  std::max(Shape.IoBytes / 2, 1U), Own.IsSplit,
-                  Stacks(formatv("unrecurse::Words<{0}>",
-                                 std::max(Shape.FrameBytes / 4, 1U)),
-                         formatv("unrecurse::Bytes<{0}, {1}>",
-                                 Shape.PinnedBytes, Shape.PinnedAlignment)));
-    for (const auto &[Name, IsType] : Own.TemplateKey)
-      Key += IsType
-                 ? ", " + Name
-                 : ", unrecurse::Value<decltype(" + Name + "), " + Name + ">";
-    if (!F.Invariants.empty())
-      Key += "," + Break + "unrecurse::Invariants<" +
-             listInvariants([&](unsigned At) {
-               return Variables.print(F.signature().Parameters[At]);
-             }) +
-             ">";
-    // The linker must not mix the loops of files that planned different stacks,
-    // or whose passes made other calls and frames.
-    unsigned Id = djbHash(Stacks("", ""), Plan.Id ^ Own.Fingerprint);
-    Machine = Names.fresh("Cycle");
-    Out.line(formatv(
-        "using {0} = unrecurse::Cycle<{1:x8}, /*kParts=*/{2}{3}{4}>;", Machine,
-        Id, Own.Instances, Key, Own.IsPerFile ? ", unrecurse::ThisFile" : ""));
-    if (isMeasured() && F.Index == 0)
-      Out.line(Machine + "::runOn<" +
-               Stacks(Machine + "::Frame", Machine + "::Record") + ">();");
-  }
-
-  std::string signature(const Signature &Called) {
-    auto Print = [&](const Expr *Type) { return Variables.print(Type); };
-    std::string Result = Print(Called.Result);
-    SmallVector<std::string> Types;
-    for (auto [At, Type] : enumerate(Called.Parameters))
-      if (!is_contained(F.Parent.functions()[Called.Index].Invariants, At))
-        Types.push_back(Print(Type));
-    if (F.accumulates())
-      Types.push_back(Result);
-    return (Called.BuildsResult ? "unrecurse::Built<" + Result + ">" : Result) +
-           "(" + join(Types, ", ") + ")";
-  }
-
-  /// The template argument that puts a machine's loop in a function of its own.
-  std::string apart() const {
-    return "unrecurse::Apart<" +
-           (Plan.MaxRegisters ? utostr(*Plan.MaxRegisters) : "") + ">";
   }
 
   /// A parameter that was only ever passed on.
@@ -267,13 +207,15 @@ private:
       return;
     Printer.declareFrames(Out);
     if (F.isPart()) {
-      if (isMeasured())
+      if (Types.isMeasured())
         Out.line(Loop.Parts.at(F.Index) + "::reserve<" + Printer.frameType() +
                  (Record.empty() ? "" : ", " + Record) + ">();");
       return;
     }
     std::string Frame = alias("Frame", Printer.frameType());
-    declareStorage(framesType(Frame), "frames", Loop.Stack);
+    declareStorage(
+        Types.frames(Frame, std::bind_front(&BodyEmitter::alias, this)),
+        "frames", Loop.Stack);
     if (Plan.Kind == StackKind::Pool)
       for (const Variable *Parameter : F.Parameters)
         if (!is_contained(
@@ -281,55 +223,6 @@ private:
                 Parameter->Ty.Kind))
           Out.line(Loop.Stack + ".keepIfLocal(" + Variables.holder(Parameter) +
                    ");");
-  }
-
-  std::string framesType(const std::string &Frame) {
-    std::string Id = formatv(", {0:x8}", Plan.Id);
-    switch (Plan.Kind) {
-    case StackKind::Auto:
-    case StackKind::Local:
-      return withSharing(storageType("Local<" + Frame, Plan.LocalBytes));
-    case StackKind::Shared:
-      return withSharing(
-          storageType("Shared<" + Frame + ", " + area(), Plan.LocalBytes));
-    case StackKind::Global:
-      return storageType("Global<" + Frame);
-    case StackKind::Warp:
-      return storageType("Warp<" + Frame, Plan.LocalBytes);
-    case StackKind::Block:
-      return storageType("Block<" + Frame + Id + ", /*kSharedFrames=*/" +
-                         utostr(Plan.SharedFrames));
-    case StackKind::Pool:
-      return storageType("Pool<" + Frame + reduction() + Id +
-                             ", /*kPoolBytes=*/" + utostr(Plan.PoolBytes),
-                         Plan.LocalBytes);
-    }
-    llvm_unreachable("unknown kind of stack");
-  }
-
-  /// The template arguments that say how threads put their results together.
-  std::string reduction() const {
-    if (!F.Result)
-      return ", void, void";
-    return ", " + reductionOf(F) + ", decltype(" + Variables.holder(F.Result) +
-           ")";
-  }
-
-  std::string withSharing(const std::string &Storage) {
-    if (!Plan.SharesInWarp)
-      return Storage;
-    return "unrecurse::WarpSharing<" + alias("Own", Storage) + reduction() +
-           ">";
-  }
-
-  std::string area() {
-    const auto &[Id, Bytes, Begin, End, CellWords] = Plan.Area;
-    std::string Type =
-        formatv("unrecurse::Area<{0:x8}, /*kBytes=*/{1}, /*kCellWords=*/{2}",
-                Id, Bytes, CellWords);
-    if (End - Begin != Bytes)
-      Type += formatv(", /*kBegin=*/{0}, /*kEnd=*/{1}", Begin, End);
-    return F.isPart() ? Type + ">" : alias("Area", Type + ">");
   }
 
   std::string alias(StringRef Hint, const std::string &Type) {
@@ -351,38 +244,15 @@ private:
       Out.line(formatv("unrecurse::Pins<{0}, {1}> {2}({3});", Record, Machine,
                        Variables.pins(), Loop.Stack));
     else
-      declareStorage(storageType("Pinned<" + Record, Plan.PinnedLocalBytes),
-                     "records", Variables.pins());
+      declareStorage(Types.records(Record), "records", Variables.pins());
     Variables.declareFlexible(Out, Record);
-  }
-
-  std::string
-  storageType(const std::string &Start,
-              std::optional<unsigned> LocalBytes = std::nullopt) const {
-    std::string Type = "unrecurse::" + Start;
-    if (LocalBytes)
-      Type += ", /*kLocalBytes=*/" + utostr(*LocalBytes);
-    bool NamesArena = LocalBytes && Plan.NeedsLargeArena && Plan.ServesDevice;
-    if (Plan.MaxDepth || NamesArena)
-      Type += ", /*kMaxDepth=*/" + utostr(Plan.MaxDepth);
-    if (NamesArena)
-      Type += ", unrecurse::kLargeArenaBytes";
-    Type += ">";
-    return Plan.ServesHost ? "unrecurse::WithHeap<" + Type + ">" : Type;
   }
 
   void declareStorage(StringRef Type, StringRef Hint, StringRef Stack) {
     std::string Name = Names.fresh(Hint);
     Out.line(Type + " " + Name + ";");
     Out.line(formatv("unrecurse::Stack<decltype({0})> {1}({0}, {2});", Name,
-                     Stack, quotedName()));
-  }
-
-  std::string quotedName() const {
-    std::string Quoted = "\"";
-    for (char C : F.Name)
-      Quoted += C == '"' || C == '\\' ? std::string{'\\', C} : std::string{C};
-    return Quoted + '"';
+                     Stack, Types.name()));
   }
 
   const Function &F;
@@ -391,6 +261,7 @@ private:
   NameTable Names;
   LoopNames Loop;
   Storage Variables;
+  RuntimeTypes Types;
   StepPrinter Printer;
   CodeWriter Out;
   std::string Machine, Record;

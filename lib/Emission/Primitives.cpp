@@ -35,7 +35,11 @@ constexpr StringRef SelectTarget =
     "unrecurse::findsPart<$0>($1, unrecurse::targetOf($2, $3))";
 constexpr StringRef IsTarget = "unrecurse::landsIn<$0>($1, $2)";
 constexpr StringRef TargetIn = "unrecurse::targetIn<$0>($1)";
+constexpr StringRef DirectCallee = "unrecurse::direct($0, $1)";
 constexpr StringRef ByClass = "unrecurse::ByClass()";
+constexpr StringRef BodyCopy =
+    "[](auto $0, $1) UNRECURSE_ALWAYS_INLINED -> $2 $3";
+constexpr StringRef RunLastLevel = "unrecurse::lastLevel<$0>($1)($2)";
 constexpr StringRef TypeId = "unrecurse::Same<$0>";
 constexpr StringRef Decayed = "unrecurse::Auto<$0>";
 constexpr StringRef Referent = "unrecurse::Referent<$0>";

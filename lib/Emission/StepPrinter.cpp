@@ -27,23 +27,13 @@ LoopNames::LoopNames(const Function &F, NameTable &Names)
     Parts[Index] = Names.fresh(Callee.Hint);
 }
 
-std::string reductionOf(const Function &F) {
-  using enum Operator;
-  static const std::map<Operator, std::string> Names = {
-      {Add, "Sum"},     {Multiply, "Product"}, {BitAnd, "BitAnd"},
-      {BitOr, "BitOr"}, {BitXor, "BitXor"},    {Min, "Minimum"},
-      {Max, "Maximum"}};
-  bool IsFloat = F.Result->Ty.Kind == TypeKind::Floating;
-  return (IsFloat ? "unrecurse::Float" : "unrecurse::") + Names.at(F.Reduction);
-}
-
 StepPrinter::StepPrinter(const Function &F, NameTable &Table,
                          const LoopNames &Loop, Storage &Variables,
                          const BodyStyle &Style)
     : F(F), Table(Table), Loop(Loop), Variables(Variables), Style(Style),
       Out(Style.IndentUnit), Resumes(F.resumePoints()) {}
 
-std::string StepPrinter::printLoop(bool IsGated) {
+std::string StepPrinter::printLoop(bool IsGated, bool HasTwoLoops) {
   Out.setOrigin(Style.LineOf(F.Loc));
   if (F.Start)
     printStart();
@@ -53,11 +43,18 @@ std::string StepPrinter::printLoop(bool IsGated) {
   for (const Block *Step : make_filter_range(F.Steps, IsWayIn))
     printStep(Step, IsGated);
   bool Loops = !F.isPart() || goesBack();
-  if (Loops)
+  if (HasTwoLoops)
+    Out.open("while (" + Loop.Step + " < " + Loop.Steps.at(F.Exit) + ")");
+  else if (Loops)
     Out.open("for (;;)");
-  for (const Block *Step : F.Steps)
+  for (const Block *Step : F.Steps) {
+    if (HasTwoLoops && Step == F.Exit) {
+      Out.close();
+      Out.open("for (;;)");
+    }
     if (Loop.Steps.contains(Step) && !isWayIn(Step))
       printStep(Step, IsGated);
+  }
   if (Loops)
     Out.close();
   // A way out that leaves the machine's words as they were takes registers.

@@ -6,7 +6,7 @@
 #ifndef UNRECURSE_LIB_EMISSION_STEPPRINTER_H
 #define UNRECURSE_LIB_EMISSION_STEPPRINTER_H
 
-#include "Storage.h"
+#include "RuntimeTypes.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace unrecurse {
@@ -21,16 +21,14 @@ struct LoopNames {
   std::map<unsigned, std::string> Parts;
 };
 
-/// The runtime's class for the way that the result of \p F accumulates.
-std::string reductionOf(const ir::Function &F);
-
 class StepPrinter {
 public:
   StepPrinter(const ir::Function &F, NameTable &Table, const LoopNames &Loop,
               Storage &Variables, const BodyStyle &Style);
 
   /// \p IsGated if the stack has a say in when a lane returns.
-  std::string printLoop(bool IsGated);
+  /// \p HasTwoLoops gives a linear function a loop down and a loop up.
+  std::string printLoop(bool IsGated, bool HasTwoLoops);
 
   /// Names the frames of the printed loop.
   void declareFrames(CodeWriter &Before) const;

@@ -146,6 +146,13 @@ Function::reachableFrom(ArrayRef<const Block *> Roots) const {
   return Reached;
 }
 
+bool Function::isLinear() const {
+  std::vector<Block *> Resumes = resumePoints();
+  return !isPart() && !Resumes.empty() &&
+         none_of(reachableFrom(Resumes),
+                 [](const Block *B) { return B->Last.isCall(); });
+}
+
 void Function::countCalls() {
   Calls = count_if(Blocks, [](const Block *B) { return B->Last.isCall(); });
   TailCalls =

@@ -3,6 +3,7 @@ add_unrecurse_library(Lowering
   BuildExpr.cpp
   Builder.cpp
   CheckSignature.cpp
+  CopyLevels.cpp
   CycleLayout.cpp
   DeducedResult.cpp
   KeepOperand.cpp

@@ -71,6 +71,7 @@ static void buildGraph(const Subject &S, Interface &Sig) {
   L.keepLineNumbers();
   L.lowerSignature(Sig);
   L.keepOutermostBody();
+  L.describeCopies();
   L.lowerBody(Body, {{Sig.Out ? Sig.Out : F.Result, S.Pattern->getReturnType()},
                      {F.Exit, nullptr},
                      Sig.Out != nullptr});

@@ -97,7 +97,13 @@ struct CallLowerer : Lowerer {
     }
 
     assertSameCallee(Site, Written);
-    SmallVector<Hole> Holes;
+    // The right side of an assignment comes first, overloaded or not.
+    const ir::Expr *Right = nullptr;
+    if (CXXOperatorCallExpr::isAssignmentOp(
+            Site.Callee->getOverloadedOperator()) &&
+        isa<CXXOperatorCallExpr, BinaryOperator>(E) && Written.back())
+      Right = Full.keep(Written.back(), E);
+    std::vector<Hole> Holes;
     const ir::Expr *Object = lowerObject(Kept != 0);
     if (Object && MayLeave) {
       const ir::Expr *Type =
@@ -121,10 +127,13 @@ struct CallLowerer : Lowerer {
     }
     SmallVector<const ir::Expr *> Values;
     for (auto [Index, Argument] : llvm::enumerate(Written)) {
-      const Expr *Stepped = Argument ? steppedReference(Argument) : nullptr;
+      bool IsRight = Right && Index + 1 == Written.size();
+      const Expr *Stepped =
+          Argument && !IsRight ? steppedReference(Argument) : nullptr;
       if (Stepped)
         Full.discard(Argument);
       Values.push_back(!Argument          ? nullptr
+                       : IsRight          ? Right
                        : Stepped          ? Texts.plain(Stepped)
                        : Index + 1 < Kept ? Full.keep(Argument, E)
                                           : Full.lowerValue(Argument));
@@ -143,6 +152,7 @@ struct CallLowerer : Lowerer {
           Value = lowerDefault(Index);
     };
     if (MayLeave) {
+      allowLeaves(Object, Holes);
       Callee.Fallback = B.collect([&] {
         callOutsideLoop(F->withEffects(Texts.text(tokensOf(E), Holes)));
       });
@@ -163,6 +173,22 @@ struct CallLowerer : Lowerer {
       return NoValue;
     return F->use(Result, Result->Ty.Kind == ir::TypeKind::Class ||
                               Result->MayBeReference);
+  }
+
+  /// Has the ordinary call test for the leaves that the file lists.
+  void allowLeaves(const ir::Expr *Object, std::vector<Hole> &Holes) {
+    TokenRange Call = tokensOf(E);
+    unsigned Target = Site.Targets.front();
+    if (!Site.IsVirtual || Pattern->isDependentContext() ||
+        !Layout.mayHaveLeaves(Target) || !canRedirect(Call, Site))
+      return;
+    if (Object)
+      Holes.erase(Holes.begin());
+    Holes.insert(Holes.begin(),
+                 {{Call.First, Source.openerOf(Call.Last) - 1},
+                  F->primitive(Primitive::DirectCallee,
+                               {Object ? Object : F->use(Sig.Self),
+                                Layout.memberPointer(Target, *F)})});
   }
 
   /// The `text` of an argument `++text`, if the callee gets that very object.

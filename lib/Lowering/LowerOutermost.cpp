@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Keeps a function's own body for its outermost call. A cycle that is only in
-/// the class hierarchy then costs a test at each call, and not the loop's
-/// set-up.
+/// Keeps a wrapper's own body for its outermost call. Around a leaf it then
+/// costs a test, and not the loop's set-up.
 
 #include "Lowerer.h"
 #include "clang/Basic/CharInfo.h"
@@ -23,13 +22,15 @@ static bool isInLoop(const Stmt *S, const Stmt *Call, bool InLoop = false) {
   });
 }
 
-/// Whether a member's only call in the cycle is a virtual one, made once.
+/// Whether a member makes at most one virtual call in the cycle, and that once.
+/// More would enter the loop each by itself.
 static bool isWrapper(const CycleLayout &Layout, unsigned Index) {
-  ArrayRef<const CallEdge *> Edges = Layout.edgesFrom(Index);
-  return llvm::all_of(Edges, [&](const CallEdge *Edge) {
-    return Edge->Kind == CallKind::Virtual &&
-           Edge->Site == Edges.front()->Site &&
-           !isInLoop(Edge->Caller->getBody(), Edge->Site);
+  const Stmt *Only = nullptr;
+  return llvm::all_of(Layout.edgesFrom(Index), [&](const CallEdge *Edge) {
+    return Edge->Kind != CallKind::Virtual ||
+           (llvm::is_contained({Edge->Site, {}},
+                               std::exchange(Only, Edge->Site)) &&
+            !isInLoop(Edge->Caller->getBody(), Edge->Site));
   });
 }
 
@@ -51,10 +52,7 @@ static std::optional<unsigned> longestDirectChain(const CycleLayout &Layout) {
   return std::nullopt;
 }
 
-/// Whether a function object can take the place of the call's `object->name`.
-static bool canRedirect(const Subject &S, TokenRange Call,
-                        const CallSite &Site) {
-  const SourceText &Source = S.Source;
+bool Lowerer::canRedirect(TokenRange Call, const CallSite &Site) const {
   unsigned Open = Source.openerOf(Call.Last);
   auto IsPlain = [&](unsigned Token) {
     return Source[Token].getLocation().isFileID();
@@ -62,15 +60,15 @@ static bool canRedirect(const Subject &S, TokenRange Call,
   if (Source[Call.Last].isNot(tok::r_paren) || !IsPlain(Call.First) ||
       !IsPlain(Open) || !IsPlain(Open - 1) ||
       Source[Open - 1].isNot(tok::identifier) ||
-      !Site.Callee->getIdentifier() || S.buildsResultInPlace(Site) ||
+      !Site.Callee->getIdentifier() || buildsResultInPlace(Site) ||
       cast<CXXMethodDecl>(Site.Callee)->getRefQualifier() == RQ_RValue ||
-      S.Facts.hasCall({Call.First, Open - 1}))
+      Facts.hasCall({Call.First, Open - 1}))
     return false;
   if (Open - 1 != Call.First &&
       !(IsPlain(Open - 2) && Source[Open - 2].isOneOf(tok::arrow, tok::period)))
     return false;
   for (auto [Index, Argument] : llvm::enumerate(Site.Arguments))
-    if (!Argument || S.isBuiltByCaller(Site, Index))
+    if (!Argument || isBuiltByCaller(Site, Index))
       return false;
   return true;
 }
@@ -78,12 +76,12 @@ static bool canRedirect(const Subject &S, TokenRange Call,
 void Lowerer::keepOutermostBody() {
   // nvcc 13.0 crashes on such a body in a template.
   if (!Layout.callsBySignature() || Pattern->isDependentContext() ||
-      Pattern->isConstexpr() || Layout.comparesClasses() ||
-      !Names.Lambdas.empty() || Pattern->getBody()->getBeginLoc().isMacroID() ||
+      Pattern->isConstexpr() || !isWrapper(Layout, Input.Index) ||
+      Layout.comparesClasses() || !Names.Lambdas.empty() ||
+      Pattern->getBody()->getBeginLoc().isMacroID() ||
       mayHaveStatic(/*CountsConstants=*/true) ||
       llvm::any_of(Facts.calls(), [&](const auto &Call) {
-        return Call.second.IsVirtual &&
-               !canRedirect(*this, Call.first, Call.second);
+        return Call.second.IsVirtual && !canRedirect(Call.first, Call.second);
       }))
     return;
   std::optional<unsigned> Chain = longestDirectChain(Layout);
@@ -96,17 +94,6 @@ void Lowerer::keepOutermostBody() {
   for (const auto &[Tokens, Site] : Facts.calls()) {
     if (!Site.IsVirtual)
       continue;
-    // Entering the loop for each wrapped leaf of a list would halve the
-    // speed. A wrapper's own call does enter it, so native calls stay few.
-    std::vector<unsigned> Entering = Site.Targets;
-    if (isInLoop(Pattern->getBody(), asWritten(Names.Expressions.at(Tokens))))
-      llvm::erase_if(Entering,
-                     [&](unsigned Index) { return isWrapper(Layout, Index); });
-    if (Entering.size() != Site.Targets.size())
-      Body.Depth = *Chain + 1;
-    if (Entering.empty())
-      continue;
-
     unsigned Name = Source.openerOf(Tokens.Last) - 1,
              Begin = Source.invocationOf(Tokens.First).Begin;
     const ir::Expr *Object =
@@ -122,7 +109,7 @@ void Lowerer::keepOutermostBody() {
       Body.Pieces.back() += ' ';
     // One name for all callers is a constant, and takes no registers.
     Body.Redirects.push_back(
-        {First, Entering, Object,
+        {First, Site.Targets, Object,
          Layout.rootOf(First)->getQualifiedNameAsString()});
     Body.Pieces.emplace_back();
     Copied = Source.invocationOf(Name).End;

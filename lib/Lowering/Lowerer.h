@@ -58,6 +58,11 @@ struct Lowerer : Subject {
 
   // LowerOutermost.cpp
   void keepOutermostBody();
+  /// Whether a function object can take the place of `object->name` in \p Call.
+  bool canRedirect(TokenRange Call, const CallSite &Site) const;
+
+  // CopyLevels.cpp
+  void describeCopies();
 
   // LowerStmt.cpp
   void lowerBody(const clang::Stmt *Body, const ReturnTarget &Returning);

@@ -267,4 +267,75 @@ ir::Override CycleLayout::describeOverride(unsigned Index,
   return {F.text("ur_Prototype"), Slot, definePrototype(Target, Class, F)};
 }
 
+bool CycleLayout::mayHaveLeaves(unsigned Index) const {
+  const CXXMethodDecl *Root = rootOf(Index);
+  return Facts.OnDevice && Root->getAccess() == AS_public &&
+         !Root->isTemplated() && Root->getRefQualifier() == RQ_None &&
+         !Root->isVolatile() && !Root->isVariadic();
+}
+
+/// Whether the name of \p Class still stands for it at the end of the file.
+static bool hasPlainName(const CXXRecordDecl *Class,
+                         const PreprocessorLog &Log) {
+  const DeclContext *Scope = Class->getDeclContext();
+  std::string Name = Class->getQualifiedNameAsString();
+  return Class->getIdentifier() && Scope->isFileContext() &&
+         !isa<ClassTemplateSpecializationDecl>(Class) &&
+         Scope->lookup(Class->getDeclName()).isSingleResult() &&
+         llvm::none_of(llvm::split(Name, "::"),
+                       [&](StringRef Word) { return Log.isEverMacro(Word); });
+}
+
+/// Whether the vtable of \p Leaf can be looked up in every configuration.
+static bool isSureLeaf(const CXXMethodDecl *Leaf, const CXXMethodDecl *Root,
+                       const Configurations &Configs) {
+  const CXXRecordDecl *Class = Leaf->getParent();
+  const ASTContext &Context = Class->getASTContext();
+  const SourceManager &SM = Context.getSourceManager();
+  SourceLocation End = SM.getLocForEndOfFile(SM.getMainFileID());
+  auto IsFixed = [&](const CXXRecordDecl *Part) {
+    return !Configs.isConditional(Part->getLocation(), End) &&
+           !Configs.hiddenIn(Part->getSourceRange()).Exists;
+  };
+  // A vtable that nothing needed may not link.
+  bool IsBuilt = llvm::any_of(
+      Class->ctors(), [](const CXXConstructorDecl *D) { return D->isUsed(); });
+  return IsBuilt && Class->getNumVBases() == 0 &&
+         derivesPublicly(Class, Root->getParent()) &&
+         ASTContext::hasSameType(Root->getReturnType(),
+                                 Leaf->getReturnType()) &&
+         definesItsVirtuals(Class) && isOwnPrototype(Class) && IsFixed(Class) &&
+         Class->forallBases(IsFixed) &&
+         !Configs.hasOtherSpecialMembers(Context.getCanonicalTagType(Class),
+                                         Leaf);
+}
+
+ir::LeafLists CycleLayout::listLeaves(const Configurations &Configs,
+                                      const PreprocessorLog &Log) const {
+  ir::LeafLists Lists;
+  llvm::DenseSet<const CXXMethodDecl *> Callable;
+  for (auto [Index, Root] : Roots)
+    if (Root && mayHaveLeaves(Index) && hasPlainName(Root->getParent(), Log)) {
+      Callable.insert(Root);
+      Lists[printClassOf(Root)];
+    }
+  llvm::DenseSet<SourceLocation> Sites;
+  for (const CallEdge &Edge : C.Edges)
+    if (Edge.Kind == CallKind::Virtual)
+      Sites.insert(Edge.Loc);
+  // Each leaf is copied to each call. In many copies, lanes no longer meet.
+  constexpr unsigned MaxCopiedCode = 2000;
+  uint64_t Copied = 0;
+  for (unsigned CodeSize : llvm::make_second_range(C.Leaves))
+    Copied += uint64_t(CodeSize) * Sites.size();
+  if (Copied > MaxCopiedCode)
+    return Lists;
+  for (const CXXMethodDecl *Leaf : llvm::make_first_range(C.Leaves))
+    if (const CXXMethodDecl *Root = findRoot(Leaf);
+        Callable.contains(Root) && hasPlainName(Leaf->getParent(), Log) &&
+        isSureLeaf(Leaf, Root, Configs))
+      Lists[printClassOf(Root)].insert(printClassOf(Leaf));
+  return Lists;
+}
+
 } // namespace unrecurse

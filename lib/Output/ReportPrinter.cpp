@@ -58,6 +58,9 @@ static void printPlanText(raw_ostream &OS, const CycleReport &Plan) {
                         << " bytes shared per block, "
                         << Plan.LocalBytesPerThread << " local per thread, "
                         << Plan.ArenaBytes + Plan.LargeArenaBytes << " arena\n";
+  if (Plan.LentBytesPerThread)
+    field(OS, "lent") << Plan.LentBytesPerThread
+                      << " bytes per thread, added to the stack limit\n";
   if (Plan.OnHost && Plan.Stack)
     field(OS, "host") << Plan.LocalBytesPerThread
                       << " bytes of the thread's stack, then the heap\n";
@@ -170,6 +173,7 @@ static void printPlanJson(json::OStream &Json, const CycleReport &Plan) {
   Json.attribute("pinned_frame_bytes", Plan.PinnedFrameBytes);
   Json.attribute("shared_bytes_per_block", Plan.SharedBytesPerBlock);
   Json.attribute("local_bytes_per_thread", Plan.LocalBytesPerThread);
+  Json.attribute("lent_bytes_per_thread", Plan.LentBytesPerThread);
   Json.attribute("arena_bytes", Plan.ArenaBytes + Plan.LargeArenaBytes);
   Json.attributeArray("variables", [&] {
     for (const VariableReport &Variable : Plan.Variables)

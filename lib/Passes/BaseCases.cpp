@@ -70,7 +70,7 @@ public:
     // On the host, a leaf may be the call that initialises a static variable.
     if (Cases.empty() || (F.RunsOnHost && !F.Declarations.empty()) ||
         !B.Last.suspends() || B.Last.Callee.Is != Call::Kind::Direct ||
-        F.signature().BuildsResult || isInLoop(Caller, &B) ||
+        F.signature().BuildsResult || callsInLoop(Caller, &B) ||
         !canHoldArguments(Caller, B, isTested()))
       return false;
     testAtCall(Caller, B);
@@ -80,8 +80,9 @@ public:
   /// Tests at all calls of a loop in place, which then enter after the tests.
   bool moveToCalls() {
     std::vector<Block *> Calls = callers(F);
+    // A leaf in a loop would cost a turn either way.
     if (Cases.empty() || F.resumePoints().empty() || Calls.size() > MaxCalls ||
-        any_of(F.Blocks, [&](Block *B) { return isInLoop(F, B); }) ||
+        any_of(F.Blocks, [&](Block *B) { return callsInLoop(F, B); }) ||
         any_of(Calls, [&](Block *B) {
           // A caller in a search no longer looks at what a leaf gives.
           return (F.DecidingResult && B->Last.suspends()) ||
@@ -152,12 +153,6 @@ private:
       B = Next;
     }
     return B;
-  }
-
-  /// A leaf there would cost a turn of the loop either way.
-  static bool isInLoop(const Function &Caller, const Block *Call) {
-    return Call->Last.pushes() &&
-           Caller.reachableFrom(Call->Last.Targets.front()).contains(Call);
   }
 
   std::function<bool(const Variable *, const Expr *)> isTested() const {

@@ -69,8 +69,7 @@ static std::optional<Prefix> findPrefix(Block *Resume, Function &F) {
 
 static bool dropLastFrame(Function &F, Block &B, DenseSet<Block *> &Copied) {
   std::optional<Prefix> Moved = findPrefix(B.Last.Targets.front(), F);
-  // A part can push a frame only after it has made its call.
-  if (!Moved || (Moved->GoesOn && F.isPart()))
+  if (!Moved)
     return false;
   DenseSet<const Variable *> Changed = findWritten(Moved->Blocks);
   auto IsChanged = [&](const Variable *Parameter, const Expr *Argument) {
@@ -92,12 +91,14 @@ static bool dropLastFrame(Function &F, Block &B, DenseSet<Block *> &Copied) {
       B.Instructions.push_back(std::move(I));
     }
   }
+  Variable *Result = B.Last.Targets.front()->Resumes->Result;
   Block *Call = splitOffTailCall(F, B);
   if (!Moved->GoesOn)
     return true;
   Block *Push = F.addBlock("Push"), *Test = Moved->Blocks.back();
-  Push->Last = Terminator::defer(
-      addResumePoint(F, Terminator::jump(Moved->GoesOn)), Call, Call->Last.Loc);
+  Block *Resume = addResumePoint(F, Terminator::jump(Moved->GoesOn));
+  Resume->Resumes->Result = Result;
+  Push->Last = Terminator::defer(Resume, Call, Call->Last.Loc);
   B.Last = Test->Last;
   B.Last.Value = Values.front();
   for (Block *&Arm : B.Last.Targets)

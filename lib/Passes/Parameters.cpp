@@ -28,8 +28,13 @@ public:
   SmallVector<unsigned> follow(unsigned First) const {
     SmallVector<unsigned> Positions(Functions.size(), Unknown), Reached = {0};
     Positions.front() = First;
-    for (size_t Next = 0; Next != Reached.size(); ++Next) {
+    for (size_t Next = 0; Next != Functions.size(); ++Next) {
+      if (Next == Reached.size())
+        Reached.push_back(guessNext(Positions));
       const Function &F = Functions[Reached[Next]];
+      if (Positions[F.Index] >= F.Parameters.size() ||
+          is_contained(F.Invariants, Positions[F.Index]))
+        return {};
       const Variable *Own = F.Parameters[Positions[F.Index]];
       if (Written.contains(Own) ||
           (F.isPart() && !canKeep(F, Positions[F.Index], First)))
@@ -53,14 +58,30 @@ public:
             return {};
       }
     }
-    return Reached.size() == Functions.size() ? Positions
-                                              : SmallVector<unsigned>();
+    return Positions;
   }
 
   bool isWritten(const Variable *Var) const { return Written.contains(Var); }
 
 private:
   static constexpr unsigned Unknown = -1;
+
+  /// In a family, not every function is reached from the first. Gives one of
+  /// the others a position to try, and gives its index.
+  unsigned guessNext(MutableArrayRef<unsigned> Positions) const {
+    for (const Function &F : Functions)
+      for (const Block *B : callers(F))
+        if (unsigned At = Positions[calleeOf(F, *B).Index];
+            Positions[F.Index] == Unknown && At != Unknown) {
+          Positions[F.Index] =
+              find(F.Parameters, asVariable(B->Last.Arguments[At])) -
+              F.Parameters.begin();
+          return F.Index;
+        }
+    unsigned Index = find(Positions, Unknown) - Positions.begin();
+    Positions[Index] = Positions.front();
+    return Index;
+  }
 
   /// Whether a parameter of \p F can be a copy of the first function's.
   bool canKeep(const Function &F, unsigned Position, unsigned First) const {

@@ -148,6 +148,7 @@ static constexpr PassInfo GraphPasses[] = {
     {Pass::Invariants, onAll<findInvariants>, keepsNoNativeBody},
     {"pin", onEach<pinVariables>},
     {Pass::DepthBound, onEach<boundDepth>, isPlainLoop},
+    {Pass::LastLevel, onEach<inlineLastLevel>, isPlainLoop},
     {Pass::Accumulator, accumulate, isPlainCycle},
     {Pass::Accumulator, onEach<endSearchesEarly>, isPrivateLoop},
     {"smallest-first", sortBySize},
@@ -159,7 +160,7 @@ static constexpr PassInfo GraphPasses[] = {
     {Pass::PendingCalls, pushPending, mayPushEarly},
     {Pass::BaseCases, onAll<testBaseCasesInCallers>, isWholeAndPlain},
     {Pass::Counters, onEach<recomputeCounters>, keepsItsFrames},
-    {Pass::Recompute, onEach<recomputeValues>, isPlainLoop},
+    {Pass::Recompute, onEach<recomputeValues>, isPlainCycle},
     {Pass::MergeResumes, onEach<mergeResumePoints>},
     {"overlay", onEach<overlayPins>},
     {"frames", onEach<layOutFrames>},
@@ -193,8 +194,7 @@ static std::optional<Obstacle> runTable(ArrayRef<PassInfo> Table, Cycle &C,
     Outcome Result = Run(C, O);
     if (const auto *Why = std::get_if<Obstacle>(&Result))
       return *Why;
-    StringRef Name =
-        Switch ? passNames()[unsigned(*Switch)] : std::get<StringRef>(Id);
+    StringRef Name = Switch ? nameOf(*Switch) : std::get<StringRef>(Id);
     if (std::get<bool>(Result) && Switch)
       C.Optimizations.insert(Name.str());
     if (std::get<bool>(Result) && Simplifies)

@@ -29,6 +29,11 @@ std::vector<Block *> callers(const Function &F) {
   return Found;
 }
 
+bool callsInLoop(const Function &F, const Block *B) {
+  return B->Last.pushes() &&
+         F.reachableFrom(B->Last.Targets.front()).contains(B);
+}
+
 const Function &calleeOf(const Function &F, const Block &B) {
   return F.Parent.functions()[F.Parent.targetsOf(F, B.Last).front()];
 }

@@ -18,6 +18,9 @@ findWritten(llvm::ArrayRef<ir::Block *> Blocks);
 /// The blocks that end in a call.
 std::vector<ir::Block *> callers(const ir::Function &F);
 
+/// Whether \p B ends in a call that it can get to again.
+bool callsInLoop(const ir::Function &F, const ir::Block *B);
+
 /// The function that the call at the end of \p B runs, or the first that it
 /// may.
 const ir::Function &calleeOf(const ir::Function &F, const ir::Block &B);

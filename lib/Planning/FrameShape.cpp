@@ -72,7 +72,9 @@ FrameShape measureFrames(const Function &F) {
   });
 
   Shape.Functions = 1;
+  Shape.IsMachine = F.isPart();
   Shape.CallsInLoop = callsInLoop(F);
+  Shape.IsLinear = F.isLinear();
   Shape.SharesCalls = F.SharesCalls;
   if (F.Outermost)
     Shape.NativeCalls = F.Outermost->Depth;
@@ -94,9 +96,11 @@ void FrameShape::include(const FrameShape &Other) {
   IoBytes = std::max(IoBytes, Other.IoBytes);
   NativeCalls = std::max(NativeCalls, Other.NativeCalls);
   MayPin |= Other.MayPin;
+  IsMachine |= Other.IsMachine;
   Functions += Other.Functions;
   CallsInLoop |= Other.CallsInLoop;
   // Only a lone function has these.
+  IsLinear = Other.IsLinear;
   SharesCalls = Other.SharesCalls;
   HandedOverBytes = Other.HandedOverBytes;
   ResultBytes = Other.ResultBytes;
@@ -158,6 +162,7 @@ CycleReport describe(ArrayRef<const Function *> Functions,
   Report.SharedBytesPerBlock = Plan.Area.Bytes;
   Report.SharedAreaId = Plan.Area.Id;
   Report.LocalBytesPerThread = Plan.LocalBytes + Plan.PinnedLocalBytes;
+  Report.LentBytesPerThread = Plan.LentBytes;
   if (!Plan.ServesDevice)
     return Report;
   auto UseArena = [&](bool IsLarge) {

@@ -75,9 +75,12 @@ void chooseKinds(const Draft &File, const Options &Opts) {
                      : whyNotShared(Cycle, File.Facts.Kernels, Opts);
              !Why.empty())
       chooseUnshared(File, C, Why);
+    else if (Plan.Shape.IsLinear)
+      chooseUnshared(File, C, "its lanes descend together");
     else if (Plan.Shape.NativeCalls)
       chooseUnshared(File, C, "its virtual calls may never nest");
-    else if (suitsWarp(Request, Cycle) && !Plan.Shape.CallsInLoop)
+    else if (suitsWarp(Request, Cycle) &&
+             (!Plan.Shape.CallsInLoop || Cycle.HasIndirectEntry))
       chooseUnshared(File, C, "few of its frames would fit in shared memory");
     else
       choose(Plan, StackKind::Shared,

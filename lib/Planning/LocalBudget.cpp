@@ -19,10 +19,40 @@ constexpr unsigned MinLocalBytes = 64;
 /// A stack with fewer local frames than the first takes from the arena in most
 /// calls. The second is what a remark proposes.
 constexpr unsigned CrampedDepth = 4, RoomyDepth = 12;
+/// A stack that the limit keeps shallower than the first borrows room for the
+/// second, within those bytes.
+constexpr unsigned AmpleDepth = 16, BorrowedDepth = 24;
+constexpr unsigned LeastBorrowed = 768, MostBorrowed = 3 << 10;
 /// More loops than this that call each other are too much for one kernel.
 constexpr unsigned MaxInlinedNest = 4;
 /// What a native frame has besides its values, for its return and alignment.
 constexpr unsigned NativeCallBytes = 16;
+
+/// The driver cannot size the stack for calls that it does not know, so they
+/// need room within the limit. Each saves registers, more as it is larger.
+/// A loop of several functions saves most, and like a wide tree is shallow.
+/// Outermost calls that stay native keep their frames above the loop.
+unsigned bytesBesideStacks(const KernelFacts &Kernel, const FrameShape &Shape) {
+  constexpr unsigned LeastSaved = 176, MostSaved = 640, CodePerByte = 3,
+                     ForShallow = 256, ForMachine = 96;
+  if (!Kernel.HasUnknownCalls)
+    return Kernel.LocalBytes;
+  unsigned More = Shape.Functions > 1 || Shape.CallsInLoop ? ForShallow : 0;
+  if (Shape.NativeCalls)
+    More =
+        std::max(More, ForMachine + Shape.NativeCalls *
+                                        (Shape.FrameBytes + Shape.PinnedBytes +
+                                         2 * NativeCallBytes));
+  return Kernel.LocalBytes +
+         std::clamp(Kernel.CodeSize / CodePerByte, LeastSaved, MostSaved) +
+         More;
+}
+
+bool mayBorrow(const CycleFacts &Cycle, ArrayRef<KernelFacts> Kernels) {
+  return !Cycle.IsInOptiX && !Cycle.Kernels.empty() &&
+         none_of(Cycle.Kernels,
+                 [&](unsigned K) { return Kernels[K].IsLaunchedByAddress; });
+}
 
 class LocalBudget : Draft {
 public:
@@ -39,6 +69,7 @@ public:
     for (unsigned C : cycles())
       if (Requests[C].Shape)
         sizeArrays(C);
+    addOuterLoans();
     // A file that has the large arena needs no small one beside it.
     for (ArrayRef<unsigned> Unit : Facts.Indices)
       if (any_of(Unit, [&](unsigned C) { return Plans[C].NeedsLargeArena; }))
@@ -124,27 +155,6 @@ private:
     return Least;
   }
 
-  /// The driver cannot size the stack for calls that it does not know, so they
-  /// need room within the limit. Each saves registers, more as it is larger.
-  /// A loop of several functions saves most, and like a wide tree is shallow.
-  /// Outermost calls that stay native keep their frames above the loop.
-  static unsigned bytesBesideStacks(const KernelFacts &Kernel,
-                                    const FrameShape &Shape) {
-    constexpr unsigned LeastSaved = 176, MostSaved = 640, CodePerByte = 3,
-                       ForShallow = 256, ForMachine = 96;
-    if (!Kernel.HasUnknownCalls)
-      return Kernel.LocalBytes;
-    unsigned More = Shape.Functions > 1 || Shape.CallsInLoop ? ForShallow : 0;
-    if (Shape.NativeCalls)
-      More = std::max(More,
-                      ForMachine + Shape.NativeCalls *
-                                       (Shape.FrameBytes + Shape.PinnedBytes +
-                                        2 * NativeCallBytes));
-    return Kernel.LocalBytes +
-           std::clamp(Kernel.CodeSize / CodePerByte, LeastSaved, MostSaved) +
-           More;
-  }
-
   /// What the kernels that reach \p C need of the stack besides its arrays.
   unsigned takenBytes(unsigned C) const {
     const CycleFacts &Cycle = Facts.Cycles[C];
@@ -211,9 +221,6 @@ private:
       Depth = Plan.MaxDepth + 1;
       Spilled = Plan.MaxDepth;
     }
-    if (Plan.NeedsLargeArena && Depth < CrampedDepth && meetsUnknownCalls(C) &&
-        growsWithLimit(C) && Plan.Kind != StackKind::Global)
-      Plan.BetterStackLimit = limitForDepth(C, RoomyDepth);
     if (Plan.Kind != StackKind::Global && Plan.Kind != StackKind::Block)
       Plan.LocalBytes = std::max(Spilled, 1U) * Shape.FrameBytes;
     // Where nothing is pinned, an instantiation that was not seen may differ.
@@ -222,6 +229,45 @@ private:
                             : Shape.MayPin ? Budget / 2
                                            : 0;
     followLimit(C, IsAsDeepAsNative);
+    borrow(C, Depth);
+    if (Plan.NeedsLargeArena && Depth < CrampedDepth && !Plan.LentBytes &&
+        meetsUnknownCalls(C) && growsWithLimit(C) &&
+        Plan.Kind != StackKind::Global)
+      Plan.BetterStackLimit = limitForDepth(C, RoomyDepth);
+  }
+
+  /// Where arrays must fit in the limit, the host can raise that at a launch.
+  void borrow(unsigned C, unsigned Depth) {
+    StackPlan &Plan = Plans[C];
+    const CycleFacts &Cycle = Facts.Cycles[C];
+    bool IsCramped =
+        !growsWithLimit(C) || (meetsUnknownCalls(C) && Depth < AmpleDepth);
+    if (!IsCramped || !(Plan.mayOverflow() || Plan.pinsMayOverflow()) ||
+        !is_contained({StackKind::Local, StackKind::Shared, StackKind::Warp},
+                      Plan.Kind) ||
+        !Plan.Shape.IsMachine || !mayBorrow(Cycle, Facts.Kernels))
+      return;
+    unsigned CallBytes = Plan.Shape.FrameBytes + Plan.Shape.PinnedBytes;
+    unsigned Grown =
+        std::clamp(BorrowedDepth * CallBytes, LeastBorrowed, MostBorrowed) /
+        CallBytes;
+    if (Grown <= Depth)
+      return;
+    Plan.GrownBytes = std::max(Grown * Plan.Shape.FrameBytes, Plan.LocalBytes);
+    Plan.PinnedGrownBytes = Grown * Plan.Shape.PinnedBytes;
+    Plan.LentBytes =
+        alignTo(takenBytes(C) + Plan.GrownBytes + Plan.PinnedGrownBytes, 256);
+  }
+
+  /// An inner loop grows only if the loan also covers the loops around it.
+  void addOuterLoans() {
+    std::vector<unsigned> Order = calleesFirst(to_vector(cycles()));
+    for (unsigned C : reverse(Order))
+      for (unsigned Inner : Facts.Cycles[C].Reaches)
+        if (StackPlan &Plan = Plans[Inner]; Plan.LentBytes)
+          Plan.LentBytes =
+              std::max(Plan.LentBytes, Plans[C].LentBytes + Plan.GrownBytes +
+                                           Plan.PinnedGrownBytes);
   }
 
   /// A limit that is not known here may be any, so launches must ask for it.
@@ -243,6 +289,25 @@ private:
 };
 
 } // namespace
+
+bool needsRoom(const FrameShape &Shape, const CycleFacts &Cycle,
+               const Surroundings &Unit) {
+  // A machine is slower than a loop in place that mostly fits. Virtual calls
+  // walk trees, which are deeper than most recursion.
+  unsigned LeastDepth =
+      Cycle.HasIndirectEntry ? RoomyDepth : RoomyDepth * 2 / 3;
+  unsigned Depth = std::min(LeastDepth, Shape.ProvenDepth.value_or(LeastDepth));
+  unsigned Wanted = Depth * (Shape.FrameBytes + Shape.PinnedBytes);
+  if (!Shape.FrameBytes || !mayBorrow(Cycle, Unit.Kernels))
+    return false;
+  if (Cycle.MayBeReentered)
+    return Wanted > MinLocalBytes;
+  return any_of(Cycle.Kernels, [&](unsigned K) {
+    return Unit.Kernels[K].HasUnknownCalls &&
+           bytesBesideStacks(Unit.Kernels[K], Shape) + LocalMargin + Wanted >
+               Unit.StackLimit.value_or(Unit.Target->NativeStackBytes);
+  });
+}
 
 void budgetLocalMemory(const Draft &File) { LocalBudget(File).run(); }
 

@@ -30,6 +30,21 @@ static unsigned largestBlockBefore(const KernelFacts &Kernel,
                   Kernel.BlockSize.value_or(0));
 }
 
+/// A value that outlives an indirect call takes about two registers, and the
+/// kernel gets those of its greediest callee. Gives the block whose registers
+/// are better for it, or zero.
+static unsigned blockForOccupancy(const KernelFacts &Kernel,
+                                  const Surroundings &Unit) {
+  const TargetInfo &Target = *Unit.Target;
+  if (!Kernel.TakesBound || !Kernel.HasUnknownCalls ||
+      Unit.RelocatableDeviceCode || Kernel.BlockSize < Target.Lanes)
+    return 0;
+  // With objects of its own, more warps only crowd each other out of L1.
+  constexpr unsigned LightBytes = 128;
+  return Kernel.LocalBytes < LightBytes ? Target.LargestBlock
+                                        : Target.LargestBlock / 4 * 3;
+}
+
 static bool needsBounds(const PlanRequest &Request, const CycleFacts &Cycle) {
   return Request.Shape && Cycle.OnDevice && !Cycle.IsInOptiX;
 }
@@ -45,9 +60,13 @@ void findBlocksAtRisk(UnitRequest &Unit, RegisterProbe NativeRegisters) {
                      Shape->FrameBytes + Shape->PinnedBytes + Shape->IoBytes);
   for (auto [Request, Kernel, CallBytes] :
        zip_equal(Unit.Kernels, Unit.Facts.Kernels, WidestCall)) {
-    if (CallBytes && Kernel.MayLoseBlockSizes)
+    unsigned Most = Kernel.MayLoseBlockSizes
+                        ? Target.LargestBlock
+                        : blockForOccupancy(Kernel, Unit.Facts);
+    if (CallBytes && Most)
       if (unsigned Threads =
-              largestBlockBefore(Kernel, *CallBytes, NativeRegisters, Target);
+              std::min(Most, largestBlockBefore(Kernel, *CallBytes,
+                                                NativeRegisters, Target));
           Threads > Target.BlockThatAlwaysFits)
         Request.BlockThreads = Threads;
     Request.MayNeedAnyBlock = Kernel.MayLoseBlockSizes && !Request.BlockThreads;

@@ -45,6 +45,10 @@ std::vector<UnitPlan> planProject(ArrayRef<UnitRequest> Units,
   budgetSharedMemory(Project);
   budgetLocalMemory(Project);
   budgetRegisters(Project, Units);
+  for (auto [Plan, Request] : zip_equal(Stacks, Joined.Requests))
+    Plan.CannotFail = Plan.Shape.FrameBytes && !Request.Options.MaxDepth &&
+                      Plan.Kind < StackKind::Block && !Plan.mayOverflow() &&
+                      !Plan.pinsMayOverflow() && !Plan.Shape.MayPin;
 
   std::vector<UnitPlan> Plans(Units.size());
   ArrayRef<KernelPlan> Rest = Kernels;

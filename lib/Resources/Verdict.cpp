@@ -22,8 +22,7 @@ static constexpr unsigned HeavySpillBytes = 512, HeavySpillGrowth = 4;
 
 /// The outermost calls of such a virtual cycle stay native.
 static bool startsNatively(const CycleReport &Plan) {
-  return is_contained(Plan.Optimizations,
-                      passNames()[unsigned(Pass::NativeEntry)]);
+  return is_contained(Plan.Optimizations, nameOf(Pass::NativeEntry));
 }
 
 /// How many frames fit before the arena, if they are few and the native stack
@@ -33,8 +32,9 @@ static std::optional<unsigned> crampedFrames(const CycleReport &Plan,
   bool IsPerThread = Plan.Stack == StackKind::Local ||
                      Plan.Stack == StackKind::Shared ||
                      Plan.Stack == StackKind::Warp;
-  // A lone list or wrapper seldom nests.
-  if (!IsPerThread || Plan.ArenaBytes + Plan.LargeArenaBytes == 0 ||
+  // A lone wrapper seldom nests.
+  if (!IsPerThread || Plan.LentBytesPerThread ||
+      Plan.ArenaBytes + Plan.LargeArenaBytes == 0 ||
       (startsNatively(Plan) && Plan.Calls == 1))
     return std::nullopt;
   unsigned Room = Plan.LocalBytesPerThread +
@@ -95,7 +95,9 @@ static Verdict judgeFigures(const KernelReport &Kernel,
                          "nvcc needs no calls for the original, and " + Warps}
                : Verdict{Outlook::Even, "nvcc needs no calls for the original"};
   // The spills of a virtual cycle are mostly those of its native calls.
-  if (anyLoop(Kernel, startsNatively))
+  if (anyLoop(Kernel, [](const CycleReport &Plan) {
+        return startsNatively(Plan) || Plan.LentBytesPerThread;
+      }))
     return OfPlans;
   if (spillsHeavily(After) &&
       After.SpillStores >= Before.SpillStores * HeavySpillGrowth)

@@ -5,6 +5,7 @@
 /// the plans mean for the user.
 
 #include "Summary.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
@@ -35,13 +36,14 @@ struct Rewriter {
   const Session &Settings;
   /// Of all units, as one include serves them all.
   IncludeMacros Includes;
-  /// For each main file, the least limit that one of its stacks is planned for.
-  std::map<EditSite, unsigned> LeastLimits;
+  /// For each main file, what all the units that compile it need.
+  std::map<EditSite, FileEnding> Endings;
 
   void include(const std::optional<EditSite> &Site,
                std::vector<FileEdit> &Edits) const;
   void emit(CycleSummary &Cycle, const StackPlan &Plan) const;
   void checkFiles(CycleResult &Cycle, const UnitSummary &Unit) const;
+  void planEnding(const UnitSummary &Unit, const UnitPlan &Plan);
   void editKernels(UnitSummary &Unit, const UnitPlan &Plan) const;
 };
 
@@ -72,6 +74,11 @@ void Rewriter::emit(CycleSummary &Cycle, const StackPlan &Plan) const {
     if (std::get<BodyEdits>(Body).UsesRuntime)
       include(Include, Result.Edits);
   }
+  for (const EntrySite &Site : Cycle.Entries) {
+    Result.Edits.push_back(
+        mergeFirstCalls(*Cycle.IR, Plan, Cycle.Bodies, Site));
+    include(Site.Include, Result.Edits);
+  }
   Result.Plan = describe(llvm::to_vector_of<const ir::Function *>(
                              llvm::make_pointer_range(Cycle.IR->functions())),
                          Plan);
@@ -100,6 +107,21 @@ void Rewriter::checkFiles(CycleResult &Cycle, const UnitSummary &Unit) const {
   }
 }
 
+void Rewriter::planEnding(const UnitSummary &Unit, const UnitPlan &Plan) {
+  if (!Unit.End)
+    return;
+  auto &[Limit, LentBytes, Leaves] = Endings[*Unit.End];
+  for (auto [Cycle, Stack] : llvm::zip_equal(Unit.Cycles, Plan.Stacks)) {
+    if (std::optional<unsigned> Planned = Stack.PlannedStackLimit)
+      Limit = std::min(*Planned, Limit.value_or(*Planned));
+    LentBytes = std::max(LentBytes, Stack.LentBytes);
+    // One list serves all of a base's functions.
+    for (const auto &[Base, Classes] : Cycle.Leaves)
+      llvm::set_intersect(Leaves.try_emplace(Base, Classes).first->second,
+                          Classes);
+  }
+}
+
 void Rewriter::editKernels(UnitSummary &Unit, const UnitPlan &Plan) const {
   ArrayRef<KernelPlan> Plans = Plan.Kernels;
   llvm::StringSet<> WarnedOf;
@@ -108,10 +130,11 @@ void Rewriter::editKernels(UnitSummary &Unit, const UnitPlan &Plan) const {
     if (!Cycle.isRewritten())
       continue;
     std::vector<FileEdit> &Edits = Cycle.Result.CallerEdits;
-    if (Stack.PlannedStackLimit && Unit.End && !Facts.Kernels.empty() &&
-        !Facts.IsInOptiX)
-      Edits.push_back(followStackLimit(*Unit.End, Unit.EndsLine,
-                                       LeastLimits.at(*Unit.End)));
+    if ((Stack.PlannedStackLimit || Stack.LentBytes || !Cycle.Leaves.empty()) &&
+        Unit.End && !Facts.Kernels.empty() && !Facts.IsInOptiX)
+      if (auto Edit =
+              addEnding(*Unit.End, Unit.EndsLine, Endings.at(*Unit.End)))
+        Edits.push_back(std::move(*Edit));
     for (unsigned K : Facts.Kernels) {
       const KernelSite &Kernel = Unit.Kernels[K];
       if (!Plans[K].BlockThreads)
@@ -120,7 +143,8 @@ void Rewriter::editKernels(UnitSummary &Unit, const UnitPlan &Plan) const {
         Edits.push_back(
             boundKernel(*Kernel.Head, Plans[K], *Unit.Result.Facts.Target));
         include(Kernel.Include, Edits);
-      } else if (WarnedOf.insert(Kernel.Request.Key).second) {
+      } else if (Unit.Result.Facts.Kernels[K].MayLoseBlockSizes &&
+                 WarnedOf.insert(Kernel.Request.Key).second) {
         Unit.Result.Warnings.push_back(
             {Kernel.Loc,
              llvm::formatv("loops may give '{0}' too many registers for large "
@@ -141,6 +165,12 @@ static void comment(const CycleSummary &Cycle, const StackPlan &Plan,
         {Loc, "one operand here changes what another uses; the loop takes "
               "them from left to right, and g++ may not, so give the first "
               "a statement of its own"});
+  if (StringRef Why =
+          Cycle.IR ? Cycle.IR->functions().front().Copies.WhyNot : "";
+      Cycle.Request.Options.CopiedLevels && !Why.empty() && !Result.IsRepeat)
+    Unit.Warnings.push_back(
+        {Result.Loc, "'" + Result.Functions.front() +
+                         "' gets no copied levels, because it " + Why.str()});
   if (Result.IsRepeat || !Result.Plan.Stack || !Plan.ServesDevice)
     return;
   if (StackKind Asked = Cycle.Request.Options.Stack;
@@ -182,19 +212,14 @@ void rewriteProject(MutableArrayRef<UnitSummary> Units,
       Writer.Includes[Site].insert(Macros.begin(), Macros.end());
 
   std::vector<UnitPlan> Plans = plan(Units, Settings.Rewriting);
-  for (auto [Unit, Plan] : llvm::zip_equal(Units, Plans))
-    for (auto [Cycle, Stack] : llvm::zip_equal(Unit.Cycles, Plan.Stacks)) {
-      if (std::optional<unsigned> Limit = Stack.PlannedStackLimit;
-          Limit && Unit.End) {
-        unsigned &Least =
-            Writer.LeastLimits.emplace(*Unit.End, *Limit).first->second;
-        Least = std::min(Least, *Limit);
-      }
+  for (auto [Unit, Plan] : llvm::zip_equal(Units, Plans)) {
+    Writer.planEnding(Unit, Plan);
+    for (auto [Cycle, Stack] : llvm::zip_equal(Unit.Cycles, Plan.Stacks))
       if (Cycle.isRewritten() && !Cycle.Chosen && !Unit.Result.IsUnfit) {
         Writer.emit(Cycle, Stack);
         Writer.checkFiles(Cycle.Result, Unit);
       }
-    }
+  }
   for (auto [Unit, Plan] : llvm::zip_equal(Units, Plans)) {
     for (auto [Cycle, Stack] : llvm::zip_equal(Unit.Cycles, Plan.Stacks)) {
       if (Cycle.Chosen) {

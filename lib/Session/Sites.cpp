@@ -169,6 +169,70 @@ BodySite SiteFinder::body(const FunctionDecl &Function,
   return Site;
 }
 
+std::optional<EntrySite> SiteFinder::entry(const Alternatives &Choice,
+                                           const CycleMap &Map,
+                                           const Configurations &Configs) {
+  const auto &[Caller, Region, Arms] = Choice;
+  std::optional<unsigned> First = Log.find(Region->getBeginLoc()),
+                          Last = Log.find(Region->getEndLoc());
+  if (!First || !Last || Configs.hiddenIn(Region->getSourceRange()).Exists)
+    return std::nullopt;
+  if (Log.tokens()[*Last].isNot(tok::semi) && Region != Caller->getBody() &&
+      Log.tokens()[*Last + 1].is(tok::semi))
+    ++*Last;
+  const Token &Final = Log.tokens()[*Last];
+  auto [File, Begin] = SM.getDecomposedLoc(Region->getBeginLoc());
+  if (!Final.getLocation().isFileID() ||
+      SM.getFileID(Final.getLocation()) != File)
+    return std::nullopt;
+
+  const UserFile &Source = file(File);
+  StringRef Text =
+      Source.Text.slice(Begin, SM.getFileOffset(Final.getEndLoc()));
+  EntrySite Site = {.Edit = Source.site(Begin, Text.size()),
+                    .Text = Text.str(),
+                    .Indent = std::string(indentAt(Source.Text, Begin)),
+                    .IndentUnit = Source.IndentUnit.str(),
+                    .Returns = isa<ReturnStmt>(Arms.front().Statement),
+                    .Macros = runtimeMacrosAt(Region->getBeginLoc()),
+                    .FirstLine =
+                        Build.MarksLines ? SM.getLineNumber(File, Begin) : 0};
+  // A lambda will hide each callee's name, so nothing else may need that.
+  llvm::StringMap<unsigned> Uses, Calls;
+  for (const Token &Word : Log.tokens().slice(*First, *Last + 1 - *First))
+    if (Word.is(tok::identifier))
+      ++Uses[Word.getIdentifierInfo()->getName()];
+  for (const auto &[Statement, Call] : Arms) {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    if (Configs.mayBeReplaced(Callee->getDefinition(), Caller))
+      return std::nullopt;
+    auto Offset = [&](SourceLocation Loc) {
+      return SM.getFileOffset(Loc) - Begin;
+    };
+    Site.Arms.push_back({*Map.indexOf(Callee->getDefinition()),
+                         Offset(Statement->getBeginLoc()),
+                         Offset(Call->getBeginLoc()),
+                         Offset(Call->getEndLoc()) + 1});
+    ++Calls[Callee->getName()];
+  }
+  llvm::StringSet<> Names;
+  for (const CycleMember &Member : Map.cycle().Members)
+    if (StringRef Name = plainName(Member.Definition);
+        Calls.contains(Name) &&
+        (!Names.insert(Name).second || Calls[Name] != Uses[Name] ||
+         Log.isEverMacro(Name)))
+      return std::nullopt;
+  if (Text.contains('#') ||
+      llvm::any_of(Arms, [&](const Alternatives::Arm &Arm) {
+        return Arm.Statement->getEndLoc() != Arm.Call->getEndLoc();
+      }))
+    return std::nullopt;
+  Site.Words.insert_range(Uses.keys());
+  Site.Words.insert_range(Log.macrosStartingWith(GeneratedPrefix));
+  Site.Include = include(*Caller);
+  return Site;
+}
+
 void SiteFinder::kernel(const FunctionDecl &Function, const Options &Opts,
                         KernelSite &Site) {
   Site.Name = Function.getQualifiedNameAsString();

@@ -38,6 +38,10 @@ public:
 
   const UserFile &file(clang::FileID File);
   BodySite body(const clang::FunctionDecl &Function, LoweredFunction Lowered);
+  /// Absent if the text may mean something else elsewhere, or cannot change.
+  std::optional<EntrySite> entry(const Alternatives &Choice,
+                                 const CycleMap &Map,
+                                 const Configurations &Configs);
   void kernel(const clang::FunctionDecl &Function, const Options &Opts,
               KernelSite &Site);
   /// Where \p Edited needs the runtime; absent if it is included already.

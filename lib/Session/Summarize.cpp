@@ -195,11 +195,21 @@ public:
              UnitSummary &Summary)
       : SM(Context.getSourceManager()), Build(Build), Log(Log), Opts(Opts),
         Summary(Summary), Found(analyzeCycles(Context, Build, Opts)),
-        Configs(Context, Log, Build) {}
+        Configs(Context, Log, Build) {
+    FunctionSet Apart;
+    for (auto [C, Facts] : llvm::zip_equal(Found.Cycles, Found.Facts.Cycles))
+      if (C.IsFamily && !takesOneLoop(C, Facts))
+        for (const CycleMember &Member : C.Members)
+          Apart.insert(Member.Definition);
+    if (!Apart.empty())
+      Found = analyzeCycles(Context, Build, Opts, Apart);
+  }
 
   void run(UnitChoices &Chosen, llvm::function_ref<bool(CycleResult &)> Veto);
 
 private:
+  bool takesOneLoop(const Cycle &Family, const CycleFacts &Facts);
+  void addEntries(const CycleLayout &Layout, CycleSummary &Into);
   std::optional<ir::Obstacle> prepare(const Cycle &C, CycleFacts &Facts,
                                       CycleSummary &Into);
   std::optional<ir::Obstacle> prepareOwners(const Cycle &C, CycleSummary &Into);
@@ -269,9 +279,8 @@ Summarizer::optimize(const CycleLayout &Layout, const Options &With) {
   return Outcome;
 }
 
-/// A lone list or wrapper class is entered often and seldom nests, and only a
-/// machine spares such calls the setting up of a stack. A class with several
-/// calls is a tree, which is faster as a loop in place.
+/// A lone wrapper class is entered often and seldom nests, and only a machine
+/// spares such calls the setting up of a stack.
 static bool suitsNativeEntry(const Cycle &C, const CycleFacts &Facts,
                              const ir::Function &F) {
   return !F.isPart() && Facts.OnDevice && C.Edges.size() == 1 &&
@@ -285,12 +294,18 @@ std::optional<ir::Obstacle> Summarizer::lower(const Cycle &C,
   auto Outcome = optimize({C, Facts, Build, Configs}, With);
   if (const auto *Why = std::get_if<ir::Obstacle>(&Outcome))
     return *Why;
-  if (suitsNativeEntry(
-          C, Facts, std::get<LoweredCycle>(Outcome).IR->functions().front())) {
+  const ir::Function &First =
+      std::get<LoweredCycle>(Outcome).IR->functions().front();
+  bool IsCramped = !First.isPart() && !Facts.SharedWithOtherFiles &&
+                   !Facts.OnHost && C.Options.Stack == StackKind::Auto &&
+                   !C.Options.MaxDepth && !C.Options.CopiedLevels &&
+                   C.Options.SmallestFirst.empty() &&
+                   needsRoom(measureFrames(First), Facts, Found.Facts);
+  if (IsCramped || suitsNativeEntry(C, Facts, First)) {
     auto InMachine =
         optimize({C, Facts, Build, Configs, ir::Convention::Signatures}, With);
     if (const auto *Lowered = std::get_if<LoweredCycle>(&InMachine);
-        Lowered && Lowered->IR->functions().front().Outermost)
+        Lowered && (IsCramped || Lowered->IR->functions().front().Outermost))
       Outcome = std::move(InMachine);
   }
   auto &[IR, Functions] = std::get<LoweredCycle>(Outcome);
@@ -312,7 +327,56 @@ std::optional<ir::Obstacle> Summarizer::lower(const Cycle &C,
   }
   if (Build.HasOtherUnits)
     Into.Gist = Into.UnsharedGist = gistOf(Into, Facts);
+  CycleLayout Layout(C, Facts, Build, Configs);
+  addEntries(Layout, Into);
+  if (!With.DisabledPasses.contains(Pass::Leaves))
+    Into.Leaves = Layout.listLeaves(Configs, Log);
+  if (!llvm::all_of(llvm::make_second_range(Into.Leaves), std::ranges::empty))
+    Into.IR->Optimizations.insert(nameOf(Pass::Leaves).str());
+  if (C.IsFamily)
+    Into.IR->Optimizations.insert(nameOf(Pass::Families).str());
   return std::nullopt;
+}
+
+/// A caller can name a machine only if that is there whenever the caller is.
+void Summarizer::addEntries(const CycleLayout &Layout, CycleSummary &Into) {
+  const Cycle &C = Layout.cycle();
+  if (Into.IR->isInPlace() || Layout.isSplit() || Layout.facts().OnHost ||
+      Layout.isSharedWithOtherFiles() || C.Options.Stack >= StackKind::Block ||
+      llvm::any_of(llvm::zip_equal(Into.IR->functions(), Into.Bodies),
+                   [](const auto &Pair) {
+                     const auto &[F, Site] = Pair;
+                     return F.Outermost || Site.Constant ||
+                            !Site.Conditions.empty();
+                   }))
+    return;
+  for (const Alternatives &Choice : C.Entries)
+    if (mayEdit(Choice.Caller->getLocation(), SM, Opts) &&
+        !Build.findErrorIn(Choice.Caller->getSourceRange(), SM) &&
+        !isInHeader(*Choice.Caller))
+      if (std::optional<EntrySite> Site =
+              Sites.entry(Choice, Layout, Configs)) {
+        Into.Entries.push_back(std::move(*Site));
+        Into.IR->Optimizations.insert(nameOf(Pass::FirstCalls).str());
+      }
+}
+
+/// Whatever stands in a family's way, its cycles can still be loops of their
+/// own.
+bool Summarizer::takesOneLoop(const Cycle &Family, const CycleFacts &Facts) {
+  CycleSummary Trial;
+  // Many arms that each ran the whole loop would be slower than before.
+  auto CountWide = [](const auto &Entries) {
+    return llvm::count_if(Entries, [](const auto &Entry) {
+      return Entry.Arms.size() > MaxFamilyEntries;
+    });
+  };
+  return !Facts.MayBeReentered && !Facts.SharedWithOtherFiles &&
+         !Facts.OnHost && !findErrorIn(Family, Build, SM) &&
+         !findRewrittenPart(Family, SM) && !lower(Family, Facts, Opts, Trial) &&
+         !Trial.IR->IsSplit && Trial.Bodies.front().Conditions.empty() &&
+         CountWide(Trial.Entries) == CountWide(Family.Entries) &&
+         gistOf(Trial, Facts);
 }
 
 std::optional<ir::Obstacle>
@@ -357,8 +421,7 @@ Summarizer::prepare(const Cycle &C, CycleFacts &Facts, CycleSummary &Into) {
 
 void Summarizer::addKernels() {
   const auto &[File, Flags, Tools] = *Summary.Input;
-  UnitRequest Unit = {
-      Found.Facts, {}, std::vector<KernelRequest>(Found.Kernels.size())};
+  UnitRequest Unit = {{}, {}, std::vector<KernelRequest>(Found.Kernels.size())};
   std::vector<bool> ReachesCycle(Found.Kernels.size());
   for (auto [Cycle, Facts] :
        llvm::zip_equal(Summary.Cycles, Found.Facts.Cycles)) {
@@ -372,7 +435,9 @@ void Summarizer::addKernels() {
         (Cap &&
          Build.Target->largestBlockWith(*Cap) == Build.Target->LargestBlock) ||
         hasNvccBound(*Kernel, Log))
-      Unit.Facts.Kernels[K].MayLoseBlockSizes = false;
+      Found.Facts.Kernels[K].MayLoseBlockSizes =
+          Found.Facts.Kernels[K].TakesBound = false;
+  Unit.Facts = Found.Facts;
   findBlocksAtRisk(Unit, nativeRegisters(File, Flags, Tools));
 
   for (auto [K, Kernel] : llvm::enumerate(Found.Kernels)) {
@@ -390,7 +455,7 @@ void Summarizer::addKernels() {
     return;
   const UserFile &Main = Sites.file(SM.getMainFileID());
   Summary.EndsLine = Main.Text.ends_with("\n");
-  if (!followsStackLimit(Main.Text) &&
+  if (!hasEnding(Main.Text) &&
       mayEdit(SM.getLocForStartOfFile(SM.getMainFileID()), SM, Opts))
     Summary.End = Main.site(Main.Text.size(), 0);
 }

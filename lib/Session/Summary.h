@@ -29,6 +29,8 @@ struct CycleSummary {
   /// Null for a cycle of destructors, which has its edits from the start.
   std::unique_ptr<ir::Cycle> IR;
   std::vector<BodySite> Bodies;
+  std::vector<EntrySite> Entries;
+  ir::LeafLists Leaves;
   /// Where each body or destructor needs the runtime, unless it has it.
   std::vector<std::optional<EditSite>> Includes;
 
@@ -64,7 +66,7 @@ struct UnitSummary {
   /// Parallel to those of Result.Facts.
   std::vector<CycleSummary> Cycles;
   std::vector<KernelSite> Kernels;
-  /// The end of the main file, unless it follows the stack limit or cannot.
+  /// The end of the main file, unless it has its ending or can have none.
   std::optional<EditSite> End;
   bool EndsLine = false;
   IncludeMacros Includes;

@@ -12,12 +12,12 @@ using namespace llvm;
 
 namespace unrecurse {
 
-static constexpr unsigned LargestDepth = 1U << 30;
+static constexpr unsigned LargestDepth = 1U << 30, MostCopiedLevels = 16;
 
 ArrayRef<StringRef> Setting::keys() {
   static constexpr StringRef Keys[] = {
-      "skip",         "stack",          "max-depth",     "block-size",
-      "shared-bytes", "smallest-first", "reorder-floats"};
+      "skip",         "stack",          "max-depth",      "block-size",
+      "shared-bytes", "smallest-first", "reorder-floats", "copy-levels"};
   return Keys;
 }
 
@@ -50,6 +50,7 @@ Expected<Setting> Setting::parse(StringRef Word, const TargetInfo &Target) {
     return failure("'{0}' needs a value, as in '{0}={1}'", Key,
                    Key == "stack"            ? "local"
                    : Key == "smallest-first" ? "hi-lo"
+                   : Key == "copy-levels"    ? "4"
                                              : "64");
   if (Key == "smallest-first") {
     Parsed.Value = djbHash(Value);
@@ -63,9 +64,10 @@ Expected<Setting> Setting::parse(StringRef Word, const TargetInfo &Target) {
     Parsed.Value = unsigned(*Kind);
     return Parsed;
   }
-  unsigned Largest = Key == "max-depth"    ? LargestDepth
-                     : Key == "block-size" ? Target.LargestBlock
-                                           : Target.StaticSharedBytes;
+  unsigned Largest = Key == "max-depth"     ? LargestDepth
+                     : Key == "copy-levels" ? MostCopiedLevels
+                     : Key == "block-size"  ? Target.LargestBlock
+                                            : Target.StaticSharedBytes;
   if (Value.getAsInteger(10, Parsed.Value) || Parsed.Value == 0 ||
       Parsed.Value > Largest)
     return failure("'{0}' must be a number from 1 to {1}, not '{2}'", Key,
@@ -100,6 +102,8 @@ void Setting::applyTo(CycleOptions &Options) const {
     Options.BlockSize = Value;
   else if (Key == "shared-bytes")
     Options.SharedBytes = Value;
+  else if (Key == "copy-levels")
+    Options.CopiedLevels = Value;
   else if (Key == "smallest-first")
     Options.SmallestFirst = StringRef(Text).split('=').second;
 }

@@ -35,9 +35,12 @@ ArrayRef<StringRef> passNames() {
       "invariants",    "tail-calls", "counters",    "accumulator",
       "pending-calls", "base-cases", "last-calls",  "recompute",
       "merge-resumes", "pack",       "depth-bound", "work-sharing",
-      "native-entry"};
+      "native-entry",  "leaves",     "families",    "first-calls",
+      "last-level"};
   return Names;
 }
+
+StringRef nameOf(Pass Named) { return passNames()[unsigned(Named)]; }
 
 std::optional<Pass> parsePass(StringRef Name) {
   return parseName<Pass>(Name, passNames());

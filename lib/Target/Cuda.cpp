@@ -47,6 +47,8 @@ public:
     StackLimitName = "cudaLimitStackSize";
     StackLimitNumber = 0;
     DynamicSharedAttribute = 8;
+    PreferL1Config = 2;
+    CarveoutAttribute = 9;
   }
 
   unsigned registersInBlockOf(unsigned Threads) const override {
@@ -86,8 +88,9 @@ public:
         .StartsWith("cudaOccupancy", RuntimeCall::AsksWhatFits)
         .Case("cudaFuncGetAttributes", RuntimeCall::AsksWhatFits)
         .StartsWith("cudaFuncGet", RuntimeCall::Queries)
-        .Cases({"cudaFuncSetCacheConfig", "cudaFuncSetSharedMemConfig"},
-               RuntimeCall::Queries)
+        .Case("cudaFuncSetSharedMemConfig", RuntimeCall::Queries)
+        .Cases({"cudaFuncSetCacheConfig", "cudaDeviceSetCacheConfig"},
+               RuntimeCall::SetsCacheConfig)
         .Case("cudaFuncSetAttribute", RuntimeCall::SetsAttribute)
         .Cases({"cudaDeviceSetLimit", "cudaThreadSetLimit", "cuCtxSetLimit"},
                RuntimeCall::SetsLimit)

@@ -15,8 +15,9 @@ namespace unrecurse {
 /// One that ends in '=' is tried with each budget. `block` and `pool` are not
 /// here, as they need the user's promise.
 static constexpr StringRef Table[] = {
-    SkipWord,       "stack=local", "stack=shared shared-bytes=",
-    "stack=global", "stack=warp",
+    SkipWord,        "stack=local", "stack=shared shared-bytes=",
+    "stack=global",  "stack=warp",  "copy-levels=3",
+    "copy-levels=6",
 };
 
 static SmallVector<StringRef> wordsOf(StringRef Text) {
@@ -39,7 +40,7 @@ std::vector<std::string> candidates(ArrayRef<unsigned> SharedBudgets,
                                     bool MayPickStack) {
   std::vector<std::string> All;
   for (StringRef Row : Table) {
-    if (!MayPickStack && hasKey(Row, "stack"))
+    if (!MayPickStack && Row != SkipWord)
       continue;
     if (!Row.ends_with('='))
       All.push_back(Row.str());

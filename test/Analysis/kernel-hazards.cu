@@ -17,11 +17,28 @@ __global__ void k(int *p) {
 void launch(int *p) {
   cudaFuncAttributes attributes;
   cudaFuncGetAttributes(&attributes, (const void *)k);
-  cudaFuncSetCacheConfig(k, cudaFuncCachePreferL1);
+  cudaFuncSetCacheConfig(k, cudaFuncCachePreferShared);
   cudaFuncSetAttribute(k, cudaFuncAttributePreferredSharedMemoryCarveout, 50);
   k<<<1, 64, 0, 0>>>(p);
 }
 } // namespace harmless
+
+// CHECK-LABEL: : cached::f: rewritten
+// CHECK: stack: local (kernel 'cached::k' prefers L1 to shared memory)
+// CHECK-LABEL: : cached::g: rewritten
+// CHECK: stack: local (kernel 'cached::l' prefers L1 to shared memory)
+namespace cached {
+__device__ int f(int n) { return n < 2 ? n : f(n - 1) / 2 - f(n - 2); }
+__device__ int g(int n) { return n < 2 ? n : g(n - 1) / 2 - g(n - 2); }
+__global__ void k(int *p) { *p = f(*p); }
+__global__ void l(int *p) { *p = g(*p); }
+void launch(int *p) {
+  cudaFuncSetCacheConfig(k, cudaFuncCachePreferL1);
+  cudaFuncSetAttribute(l, cudaFuncAttributePreferredSharedMemoryCarveout, 0);
+  k<<<1, 64>>>(p);
+  l<<<1, 64>>>(p);
+}
+} // namespace cached
 
 // CHECK-LABEL: : dynamic::f: rewritten
 // CHECK: stack: local (kernel 'dynamic::k' uses dynamic shared memory)

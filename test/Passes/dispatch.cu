@@ -9,7 +9,7 @@
 // CHECK:       [[STAY]]:
 // CHECK-NEXT:    call(
 // CHECK:       [[LEAVE]]:
-// CHECK-NEXT:    %result = %object->size()
+// CHECK-NEXT:    %result = @DirectCallee(%object, &::Tree::size)()
 struct Tree {
   Tree *left, *right;
   __device__ virtual int size() { return left ? left->size() * 3 - right->size() : 1; }

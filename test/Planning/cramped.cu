@@ -1,6 +1,12 @@
-// Where the stack limit leaves a virtual cycle few frames, a remark names one that will do.
-// RUN: %unrecurse %s -o %t.cu 2>&1 | FileCheck %s --implicit-check-not=remark:
-// RUN: %unrecurse --stack-limit=4096 %s -o %t.cu 2>&1 | count 0
+// Where the stack limit leaves a virtual cycle few frames, its launches raise the limit.
+// RUN: %unrecurse %s -o %t.cu 2>&1 | count 0
+// RUN: FileCheck %s --check-prefix=LENT < %t.cu
+// LENT: unrecurse::Pinned<{{.*}}/*kGrownBytes=*/{{2[0-9][0-9][0-9]}}>
+// LENT: {{^UNRECURSE_LEND}}_STACK({{[34][0-9][0-9][0-9]}});
+
+// Where they may not, a remark names a limit that will do.
+// RUN: %unrecurse %s -o %t.cu -- -DBY_ADDRESS 2>&1 | FileCheck %s --implicit-check-not=remark:
+// RUN: %unrecurse --stack-limit=3072 %s -o %t.cu -- -DBY_ADDRESS 2>&1 | count 0
 // RUN: FileCheck %s --check-prefix=ROOMY < %t.cu
 
 struct Record {
@@ -10,8 +16,8 @@ struct Shape {
   __device__ virtual void hit(Record &) const {}
 };
 struct List : Shape {
-  // CHECK: :[[#@LINE+5]]:{{.*}} remark: few frames of 'List::hit' fit {{.*}} set cudaLimitStackSize to 4096
-  // ROOMY: unrecurse::Pinned<ur_Cycle::Record, /*kLocalBytes=*/{{2[3-9][0-9][0-9]|3[0-9][0-9][0-9]}}
+  // CHECK: :[[#@LINE+5]]:{{.*}} remark: few frames of 'List::hit' fit {{.*}} set cudaLimitStackSize to 3072
+  // ROOMY: unrecurse::Pinned<{{.*}}, /*kLocalBytes=*/{{2[3-9][0-9][0-9]|3[0-9][0-9][0-9]}}
   __device__ void hit(Record &record) const override {
     Record found = {};
     for (int i = 0; i < count; i++)
@@ -24,3 +30,6 @@ struct List : Shape {
 
 __global__ void kernel(const Shape *shape, Record *record) { shape->hit(*record); }
 void launch() { kernel<<<1, 128>>>(nullptr, nullptr); }
+#ifdef BY_ADDRESS
+void *address() { return (void *)kernel; }
+#endif

@@ -1,5 +1,6 @@
 // One cycle calls another, so both stacks are in use at once.
-// RUN: %differential %s --stack=shared
+// RUN: %differential %s
+// RUN: %differential %s --stack=shared --disable-pass=families
 // RUN: FileCheck %s < %t.cu
 
 #define TEST_THREADS 48

@@ -9,7 +9,7 @@ __device__ int ticket;
 // A const that depends on a template argument need not be a constant.
 // CHECK-LABEL: __device__ int offset(int n) {
 // CHECK-NOT:     ticket
-// CHECK:         for (;;)
+// CHECK:         while (ur_step
 template <int kBase> __device__ int offset(int n) {
   const int own = ticket + kBase;
   ticket += 2;

@@ -70,12 +70,10 @@ struct Ball : Shape {
   }
 };
 
-// Its own body calls Moved in the ordinary way, but not Tinted, which would call it back.
+// It would enter the loop for each item, so only a wrapper keeps its own body.
 // CHECK-LABEL: struct List : Shape {
 // CHECK:       if (unrecurse::findsPart<0, 1, 2>(ur_stack,
-// CHECK:       // The outermost call
-// CHECK:       for (const Shape *item : items) {
-// CHECK:       if (ur_hit::redirect<unrecurse::Apart<>, 0, 2>(unrecurse::arrow(item), {{.*}})(x++, found))
+// CHECK:       ::runMachine(
 struct List : Shape {
   using Shape::hit;
   const Shape *items[2];
@@ -90,7 +88,7 @@ struct List : Shape {
   }
 };
 // CHECK-LABEL: struct Moved : Shape {
-// CHECK:       return ur_hit::redirect<unrecurse::Apart<>, 0, 1, 2>(
+// CHECK:       return ur_hit::redirect<unrecurse::Apart<{{.*}}>, 0, 1, 2>(
 struct Moved : Shape {
   using Shape::hit;
   const Shape *inner;

@@ -7,7 +7,7 @@
 #ifndef UNRECURSE_EMISSION_EDITS_H
 #define UNRECURSE_EMISSION_EDITS_H
 
-#include "unrecurse/IR/Function.h"
+#include "unrecurse/IR/Cycle.h"
 #include "unrecurse/Planning/StackPlan.h"
 #include "unrecurse/Support/SourceSet.h"
 #include "llvm/ADT/StringSet.h"
@@ -84,11 +84,44 @@ replaceBody(const ir::Function &F, const StackPlan &Plan, const BodySite &Site);
 FileEdit boundKernel(const EditSite &Head, const KernelPlan &Plan,
                      const TargetInfo &Target);
 
-/// Whether the launches of a main file with \p Text follow the limit already.
-bool followsStackLimit(llvm::StringRef Text);
-/// \p End is the end of a main file.
-FileEdit followStackLimit(const EditSite &End, bool EndsLine,
-                          unsigned PlannedBytes);
+/// A statement outside a machine whose arms each end in a call of it.
+struct EntrySite {
+  struct Arm {
+    unsigned Function;
+    /// Offsets in Text: of the statement, and of the start and end of its call.
+    size_t Begin, CallBegin, CallEnd;
+  };
+  EditSite Edit;
+  std::optional<EditSite> Include;
+  std::string Text, Indent, IndentUnit;
+  std::vector<Arm> Arms;
+  /// The arms are `return` statements, and may stand anywhere.
+  bool Returns = false;
+  /// As in BodySite.
+  llvm::StringSet<> Words;
+  std::vector<llvm::StringRef> Macros;
+  unsigned FirstLine = 0;
+};
+
+/// Has the arms only choose their call, and makes it after the statement.
+FileEdit mergeFirstCalls(const ir::Cycle &C, const StackPlan &Plan,
+                         llvm::ArrayRef<BodySite> Bodies,
+                         const EntrySite &Site);
+
+/// What a main file says after all of its code.
+struct FileEnding {
+  /// Its launches follow a stack limit above this.
+  std::optional<unsigned> PlannedStackLimit;
+  /// They add this to the limit.
+  unsigned LentBytes = 0;
+  ir::LeafLists Leaves;
+};
+
+/// Whether a main file with \p Text has one already.
+bool hasEnding(llvm::StringRef Text);
+/// \p End is the end of a main file. Absent if there is nothing to say.
+std::optional<FileEdit> addEnding(const EditSite &End, bool EndsLine,
+                                  const FileEnding &Ending);
 
 } // namespace unrecurse
 

@@ -25,6 +25,9 @@ struct TemplateParameter {
   bool operator==(const TemplateParameter &) const = default;
 };
 
+/// For each base, the classes whose overriders call nothing recursive.
+using LeafLists = std::map<std::string, std::set<std::string>>;
+
 /// Functions that call one another. The simplest has one, which calls itself.
 class Cycle {
 public:

@@ -243,6 +243,19 @@ struct NativeBody {
   unsigned Depth = 1;
 };
 
+/// What it takes to run copies of the original body beside a loop in place.
+struct LevelCopies {
+  /// The function's type, and a Primitive::BodyCopy. Null if there can be none.
+  const Expr *Type = nullptr, *Body = nullptr;
+  /// Then why not, as in "it <is a template>".
+  llvm::StringRef WhyNot;
+  /// How many of the first levels are copies.
+  unsigned Levels = 0;
+  /// For a lambda that has the loop: its parameters and result, and its
+  /// arguments.
+  const Expr *Head = nullptr, *Arguments = nullptr;
+};
+
 /// A function's place in its cycle, which assigning to it does not change.
 struct Member {
   Cycle &Parent;
@@ -274,6 +287,7 @@ public:
   /// Set if a virtual call can land here.
   std::optional<Override> Overrides;
   std::optional<NativeBody> Outermost;
+  LevelCopies Copies;
   bool RunsOnHost = false;
   SourceLoc Loc = 0;
   /// Of one call, not counting the recursive calls that it makes.
@@ -338,6 +352,8 @@ public:
 
   llvm::DenseSet<const Block *>
   reachableFrom(llvm::ArrayRef<const Block *> Roots) const;
+  /// Whether a loop in place only descends, and then only returns.
+  bool isLinear() const;
   /// As its callers see it, under Convention::Signatures.
   const Signature &signature() const { return Callees.at(Index); }
   bool accumulates() const { return Reduction != Operator::None; }

@@ -58,13 +58,18 @@ public:
   /// Virtual calls go by their object's class, as a vtable is out of reach.
   bool comparesClasses() const { return ComparesClasses; }
   ir::Override describeOverride(unsigned Index, ir::Function &F) const;
+  /// `&Base::function` for a member, or what stands for it.
+  const ir::Expr *memberPointer(unsigned Index, ir::Function &F) const;
+  /// Whether the calls that may land in a member can also be made directly.
+  bool mayHaveLeaves(unsigned Index) const;
+  /// The leaves that are safe to name at the end of the file, and worth it.
+  ir::LeafLists listLeaves(const Configurations &Configs,
+                           const PreprocessorLog &Log) const;
 
 private:
   static std::vector<ir::TemplateParameter>
   keyOf(const clang::FunctionDecl *Function,
         llvm::ArrayRef<unsigned> Omitted = {});
-  /// `&Base::function` for a member, or what stands for it.
-  const ir::Expr *memberPointer(unsigned Index, ir::Function &F) const;
   void findRoots();
   bool shouldCompareClasses() const;
   std::optional<ir::Obstacle> checkVirtualCall(const CallEdge &Edge) const;

@@ -43,6 +43,10 @@ void pinVariables(ir::Function &F);
 /// moves reaches a value for which the function's tests allow no call.
 bool boundDepth(ir::Function &F);
 
+/// Where such a parameter shows that all of a call's own calls are leaves, the
+/// original body can run it, with a second copy for them.
+bool inlineLastLevel(ir::Function &F);
+
 /// Terms go straight into one total if one associative and commutative
 /// operation combines them, nothing else looks at a partial result, and on
 /// every path each partial result reaches the return exactly once. All

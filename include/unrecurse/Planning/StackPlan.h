@@ -26,8 +26,12 @@ struct FrameShape {
   unsigned IoBytes = 0;
 
   unsigned Functions = 0;
+  /// Only a machine can be lent room.
+  bool IsMachine = false;
   /// A call in a loop, so that how many a call makes differs from lane to lane.
   bool CallsInLoop = false;
+  /// Lanes descend together, and so are at one depth.
+  bool IsLinear = false;
   bool SharesCalls = false;
   /// How many outermost calls may run their own bodies before the loop starts.
   unsigned NativeCalls = 0;
@@ -89,6 +93,9 @@ struct StackPlan {
   bool SharesInWarp = false;
   /// Local memory for the stack of words and for the pinned stack.
   unsigned LocalBytes = 0, PinnedLocalBytes = 0;
+  /// What they grow to if the host adds LentBytes to the stack limit. Zero if
+  /// they never do.
+  unsigned GrownBytes = 0, PinnedGrownBytes = 0, LentBytes = 0;
   /// All threads may overflow at depths that they reached natively.
   bool NeedsLargeArena = false;
   /// Set if a stack limit above this may let all threads go deeper than it can.
@@ -97,6 +104,8 @@ struct StackPlan {
   std::optional<unsigned> BetterStackLimit;
   /// Zero is no limit.
   unsigned MaxDepth = 0;
+  /// Its depth is proven and fits, so it needs no message for an overflow.
+  bool CannotFail = false;
   std::optional<unsigned> MaxRegisters;
   /// It must not be inlined into its callers.
   bool StaysOutOfLine = false;
@@ -136,8 +145,13 @@ using RegisterProbe =
     llvm::function_ref<std::optional<unsigned>(llvm::StringRef)>;
 
 /// Fills in the BlockThreads of \p Unit's kernels: the largest block that works
-/// today, where a loop might stop it from launching.
+/// today, where a loop might stop it from launching or cost it its occupancy.
 void findBlocksAtRisk(UnitRequest &Unit, RegisterProbe NativeRegisters);
+
+/// Whether a loop in place would spend its time in the arena, where a machine
+/// could be lent room.
+bool needsRoom(const FrameShape &Shape, const CycleFacts &Cycle,
+               const Surroundings &Unit);
 
 /// Plans all units at once, so that what they share suits each of them.
 std::vector<UnitPlan> planProject(llvm::ArrayRef<UnitRequest> Units,

@@ -38,8 +38,13 @@ enum class Pass {
   DepthBound,
   WorkSharing,
   NativeEntry,
+  Leaves,
+  Families,
+  FirstCalls,
+  LastLevel,
 };
 
+llvm::StringRef nameOf(Pass Named);
 std::optional<Pass> parsePass(llvm::StringRef Name);
 /// In the order of the enumerators.
 llvm::ArrayRef<llvm::StringRef> passNames();
@@ -51,6 +56,8 @@ struct CycleOptions {
   std::optional<unsigned> BlockSize;
   /// Shared memory for each thread, in place of the planner's budget.
   std::optional<unsigned> SharedBytes;
+  /// The levels of calls that are inlined copies of the body.
+  unsigned CopiedLevels = 0;
   /// The size of a call, in terms of its parameters.
   std::string SmallestFirst;
   /// Floating-point sums and products may be regrouped.

@@ -37,6 +37,8 @@ struct CycleReport {
   /// A kernel pays once for the shared memory of cycles with equal ids.
   unsigned SharedAreaId = 0;
   unsigned LocalBytesPerThread = 0;
+  /// What a launch adds to the stack limit for it.
+  unsigned LentBytesPerThread = 0;
   /// Zero for an arena that no stack can overflow into.
   unsigned ArenaBytes = 0, LargeArenaBytes = 0;
   bool OnDevice = true, OnHost = false;

@@ -32,7 +32,11 @@ struct KernelFacts {
   std::optional<unsigned> MaxRegisters;
   /// More registers could stop one of its launches.
   bool MayLoseBlockSizes = false;
-  /// Why more shared memory could break it, as in "kernel 'k' <uses dynamic
+  /// Nothing bounds its registers, or depends on their having no bound.
+  bool TakesBound = false;
+  /// Its address is taken, so a launch may not go through `<<<>>>`.
+  bool IsLaunchedByAddress = false;
+  /// Why more shared memory could harm it, as in "kernel 'k' <uses dynamic
   /// shared memory>". Empty if nothing speaks against it.
   std::string SharedMemoryHazard;
   /// It reaches a virtual call, a call through a pointer, or device code in

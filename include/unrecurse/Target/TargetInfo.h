@@ -33,6 +33,8 @@ enum class RuntimeCall {
   AsksWhatFits,
   /// Takes a kernel, an attribute and its value.
   SetsAttribute,
+  /// Takes a kernel, or none for all, and how to divide L1 and shared memory.
+  SetsCacheConfig,
   /// Takes a limit and its value.
   SetsLimit,
 };
@@ -91,6 +93,9 @@ public:
   unsigned StackLimitNumber;
   /// The attribute that cannot be set once static shared memory has grown.
   unsigned DynamicSharedAttribute;
+  /// The two ways to ask for the most L1: a configuration, and an attribute of
+  /// zero.
+  unsigned PreferL1Config, CarveoutAttribute;
 
   virtual RuntimeCall runtimeCall(llvm::StringRef Name) const = 0;
   /// For a function that has no body. None if it is not known by its name.

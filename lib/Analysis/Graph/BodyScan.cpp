@@ -196,7 +196,8 @@ public:
     for (const Expr *Argument : Call->arguments()) {
       const FunctionDecl *Named = Use ? namedFunction(*Argument) : nullptr;
       if (Named && isKernel(*Named))
-        Facts.KernelUses.push_back({*Use, Named});
+        Facts.KernelUses.push_back(
+            {*Use, Named, nullptr, prefersL1(*Call, Target)});
       else
         enqueue(Argument);
     }

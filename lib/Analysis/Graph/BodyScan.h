@@ -38,6 +38,8 @@ struct KernelUse {
   const clang::FunctionDecl *Kernel;
   /// The call that `<<<>>>` stands for, in a launch.
   const clang::CallExpr *Configuration = nullptr;
+  /// In a query that asks for L1 in place of shared memory.
+  bool PrefersL1 = false;
 };
 
 struct BodyFacts {

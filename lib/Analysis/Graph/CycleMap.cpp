@@ -30,6 +30,7 @@ bool CycleMap::isSharedWithOtherFiles() const {
                                      ? First->getParentFunctionOrMethod()
                                      : nullptr;
   return Facts.SharedWithOtherFiles &&
+         (!First->isTemplated() || isInHeader(*First)) &&
          (!Enclosing || Enclosing->isDependentContext());
 }
 

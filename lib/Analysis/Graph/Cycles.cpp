@@ -7,6 +7,7 @@
 #include "unrecurse/Analysis/Graph/Cycles.h"
 #include "CallGraph.h"
 #include "Directives.h"
+#include "Families.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/ADT/EquivalenceClasses.h"
@@ -167,7 +168,7 @@ static bool seemsToCallItself(const FunctionDecl &Pattern,
 }
 
 CycleAnalysis analyzeCycles(ASTContext &Context, const BuildFacts &Build,
-                            const Options &Opts) {
+                            const Options &Opts, const FunctionSet &Apart) {
   const SourceManager &Sources = Context.getSourceManager();
   UserDeclarations User = findUserDeclarations(Context);
   CallGraph Graph(Context, User, *Build.Target, Opts.Host);
@@ -179,9 +180,16 @@ CycleAnalysis analyzeCycles(ASTContext &Context, const BuildFacts &Build,
   CycleAnalysis Result;
   Result.Cycles = groupCycles(Graph, Instances);
   sortBySource(Result.Cycles, Sources);
-  describeSurroundings(Context, Graph, Build, Opts, Result);
 
   Directives Comments(Context, User, Build, Result.DirectiveErrors);
+  // A directive is about its own cycle.
+  auto MayJoin = [&](const FunctionDecl &Function) {
+    return !Apart.contains(&Function) && !Comments.isDirected(Function);
+  };
+  if (joinFamilies(Graph, Opts, MayJoin, Result.Cycles))
+    sortBySource(Result.Cycles, Sources);
+  describeSurroundings(Context, Graph, Build, Opts, Result);
+
   for (Cycle &Found : Result.Cycles) {
     std::vector<const FunctionDecl *> Definitions;
     for (const CycleMember &Member : Found.Members)

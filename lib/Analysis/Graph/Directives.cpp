@@ -192,4 +192,8 @@ CycleOptions Directives::apply(ArrayRef<const FunctionDecl *> Functions,
   return combine(Entry, Directed, std::move(Options));
 }
 
+bool Directives::isDirected(const FunctionDecl &Function) const {
+  return !Settings.lookup(subjectOf(Function)).empty();
+}
+
 } // namespace unrecurse

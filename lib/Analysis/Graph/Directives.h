@@ -27,6 +27,7 @@ public:
   /// \p Functions, which must agree.
   CycleOptions apply(llvm::ArrayRef<const clang::FunctionDecl *> Functions,
                      CycleOptions Options);
+  bool isDirected(const clang::FunctionDecl &Function) const;
   bool skips(const clang::FunctionDecl &Function) const;
 
 private:

@@ -35,10 +35,14 @@ Launches::Launches(const ASTContext &Context, const CallGraph &Graph,
   for (const CallNode &Node : Graph.nodes()) {
     for (const KernelUse &Mention : Node.Body.KernelUses)
       Uses[Mention.Kernel->getCanonicalDecl()].push_back(Mention);
-    for (const ScannedCall &Call : Node.Body.Calls)
+    for (const ScannedCall &Call : Node.Body.Calls) {
       AsksWhatFits |= Target.runtimeCall(plainName(Call.Callee)) ==
                           RuntimeCall::AsksWhatFits &&
                       Node.Function && !isInSystemHeader(*Node.Function);
+      if (const auto *Written = dyn_cast_or_null<CallExpr>(Call.Site))
+        DevicePrefersL1 |=
+            Written->getNumArgs() == 1 && prefersL1(*Written, Target);
+    }
   }
 }
 
@@ -52,8 +56,9 @@ Launches::largestBlock(const FunctionDecl &Kernel) const {
   std::optional<unsigned> Largest;
   for (const KernelUse &Mention : usesOf(Kernel))
     if (Mention.Configuration)
-      Largest = std::max(Largest,
-                         readLaunch(*Mention.Configuration, Context).BlockSize);
+      Largest = std::max(
+          Largest,
+          readLaunch(*Mention.Configuration, Context, Skipped).BlockSize);
   return Largest;
 }
 
@@ -63,25 +68,32 @@ bool Launches::mayBeLaunchedUnseen(const FunctionDecl &Kernel) const {
   return IsOffered || Skipped.refersTo(Kernel) ||
          llvm::none_of(usesOf(Kernel),
                        std::mem_fn(&KernelUse::Configuration)) ||
-         llvm::any_of(usesOf(Kernel), [](const KernelUse &Mention) {
-           return !Mention.Configuration &&
-                  Mention.How != KernelUse::Kind::Query;
-         });
+         isLaunchedByAddress(Kernel);
 }
 
-bool Launches::mayLoseBlockSizes(const FunctionDecl &Kernel) const {
+bool Launches::isLaunchedByAddress(const FunctionDecl &Kernel) const {
+  return llvm::any_of(usesOf(Kernel), [](const KernelUse &Mention) {
+    return !Mention.Configuration && Mention.How != KernelUse::Kind::Query;
+  });
+}
+
+bool Launches::takesBound(const FunctionDecl &Kernel) const {
   auto IsLaunch = std::mem_fn(&KernelUse::Configuration);
   // A library's generic kernel, whose host code asks what will fit.
   bool IsGeneric = AsksWhatFits && isInHeader(Kernel) &&
                    Kernel.isTemplateInstantiation() &&
                    !llvm::all_of(usesOf(Kernel), IsLaunch) &&
                    largestBlock(Kernel) <= Target.BlockThatAlwaysFits;
-  if (launchBound(Kernel) || IsGeneric || isInSystemHeader(Kernel))
+  return !launchBound(Kernel) && !IsGeneric && !isInSystemHeader(Kernel);
+}
+
+bool Launches::mayLoseBlockSizes(const FunctionDecl &Kernel) const {
+  if (!takesBound(Kernel))
     return false;
   return mayBeLaunchedUnseen(Kernel) ||
          llvm::any_of(usesOf(Kernel), [&](const KernelUse &Mention) {
-           return !IsLaunch(Mention) ||
-                  readLaunch(*Mention.Configuration, Context)
+           return !Mention.Configuration ||
+                  readLaunch(*Mention.Configuration, Context, Skipped)
                           .BlockSize.value_or(Target.LargestBlock) >
                       Target.BlockThatAlwaysFits;
          });
@@ -94,10 +106,12 @@ StringRef Launches::sharedMemoryHazard(const FunctionDecl &Kernel) const {
       return "is launched cooperatively";
     if (Mention.How == KernelUse::Kind::Address)
       return "has its address taken";
+    if (Mention.PrefersL1 || DevicePrefersL1)
+      return "prefers L1 to shared memory";
     if (Mention.How == KernelUse::Kind::Query)
       continue;
     if (!Mention.Configuration ||
-        readLaunch(*Mention.Configuration, Context).MayAddSharedMemory)
+        readLaunch(*Mention.Configuration, Context, Skipped).MayAddSharedMemory)
       return "is launched with dynamic shared memory";
     IsLaunched = true;
   }

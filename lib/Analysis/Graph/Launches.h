@@ -17,6 +17,9 @@ public:
 
   /// The most threads of any launch whose blocks are constant.
   std::optional<unsigned> largestBlock(const clang::FunctionDecl &Kernel) const;
+  /// See KernelFacts.
+  bool takesBound(const clang::FunctionDecl &Kernel) const;
+  bool isLaunchedByAddress(const clang::FunctionDecl &Kernel) const;
   /// Whether a launch that works now could fail if it had more registers.
   bool mayLoseBlockSizes(const clang::FunctionDecl &Kernel) const;
   /// See KernelFacts::SharedMemoryHazard.
@@ -33,6 +36,7 @@ private:
   llvm::DenseMap<const clang::FunctionDecl *, std::vector<KernelUse>> Uses;
   /// Whether the user's code asks about the limits of any kernel.
   bool AsksWhatFits = false;
+  bool DevicePrefersL1 = false;
 };
 
 } // namespace unrecurse

@@ -16,16 +16,15 @@ using namespace clang;
 
 namespace unrecurse {
 
-static std::optional<APValue> evaluate(const Expr &E,
-                                       const ASTContext &Context) {
+std::optional<APValue> evaluate(const Expr &E, const ASTContext &Context) {
   Expr::EvalResult Result;
   if (E.isValueDependent() || !E.EvaluateAsRValue(Result, Context))
     return std::nullopt;
   return Result.Val;
 }
 
-static std::optional<unsigned> evaluateUnsigned(const Expr &E,
-                                                const ASTContext &Context) {
+std::optional<unsigned> evaluateUnsigned(const Expr &E,
+                                         const ASTContext &Context) {
   std::optional<APValue> Value = evaluate(E, Context);
   if (!Value || !Value->isInt())
     return std::nullopt;
@@ -41,6 +40,7 @@ std::optional<KernelUse::Kind> useOfKernelArguments(const CallExpr &Call,
   if (Does == RuntimeCall::LaunchesCooperatively)
     return KernelUse::Kind::CooperativeLaunch;
   if (Does == RuntimeCall::Queries || Does == RuntimeCall::AsksWhatFits ||
+      Does == RuntimeCall::SetsCacheConfig ||
       (Does == RuntimeCall::SetsAttribute && Call.getNumArgs() == 3 &&
        evaluateUnsigned(*Call.getArg(1), Callee->getASTContext())
                .value_or(Target.DynamicSharedAttribute) !=
@@ -49,36 +49,19 @@ std::optional<KernelUse::Kind> useOfKernelArguments(const CallExpr &Call,
   return std::nullopt;
 }
 
-static std::optional<unsigned> volumeOf(const Expr &Dim3,
-                                        const ASTContext &Context) {
-  // The parse is shown `{x, y}` as `(x | y)`.
-  if (const auto *List =
-          dyn_cast<BinaryOperator>(Dim3.IgnoreUnlessSpelledInSource());
-      List && List->getOpcode() == BO_Or)
-    return std::nullopt;
-  std::optional<APValue> Value = evaluate(Dim3, Context);
-  if (!Value || !Value->isStruct())
-    return std::nullopt;
-  unsigned Volume = 1;
-  for (unsigned Axis = 0; Axis < Value->getStructNumFields(); ++Axis) {
-    const APValue &Extent = Value->getStructField(Axis);
-    if (!Extent.isInt())
+bool prefersL1(const CallExpr &Call, const TargetInfo &Target) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  RuntimeCall Does = Target.runtimeCall(plainName(Callee));
+  auto FromEnd = [&](unsigned Index) -> std::optional<unsigned> {
+    if (Index >= Call.getNumArgs())
       return std::nullopt;
-    Volume = llvm::SaturatingMultiply<unsigned>(Volume,
-                                                Extent.getInt().getZExtValue());
-  }
-  return Volume ? std::optional(Volume) : std::nullopt;
-}
-
-LaunchShape readLaunch(const CallExpr &Configuration,
-                       const ASTContext &Context) {
-  // Launches from the host and from the device both end in these arguments:
-  // grid, block, shared memory, stream.
-  unsigned Count = Configuration.getNumArgs();
-  if (Count < 4)
-    return {};
-  return {volumeOf(*Configuration.getArg(Count - 3), Context),
-          evaluateUnsigned(*Configuration.getArg(Count - 2), Context) != 0U};
+    return evaluateUnsigned(*Call.getArg(Call.getNumArgs() - 1 - Index),
+                            Callee->getASTContext());
+  };
+  if (Does == RuntimeCall::SetsCacheConfig)
+    return FromEnd(0) == Target.PreferL1Config;
+  return Does == RuntimeCall::SetsAttribute &&
+         FromEnd(1) == Target.CarveoutAttribute && FromEnd(0) == 0U;
 }
 
 std::optional<unsigned> launchBound(const FunctionDecl &Kernel) {

@@ -7,14 +7,23 @@
 #define UNRECURSE_LIB_ANALYSIS_GRAPH_RUNTIMECALLS_H
 
 #include "BodyScan.h"
+#include "unrecurse/Source/SkippedCode.h"
 
 namespace unrecurse {
 
 class CallGraph;
 
+std::optional<clang::APValue> evaluate(const clang::Expr &E,
+                                       const clang::ASTContext &Context);
+std::optional<unsigned> evaluateUnsigned(const clang::Expr &E,
+                                         const clang::ASTContext &Context);
+
 /// What \p Call does with a kernel passed to it, if it is a known runtime call.
 std::optional<KernelUse::Kind> useOfKernelArguments(const clang::CallExpr &Call,
                                                     const TargetInfo &Target);
+
+/// Whether \p Call asks for L1 in place of shared memory.
+bool prefersL1(const clang::CallExpr &Call, const TargetInfo &Target);
 
 struct LaunchShape {
   /// Threads per block, if constant.
@@ -23,7 +32,8 @@ struct LaunchShape {
 };
 
 LaunchShape readLaunch(const clang::CallExpr &Configuration,
-                       const clang::ASTContext &Context);
+                       const clang::ASTContext &Context,
+                       const SkippedCode &Skipped);
 
 std::optional<unsigned> launchBound(const clang::FunctionDecl &Kernel);
 /// The registers that its `__launch_bounds__` leave to a thread, if not all.

@@ -113,6 +113,22 @@ public:
     findFirstArguments(Cycles, Facts);
   }
 
+  void findLeaves(MutableArrayRef<Cycle> Cycles) const {
+    for (const CallNode &Node : Graph.nodes()) {
+      auto Own = CycleOf.find(Node.Function);
+      if (Own == CycleOf.end() || !(Node.RunsOn & DeviceSide))
+        continue;
+      for (const LinkedCall &Call : Node.Calls)
+        if (Call.Site->Kind == CallKind::Virtual &&
+            Call.Target->Component == Node.Component)
+          for (const LinkedCall &Target : Call.Target->Calls)
+            if (Below.of(*Target.Target).Cycles.empty())
+              Cycles[Own->second].Leaves.insert(
+                  {cast<CXXMethodDecl>(Target.Target->Function),
+                   saturate(Below.of(*Target.Target).CodeSize)});
+    }
+  }
+
 private:
   bool isExported(const CallNode &Node) const {
     return Build.RelocatableDeviceCode && Node.Function &&
@@ -252,6 +268,10 @@ private:
                        (Call.Site->Kind == CallKind::Virtual ||
                         (Call.Site->Kind == CallKind::Direct &&
                          CycleOf.contains(Call.Target->Function)));
+      // A family's loop has the direct calls between its components too.
+      IsOwnCall |= Call.Site->Kind == CallKind::Direct &&
+                   !Node.Function->isTemplateInstantiation() &&
+                   CycleOf.lookup_or(Call.Target->Function, -1) == Cycle;
       // A call that is recursive in one instantiation stays in the loop in all.
       IsOwnCall |= SelfCalls.contains(Call.Site->Loc);
       return !IsOwnCall && Below.of(*Call.Target).Cycles.test(Cycle);
@@ -275,6 +295,8 @@ private:
     Facts.SharedMemoryHazard = hazardOf(Kernel, Effects);
     Facts.BlockSize = Launched.largestBlock(Kernel);
     Facts.MayLoseBlockSizes = Launched.mayLoseBlockSizes(Kernel);
+    Facts.TakesBound = Launched.takesBound(Kernel);
+    Facts.IsLaunchedByAddress = Launched.isLaunchedByAddress(Kernel);
     if (Build.RelocatableDeviceCode)
       Facts.MaxRegisters = registerBound(Kernel, *Build.Target);
     if (!Facts.BlockSize)
@@ -313,7 +335,9 @@ void describeSurroundings(const ASTContext &Context, const CallGraph &Graph,
     for (const CycleMember &Member : Cycle.Members)
       for (const FunctionDecl *Instance : Member.Instances)
         CycleOf[Instance] = Index;
-  Describer(Context, Graph, CycleOf, Build, Opts).describe(Found);
+  Describer Reader(Context, Graph, CycleOf, Build, Opts);
+  Reader.describe(Found);
+  Reader.findLeaves(Found.Cycles);
 }
 
 } // namespace unrecurse

@@ -11,6 +11,8 @@
 #include "unrecurse/Support/Linkage.h"
 #include "unrecurse/Support/Options.h"
 #include "unrecurse/Target/Surroundings.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
 #include <string>
 #include <vector>
 
@@ -50,15 +52,39 @@ struct CycleMember {
   std::vector<const clang::FunctionDecl *> InnerLambdas;
 };
 
+/// A statement outside a cycle whose arms each end in a call of it. Nothing
+/// that the statement declares is needed once a call has its arguments.
+struct Alternatives {
+  struct Arm {
+    /// The call alone, or with `return` or the left of an assignment before it.
+    const clang::Stmt *Statement;
+    const clang::CallExpr *Call;
+  };
+  const clang::FunctionDecl *Caller;
+  /// An `if` or a `switch`, or the caller's body if the arms return.
+  const clang::Stmt *Region;
+  std::vector<Arm> Arms;
+};
+
+/// The most places at which one caller may enter a family's loop, each with
+/// only its own lanes.
+constexpr unsigned MaxFamilyEntries = 2;
+
 /// Functions that call each other. Instantiations of a template that each
 /// recurse make one cycle, since they share their text.
 struct Cycle {
   /// In source order. Functions of system headers appear only in the edges.
   std::vector<CycleMember> Members;
-  /// Every call that stays within a strongly connected component.
+  /// Every call that stays within a strongly connected component, or a family.
   std::vector<CallEdge> Edges;
   /// The defaults, overridden by the members' directives.
   CycleOptions Options;
+  /// It is several cycles that hand over to each other, and share one loop.
+  bool IsFamily = false;
+  std::vector<Alternatives> Entries;
+  /// What else its virtual calls may land in, of the functions that reach no
+  /// cycle; each with the size of its code.
+  llvm::MapVector<const clang::CXXMethodDecl *, unsigned> Leaves;
 
   /// Whether every edge is a direct call of a function by itself.
   bool isSelfRecursion() const;
@@ -83,8 +109,11 @@ struct CycleAnalysis {
   std::vector<const clang::FunctionDecl *> UninstantiatedTemplates;
 };
 
+using FunctionSet = llvm::DenseSet<const clang::FunctionDecl *>;
+
+/// The functions that are \p Apart join no family.
 CycleAnalysis analyzeCycles(clang::ASTContext &Context, const BuildFacts &Build,
-                            const Options &Opts);
+                            const Options &Opts, const FunctionSet &Apart = {});
 
 /// Whether the output has room for the file of \p Loc, and the user allows it.
 bool mayEdit(clang::SourceLocation Loc, const clang::SourceManager &Sources,

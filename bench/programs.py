@@ -65,18 +65,22 @@ def make_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--unrecurse", type=Path, default=BENCH.parent / "build/bin/unrecurse")
     parser.add_argument("--arch", default="native", help="as nvcc's -arch (default: native)")
+    parser.add_argument("--launcher", action="store_true", help="build through it, not with -o")
     return parser
 
 
 def build(workload: Workload, variant: Variant, program: Path, options: argparse.Namespace) -> None:
     source = workload.source
     flags = [f"-I{BENCH}", *(f"-D{name}" for name in workload.defines), *variant.flags]
-    if variant.tool_options is not None:
+    launcher: tuple[str | Path, ...] = ()
+    if variant.tool_options is not None and options.launcher:
+        launcher = (options.unrecurse, "--strict", *variant.tool_options)
+    elif variant.tool_options is not None:
         tool, rewritten = options.unrecurse, program.with_suffix(".cu")
         output_of(tool, "--strict", *variant.tool_options, source, "-o", rewritten, "--", *flags)
         source = rewritten
         flags.append("-I" + output_of(tool, "--include-dir").strip())
-    output_of(*NVCC, f"-arch={options.arch}", *flags, source, "-o", program)
+    output_of(*launcher, *NVCC, f"-arch={options.arch}", *flags, source, "-o", program)
 
 
 def measure_all(wanted: Iterable[Program], options: argparse.Namespace) -> dict[Program, Result]:

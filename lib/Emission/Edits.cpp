@@ -67,9 +67,8 @@ FileEdit boundKernel(const EditSite &Head, const KernelPlan &Plan,
   return Head.fill("UNRECURSE_BLOCKS_UP_TO(" + Twine(Plan.BlockThreads) + ") ");
 }
 
-bool hasEnding(StringRef Text) {
-  return Text.contains(FollowMacro) || Text.contains(LendMacro) ||
-         Text.contains(LeavesMacro);
+bool isEndingMacro(StringRef Word) {
+  return Word == FollowMacro || Word == LendMacro || Word == LeavesMacro;
 }
 
 std::optional<FileEdit> addEnding(const EditSite &End, bool EndsLine,

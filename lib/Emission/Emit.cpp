@@ -77,14 +77,23 @@ private:
   /// The loop goes in a lambda, for the calls below the last copy.
   void emitBelowCopies() {
     const LevelCopies &Copies = F.Copies;
-    Out.line(
-        formatv("return unrecurse::copyLevels<{0}, /*kLevels=*/{1}{2}>(",
-                Variables.print(Copies.Type), Copies.Levels,
-                Plan.MaxRegisters ? ", " + utostr(*Plan.MaxRegisters) : ""));
-    Out.line(Variables.print(Copies.Body) + ",");
-    Out.open("[]" + Variables.print(Copies.Head));
+    std::string Below = Names.fresh("loop"),
+                Head = Variables.print(Copies.Head);
+    Out.open(formatv("auto {0} = unrecurse::outOfLine<{1}{2}>([]{3}", Below,
+                     Variables.print(Copies.Type),
+                     Plan.MaxRegisters ? ", " + utostr(*Plan.MaxRegisters) : "",
+                     Head));
     emitLoop();
-    Out.close(")(" + Variables.print(Copies.Arguments) + ");");
+    Out.close(");");
+    for (unsigned Level = Copies.Levels; Level != 0; --Level) {
+      std::string Copy =
+          spell(Primitive::BodyCopy, {Head, Variables.print(Copies.Name), Below,
+                                      Variables.print(Copies.Body)});
+      Below = Names.fresh("level" + Twine(Level));
+      Out.line("auto " + Below + " = " + Copy + ";");
+    }
+    Out.line("return " + Below + "(" + Variables.print(Copies.Arguments) +
+             ");");
   }
 
   /// It keeps the user's layout.

@@ -68,10 +68,20 @@ FirstCallText emitFirstCall(const ir::Cycle &C, const StackPlan &Plan,
                            (StringRef("*&").contains(Text.back()) ? "" : " ") +
                            Arguments[At]);
     }
-    Lambdas += formatv(
-        "\nauto {0} = [&]({1}) {{\n{2}{3}.aimAt<{4}>({5});\n};", Own.Hint,
-        join(Parameters, ", "), Site.IndentUnit, First, Parts.back(),
+    std::string Aim = formatv(
+        "[&]({0}) {{\n{1}{2}.aimAt<{3}>({4});\n", join(Parameters, ", "),
+        Site.IndentUnit, First, Parts.back(),
         Types.firstArguments([&](unsigned At) { return Arguments[At]; }));
+    if (!C.IsPerFile) {
+      Lambdas += "\nauto " + Own.Hint + " = " + Aim + "};";
+      continue;
+    }
+    // A static function would be unused.
+    Lambdas +=
+        formatv("\nauto {0} = {1}{2}false ? (void){3}({4}) : void();\n};\nauto "
+                "&{3} = {0};",
+                Names.fresh("aim_" + Own.Hint), Aim, Site.IndentUnit, Own.Hint,
+                join(ArrayRef(Arguments).take_front(Parameters.size()), ", "));
   }
 
   const EntrySite::Arm &Any = Site.Arms.front();

@@ -37,9 +37,8 @@ constexpr StringRef IsTarget = "unrecurse::landsIn<$0>($1, $2)";
 constexpr StringRef TargetIn = "unrecurse::targetIn<$0>($1)";
 constexpr StringRef DirectCallee = "unrecurse::direct($0, $1)";
 constexpr StringRef ByClass = "unrecurse::ByClass()";
-constexpr StringRef BodyCopy =
-    "[](auto $0, $1) UNRECURSE_ALWAYS_INLINED -> $2 $3";
-constexpr StringRef RunLastLevel = "unrecurse::lastLevel<$0>($1)($2)";
+constexpr StringRef BodyCopy = "[&]$0 {\n  auto &&$1 = $2;\n  $3\n}";
+constexpr StringRef NeverCalled = "unrecurse::NeverCalled<$0>()";
 constexpr StringRef TypeId = "unrecurse::Same<$0>";
 constexpr StringRef Decayed = "unrecurse::Auto<$0>";
 constexpr StringRef Referent = "unrecurse::Referent<$0>";

@@ -23,8 +23,8 @@ public:
   void remap(Function &F) {
     remapAll(F.AllBlocks, F.Variables, F.Exprs, F.Parameters, F.Result,
              F.Declarations, F.Assumptions, F.Overrides, F.Entry, F.Exit,
-             F.Start, F.Blocks, F.Steps, F.Copies.Type, F.Copies.Body,
-             F.Copies.Head, F.Copies.Arguments);
+             F.Start, F.Blocks, F.Steps, F.Copies.Name, F.Copies.Type,
+             F.Copies.Body, F.Copies.Head, F.Copies.Arguments);
     for (Signature &Callee : make_second_range(F.Callees))
       remapAll(Callee.Result, Callee.Parameters, Callee.Slot);
     if (F.Outermost)

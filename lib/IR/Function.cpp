@@ -146,6 +146,11 @@ Function::reachableFrom(ArrayRef<const Block *> Roots) const {
   return Reached;
 }
 
+const Expr *Function::copyOfBody(const Expr *Callee) {
+  return primitive(Primitive::BodyCopy,
+                   {Copies.Head, Copies.Name, Callee, Copies.Body});
+}
+
 bool Function::isLinear() const {
   std::vector<Block *> Resumes = resumePoints();
   return !isPart() && !Resumes.empty() &&

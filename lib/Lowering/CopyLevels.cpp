@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Checks that a body means the same as a lambda, in which a parameter has the
+/// Checks that a body means the same as a lambda, in which a variable has the
 /// function's name.
 
 #include "Lowerer.h"
 #include "unrecurse/Analysis/Body/SpecialMembers.h"
+#include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 #include <cmath>
@@ -66,8 +67,8 @@ static StringRef whyNoCopies(const Subject &S) {
   if (isa<CXXMethodDecl>(Function) || !Function->getIdentifier() ||
       Function->isDependentContext() || Function->isConstexpr())
     return "is a member, an operator, a template or constexpr";
-  if (!S.Context.getLangOpts().CPlusPlus14 || S.Layout.facts().OnHost)
-    return "is compiled as C++11, or for the host";
+  if (S.Layout.facts().OnHost)
+    return "runs on the host";
   if (Asked.MaxDepth || Asked.Stack >= StackKind::Block ||
       !Asked.SmallestFirst.empty())
     return "has a depth or a promise that only the loop keeps";
@@ -98,7 +99,12 @@ void Lowerer::describeCopies() {
     ParameterTypes.push_back(
         typeId(*F, printType(Parameter->getType(), Context)));
     Arguments.push_back(F->text(Parameter->getName()));
-    Declared.push_back(F->join({ParameterTypes.back(), Arguments.back()}, " "));
+    Declared.push_back(
+        F->text({"", " ",
+                 Parameter->isReferenced() && !Parameter->hasAttr<UnusedAttr>()
+                     ? ""
+                     : " __attribute__((unused))"},
+                {ParameterTypes.back(), Arguments.back()}));
   }
   const ir::Expr *Result =
                      typeId(*F, printType(Pattern->getReturnType(), Context)),
@@ -109,12 +115,12 @@ void Lowerer::describeCopies() {
                                Pattern->getBody()->getBeginLoc()))
                          : "";
   Copies = {
-      .Type = F->text({"", "(", ")"}, {Result, F->join(ParameterTypes, ", ")}),
-      .Body = F->primitive(Primitive::BodyCopy,
-                           {F->text(Pattern->getName()), Parameters, Result,
-                            F->text(Mark + bodyText(*this).str())}),
+      .Body = F->text(Mark + bodyText(*this).str()),
       .Levels = Layout.cycle().Options.CopiedLevels,
-      .Head = F->text({"(", ") -> ", ""}, {Parameters, Result}),
+      .Name = F->text(Pattern->getName()),
+      .Type = F->text({"", "(", ")"}, {Result, F->join(ParameterTypes, ", ")}),
+      .Head = F->text({"(", ") __attribute__((always_inline)) -> ", ""},
+                      {Parameters, Result}),
       .Arguments = F->join(Arguments, ", ")};
 }
 

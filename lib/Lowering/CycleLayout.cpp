@@ -41,10 +41,15 @@ std::string printType(QualType Type, const ASTContext &Context) {
 
   PrintingPolicy Policy = Context.getPrintingPolicy();
   Policy.SuppressUnwrittenScope = true;
-  return Type->isDependentType()
-             ? Type.getAsString(Policy)
-             : TypeName::getFullyQualifiedName(Type, Context, Policy,
-                                               /*WithGlobalNsPrefix=*/true);
+  if (Type->isDependentType())
+    return Type.getAsString(Policy);
+  std::string Text =
+      TypeName::getFullyQualifiedName(Type, Context, Policy,
+                                      /*WithGlobalNsPrefix=*/true);
+  // An anonymous namespace within another leaves an empty name.
+  for (size_t At; (At = Text.find("::::")) != std::string::npos;)
+    Text.erase(At, 2);
+  return Text;
 }
 
 bool surroundsName(StringRef Type) {

@@ -143,6 +143,11 @@ void StmtLowerer::lowerRangeFor(const CXXForRangeStmt *Loop) {
   LexicalScope Inside(B, tokensOf(Loop).Last);
   lowerStmt(Loop->getInit());
 
+  if (Facts.iterator(Loop).ExtendsOtherTemporary &&
+      !isa<InitListExpr>(asWritten(Loop->getRangeInit())))
+    Refuse(Loop->getRangeInit()->getBeginLoc(),
+           "this range keeps a temporary of another type alive",
+           "give the temporary a variable of its own");
   ir::Variable *Range = lowerRange(Loop->getRangeInit());
   B.enterScope(Range);
 

@@ -271,7 +271,8 @@ bool CycleLayout::mayHaveLeaves(unsigned Index) const {
   const CXXMethodDecl *Root = rootOf(Index);
   return Facts.OnDevice && Root->getAccess() == AS_public &&
          !Root->isTemplated() && Root->getRefQualifier() == RQ_None &&
-         !Root->isVolatile() && !Root->isVariadic();
+         !Root->isVolatile() && !Root->getMethodQualifiers().hasRestrict() &&
+         !Root->isVariadic();
 }
 
 /// Whether the name of \p Class still stands for it at the end of the file.
@@ -279,7 +280,8 @@ static bool hasPlainName(const CXXRecordDecl *Class,
                          const PreprocessorLog &Log) {
   const DeclContext *Scope = Class->getDeclContext();
   std::string Name = Class->getQualifiedNameAsString();
-  return Class->getIdentifier() && Scope->isFileContext() &&
+  return Class->getIdentifier() && !Class->isInAnonymousNamespace() &&
+         !Class->isDeprecated() && Scope->isFileContext() &&
          !isa<ClassTemplateSpecializationDecl>(Class) &&
          Scope->lookup(Class->getDeclName()).isSingleResult() &&
          llvm::none_of(llvm::split(Name, "::"),
@@ -297,10 +299,7 @@ static bool isSureLeaf(const CXXMethodDecl *Leaf, const CXXMethodDecl *Root,
     return !Configs.isConditional(Part->getLocation(), End) &&
            !Configs.hiddenIn(Part->getSourceRange()).Exists;
   };
-  // A vtable that nothing needed may not link.
-  bool IsBuilt = llvm::any_of(
-      Class->ctors(), [](const CXXConstructorDecl *D) { return D->isUsed(); });
-  return IsBuilt && Class->getNumVBases() == 0 &&
+  return Class->getNumVBases() == 0 &&
          derivesPublicly(Class, Root->getParent()) &&
          ASTContext::hasSameType(Root->getReturnType(),
                                  Leaf->getReturnType()) &&

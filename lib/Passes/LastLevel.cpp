@@ -49,8 +49,10 @@ bool inlineLastLevel(Function &F) {
   SmallVector<const Expr *> Arguments;
   for (Variable *Parameter : F.Parameters)
     Arguments.push_back(F.use(Parameter));
-  Expr Run = *F.primitive(Primitive::RunLastLevel,
-                          {Copies.Type, Copies.Body, F.join(Arguments, ", ")});
+  const Expr *Leaf =
+      F.copyOfBody(F.primitive(Primitive::NeverCalled, Copies.Type));
+  Expr Run =
+      *F.text({"", "(", ")"}, {F.copyOfBody(Leaf), F.join(Arguments, ", ")});
   Run.ReadsMemory = Run.HasSideEffects = Run.MayDeclare = true;
   Run.Summary = F.Body;
   const Expr *Value = F.add(std::move(Run));

@@ -4,7 +4,9 @@
 /// Reads off the AST all that Emission needs to know of a place.
 
 #include "Sites.h"
+#include "unrecurse/Analysis/Body/Access.h"
 #include "unrecurse/Source/Files.h"
+#include "unrecurse/Source/RawLexer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
@@ -169,6 +171,22 @@ BodySite SiteFinder::body(const FunctionDecl &Function,
   return Site;
 }
 
+static bool canSpellSignature(const FunctionDecl &Callee,
+                              const FunctionDecl &Caller,
+                              const PreprocessorLog &Log) {
+  const auto *Signature =
+      Callee.getFirstDecl()->getType()->castAs<FunctionProtoType>();
+  auto CanSpell = [&](QualType Type) {
+    std::string Text = printType(Type, Callee.getASTContext());
+    for (RawLexer Words(Text); Words.next();)
+      if (!Words.word().empty() && Log.isEverMacro(Words.word()))
+        return false;
+    return !findPrivateType(Type, &Caller);
+  };
+  return CanSpell(Signature->getReturnType()) &&
+         llvm::all_of(Signature->param_types(), CanSpell);
+}
+
 std::optional<EntrySite> SiteFinder::entry(const Alternatives &Choice,
                                            const CycleMap &Map,
                                            const Configurations &Configs) {
@@ -204,7 +222,8 @@ std::optional<EntrySite> SiteFinder::entry(const Alternatives &Choice,
       ++Uses[Word.getIdentifierInfo()->getName()];
   for (const auto &[Statement, Call] : Arms) {
     const FunctionDecl *Callee = Call->getDirectCallee();
-    if (Configs.mayBeReplaced(Callee->getDefinition(), Caller))
+    if (Configs.mayBeReplaced(Callee->getDefinition(), Caller) ||
+        !canSpellSignature(*Callee, *Caller, Log))
       return std::nullopt;
     auto Offset = [&](SourceLocation Loc) {
       return SM.getFileOffset(Loc) - Begin;

@@ -11,6 +11,7 @@
 #include "unrecurse/Passes/Passes.h"
 #include "unrecurse/Resources/Resources.h"
 #include "unrecurse/Source/Guards.h"
+#include "unrecurse/Source/RawLexer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/DenseSet.h"
@@ -455,8 +456,10 @@ void Summarizer::addKernels() {
     return;
   const UserFile &Main = Sites.file(SM.getMainFileID());
   Summary.EndsLine = Main.Text.ends_with("\n");
-  if (!hasEnding(Main.Text) &&
-      mayEdit(SM.getLocForStartOfFile(SM.getMainFileID()), SM, Opts))
+  for (RawLexer Words(Main.Text); Words.next();)
+    if (isEndingMacro(Words.word()))
+      return;
+  if (mayEdit(SM.getLocForStartOfFile(SM.getMainFileID()), SM, Opts))
     Summary.End = Main.site(Main.Text.size(), 0);
 }
 

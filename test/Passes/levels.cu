@@ -6,7 +6,8 @@
 
 // CHECK-LABEL: int search(
 // CHECK:         if (plies == 1) {
-// CHECK-NEXT:      ur_result = unrecurse::lastLevel<int(int, int, int)>([](auto search,
+// CHECK-NEXT:      ur_result = [&](int state, int plies, int best)
+// CHECK:           auto &&search = unrecurse::NeverCalled<int(int, int, int)>();
 __device__ int search(int state, int plies, int best) {
   if (plies == 0)
     return state % 100;
@@ -30,7 +31,7 @@ __device__ void visit(int &sum, int depth, int label) {
 
 // No value of the counter shows that only leaves are below, or each copy would count by itself.
 // CHECK-LABEL: int repeats(
-// CHECK-NOT:     lastLevel
+// CHECK-NOT:     NeverCalled
 __device__ int repeats(int n, int spare) {
   int sum = 1;
   for (int i = 0; n != 0 && i < 2; i++)
@@ -46,8 +47,8 @@ __device__ int counts(int n) {
 }
 
 // CHECK-LABEL: int copied(
-// CHECK:         return unrecurse::copyLevels<int(int, int &), /*kLevels=*/3>(
-// CHECK:         for (;;)
+// CHECK:         auto ur_loop = unrecurse::outOfLine<int(int, int &)>(
+// CHECK-COUNT-3: auto &&copied = ur_
 // unrecurse: copy-levels=3
 __device__ int copied(int n, int &leaves) {
   if (n < 2)
@@ -80,7 +81,26 @@ __device__ int linear(int n) {
   return below;
 }
 
+// A copy finds the overloads that the body finds, and none of its calls becomes dependent.
+// CHECK-LABEL: Score lookedUp(
+// CHECK:         NeverCalled
+struct Score {
+  int points;
+  template <int kBonus> __device__ int with() const { return points + kBonus; }
+};
+__device__ int weigh(Score score, long by) { return score.points + int(by); }
+__device__ Score lookedUp(int state, int plies, __attribute__((unused)) int move) {
+  if (plies == 0)
+    return {state};
+  Score best = {0};
+  for (int i = 0; i < 2; i++)
+    best.points += weigh(lookedUp(state + i, plies - 1, i), i) ^ lookedUp(i, plies - 1, i).with<1>();
+  return best;
+}
+__device__ int weigh(Score score, int by) { return score.points - by; }
+
 __device__ void test() {
+  SHOW(lookedUp(1, 3, 0).points);
   for (int n = 0; n < 7; n++) {
     int sum = 0, leaves = 0;
     visit(sum, n, 1);

@@ -30,6 +30,13 @@ __global__ void changed(int *p) { *p = plain(*p); }
 __global__ void escaped(int *p) { *p = plain(*p); }
 // CHECK: {{^}}UNRECURSE_BLOCKS_UP_TO(1024) __global__ void captured(
 __global__ void captured(int *p) { *p = plain(*p); }
+// CHECK: {{^}}UNRECURSE_BLOCKS_UP_TO(1024) __global__ void changedOnHost(
+__global__ void changedOnHost(int *p) { *p = plain(*p); }
+#ifdef __CUDA_ARCH__
+#define ON_HOST(code)
+#else
+#define ON_HOST(code) code
+#endif
 
 void read(int *);
 void launch(const Shape *shape, int *p) {
@@ -46,4 +53,7 @@ void launch(const Shape *shape, int *p) {
   escaped<<<9, dim3(asked, side)>>>(p);
   [&] { doubled *= 8; }();
   captured<<<9, doubled>>>(p);
+  int onHost = 128;
+  ON_HOST(onHost = 1024);
+  changedOnHost<<<9, onHost>>>(p);
 }

@@ -117,8 +117,8 @@ struct FileEnding {
   ir::LeafLists Leaves;
 };
 
-/// Whether a main file with \p Text has one already.
-bool hasEnding(llvm::StringRef Text);
+/// Whether a main file that has \p Word has its ending already.
+bool isEndingMacro(llvm::StringRef Word);
 /// \p End is the end of a main file. Absent if there is nothing to say.
 std::optional<FileEdit> addEnding(const EditSite &End, bool EndsLine,
                                   const FileEnding &Ending);

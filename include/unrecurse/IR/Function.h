@@ -245,15 +245,16 @@ struct NativeBody {
 
 /// What it takes to run copies of the original body beside a loop in place.
 struct LevelCopies {
-  /// The function's type, and a Primitive::BodyCopy. Null if there can be none.
-  const Expr *Type = nullptr, *Body = nullptr;
+  /// The original, with its braces. Null if there can be no copies.
+  const Expr *Body = nullptr;
   /// Then why not, as in "it <is a template>".
   llvm::StringRef WhyNot;
   /// How many of the first levels are copies.
   unsigned Levels = 0;
-  /// For a lambda that has the loop: its parameters and result, and its
-  /// arguments.
-  const Expr *Head = nullptr, *Arguments = nullptr;
+  /// The function's name and type, a lambda's parameters and result for it, and
+  /// the names of those parameters.
+  const Expr *Name = nullptr, *Type = nullptr, *Head = nullptr,
+             *Arguments = nullptr;
 };
 
 /// A function's place in its cycle, which assigning to it does not change.
@@ -336,6 +337,8 @@ public:
   const Expr *use(Variable *Var, bool AsRvalue = false);
   const Expr *typeOf(Variable *Var);
   const Expr *holder(Variable *Var);
+  /// A lambda with the original body, whose recursive calls go to \p Callee.
+  const Expr *copyOfBody(const Expr *Callee);
 
   std::deque<Variable> &variables() { return Variables; }
   const std::deque<Variable> &variables() const { return Variables; }

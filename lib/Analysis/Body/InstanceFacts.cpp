@@ -115,6 +115,11 @@ void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
     for (const DeclStmt *End : {Loop->getBeginStmt(), Loop->getEndStmt()})
       addVariable(cast<VarDecl>(End->getSingleDecl()),
                   Iterators[Loop->getForLoc()], Tracker);
+    ObjectFacts Range;
+    addVariable(cast<VarDecl>(Loop->getRangeStmt()->getSingleDecl()), Range,
+                Tracker);
+    Iterators[Loop->getForLoc()].ExtendsOtherTemporary |=
+        Range.ExtendsOtherTemporary;
     // The rest is the compiler's, and borrows the locations of the user's text.
     const VarDecl *Element = Loop->getLoopVariable();
     addVariable(Element, Variables[Element->getLocation()], Tracker);

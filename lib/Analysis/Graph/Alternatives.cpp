@@ -142,19 +142,29 @@ private:
         .rtrim();
   }
 
-  /// What is done with the result is written once, after the region.
+  /// As written, since an alias may stand for another type elsewhere.
+  static std::string resultOf(const Arm &One) {
+    return One.Call->getDirectCallee()->getReturnType().getAsString();
+  }
+
+  /// What is done with the result is written once, after the region, and must
+  /// mean the same there.
   bool usesResultsAlike(const Stmt *Region) const {
     const SourceManager &SM = Context.getSourceManager();
     return llvm::all_of(Arms, [&](const Arm &One) {
       const auto *Assignment = dyn_cast<BinaryOperator>(One.Statement);
       return textBeforeCall(One) == textBeforeCall(Arms.front()) &&
+             resultOf(One) == resultOf(Arms.front()) &&
              Context.hasSameType(One.Call->getType(),
                                  Arms.front().Call->getType()) &&
              !(Assignment && anyNode(Assignment->getLHS(), [&](const Stmt *S) {
                  const VarDecl *Var = variableNamedBy(S);
-                 return Var && SM.isPointWithin(Var->getLocation(),
-                                                Region->getBeginLoc(),
-                                                Region->getEndLoc());
+                 return isa<SourceLocExpr, CXXDefaultArgExpr>(S) ||
+                        SM.isWrittenInScratchSpace(
+                            SM.getSpellingLoc(S->getBeginLoc())) ||
+                        (Var && SM.isPointWithin(Var->getLocation(),
+                                                 Region->getBeginLoc(),
+                                                 Region->getEndLoc()));
                }));
     });
   }

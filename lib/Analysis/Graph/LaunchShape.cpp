@@ -4,6 +4,7 @@
 /// Reads the size of a launch's blocks, through variables that never change.
 
 #include "RuntimeCalls.h"
+#include "unrecurse/Source/RawLexer.h"
 #include "clang/AST/ASTContext.h"
 
 using namespace clang;
@@ -21,6 +22,7 @@ static const Expr *lastingValue(const Expr &E, const SkippedCode &Skipped) {
               [&](const Stmt *S) { return variableNamedBy(S) == Var; }))
     return nullptr;
   llvm::DenseSet<const Stmt *> Read;
+  llvm::DenseSet<SourceLocation> Parsed = {Var->getLocation()};
   bool MayChange = anyNode(Function->getBody(), [&](const Stmt *S) {
     const Expr *Source = loadedBy(S);
     if (const auto *Copy = dyn_cast<CXXConstructExpr>(S);
@@ -30,9 +32,20 @@ static const Expr *lastingValue(const Expr &E, const SkippedCode &Skipped) {
     if (const auto *Member = dyn_cast_or_null<MemberExpr>(Source))
       Source = Member->getBase();
     Read.insert(Source);
+    if (variableNamedBy(S) == Var)
+      Parsed.insert(S->getEndLoc());
     return isa<RecoveryExpr>(S) ||
            (variableNamedBy(S) == Var && !Read.contains(S));
   });
+  // A macro may drop its argument in the device's pass alone.
+  const ASTContext &Context = Var->getASTContext();
+  const SourceManager &SM = Context.getSourceManager();
+  SourceRange Scope = {Var->getLocation(), Function->getEndLoc()};
+  if (!Scope.getBegin().isFileID() || !Scope.getEnd().isFileID())
+    return nullptr;
+  for (RawLexer Words(Scope, SM, Context.getLangOpts()); Words.next();)
+    MayChange |=
+        Words.word() == Var->getName() && !Parsed.contains(Words.location());
   return MayChange ? nullptr : Var->getInit();
 }
 

@@ -9,6 +9,7 @@
 #include "unrecurse/Analysis/Graph/FixedValue.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <limits>
 
@@ -113,7 +114,28 @@ public:
     findFirstArguments(Cycles, Facts);
   }
 
+  /// The classes that a kernel of this file may build.
+  llvm::DenseSet<const CXXRecordDecl *> findBuiltClasses() const {
+    llvm::SetVector<const CallNode *> Reached;
+    for (const CallNode &Node : Graph.nodes())
+      if (Node.Function && isKernel(*Node.Function))
+        Reached.insert(&Node);
+    llvm::DenseSet<const CXXRecordDecl *> Built;
+    for (size_t Next = 0; Next != Reached.size(); ++Next) {
+      const CallNode *Node = Reached[Next];
+      if (const auto *Made =
+              dyn_cast_or_null<CXXConstructorDecl>(Node->Function))
+        Built.insert(Made->getParent());
+      for (const LinkedCall &Call : Node->Calls)
+        if (Call.Target->Function)
+          Reached.insert(Call.Target);
+    }
+    return Built;
+  }
+
+  /// To name another class would bring in code that may not link, or not fit.
   void findLeaves(MutableArrayRef<Cycle> Cycles) const {
+    llvm::DenseSet<const CXXRecordDecl *> Built = findBuiltClasses();
     for (const CallNode &Node : Graph.nodes()) {
       auto Own = CycleOf.find(Node.Function);
       if (Own == CycleOf.end() || !(Node.RunsOn & DeviceSide))
@@ -122,10 +144,11 @@ public:
         if (Call.Site->Kind == CallKind::Virtual &&
             Call.Target->Component == Node.Component)
           for (const LinkedCall &Target : Call.Target->Calls)
-            if (Below.of(*Target.Target).Cycles.empty())
+            if (const auto *Leaf = cast<CXXMethodDecl>(Target.Target->Function);
+                Below.of(*Target.Target).Cycles.empty() &&
+                Built.contains(Leaf->getParent()))
               Cycles[Own->second].Leaves.insert(
-                  {cast<CXXMethodDecl>(Target.Target->Function),
-                   saturate(Below.of(*Target.Target).CodeSize)});
+                  {Leaf, saturate(Below.of(*Target.Target).CodeSize)});
     }
   }
 

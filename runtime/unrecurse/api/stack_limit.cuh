@@ -14,16 +14,16 @@
 namespace unrecurse {
 namespace detail {
 
-// The spare arena of one device, which all modules share.
+// The spare arena of one context, which all modules share.
 struct Spare {
   Size limit;
   Arena arena;
 
   // An old one is kept, as other modules may use it. So growth is by doubling.
-  void grow(int device, Size newLimit, cudaStream_t stream) {
+  void grow(Size newLimit, cudaStream_t stream) {
     limit = newLimit < 2 * limit ? 2 * limit : newLimit;
     // Chunks are not always full, and the program may want memory later.
-    Size bytes = reservedBytes(device, limit) * 3 / 2, most = freeBytes() / 4;
+    Size bytes = reservedBytes(limit) * 3 / 2, most = freeBytes() / 4;
     Size pages = (bytes < most ? bytes : most) / Arena::kPageBytes;
     void *memory = nullptr;
     if (pages * Arena::kPageBytes <= kLargeArenaBytes || pages <= arena.pages ||
@@ -53,19 +53,16 @@ struct Followed {
 
 template <Size kPlannedBytes, class Unused = void>
 static void followFrom(Launch launch) {
-  int device = 0;
-  if (cudaGetDevice(&device))
-    return;
-  PerContext<Limit> limit(device);
+  PerContext<Limit> limit;
   if (!limit->update() || limit->own <= kPlannedBytes ||
       launch.threads <= kArenaBytes / limit->own / 2)
     return;
-  PerContext<Spare> spare(device);
-  PerContext<Followed> followed(device);
+  PerContext<Spare> spare;
+  PerContext<Followed> followed;
   if (followed->limit < limit->own)
     workAside([&](cudaStream_t stream) {
       if (limit->own > spare->limit)
-        spare->grow(device, limit->own, stream);
+        spare->grow(limit->own, stream);
       launchOneThread(adoptSpare<Unused>, spare->arena, stream);
       followed->limit = spare->limit;
     });

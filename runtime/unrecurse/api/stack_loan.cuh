@@ -14,13 +14,13 @@
 namespace unrecurse {
 namespace detail {
 
-// One device's limit, which all modules share.
+// One context's limit, which all modules share.
 struct Limit {
   Size raised, own;
-  // Each change of the limit takes milliseconds, so a program that keeps
-  // setting it is left alone, as is one that is short of memory.
+  // Each change takes milliseconds, so a program that keeps setting the limit
+  // is left alone, as is one that is short of memory.
   unsigned raises;
-  static constexpr unsigned kMostRaises = 8;
+  static constexpr unsigned kMostRaises = 4;
 
   // False if the runtime does not answer.
   bool update() {
@@ -32,10 +32,10 @@ struct Limit {
     return true;
   }
 
-  void raiseBy(int device, Size bytes) {
+  void raiseBy(Size bytes) {
     size_t now = 0;
     // An odd size is not taken for one that the program has set since.
-    if (reservedBytes(device, bytes) <= freeBytes() / 8 &&
+    if (reservedBytes(bytes) <= freeBytes() / 16 &&
         !cudaDeviceSetLimit(cudaLimitStackSize, own + bytes + 48) &&
         !cudaDeviceGetLimit(&now, cudaLimitStackSize))
       raised = now, raises++;
@@ -55,6 +55,8 @@ namespace {
 // What this file's kernels have been told.
 struct Told {
   Size bytes;
+  // The program's limit at their last launch.
+  Size ownLimit;
   // A graph may run under any later limit, without asking.
   bool isInGraph;
 };
@@ -62,13 +64,8 @@ struct Told {
 
 template <Size kBytes, class Unused = void>
 static void lendStack(Launch launch) {
-  // Fewer threads lose less in the arena than a new limit takes.
-  constexpr Size kFewestThreads = 4096;
-  int device = 0;
-  if (cudaGetDevice(&device))
-    return;
-  PerContext<Limit> limit(device);
-  PerContext<Told> told(device);
+  PerContext<Limit> limit;
+  PerContext<Told> told;
   if (!limit->update())
     return;
   cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
@@ -77,9 +74,15 @@ static void lendStack(Launch launch) {
                           &capture);
   told->isInGraph |= capture != cudaStreamCaptureStatusNone;
 
-  if (limit->raised < limit->own + kBytes && !told->isInGraph &&
-      launch.threads >= kFewestThreads && limit->raises < Limit::kMostRaises)
-    workAside([&](cudaStream_t) { limit->raiseBy(device, kBytes); });
+  // Setting the limit waits for all kernels, and one may be waiting for this
+  // launch. None of this file's is running at its first, or once the program
+  // has set the limit itself.
+  bool isFirst =
+      told->ownLimit != limit->own || told->bytes > limit->raised - limit->own;
+  told->ownLimit = limit->own;
+  if (isFirst && limit->raised < limit->own + kBytes && !told->isInGraph &&
+      limit->raises < Limit::kMostRaises)
+    workAside([&](cudaStream_t) { limit->raiseBy(kBytes); });
   Size lent = told->isInGraph ? 0 : limit->raised - limit->own;
   if (told->bytes != lent)
     workAside([&](cudaStream_t stream) {

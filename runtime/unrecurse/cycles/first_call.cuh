@@ -16,6 +16,8 @@ public:
   template <class Called, class... Arguments>
   UNRECURSE_INLINE void aimAt(typename Owner::Start first,
                               Arguments &&...arguments) {
+    static_assert(detail::IsSame<typename Called::Result, Returned>::kValue,
+                  "rewrite the original again for this configuration");
     start = first;
     Called::packArguments(words, static_cast<Arguments &&>(arguments)...);
     step = Called::kFirstStep;

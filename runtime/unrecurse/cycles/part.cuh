@@ -42,6 +42,7 @@ template <class Owner, unsigned kIndex, class Signature> struct Part;
 
 template <class Owner, unsigned kIndex, class Returned, class... Parameters>
 struct Part<Owner, kIndex, Returned(Parameters...)> {
+  using Result = Returned;
   static constexpr unsigned kFirstStep = firstStepOf(kIndex);
   static constexpr unsigned kArgumentWords =
       detail::WordsIn<Var<Parameters>...>::kValue;
@@ -82,11 +83,11 @@ struct Part<Owner, kIndex, Returned(Parameters...)> {
     detail::unpack<0>(detail::machineOf(machine).io, variables...);
   }
 
-  template <class... Result>
+  template <class... Value>
   static UNRECURSE_INLINE void finishCall(Owner &machine,
-                                          const Result &...result) {
+                                          const Value &...result) {
     static_assert(
-        detail::IsSame<void(typename detail::Wire<Result>::Type...),
+        detail::IsSame<void(typename detail::Wire<Value>::Type...),
                        typename detail::Receiver<Returned>::Wires>::kValue,
         "rewrite the original again for this configuration");
     machine.send(result...);

@@ -32,42 +32,51 @@ inline unsigned long long contextId() {
   return id;
 }
 
-// A `State` for the current device, which starts afresh in each context. One
-// thread has it at a time.
+// A `State` for the current context. One thread has it at a time.
 template <class State> class PerContext {
 public:
-  explicit PerContext(int device) : entry(entryOf(device)) {
+  PerContext() {
+    // This makes the context, if there is none yet.
+    size_t ignored = 0;
+    if (!contextId())
+      cudaDeviceGetLimit(&ignored, cudaLimitStackSize);
     unsigned long long context = contextId();
-    while (__atomic_test_and_set(&entry.isLocked, __ATOMIC_ACQUIRE))
+    while (__atomic_test_and_set(&all().isLocked, __ATOMIC_ACQUIRE))
       ;
-    if (entry.context != context)
-      entry.state = {};
-    entry.context = context;
+    // The oldest gives way, as it has most likely been reset.
+    entry = all().entries;
+    for (Entry &other : all().entries)
+      if (entry->context != context &&
+          (other.context == context || other.context < entry->context))
+        entry = &other;
+    if (entry->context != context)
+      *entry = {context, {}};
   }
   PerContext(const PerContext &) = delete;
   PerContext &operator=(const PerContext &) = delete;
-  ~PerContext() { __atomic_clear(&entry.isLocked, __ATOMIC_RELEASE); }
+  ~PerContext() { __atomic_clear(&all().isLocked, __ATOMIC_RELEASE); }
 
-  State *operator->() const { return &entry.state; }
+  State *operator->() const { return &entry->state; }
 
 private:
   struct Entry {
     unsigned long long context;
     State state;
+  };
+  struct Table {
+    Entry entries[64];
     bool isLocked;
   };
-  static Entry &entryOf(int device) {
-    constexpr unsigned kMostDevices = 64;
-    static Entry all[kMostDevices];
-    return all[unsigned(device) % kMostDevices];
+  static Table &all() {
+    static Table table;
+    return table;
   }
 
-  Entry &entry;
+  Entry *entry;
 };
 
-// Gives `work` a stream of its own, and waits for that. So it neither waits for
-// the program's work, nor becomes part of a graph that is being captured, nor
-// leaves an error behind.
+// Gives `work` a stream of its own, and waits for that. So it becomes no part
+// of a graph that is being captured, and leaves no error behind.
 template <class Work> void workAside(Work work) {
   bool hadError = cudaPeekAtLastError() != cudaSuccess;
   cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
@@ -90,9 +99,10 @@ void launchOneThread(void (*kernel)(Argument), Argument argument,
   cudaLaunchKernel(kernel, dim3(1), dim3(1), arguments, 0, stream);
 }
 
-// What a stack of `bytes` takes for all the threads that a device can hold.
-inline Size reservedBytes(int device, Size bytes) {
-  int multiprocessors = 0, threads = 0;
+// What a stack of `bytes` takes for all the threads that the device can hold.
+inline Size reservedBytes(Size bytes) {
+  int device = 0, multiprocessors = 0, threads = 0;
+  cudaGetDevice(&device);
   cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount,
                          device);
   cudaDeviceGetAttribute(&threads, cudaDevAttrMaxThreadsPerMultiProcessor,

@@ -76,6 +76,18 @@ template <class Value> UNRECURSE_INLINE char *bytesOf(const Value &value) {
   return &const_cast<char &>(reinterpret_cast<const volatile char &>(value));
 }
 
+// nvcc 13.0 writes invalid PTX for a call through a known function's address
+// that has been cut into words.
+template <class Part, class Value>
+UNRECURSE_INLINE void hideFunction(Part &, const Value &) {}
+#ifdef __CUDA_ARCH__
+template <class Returned, class... Parameters>
+__device__ __forceinline__ void
+hideFunction(Words<2> &part, Returned (*const &)(Parameters...)) {
+  asm("" : "+r"(part.words[0]), "+r"(part.words[1]));
+}
+#endif
+
 // These copy through a whole number of words, which compilers then dissolve
 // into registers.
 template <class At, unsigned kCount, class Value, unsigned kSize>
@@ -83,6 +95,7 @@ UNRECURSE_INLINE void put(Words<kCount> &frame, const Value &value,
                           Words<kSize> part) {
   static_assert(At::kWord + kSize <= kCount, "frame is too small");
   UNRECURSE_MEMCPY(part.words, detail::bytesOf(value), sizeof(Value));
+  detail::hideFunction(part, value);
   if (At::kShift != 0)
     part.words[0] = frame.words[At::kWord] | part.words[0] << At::kShift;
   UNRECURSE_UNROLL

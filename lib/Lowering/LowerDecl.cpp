@@ -95,18 +95,8 @@ void StmtLowerer::lowerVariable(const VarDecl *Var, const Declarator &Parts) {
   if (Parts.Style != ir::InitStyle::Copy)
     Brackets = {Open, Source.closerOf(Open)};
 
-  const ir::Expr *DeducedFrom = nullptr;
-  if (Var->getTypeSourceInfo()->getType()->getContainedDeducedType()) {
-    auto Inner = Brackets
-                     ? Names.Expressions.find({Open + 1, Brackets->Last - 1})
-                     : Names.Expressions.end();
-    if (!Brackets)
-      DeducedFrom = Types.unevaluated(Init);
-    else if (Inner != Names.Expressions.end() &&
-             Parts.Style == ir::InitStyle::Direct)
-      DeducedFrom = Types.unevaluated(Inner->second);
-  }
-  ir::Variable *Made = Vars.declare(Var, Parts, DeducedFrom);
+  ir::Variable *Made =
+      Vars.declare(Var, Parts, Types.deducedFrom(Var, Parts, Brackets));
   if (Brackets && !Facts.hasCall(*Brackets)) {
     ir::Expr Value = Texts.withAccesses(Source.render(*Brackets, {}));
     Value.ReadsMemory = Value.HasSideEffects = !Texts.isLocalAndPure(Init);

@@ -37,14 +37,11 @@ void StmtLowerer::lowerReturnValue(const ReturnStmt *Return) {
   if (!IsMoved)
     return lowerFull(Value, To);
   // Compilers build such a variable in the result's place, which a loop cannot.
-  if (ObjectFacts Object = Facts.variable(Local);
-      Returning.IsNonTrivial && !isa<ParmVarDecl>(Local) &&
-      Object.MayBeResult && !Object.MovesUnnoticed)
+  if (Returning.IsNonTrivial && Facts.variable(Local).MustBeResult)
     Refuse(Value->getExprLoc(),
            "returning '" + Local->getName() +
-               "' would take one more move and destruction, which have effects",
-           "return a temporary, or give the result back through a reference "
-           "parameter");
+               "' would take one more move, which its class may not survive",
+           "give the class a move constructor, or return a temporary");
   Vars.deliver(To.Var, F->primitive(Primitive::Rvalue, Texts.plain(Value)));
 }
 

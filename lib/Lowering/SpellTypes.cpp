@@ -189,7 +189,11 @@ const ir::Expr *TypeSpeller::unevaluated(const Expr *E) {
                         print(Written->isLValue()
                                   ? Context.getLValueReferenceType(Type)
                                   : Type));
-  TokenRange Tokens = tokensOf(E);
+  return unevaluated(tokensOf(E), Lambda);
+}
+
+const ir::Expr *TypeSpeller::unevaluated(TokenRange Tokens,
+                                         const Stmt *Lambda) {
   SmallVector<Hole> Holes;
   const auto &Calls = Facts.calls();
   for (auto It = Calls.lower_bound({Tokens.First, 0});
@@ -260,11 +264,57 @@ const ir::Expr *TypeSpeller::valueTypeOf(const Expr *E, const Expr *Parent) {
   return IsExact ? typeOf(Text) : autoTypeOf(Text);
 }
 
+/// The tokens of `Box` in `const Box box(n)`.
+std::optional<TokenRange> TypeSpeller::deducedTemplate(const VarDecl *Var) {
+  auto Name = Var->getTypeSourceInfo()
+                  ->getTypeLoc()
+                  .getUnqualifiedLoc()
+                  .getAs<DeducedTemplateSpecializationTypeLoc>();
+  if (!Name || Name.getBeginLoc().isMacroID() || Name.getEndLoc().isMacroID())
+    return std::nullopt;
+  return Source.rangeOf(Name.getSourceRange());
+}
+
+const ir::Expr *TypeSpeller::deducedFrom(const VarDecl *Var,
+                                         const Declarator &Parts,
+                                         std::optional<TokenRange> Brackets) {
+  const Expr *Init = Var->getInit();
+  if (!Var->getTypeSourceInfo()->getType()->getContainedDeducedType())
+    return nullptr;
+  if (std::optional<TokenRange> Template = deducedTemplate(Var)) {
+    if (Brackets)
+      return F->join(
+          {Texts.text(*Template),
+           unevaluated(*Brackets, findLambda(Init, Layout, nullptr))});
+    // `Box(x)` may take an explicit guide that `Box box = x` passes over.
+    if (Pattern->isDependentContext() ||
+        !Context.hasSameUnqualifiedType(Var->getType(),
+                                        asWritten(Init)->getType()))
+      return nullptr;
+  }
+  if (!Brackets)
+    return unevaluated(Init);
+  auto Inner =
+      Names.Expressions.find({Brackets->First + 1, Brackets->Last - 1});
+  return Inner != Names.Expressions.end() &&
+                 Parts.Style == ir::InitStyle::Direct
+             ? unevaluated(Inner->second)
+             : nullptr;
+}
+
 /// Null if no `decltype` gives what `auto` deduces.
 const ir::Expr *TypeSpeller::spellAuto(const VarDecl *Var,
                                        const Declarator &Parts,
                                        const ir::Expr *Init) {
   TypeLoc Written = Var->getTypeSourceInfo()->getTypeLoc();
+  if (std::optional<TokenRange> Template = deducedTemplate(Var);
+      Template && Init) {
+    SmallVector<Hole> Holes;
+    for (unsigned Token : llvm::seq_inclusive(Template->First, Template->Last))
+      Holes.push_back({{Token, Token}, nullptr});
+    Holes.front().Filling = autoTypeOf(Init);
+    return spellPrefix(Parts, Holes);
+  }
   AutoTypeLoc Auto = Written.getContainedAutoTypeLoc();
   if (!Auto || !Init || Auto.isConstrained() || Parts.Last != Parts.Name)
     return nullptr;
@@ -390,8 +440,8 @@ void TypeSpeller::spellType(ir::Variable &Made, const VarDecl *Var,
                           return !A->isImplicit() && !isa<UnusedAttr>(A) &&
                                  !(Made.IsOveraligned && isa<AlignedAttr>(A));
                         }) ||
-           Source[Last].is(tok::r_paren) !=
-               Var->getType()->isFunctionPointerType())
+           (Last != Parts.Name && Source[Last].is(tok::r_paren) !=
+                                      Var->getType()->isFunctionPointerType()))
     Prefix = Unspellable("its declaration has more in it than a type",
                          "put attributes on a type of its own, and write "
                          "'const' for 'constexpr'");

@@ -49,6 +49,11 @@ public:
   const ir::Expr *print(clang::QualType Type);
   /// \p E for use in a type, where recursive calls stand for their result.
   const ir::Expr *unevaluated(const clang::Expr *E);
+  /// An expression from which a variable's type is deduced; null if there is
+  /// none. \p Brackets are those of its initialiser.
+  const ir::Expr *deducedFrom(const clang::VarDecl *Var,
+                              const Declarator &Parts,
+                              std::optional<TokenRange> Brackets);
   /// An lvalue like \p Var, for use in a type.
   const ir::Expr *standIn(ir::Variable *Var);
   /// `decltype(E)`, or `decltype((E))`.
@@ -70,6 +75,8 @@ public:
   const ir::Expr *resultTypeOf(const CallSite &Site);
 
 private:
+  const ir::Expr *unevaluated(TokenRange Tokens, const clang::Stmt *Lambda);
+  std::optional<TokenRange> deducedTemplate(const clang::VarDecl *Var);
   const ir::Expr *spellPrefix(const Declarator &Parts,
                               llvm::ArrayRef<Hole> Holes = {});
   const ir::Expr *spellAuto(const clang::VarDecl *Var, const Declarator &Parts,

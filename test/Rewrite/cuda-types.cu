@@ -7,6 +7,7 @@
 #include "Inputs/trace.cuh"
 
 #ifdef __CUDACC__
+#include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
 __device__ float3 operator+(float3 a, float3 b) {
@@ -20,6 +21,15 @@ __device__ float3 vectors(float3 origin, const float3 &step, int n) {
 
 __device__ __half halves(__half x, int n) {
   return n == 0 ? x : __hadd(halves(__hmul(x, x), n - 1), x);
+}
+
+// These have copy constructors of their own.
+template <class Pair> __device__ Pair pairs(Pair x, int n) {
+  if (n == 0)
+    return x;
+  Pair sum = __hadd2(x, pairs(x * x, n - 1));
+  sum = __hsub2(pairs(sum, n / 2), pairs(x, n - 1));
+  return sum;
 }
 
 __device__ int builtIns(int n) {
@@ -48,6 +58,8 @@ __device__ __forceinline__ float library(float x, int n) {
 __device__ void onDevice(int n) {
   printf("%d: %g %g %d %d %.9g\n", n, vectors({1, 2, 3}, {4, 5, 6}, n).y,
          __half2float(halves(__float2half(0.9f), n)), builtIns(n), assembly(n), library(3, n));
+  printf("%d: %g %g\n", n, __high2float(pairs(__floats2half2_rn(0.5f, 0.25f), n)),
+         __high2float(pairs(__floats2bfloat162_rn(0.5f, 0.25f), n)));
 }
 #endif
 

@@ -127,6 +127,12 @@ static bool hasOddParts(const DecompositionDecl *Whole) {
          });
 }
 
+static bool hasPointer(QualType Type) {
+  const CXXRecordDecl *Class = classOf(Type);
+  return Class ? llvm::any_of(subobjectsOf(*Class), hasPointer)
+               : Type->getBaseElementTypeUnsafe()->isPointerOrReferenceType();
+}
+
 void InstanceFacts::addVariable(const VarDecl *Var, ObjectFacts &Facts,
                                 AddressTracker &Tracker) {
   const ASTContext &Context = Var->getASTContext();
@@ -163,7 +169,11 @@ void InstanceFacts::addVariable(const VarDecl *Var, ObjectFacts &Facts,
   if (const auto *Whole = dyn_cast<DecompositionDecl>(Var))
     Facts.HasOddParts |= hasOddParts(Whole);
   Facts.IsConstant &= Var->isUsableInConstantExpressions(Context);
-  Facts.MayBeResult |= Var->isNRVOVariable();
+  Facts.MustBeResult |= Var->isNRVOVariable() &&
+                        (mayShareWhatItFrees(Type) ||
+                         Input.Configs.hasOtherSpecialMembers(Type, Instance) ||
+                         (!Type.isDestructedType() && hasPointer(Type) &&
+                          Tracker.keepsOwnAddress(Type)));
   Facts.IsReference |= Type->isReferenceType();
   Facts.OwnsTemporary |= Owns;
   if (Type->isReferenceType() && !Owns) {

@@ -257,6 +257,10 @@ static bool isUnnoticed(QualType Type, Operation Kind,
   if (Kind == Operation::Move && Type.isConstQualified())
     Kind = Operation::Copy;
 
+  // The toolkit copies these as one word.
+  if (isInSystemHeader(*Class) && Class->getIdentifier() &&
+      llvm::is_contained({"__half2", "__nv_bfloat162"}, Class->getName()))
+    return true;
   // The library's classes hand over what they own, which does not lie in them.
   if (const auto *Owner = dyn_cast<ClassTemplateSpecializationDecl>(Class);
       Owner && isInSystemHeader(*Class)) {
@@ -297,6 +301,24 @@ static bool isUnnoticed(QualType Type, Operation Kind,
 
 bool movesUnnoticed(QualType Type) {
   return isUnnoticed(Type.getUnqualifiedType(), Operation::Move, {});
+}
+
+bool mayShareWhatItFrees(QualType Type) {
+  const CXXRecordDecl *Class = classOf(Type);
+  if (!Class || !Class->hasDefinition() || movesUnnoticed(Type) ||
+      llvm::any_of(Class->ctors(), [&](const CXXConstructorDecl *C) {
+        return C->isUserProvided() &&
+               ((C->isCopyConstructor() && !copiesMemberwise(Class)) ||
+                (C->isMoveConstructor() && !Type.isConstQualified()));
+      }))
+    return false;
+  const CXXDestructorDecl *Destructor = Class->getDestructor();
+  return (Destructor && Destructor->isUserProvided() &&
+          !hasEmptyBody(Destructor)) ||
+         llvm::any_of(subobjectsOf(*Class), [&](QualType Part) {
+           return mayShareWhatItFrees(
+               Part.withCVRQualifiers(Type.getCVRQualifiers()));
+         });
 }
 
 bool diesUnnoticed(QualType Type) {

@@ -19,6 +19,10 @@ namespace unrecurse {
 bool movesUnnoticed(clang::QualType Type);
 bool diesUnnoticed(clang::QualType Type);
 
+/// Whether a move copies it member by member, though it has a destructor of its
+/// own. Programs return such objects safely only as compilers omit the move.
+bool mayShareWhatItFrees(clang::QualType Type);
+
 /// Whether \p Type is trivially copyable, and `T copy = object` does just that.
 bool isPlainValue(clang::QualType Type);
 

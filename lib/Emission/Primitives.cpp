@@ -31,8 +31,10 @@ constexpr StringRef PlaceIn = "$0.place()";
 constexpr StringRef AddressIn = "$0.place().address";
 constexpr StringRef MarkBuilt = "$0.constructed(nullptr)";
 constexpr StringRef IsPresent = "unrecurse::hasPart<$0>($1)";
-constexpr StringRef SelectTarget =
-    "unrecurse::findsPart<$0>($1, unrecurse::targetOf($2, $3))";
+constexpr StringRef SelectTarget = "unrecurse::findsPart<$0>($1, $2)";
+constexpr StringRef TargetOf = "unrecurse::targetOf($0, $1)";
+constexpr StringRef CodeAt = "unrecurse::codeAt($0)";
+constexpr StringRef OwnCode = "unrecurse::codeAt<$0($1)>($2)";
 constexpr StringRef IsTarget = "unrecurse::landsIn<$0>($1, $2)";
 constexpr StringRef TargetIn = "unrecurse::targetIn<$0>($1)";
 constexpr StringRef DirectCallee = "unrecurse::direct($0, $1)";

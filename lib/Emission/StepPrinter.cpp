@@ -442,7 +442,7 @@ void StepPrinter::printPartCall(const Terminator &T, Bound &Names) {
   }
   Out.line(
       Loop.Parts.at(T.Callee.Signature) +
-      (T.Callee.Is == Call::Kind::Virtual ? "::callTarget(" : "::callPart(") +
+      (T.Callee.Is == Call::Kind::Direct ? "::callPart(" : "::callTarget(") +
       Arguments + total() + ");");
   printPush(T);
   if (T.suspends() && T.Targets.front()->Resumes->KeepsPins)

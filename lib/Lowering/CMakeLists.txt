@@ -20,6 +20,7 @@ add_unrecurse_library(Lowering
   LowerText.cpp
   MakeVariables.cpp
   MoveDecl.cpp
+  PointerCalls.cpp
   Pragmas.cpp
   Promotions.cpp
   SameCallee.cpp

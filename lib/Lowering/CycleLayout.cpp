@@ -93,7 +93,9 @@ CycleLayout::CycleLayout(const Cycle &C, const CycleFacts &Facts,
 /// A caller spells the signature of the function that it calls.
 static std::optional<ir::Obstacle> checkAccess(const CallEdge &Edge) {
   const auto *Call = dyn_cast<CallExpr>(Edge.Site);
-  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  const FunctionDecl *Callee = Edge.Kind == CallKind::Pointer ? Edge.Callee
+                               : Call ? Call->getDirectCallee()
+                                      : nullptr;
   // A lambda is refused for a plainer reason.
   if (!Callee || isLambdaCallOperator(Callee))
     return std::nullopt;
@@ -141,11 +143,12 @@ std::optional<ir::Obstacle> CycleLayout::findObstacle() const {
                       "move its body into a function of another name");
   for (const CallEdge &Edge : C.Edges) {
     if (Edge.Kind == CallKind::Pointer)
-      return obstacle(Edge.Loc, "it goes through a function pointer",
-                      "call the function by its name");
+      if (std::optional<ir::Obstacle> Why = checkPointerCall(Edge))
+        return Why;
     if (Edge.Kind == CallKind::Implicit || isa<CXXDestructorDecl>(Edge.Callee))
       return obstacle(
-          Edge.Loc, "it goes through a constructor, a destructor or a default",
+          Edge.Loc,
+          "it goes through a constructor, a destructor or a default value",
           "move the recursion into a function that calls itself");
     if (!indexOf(Edge.Callee))
       return obstacle(Edge.Loc, "it goes through a function of a system header",
@@ -157,7 +160,8 @@ std::optional<ir::Obstacle> CycleLayout::findObstacle() const {
                       "it goes through a lambda that is generic, or that "
                       "another function calls",
                       "make the lambda a named function");
-    if (indexOf(Edge.Caller) != indexOf(Edge.Callee))
+    if (indexOf(Edge.Caller) != indexOf(Edge.Callee) ||
+        Edge.Kind == CallKind::Pointer)
       if (std::optional<ir::Obstacle> Why = checkAccess(Edge))
         return Why;
   }
@@ -308,10 +312,12 @@ bool CycleLayout::isBuiltByCaller(unsigned Index, unsigned Parameter) const {
   });
 }
 
-ir::Signature CycleLayout::describe(unsigned Index, ir::Function &F) const {
+ir::Signature CycleLayout::describe(unsigned Index, ir::Function &F,
+                                    const FunctionDecl *AsCalled) const {
   const FunctionDecl *Definition = C.Members[Index].Definition;
   // Callers may come before the definition, and know only these types.
-  const FunctionDecl *Declared = rootOf(Index) ? rootOf(Index)
+  const FunctionDecl *Declared = AsCalled        ? AsCalled
+                                 : rootOf(Index) ? rootOf(Index)
                                  : Definition->isDependentContext()
                                      ? Definition
                                      : Definition->getFirstDecl();
@@ -326,7 +332,9 @@ ir::Signature CycleLayout::describe(unsigned Index, ir::Function &F) const {
     Parameters.push_back(
         isBuiltByCaller(Index, Number)
             ? F.text({"", " &"},
-                     Print(Definition->getParamDecl(Number)->getType()))
+                     Print((AsCalled ? Parameter
+                                     : Definition->getParamDecl(Number))
+                               ->getType()))
             : Print(Parameter->getType().getLocalUnqualifiedType()));
   return {Index,
           Definition->getIdentifier() ? Definition->getName().str()

@@ -64,8 +64,8 @@ struct CallLowerer : Lowerer {
 
   const ir::Expr *lower() {
     llvm::SaveAndRestore At(B.Here, E->getExprLoc());
-    bool MayLeave =
-        Site.IsVirtual || (Layout.isSplit() && Site.Callee != Pattern);
+    bool MayLeave = Site.IsVirtual || Site.Pointer ||
+                    (Layout.isSplit() && Site.Callee != Pattern);
     // Everything before the last operand that needs statements must be kept.
     SmallVector<const Expr *> Written;
     size_t Kept = 0;
@@ -104,6 +104,7 @@ struct CallLowerer : Lowerer {
         isa<CXXOperatorCallExpr, BinaryOperator>(E) && Written.back())
       Right = Full.keep(Written.back(), E);
     std::vector<Hole> Holes;
+    const ir::Expr *Pointer = lowerPointer(Holes);
     const ir::Expr *Object = lowerObject(Kept != 0);
     if (Object && MayLeave) {
       const ir::Expr *Type =
@@ -144,6 +145,7 @@ struct CallLowerer : Lowerer {
 
     ir::Variable *Result = resultOf(Site);
     ir::Call Callee = {Site.IsVirtual ? ir::Call::Kind::Virtual
+                       : Pointer      ? ir::Call::Kind::Pointer
                                       : ir::Call::Kind::Direct,
                        llvm::to_vector<1>(Site.Targets)};
     auto LowerDefaults = [&] {
@@ -166,7 +168,7 @@ struct CallLowerer : Lowerer {
            llvm::zip(Values, Written, Sig.Parameters))
         if (Argument && To->Ty.Kind == ir::TypeKind::Reference)
           Value = Vars.asInitializer(Value, Argument, To);
-    suspend(std::move(Callee), Object, Values);
+    suspend(std::move(Callee), Pointer, Object, Values);
     Vars.restorePack();
     B.continueIn(B.newBlock("AfterCall"));
     if (!Result)
@@ -285,6 +287,34 @@ struct CallLowerer : Lowerer {
                       Value, Default);
   }
 
+  /// Evaluates the function of a call through a pointer once, before the
+  /// arguments. Null for other calls.
+  const ir::Expr *lowerPointer(std::vector<Hole> &Holes) {
+    if (!Site.Pointer)
+      return nullptr;
+    QualType Type =
+        cast<CallExpr>(E)->getCallee()->getType().getUnqualifiedType();
+    // The signature is written before anything that the body declares.
+    std::string Signature = printType(Site.Callee->getType(), Context);
+    SmallVector<StringRef> Words;
+    llvm::SplitString(Signature, Words, " <>()[]*&,");
+    for (StringRef Word : Words)
+      if (Names.LocalNames.contains(Word.split(':').first))
+        Refuse(E->getExprLoc(),
+               "the type of this function pointer names the local '" + Word +
+                   "'",
+               "declare that outside the function");
+    const ir::Expr *Value =
+        Full.lowerValue(Names.Expressions.at(*Site.Pointer));
+    if (!ir::asVariable(Value) || !Full.isStable(Value))
+      Value =
+          Full.store(Vars.addIntermediate("function", Type, Types.print(Type),
+                                          Vars.describeType(Type)),
+                     Value);
+    Holes.push_back({*Site.Pointer, Value});
+    return Value;
+  }
+
   /// A pointer to the object of a member call. Null for `this` and for none.
   const ir::Expr *lowerObject(bool IsKept) {
     if (!Site.Object)
@@ -336,7 +366,15 @@ struct CallLowerer : Lowerer {
   /// Gives the key of the signature that it calls.
   unsigned addCallee() {
     auto &Callees = F->Callees;
-    ir::Signature Called = Layout.describe(Site.Targets.front(), *F);
+    ir::Signature Called = Layout.describe(
+        Site.Targets.front(), *F, Site.Pointer ? Site.Callee : nullptr);
+    // A pointer's types may part from its target's in another configuration.
+    if (Site.Pointer) {
+      unsigned Key = std::max<unsigned>(Callees.rbegin()->first + 1,
+                                        Layout.cycle().Members.size());
+      Called.Hint = "Target";
+      return Callees.try_emplace(Key, Called).first->first;
+    }
     const std::optional<Variants> &Varying = Layout.variants();
     if (!Varying)
       return Callees.try_emplace(Called.Index, Called).first->first;
@@ -363,12 +401,11 @@ struct CallLowerer : Lowerer {
         .first->first;
   }
 
-  void suspend(ir::Call Callee, const ir::Expr *Object,
+  void suspend(ir::Call Callee, const ir::Expr *Pointer, const ir::Expr *Object,
                ArrayRef<const ir::Expr *> Values) {
     ir::Terminator Call = {.Is = ir::Terminator::Kind::Call,
                            .Callee = std::move(Callee)};
-    if (Site.IsVirtual)
-      Call.Value = Object ? Object : F->use(Sig.Self);
+    Call.Value = !Site.IsVirtual ? Pointer : Object ? Object : F->use(Sig.Self);
     const auto *Method = dyn_cast<CXXMethodDecl>(Site.Callee);
     // The class of a variable is known even where it is named as its base.
     if (Object && !Site.IsVirtual && Method->isVirtual()) {

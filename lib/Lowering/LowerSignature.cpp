@@ -21,6 +21,11 @@ struct SignatureLowerer : Lowerer {
     F->RunsOnHost = runsOnHost(Pattern);
     if (Layout.rootOf(Input.Index))
       F->Overrides = Layout.describeOverride(Input.Index, *F);
+    else if ((F->Overrides = Layout.describeAddress(Input.Index, *F)) &&
+             Names.LocalNames.contains(Pattern->getName()))
+      Refuse(Pattern->getLocation(),
+             "it is called through a pointer, and something in it has its name",
+             "rename that");
     if (!Layout.callsBySignature())
       return;
     if (Layout.isPerFile() && Pattern->isInlined() &&

@@ -26,9 +26,12 @@ static const Expr *lookUp(Function &F, const Expr *Object = nullptr) {
 }
 
 static const Expr *landsInCycle(Function &F, const Terminator &T) {
-  assert(T.Callee.Is != Call::Kind::Pointer && "Lowering refuses these");
+  const Expr *Code = T.Callee.Is == Call::Kind::Pointer
+                         ? F.primitive(Primitive::CodeAt, T.Value)
+                         : nullptr;
   if (!F.isPart())
-    return lookUp(F, T.Value);
+    return Code ? F.text({"", " == ", ""}, {Code, F.Overrides->Target})
+                : lookUp(F, T.Value);
   const Expr *Targets =
                  F.text(join(map_range(T.Callee.Targets,
                                        [](unsigned I) { return utostr(I); }),
@@ -36,13 +39,14 @@ static const Expr *landsInCycle(Function &F, const Terminator &T) {
              *Stack = F.add({.Is = Expr::Kind::Stack});
   if (T.Callee.Is == Call::Kind::Direct)
     return F.primitive(Primitive::IsPresent, {Targets, Stack});
-  return F.primitive(
-      Primitive::SelectTarget,
-      {Targets, Stack, T.Value, F.Callees.at(T.Callee.Signature).Slot});
+  if (!Code)
+    Code = F.primitive(Primitive::TargetOf,
+                       {T.Value, F.Callees.at(T.Callee.Signature).Slot});
+  return F.primitive(Primitive::SelectTarget, {Targets, Stack, Code});
 }
 
 void expandDispatch(Function &F) {
-  if (F.Overrides)
+  if (F.Overrides && F.Overrides->Class)
     F.Overrides->Target = lookUp(F);
   F.reorder();
   for (Block *B : callers(F)) {

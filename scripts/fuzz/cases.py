@@ -75,6 +75,8 @@ class _CaseWriter:
         if choose.has(Feature.PLAIN):
             function = PlainFunction(choose, f"f{self.suffix}")
             cycle, entry = function.definition(), function.entry()
+        elif choose.has(Feature.HANDLERS):
+            cycle, entry = self._handler_cycle()
         elif choose.has(Feature.VIRTUAL):
             cycle, entry = self._virtual_cycle()
         elif choose.has(Feature.SELF_PASSING):
@@ -183,6 +185,31 @@ class _CaseWriter:
         build += "a.left = &a;\n" * ("B" in leaves)
         call = self._first_call(replace(function, callees=("a.left->f(",)))
         return join(parts), fill(f"{build}$out = mix(out, a.value + b.value + c.value);\n", call)
+
+    def _handler_cycle(self) -> tuple[Node, Node]:
+        choose = self.choose
+        names = [name + self.suffix for name in "fgh"[: choose.pick([1, 2, 3, 3])]]
+        # The tag keeps other cases' functions out of the cycle.
+        pointers = ["handler(0)", "(*handler(1))", "handler($ ? 2 : 0)", "first", names[0]]
+        function = signature(choose, "f", [f"{pointer}(Tag(), " for pointer in pointers])
+        result = function.result.name if function.result else "void"
+        parameters = parameter_list(choose, function, defaults=False)
+        form = (
+            f"struct Tag {{}};\nusing Handler = {result}(Tag, $);\n"
+            f"__device__ Handler *handler(int index);\n__device__ {result} {names[0]}(Tag, $);\n"
+            f"__device__ Handler *first = {names[0]};\n"
+        )
+        parts = [fill(form, parameters, parameters)]
+        for name in names:
+            scope = self._scope(function, [function])
+            is_leaf = name != names[0] and choose.chance(0.3)
+            text = leaf_body(choose, scope) if is_leaf else body(choose, scope, self.calls, function)
+            parts.append(fill(f"__device__ {result} {name}(Tag, $) $\n", parameters, text))
+        table = (
+            f"__device__ Handler *table[] = {{{', '.join(names)}}};\n"
+            f"__device__ Handler *handler(int i) {{ return table[(i + 1) % {len(names)}]; }}\n"
+        )
+        return join([*parts, fill(table)]), self._first_call(function)
 
     def _lambda_cycle(self) -> tuple[Node, Node]:
         function = signature(self.choose, "f", ["self(self, "])

@@ -59,6 +59,7 @@ class Feature(enum.Enum):
     CONSTEXPR = "constexpr functions, also run by the compiler", 0.04
     MUTUAL = "mutual recursion", 0.1
     VIRTUAL = "virtual cycles, with several bases and abstract classes", 0.06
+    HANDLERS = "cycles through tables of function pointers", 0.05
 
     def __init__(self, summary: str, share: float) -> None:
         self.summary = summary
@@ -80,6 +81,9 @@ _IN_PLAIN_FUNCTIONS = {
     *(Feature.NARROW_INTEGERS, Feature.INT128, Feature.BIT_FIELDS, Feature.ALIASES),
     *(Feature.IMPLICIT_CODE, Feature.CONFIGURATIONS, Feature.PRAGMAS, Feature.MUTUAL),
 }
+_NOT_THROUGH_POINTERS = {
+    *(Feature.TEMPLATES, Feature.DEFAULT_ARGUMENTS, Feature.HOST_DEVICE, Feature.CONSTEXPR),
+}
 _NOT_CONSTANT = {
     Feature.GOTO,
     Feature.FLOATS,
@@ -96,6 +100,8 @@ def draw_features(rng: random.Random, allowed: Features, forced: Features) -> Fe
     chosen = ({f for f in Feature if rng.random() < f.share} & allowed) | forced
     if Feature.PLAIN in chosen:
         return frozenset(chosen & _IN_PLAIN_FUNCTIONS)
+    if Feature.HANDLERS in chosen:
+        chosen -= _NOT_THROUGH_POINTERS
     if chosen & {Feature.HOST_DEVICE, Feature.CONSTEXPR}:
         chosen -= _NEED_DEVICE_STATE
     if Feature.CONSTEXPR in chosen:

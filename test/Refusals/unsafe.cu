@@ -14,11 +14,9 @@ __device__ int grows(int n) {
   return n == 1 ? 1 : grows(n - 1) + scratch[0];
 }
 
-__device__ int dispatch(int n);
-__device__ int (*handler)(int) = dispatch;
-// CHECK: unsafe.cu:[[#@LINE+2]]:{{[0-9]+}}: warning: 'dispatch' is left recursive: it goes through a function pointer
-// CHECK: note: call the function by its name
-__device__ int dispatch(int n) { return n == 0 ? 0 : handler(n - 1) + 1; }
+// CHECK: unsafe.cu:[[#@LINE+2]]:{{[0-9]+}}: warning: 'dispatch' is left recursive: the function is called through an expression
+// CHECK: note: call it by its name
+__device__ int dispatch(int n) { return n == 0 ? 0 : (*dispatch)(n - 1) + 1; }
 
 struct Chain {
   // CHECK: unsafe.cu:[[#@LINE+2]]:{{[0-9]+}}: warning: 'Chain::Chain' is left recursive: it goes through a constructor

@@ -213,11 +213,11 @@ struct Signature {
   const Expr *Slot = nullptr;
 };
 
-/// Where to look a function up, for virtual calls to compare their targets
-/// with.
+/// Where to look a function up, for indirect calls to compare their targets
+/// with. For calls through pointers there is only the Target.
 struct Override {
   /// A class whose vtable has the function, and the member pointer for it.
-  const Expr *Class, *Slot;
+  const Expr *Class = nullptr, *Slot = nullptr;
   /// The definition of that class, unless it is the user's.
   const Expr *Definition = nullptr;
   /// What the look-up gives. Made by expandDispatch().

@@ -45,7 +45,9 @@ public:
   bool isPerFile() const;
   void describe(ir::Cycle &Into) const;
 
-  ir::Signature describe(unsigned Index, ir::Function &F) const;
+  /// With the types of \p AsCalled, if that is given.
+  ir::Signature describe(unsigned Index, ir::Function &F,
+                         const clang::FunctionDecl *AsCalled = nullptr) const;
   /// Whether a member builds its result where its caller wants it.
   bool buildsResultInPlace(unsigned Index) const;
   /// Whether the caller makes the object that a parameter of a member is.
@@ -66,6 +68,10 @@ public:
   ir::LeafLists listLeaves(const Configurations &Configs,
                            const PreprocessorLog &Log) const;
 
+  /// How a member names itself, if a call through a pointer can land in it.
+  std::optional<ir::Override> describeAddress(unsigned Index,
+                                              ir::Function &F) const;
+
 private:
   static std::vector<ir::TemplateParameter>
   keyOf(const clang::FunctionDecl *Function,
@@ -73,6 +79,7 @@ private:
   void findRoots();
   bool shouldCompareClasses() const;
   std::optional<ir::Obstacle> checkVirtualCall(const CallEdge &Edge) const;
+  std::optional<ir::Obstacle> checkPointerCall(const CallEdge &Edge) const;
   std::optional<ir::Obstacle> checkExceptions() const;
   std::optional<ir::Obstacle> checkTemplates() const;
 

@@ -164,11 +164,11 @@ void OrderChecker::add(const Stmt *S, Footprint &To) {
     To.Writes.insert(nameOf(Target));
   if (const Expr *Loaded = loadedBy(S))
     To.Reads.insert(nameOf(Loaded));
-  if (Invocation Call = invocationOf(S); Call.Callee) {
+  Invocation Call = invocationOf(S);
+  if (Call.Callee)
     addCall(Call, To);
-    for (const FunctionDecl *Overrider : Targets.lookup(S))
-      addCall({Overrider, Call.Object, Call.Arguments}, To);
-  }
+  for (const FunctionDecl *Target : Targets.lookup(S))
+    addCall({Target, Call.Object, Call.Arguments}, To);
   for (const Stmt *Part : evaluatedParts(S))
     add(Part, To);
   To.Reads.erase(nullptr);

@@ -27,6 +27,27 @@ static ArrayRef<TemplateArgumentLoc> templateArgumentsOf(const CallExpr *Call) {
                 : ArrayRef<TemplateArgumentLoc>();
 }
 
+/// A function with the types that a pointer spells. Its target may use aliases
+/// that the caller does not see.
+static const FunctionDecl *declareAsCalled(const CallExpr &Call,
+                                           const FunctionDecl &Target) {
+  ASTContext &Context = Target.getASTContext();
+  const auto *Type = Call.getCallee()
+                         ->getType()
+                         ->getPointeeType()
+                         ->castAs<FunctionProtoType>();
+  FunctionDecl *Function = FunctionDecl::Create(
+      Context, Context.getTranslationUnitDecl(), {}, SourceLocation(),
+      Target.getDeclName(), QualType(Type, 0), nullptr, SC_None);
+  SmallVector<ParmVarDecl *> Parameters;
+  for (auto [Own, Spelt] : llvm::zip(Target.parameters(), Type->param_types()))
+    Parameters.push_back(ParmVarDecl::Create(Context, Function, {}, {},
+                                             Own->getIdentifier(), Spelt,
+                                             nullptr, SC_None, nullptr));
+  Function->setParams(Parameters);
+  return Function;
+}
+
 void InstanceFacts::addCall(const CallEdge &Edge) {
   const auto *Call = cast<CallExpr>(Edge.Site);
   Sites.insert(Call);
@@ -43,7 +64,7 @@ void InstanceFacts::addCall(const CallEdge &Edge) {
   if (!Site.IsLambda && !llvm::is_contained(Site.Targets, Target))
     Site.Targets.push_back(Target);
   Site.IsVirtual = Edge.Kind == CallKind::Virtual;
-  if (Site.Targets.size() > 1 && !Site.IsVirtual)
+  if (Site.Targets.size() > 1 && !isIndirect(Edge.Kind))
     Refuse(Edge.Loc, "this call goes to another function in each instantiation",
            "give the functions different names");
   if (!Site.IsLambda && endsInPack(Input.member().Definition)) {
@@ -66,8 +87,14 @@ void InstanceFacts::addCall(const CallEdge &Edge) {
     Site.Callee = patternOf(Site.Callee);
   ArrayRef<const Expr *> Arguments(Call->getArgs(), Call->getNumArgs());
   const Expr *Object = nullptr;
-  if (const auto *Member =
-          dyn_cast<MemberExpr>(Call->getCallee()->IgnoreParenImpCasts())) {
+  if (Edge.Kind == CallKind::Pointer) {
+    Site.Callee = declareAsCalled(*Call, *Edge.Callee);
+    Site.Pointer = Source.tokensOf(Call->getCallee());
+    if (!Site.Pointer)
+      return Refuse(Edge.Loc, "this call's pointer is not written in the body",
+                    "write the call out in the function");
+  } else if (const auto *Member = dyn_cast<MemberExpr>(
+                 Call->getCallee()->IgnoreParenImpCasts())) {
     Object = Member->getBase();
     Site.IsArrow = Member->isArrow();
   } else if (isa<CXXOperatorCallExpr>(Call) &&

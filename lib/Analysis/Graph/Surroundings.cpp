@@ -288,7 +288,7 @@ private:
       return true;
     return llvm::any_of(Node.Calls, [&](const LinkedCall &Call) {
       bool IsOwnCall = Call.Target->Component == Node.Component &&
-                       (Call.Site->Kind == CallKind::Virtual ||
+                       (isIndirect(Call.Site->Kind) ||
                         (Call.Site->Kind == CallKind::Direct &&
                          CycleOf.contains(Call.Target->Function)));
       // A family's loop has the direct calls between its components too.

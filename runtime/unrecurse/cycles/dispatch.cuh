@@ -83,8 +83,15 @@ template <unsigned kIndex, class Owner> UNRECURSE_INLINE bool hasPart(Owner &) {
   return detail::holds(detail::Presence<Owner, kIndex>());
 }
 
-// Whether a virtual call to `target` lands in one of these functions. If so, it
-// is where callTarget() goes.
+// What a call through a pointer is compared by. If two addresses of a function
+// differ, the call is only made in the ordinary way.
+template <class Function>
+UNRECURSE_INLINE const void *codeAt(Function *function) {
+  return reinterpret_cast<const void *>(function);
+}
+
+// Whether an indirect call to `target` lands in one of these functions. If so,
+// it is where callTarget() goes.
 template <unsigned... kIndices, class Owner>
 UNRECURSE_INLINE bool findsPart(Owner &machine, const void *target) {
   bool isFound = false;

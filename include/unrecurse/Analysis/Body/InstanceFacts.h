@@ -110,6 +110,9 @@ struct CallSite {
   /// Those that are written out.
   llvm::ArrayRef<clang::TemplateArgumentLoc> TemplateArguments;
   bool IsVirtual = false;
+  /// What gives the function, in a call through a pointer. Callee then only has
+  /// the pointer's signature.
+  std::optional<TokenRange> Pointer;
   /// It calls an inner lambda, and has no targets.
   bool IsLambda = false;
   /// In every instantiation, if there is a pack.

@@ -37,7 +37,14 @@ void StmtLowerer::lowerReturnValue(const ReturnStmt *Return) {
   if (!IsMoved)
     return lowerFull(Value, To);
   // Compilers build such a variable in the result's place, which a loop cannot.
-  if (Returning.IsNonTrivial && Facts.variable(Local).MustBeResult)
+  ObjectFacts Object = Facts.variable(Local);
+  if (Returning.IsNonTrivial && Object.IsGuardedResult)
+    Refuse(Value->getExprLoc(),
+           "'" + Local->getName() +
+               "' would be moved before a destructor that may change it",
+           "put the other local in a block that ends before the return");
+  if (Returning.IsNonTrivial && Object.IsFragileResult &&
+      !Object.MovesUnnoticed)
     Refuse(Value->getExprLoc(),
            "returning '" + Local->getName() +
                "' would take one more move, which its class may not survive",

@@ -34,6 +34,11 @@ CycleLayout::checkPointerCall(const CallEdge &Edge) const {
   if (!indexOf(Target) || !Target->getIdentifier() ||
       Target->getFriendObjectKind() || Target->getLocation().isMacroID())
     return Through("a pointer to a function that cannot name itself");
+  if (Target->getDeclaredReturnType()->getContainedDeducedType())
+    return obstacle(
+        Edge.Loc,
+        "this pointer may go to a function whose return type is deduced",
+        "write the return type out");
   return std::nullopt;
 }
 

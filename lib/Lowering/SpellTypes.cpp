@@ -489,7 +489,8 @@ const ir::Expr *TypeSpeller::spellResultType() {
   QualType Innermost = Declared;
   while (isa<PointerType, ReferenceType>(Innermost.getTypePtr()))
     Innermost = Innermost->getPointeeType();
-  if (Innermost.isLocalConstQualified() && !HasConst)
+  if ((Innermost.isLocalConstQualified() && !HasConst) ||
+      isa<ParenType>(Innermost.getTypePtr()))
     return print(Declared);
   ir::Expr Text = Source.render({*First, *Last}, {}).Text;
   // A trailing return type may name parameters, which steps may hide.

@@ -203,7 +203,9 @@ class _CaseWriter:
         for name in names:
             scope = self._scope(function, [function])
             is_leaf = name != names[0] and choose.chance(0.3)
-            text = leaf_body(choose, scope) if is_leaf else body(choose, scope, self.calls, function)
+            text = (
+                leaf_body(choose, scope) if is_leaf else body(choose, scope, self.calls, function)
+            )
             parts.append(fill(f"__device__ {result} {name}(Tag, $) $\n", parameters, text))
         table = (
             f"__device__ Handler *table[] = {{{', '.join(names)}}};\n"

@@ -40,7 +40,9 @@ struct Named {
   int number = 9;
 };
 class Ball : public Named, public Shape {
-  __device__ int hit(int ray, int &record) const override { return record = (ray ^ 7654321) % 99 + number; }
+  __device__ int hit(int ray, int &record) const override {
+    return record = (ray ^ 7654321) % 99 + number;
+  }
 };
 
 // It inherits the leaf.

@@ -94,7 +94,8 @@ __device__ Score lookedUp(int state, int plies, __attribute__((unused)) int move
     return {state};
   Score best = {0};
   for (int i = 0; i < 2; i++)
-    best.points += weigh(lookedUp(state + i, plies - 1, i), i) ^ lookedUp(i, plies - 1, i).with<1>();
+    best.points +=
+        weigh(lookedUp(state + i, plies - 1, i), i) ^ lookedUp(i, plies - 1, i).with<1>();
   return best;
 }
 __device__ int weigh(Score score, int by) { return score.points - by; }

@@ -43,7 +43,9 @@ __global__ void build(Shape **shapes) {
 // A pointer to such a member has another type than the runtime expects.
 struct Restricted {
   const Restricted *left, *right;
-  __device__ virtual int hit(int ray) const __restrict__ { return left->hit(ray) * 3 + right->hit(ray); }
+  __device__ virtual int hit(int ray) const __restrict__ {
+    return left->hit(ray) * 3 + right->hit(ray);
+  }
 };
 struct End : Restricted {
   __device__ int hit(int ray) const __restrict__ override { return ray; }

@@ -50,7 +50,9 @@ struct Key {
 using Callback = long(Key);
 __device__ long odd(Key key);
 __device__ long even(Key key);
-__device__ long apply(Callback &callback, Key key) { return key.n < 1 ? 2 : callback(Key{key.n - 1}); }
+__device__ long apply(Callback &callback, Key key) {
+  return key.n < 1 ? 2 : callback(Key{key.n - 1});
+}
 __device__ Callback *pick(long n) { return n % 2 ? odd : even; }
 __device__ long odd(Key key) {
   Callback *next = even;
@@ -66,8 +68,12 @@ using Link = unsigned (*)(const Chain *, unsigned);
 struct Chain {
   Link links[2];
 };
-__device__ unsigned up(const Chain *chain, unsigned n) { return n ? chain->links[n % 2](chain, n - 1) / 2 + n : 0; }
-__device__ unsigned down(const Chain *chain, unsigned n) { return n ? n - chain->links[n % 2](chain, n - 1) / 3 : 1; }
+__device__ unsigned up(const Chain *chain, unsigned n) {
+  return n ? chain->links[n % 2](chain, n - 1) / 2 + n : 0;
+}
+__device__ unsigned down(const Chain *chain, unsigned n) {
+  return n ? n - chain->links[n % 2](chain, n - 1) / 3 : 1;
+}
 __device__ void handsDown(Noisy &above, int n);
 __device__ void (*again)(Noisy &, int) = handsDown;
 __device__ void handsDown(Noisy &above, int n) {

@@ -51,7 +51,12 @@ __device__ int copied(Both<int, char> given) {
   return own.first ? mix(copied(given), own.first + own.second) : 0;
 }
 
+// This type goes around a variable's name.
+__device__ int rows[2][3] = {{1, 2, 3}, {4, 5, 6}};
+__device__ auto row(int n) -> int (*)[3] { return n ? rows + (*row(n - 1))[0] % 2 : rows; }
+
 __device__ void test() {
+  SHOW((*row(3))[1]);
   SHOW(*moved(3).value);
   SHOW(deduced(3));
   SHOW(copied({4, 'c'}));

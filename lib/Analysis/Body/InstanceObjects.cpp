@@ -96,7 +96,8 @@ void InstanceFacts::addObject(ObjectFacts &Facts, QualType Type, bool Escapes,
   Facts.MovesUnnoticed &=
       movesUnnoticed(Type) &&
       (IsTrivial || !Input.Configs.hasOtherSpecialMembers(Type, Instance)) &&
-      (Type.isDestructedType() || !Tracker.keepsOwnAddress(Type));
+      ((Type.isDestructedType() && !copiesOnlyBytes(classOf(Type))) ||
+       !Tracker.keepsOwnAddress(Type));
   Facts.NeedsBraces |= needsBraces(Type);
   Facts.HasExplicitConstructor |= hasExplicitConstructor(Record);
   Escapes |= Type->isArrayType() || Type.isVolatileQualified() ||
@@ -127,10 +128,21 @@ static bool hasOddParts(const DecompositionDecl *Whole) {
          });
 }
 
-static bool hasPointer(QualType Type) {
-  const CXXRecordDecl *Class = classOf(Type);
-  return Class ? llvm::any_of(subobjectsOf(*Class), hasPointer)
-               : Type->getBaseElementTypeUnsafe()->isPointerOrReferenceType();
+/// Whether a local is made from \p Result, and its destructor may so reach that
+/// after a return.
+static bool hasGuard(const VarDecl *Result, const Stmt *Body) {
+  auto IsGuard = [&](const Decl *D) {
+    const auto *Var = dyn_cast<VarDecl>(D);
+    if (!Var || Var == Result || diesUnnoticed(Var->getType()) ||
+        ASTContext::hasSameUnqualifiedType(Var->getType(), Result->getType()))
+      return false;
+    return anyNode(Var->getInit(),
+                   [&](const Stmt *S) { return variableNamedBy(S) == Result; });
+  };
+  return anyNode(Body, [&](const Stmt *S) {
+    const auto *Declaration = dyn_cast<DeclStmt>(S);
+    return Declaration && llvm::any_of(Declaration->decls(), IsGuard);
+  });
 }
 
 void InstanceFacts::addVariable(const VarDecl *Var, ObjectFacts &Facts,
@@ -169,11 +181,12 @@ void InstanceFacts::addVariable(const VarDecl *Var, ObjectFacts &Facts,
   if (const auto *Whole = dyn_cast<DecompositionDecl>(Var))
     Facts.HasOddParts |= hasOddParts(Whole);
   Facts.IsConstant &= Var->isUsableInConstantExpressions(Context);
-  Facts.MustBeResult |= Var->isNRVOVariable() &&
-                        (mayShareWhatItFrees(Type) ||
-                         Input.Configs.hasOtherSpecialMembers(Type, Instance) ||
-                         (!Type.isDestructedType() && hasPointer(Type) &&
-                          Tracker.keepsOwnAddress(Type)));
+  if (Var->isNRVOVariable()) {
+    Facts.IsGuardedResult |= hasGuard(Var, Instance->getBody());
+    Facts.IsFragileResult |=
+        !survivesMove(Type) ||
+        Input.Configs.hasOtherSpecialMembers(Type, Instance);
+  }
   Facts.IsReference |= Type->isReferenceType();
   Facts.OwnsTemporary |= Owns;
   if (Type->isReferenceType() && !Owns) {

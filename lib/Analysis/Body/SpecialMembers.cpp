@@ -22,6 +22,12 @@ static bool hasEmptyBody(const FunctionDecl *Function) {
   return Body && Body->body_empty();
 }
 
+static bool hasOwnDestructor(const CXXRecordDecl *Class) {
+  const CXXDestructorDecl *Destructor = Class->getDestructor();
+  return Destructor && Destructor->isUserProvided() &&
+         !hasEmptyBody(Destructor);
+}
+
 static bool onlyStores(const CXXConstructorDecl *Constructor);
 
 /// Whether \p S is made of constants and parameters, with no operation on them.
@@ -281,8 +287,7 @@ static bool isUnnoticed(QualType Type, Operation Kind,
       return AreUnnoticed();
   }
 
-  if (const CXXDestructorDecl *Destructor = Class->getDestructor();
-      Destructor && Destructor->isUserProvided() && !hasEmptyBody(Destructor))
+  if (hasOwnDestructor(Class))
     return false;
   auto Move = llvm::find_if(Class->ctors(), [](const CXXConstructorDecl *C) {
     return C->isMoveConstructor() && !C->isImplicit();
@@ -303,21 +308,43 @@ bool movesUnnoticed(QualType Type) {
   return isUnnoticed(Type.getUnqualifiedType(), Operation::Move, {});
 }
 
-bool mayShareWhatItFrees(QualType Type) {
+/// The constructor that moves an object, unless that is the compiler's.
+static const CXXConstructorDecl *findMover(const CXXRecordDecl *Class,
+                                           bool IsConst) {
+  const CXXConstructorDecl *Copy = nullptr;
+  for (const CXXConstructorDecl *Constructor : Class->ctors()) {
+    if (Constructor->isImplicit())
+      continue;
+    if (Constructor->isMoveConstructor() && !IsConst)
+      return Constructor;
+    if (Constructor->isCopyConstructor())
+      Copy = Constructor;
+  }
+  return Copy;
+}
+
+bool survivesMove(QualType Type) {
   const CXXRecordDecl *Class = classOf(Type);
-  if (!Class || !Class->hasDefinition() || movesUnnoticed(Type) ||
-      llvm::any_of(Class->ctors(), [&](const CXXConstructorDecl *C) {
-        return C->isUserProvided() &&
-               ((C->isCopyConstructor() && !copiesMemberwise(Class)) ||
-                (C->isMoveConstructor() && !Type.isConstQualified()));
-      }))
+  if (!Class)
+    return !Type->getBaseElementTypeUnsafe()->isPointerOrReferenceType();
+  if (!Class->hasDefinition())
     return false;
-  const CXXDestructorDecl *Destructor = Class->getDestructor();
-  return (Destructor && Destructor->isUserProvided() &&
-          !hasEmptyBody(Destructor)) ||
-         llvm::any_of(subobjectsOf(*Class), [&](QualType Part) {
-           return mayShareWhatItFrees(
-               Part.withCVRQualifiers(Type.getCVRQualifiers()));
+  if (isInSystemHeader(*Class) && Type.isDestructedType() &&
+      movesUnnoticed(Type))
+    return true;
+  if (const CXXConstructorDecl *Mover =
+          findMover(Class, Type.isConstQualified())) {
+    if (Mover->isExplicit() || Mover->isDeleted() ||
+        (Mover->isCopyConstructor() &&
+         !Class->hasCopyConstructorWithConstParam()))
+      return false;
+    if (Mover->isUserProvided() &&
+        (Mover->isMoveConstructor() || !copiesMemberwise(Class)))
+      return true;
+  }
+  return !hasOwnDestructor(Class) &&
+         llvm::all_of(subobjectsOf(*Class), [&](QualType Part) {
+           return survivesMove(Part.withCVRQualifiers(Type.getCVRQualifiers()));
          });
 }
 

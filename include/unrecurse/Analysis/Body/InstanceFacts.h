@@ -53,9 +53,9 @@ struct ObjectFacts {
   unsigned Bytes = 0, Alignment = 1;
   /// Other than by a cast to void.
   bool IsEverUsed = false;
-  /// Compilers build it in the place of the function's result, and the program
-  /// may count on that.
-  bool MustBeResult = false;
+  /// Compilers build it in the place of the function's result. A destructor may
+  /// reach it after the return, or it may not survive a move.
+  bool IsGuardedResult = false, IsFragileResult = false;
   /// Its structured bindings are not plain references to its parts.
   bool HasOddParts = false;
   /// It can be read in a constant expression.

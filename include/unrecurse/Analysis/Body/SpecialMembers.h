@@ -19,9 +19,9 @@ namespace unrecurse {
 bool movesUnnoticed(clang::QualType Type);
 bool diesUnnoticed(clang::QualType Type);
 
-/// Whether a move copies it member by member, though it has a destructor of its
-/// own. Programs return such objects safely only as compilers omit the move.
-bool mayShareWhatItFrees(clang::QualType Type);
+/// Whether it is sure to stay whole if it is moved, though that may have
+/// effects. What is moved member by member may be freed twice, or point back.
+bool survivesMove(clang::QualType Type);
 
 /// Whether \p Type is trivially copyable, and `T copy = object` does just that.
 bool isPlainValue(clang::QualType Type);

@@ -139,9 +139,13 @@ static bool hasGuard(const VarDecl *Result, const Stmt *Body) {
     return anyNode(Var->getInit(),
                    [&](const Stmt *S) { return variableNamedBy(S) == Result; });
   };
-  return anyNode(Body, [&](const Stmt *S) {
-    const auto *Declaration = dyn_cast<DeclStmt>(S);
+  auto DeclaresGuard = [&](const Stmt *S) {
+    const auto *Declaration = dyn_cast_or_null<DeclStmt>(S);
     return Declaration && llvm::any_of(Declaration->decls(), IsGuard);
+  };
+  return anyNode(Body, [&](const Stmt *Scope) {
+    return llvm::any_of(Scope->children(), DeclaresGuard) &&
+           anyNode(Scope, llvm::IsaPred<ReturnStmt>);
   });
 }
 

@@ -3,7 +3,7 @@
 // CHECK: .cu:{{.*}}: Moved::hit, Mirrored::hit: rewritten
 // A call on a final class is direct.
 // CHECK: .cu:{{.*}}: Sealed::length: rewritten
-// CHECK: .cu:{{.*}}: viaTable: refused
+// CHECK: .cu:{{.*}}: viaTable: rewritten
 // CHECK: .cu:{{.*}}: Machine::run: refused
 // CHECK: .cu:{{.*}}: viaLambda: refused
 

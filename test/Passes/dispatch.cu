@@ -20,7 +20,7 @@ struct Term {
 };
 
 // CHECK-LABEL: function Negation::value
-// CHECK:       branch @SelectTarget(0, 1, {{.*}}, &::Term::value) -> [[STAY:Stay.[0-9]+]], Leave
+// CHECK:       branch @SelectTarget(0, 1, {{.*}}, &::Term::value)) -> [[STAY:Stay.[0-9]+]], Leave
 // CHECK:       [[STAY]]:
 // CHECK-NEXT:    call virtual #0 #1(
 struct Negation : Term {

@@ -1,7 +1,20 @@
 option(UNRECURSE_WERROR "Treat compiler warnings as errors" OFF)
+option(UNRECURSE_STATIC "Link all but the C library into the program" OFF)
 
-find_library(UNRECURSE_CLANG_CPP clang-cpp REQUIRED
-  HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
+if(UNRECURSE_STATIC)
+  # LLVM's own targets for these archives depend on its shared library.
+  file(GLOB archives ${LLVM_LIBRARY_DIR}/libclang*.a ${LLVM_LIBRARY_DIR}/libLLVM*.a)
+  list(JOIN archives , archives)
+  set(UNRECURSE_LLVM -Wl,--start-group,${archives},--end-group
+    -L${LLVM_LIBRARY_DIR} -l:libz.a -l:libzstd.a -pthread -ldl -lrt)
+  set(UNRECURSE_CLANG_CPP "")
+  add_link_options(-static-libstdc++ -static-libgcc LINKER:--gc-sections)
+  set(CMAKE_SKIP_RPATH ON)
+else()
+  set(UNRECURSE_LLVM LLVM)
+  find_library(UNRECURSE_CLANG_CPP clang-cpp REQUIRED
+    HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
+endif()
 
 # What every target of the project is compiled with.
 add_library(unrecurseOptions INTERFACE)
@@ -12,7 +25,7 @@ target_compile_options(unrecurseOptions INTERFACE
   -fno-exceptions
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
   $<$<BOOL:${UNRECURSE_WERROR}>:-Werror>)
-target_link_libraries(unrecurseOptions INTERFACE LLVM)
+target_link_libraries(unrecurseOptions INTERFACE ${UNRECURSE_LLVM})
 
 # The stages go into the clang-tidy plugin too.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)

@@ -6,7 +6,9 @@
 #include "DeviceRecursionCheck.h"
 #include "Reparse.h"
 #include "clang-tidy/ClangTidyModule.h"
+#include "unrecurse/Source/Regions.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
@@ -121,35 +123,56 @@ void DeviceRecursionCheck::check(
   SourceManager &Sources = Host->getSourceManager();
   Session Settings = {Rewriting, ChoicesFile};
   // Spares an editor the second parse of a file that has no recursion.
-  if (areDiagsSelfContained() && !Settings.seemsRecursive(*Match.Context))
+  if (areDiagsSelfContained() &&
+      !mayHaveRegions(Sources.getBufferData(Sources.getMainFileID())) &&
+      !Settings.seemsRecursive(*Match.Context))
     return;
   Settings.Declines = [&](const SourceManager &Second, SourceLocation Loc) {
     return isSilenced(LocationMap(Second, Sources).map(Loc));
   };
-  UnitResult Found;
+  Findings Found;
   SourceLocation Start = Sources.getLocForStartOfFile(Sources.getMainFileID());
-  if (llvm::Expected<Unit> Input = unitOf(*Host)) {
-    Findings All = Settings.run(*Input);
-    Found = std::move(All.Units.front());
-    for (const std::string &Note : All.UnusedChoices)
-      diag(Start, "%0") << Note;
-  } else {
-    Found.fail(Input.takeError());
-  }
+  if (llvm::Expected<Unit> Input = unitOf(*Host))
+    Found = Settings.run(*Input);
+  else
+    Found.Units.emplace_back().fail(Input.takeError());
+  for (const std::string &Note : Found.UnusedChoices)
+    diag(Start, "%0") << Note;
 
   // If Clang cannot parse the file, it has said so itself.
-  LocationMap Places(Found.Sources->get(), Sources);
+  const UnitResult &Own = Found.Units.front();
+  LocationMap Places(Own.Sources->get(), Sources);
   report(Found, Places);
-  if (!Found.Failure.empty())
-    diag(Start, "cannot look for recursion: %0") << Found.Failure;
+  if (!Own.Failure.empty())
+    diag(Start, "cannot look for recursion: %0") << Own.Failure;
 }
 
-static FixItHint toFix(const FileEdit &Change, LocationMap &Places) {
-  const auto &[File, Edit] = Change;
-  SourceLocation Begin = Places.map(File, Edit.Offset);
-  return FixItHint::CreateReplacement(
-      CharSourceRange::getCharRange(Begin, Begin.getLocWithOffset(Edit.Length)),
-      Edit.Text);
+/// What gives each file the loops of \p Cycles, and no others.
+static Fixes fixesFor(ArrayRef<const CycleResult *> Cycles,
+                      const SourceSet &Sources, LocationMap &Places) {
+  Fixes ByFile;
+  for (const auto &[Path, File] : Sources) {
+    if (!File.isChanged())
+      continue;
+    SourceFile Chosen(File.original());
+    for (const CycleResult *Cycle : Cycles)
+      for (const auto &[In, Edit] :
+           llvm::concat<const FileEdit>(Cycle->Edits, Cycle->CallerEdits))
+        if (In == Path)
+          llvm::cantFail(Chosen.addEdit(Edit));
+    std::optional Stored =
+        llvm::expectedToOptional(withRegions(File, regionsFor(Chosen)));
+    if (!Stored)
+      return {};
+    for (const TextEdit &Edit : Stored->edits()) {
+      SourceLocation Begin = Places.map(Path, Edit.Offset);
+      ByFile[Path].push_back(FixItHint::CreateReplacement(
+          CharSourceRange::getCharRange(Begin,
+                                        Begin.getLocWithOffset(Edit.Length)),
+          Edit.Text));
+    }
+  }
+  return ByFile;
 }
 
 /// Cycles that can run in one thread are planned together, so that none of them
@@ -172,63 +195,83 @@ static std::string quoteAll(ArrayRef<std::string> Names) {
 }
 
 /// clangd takes the text of a note with a fix for the title of its action.
-void DeviceRecursionCheck::offerQuickFix(ArrayRef<const CycleResult *> Group,
-                                         SourceLocation Loc,
-                                         LocationMap &Places) {
-  std::vector<std::string> Names;
-  std::set<FileEdit> Edits;
-  for (const CycleResult *Cycle : Group) {
-    llvm::append_range(Names, Cycle->Functions);
-    Edits.insert(Cycle->Edits.begin(), Cycle->Edits.end());
-    Edits.insert(Cycle->CallerEdits.begin(), Cycle->CallerEdits.end());
-  }
-  std::vector<FixItHint> Fixes;
-  for (const FileEdit &Edit : Edits) {
-    Fixes.push_back(toFix(Edit, Places));
+void DeviceRecursionCheck::offerQuickFix(const Twine &Title,
+                                         const Fixes &ByFile,
+                                         SourceLocation Loc) {
+  for (const auto &[Path, Hints] : ByFile)
     if (!Host->getSourceManager().isInMainFile(
-            Fixes.back().RemoveRange.getBegin())) {
+            Hints.front().RemoveRange.getBegin())) {
       diag(Loc, "its rewrite changes '%0' too, so run 'unrecurse-tidy --fix'",
            DiagnosticIDs::Note)
-          << Edit.File;
+          << Path;
       return;
     }
-  }
-  diag(Loc, "rewrite %0 without recursion", DiagnosticIDs::Note)
-      << quoteAll(Names) << ArrayRef(Fixes);
+  if (!ByFile.empty())
+    diag(Loc, "%0", DiagnosticIDs::Note)
+        << Title.str() << ArrayRef(ByFile.begin()->second);
 }
 
-void DeviceRecursionCheck::report(const UnitResult &Unit, LocationMap &Places) {
+void DeviceRecursionCheck::report(const Findings &Found, LocationMap &Places) {
+  const UnitResult &Unit = Found.Units.front();
   for (const Message &Problem : Unit.Errors)
     diag(Places.map(Problem.Loc), "%0") << Problem.Text;
   // As on the command line, bad input changes nothing.
+  bool MayFix = !Unit.IsUnfit && !HasBadOption;
   auto HasFix = [&](const CycleResult &Cycle) {
-    return Cycle.Outcome == Outcome::Rewritten && !Unit.IsUnfit &&
-           !HasBadOption;
+    return Cycle.Outcome == Outcome::Rewritten && MayFix;
   };
   llvm::IntEqClasses GroupOf = groupByPlan(Unit.Facts);
-  std::vector<std::vector<const CycleResult *>> Groups(GroupOf.getNumClasses());
-  for (const CycleResult &Cycle : llvm::make_filter_range(Unit.Cycles, HasFix))
-    Groups[GroupOf[Cycle.Index]].push_back(&Cycle);
+  // A fix keeps the loops that are there.
+  auto FixesWith = [&](llvm::function_ref<bool(unsigned Group)> IsWanted) {
+    llvm::BitVector IsStored(GroupOf.getNumClasses());
+    for (const CycleResult &Cycle : Unit.Cycles)
+      if (Cycle.HasStoredLoop)
+        IsStored.set(GroupOf[Cycle.Index]);
+    std::vector<const CycleResult *> Cycles;
+    for (const CycleResult &Cycle : Unit.Cycles)
+      if (HasFix(Cycle) &&
+          (IsStored[GroupOf[Cycle.Index]] || IsWanted(GroupOf[Cycle.Index])))
+        Cycles.push_back(&Cycle);
+    return MayFix ? fixesFor(Cycles, Found.Sources, Places) : Fixes();
+  };
 
-  // clang-tidy applies all fixes at once, and would repeat the include.
-  std::set<FileEdit> Offered;
-  for (const CycleResult &Cycle : Unit.Cycles) {
-    if (Cycle.Outcome == Outcome::Skipped)
-      continue;
+  // clang-tidy applies all fixes at once, so each file's go with one warning.
+  // That is in the file if it can be, as a header's warnings are merged.
+  Fixes Left = areDiagsSelfContained()
+                   ? Fixes()
+                   : FixesWith([](unsigned) { return true; });
+  auto Take = [&](const std::string &Path, std::vector<FixItHint> &Hints) {
+    if (auto Own = Left.extract(Path))
+      llvm::append_range(Hints, Own.mapped());
+  };
+  for (const StaleCode &Code : Found.Stale) {
+    SourceLocation Loc = Places.map(Code.File, Code.Offset);
+    std::vector<FixItHint> Hints;
+    Take(Code.File, Hints);
+    diag(Loc, "%0") << Code.Text << ArrayRef(Hints);
+    if (areDiagsSelfContained())
+      offerQuickFix("generate the loops again",
+                    FixesWith([](unsigned) { return false; }), Loc);
+  }
+  auto IsTold = [](const CycleResult &Cycle) {
+    return Cycle.Outcome != Outcome::Skipped && !Cycle.HasStoredLoop;
+  };
+  auto Told = llvm::make_filter_range(Unit.Cycles, IsTold);
+  std::map<const CycleResult *, std::vector<FixItHint>> HintsOf;
+  for (auto Edits : {&CycleResult::Edits, &CycleResult::CallerEdits})
+    for (const CycleResult &Cycle : Told)
+      for (const FileEdit &Edit : Cycle.*Edits)
+        Take(Edit.File, HintsOf[&Cycle]);
+
+  for (const CycleResult &Cycle : Told) {
     SourceLocation Loc = Places.map(Cycle.Loc);
     auto Note = [&](const Message &Text) {
       SourceLocation At = Places.map(Text.Loc);
       diag(At.isValid() ? At : Loc, "%0", DiagnosticIDs::Note) << Text.Text;
     };
-    std::vector<FixItHint> Fixes;
-    if (HasFix(Cycle) && !areDiagsSelfContained())
-      for (const FileEdit &Edit :
-           llvm::concat<const FileEdit>(Cycle.Edits, Cycle.CallerEdits))
-        if (Offered.insert(Edit).second)
-          Fixes.push_back(toFix(Edit, Places));
     diag(Loc, "%0 %plural{1:is|:are}1 recursive")
         << quoteAll(Cycle.Functions) << Cycle.Functions.size()
-        << ArrayRef(Fixes);
+        << ArrayRef(HintsOf[&Cycle]);
 
     llvm::for_each(Cycle.Edges, Note);
     if (Cycle.Outcome == Outcome::Refused && !Cycle.Reason.empty())
@@ -238,8 +281,15 @@ void DeviceRecursionCheck::report(const UnitResult &Unit, LocationMap &Places) {
     for (const Message &Warning : Unit.Warnings)
       if (Warning.Loc == Cycle.Loc)
         Note(Warning);
-    if (HasFix(Cycle) && areDiagsSelfContained())
-      offerQuickFix(Groups[GroupOf[Cycle.Index]], Loc, Places);
+    if (!HasFix(Cycle) || !areDiagsSelfContained())
+      continue;
+    auto IsOwn = [&](unsigned Group) { return Group == GroupOf[Cycle.Index]; };
+    std::vector<std::string> Names;
+    for (const CycleResult &Other : Told)
+      if (HasFix(Other) && IsOwn(GroupOf[Other.Index]))
+        llvm::append_range(Names, Other.Functions);
+    offerQuickFix("rewrite " + quoteAll(Names) + " without recursion",
+                  FixesWith(IsOwn), Loc);
   }
 }
 

@@ -14,6 +14,9 @@ namespace unrecurse {
 
 class LocationMap;
 
+/// By real path.
+using Fixes = std::map<std::string, std::vector<clang::FixItHint>>;
+
 /// Warns on each cycle of device functions. Its fix is the rewrite.
 class DeviceRecursionCheck : public clang::tidy::ClangTidyCheck {
 public:
@@ -40,9 +43,9 @@ private:
   clang::DiagnosticBuilder badOption(llvm::StringRef Text);
   void readOptions();
   bool isSilenced(clang::SourceLocation Loc);
-  void report(const UnitResult &Unit, LocationMap &Places);
-  void offerQuickFix(llvm::ArrayRef<const CycleResult *> Group,
-                     clang::SourceLocation Loc, LocationMap &Places);
+  void report(const Findings &Found, LocationMap &Places);
+  void offerQuickFix(const llvm::Twine &Title, const Fixes &ByFile,
+                     clang::SourceLocation Loc);
 
   clang::tidy::ClangTidyContext &Tidy;
   clang::Preprocessor *Host = nullptr;

@@ -55,7 +55,8 @@ static Error saveBuiltinHeaders(ClangCommand &Command) {
   for (vfs::directory_iterator It = Command.Files->dir_begin(Virtual, Code),
                                End;
        It != End && !Code; It.increment(Code))
-    Headers.push_back({Saved(It->path()), Read(It->path())});
+    if (It->type() == sys::fs::file_type::regular_file)
+      Headers.push_back({Saved(It->path()), Read(It->path())});
   for (std::string &Arg : Command.Args)
     if (StringRef(Arg).starts_with(Virtual))
       Arg = Saved(Arg);

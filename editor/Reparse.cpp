@@ -5,6 +5,7 @@
 
 #include "Reparse.h"
 #include "unrecurse/Frontend/ClangCommand.h"
+#include "unrecurse/Source/Regions.h"
 #include "clang/Basic/LangStandard.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Basic/TargetInfo.h"
@@ -152,7 +153,15 @@ llvm::Expected<Unit> unitOf(const Preprocessor &Host) {
 SourceLocation LocationMap::map(SourceLocation Loc) {
   auto [File, Offset] = From.getDecomposedLoc(From.getFileLoc(Loc));
   StringRef Name = nameOf(From, File);
-  return Name.empty() ? SourceLocation() : map(Name, Offset);
+  SourceLocation Start = Name.empty() ? SourceLocation() : map(Name, 0);
+  if (Start.isInvalid())
+    return Start;
+  // The second parse may not have seen the generated lines.
+  if (StringRef Text = To.getBufferData(To.getFileID(Start));
+      Text.size() != From.getBufferData(File).size())
+    if (auto Stored = llvm::expectedToOptional(StoredText::read(Text)))
+      Offset = Stored->storedOffset(Offset);
+  return map(Name, Offset);
 }
 
 SourceLocation LocationMap::map(StringRef Path, unsigned Offset) {

@@ -14,13 +14,16 @@ Substitutions:
   %bin                the folder of the program, and of other programs built for tests
   %runtime, %support  the folders with unrecurse/stack.cuh and harness.cuh
   %exits N COMMAND    passes if COMMAND exits with status N
+  %loops FILE         prints a file that was rewritten in place, without its recursion
   %differential FILE  see Support/differential.py; UNSUPPORTED without clang++ or a GPU
+  %nvrtc FILE         see Support/nvrtc.py
   %remedies FILE      see Support/remedies.py
 
 Features: gpu, sanitize, clang, clang-cuda (it finds the toolkit), cuda-13 (or later), nvrtc,
-build-tree, non-root, tidy-plugin, and the names in OPTIONAL_PROGRAMS and OPTIONAL_TARGETS.
+cupy, build-tree, non-root, tidy-plugin, and the names in OPTIONAL_PROGRAMS and OPTIONAL_TARGETS.
 """
 
+import importlib.util
 import os
 import shlex
 import shutil
@@ -37,7 +40,7 @@ from lit_format import Format  # noqa: E402
 config: Any = globals()["config"]
 lit_config: Any = globals()["lit_config"]
 
-OPTIONAL_PROGRAMS = ("ccache", "dpkg-deb", "g++", "git", "make", "patch")
+OPTIONAL_PROGRAMS = ("ccache", "dpkg-deb", "dpkg-shlibdeps", "g++", "git", "make", "patch")
 OPTIONAL_TARGETS = ("unrecurse-clangd", "unrecurse-tidy", "unrecurse-unittests")
 INHERITED_VARIABLES = (
     "CLANG_RESOURCE_DIR",
@@ -85,6 +88,7 @@ config.test_source_root = str(tests)
 config.test_exec_root = str(output.resolve())
 
 config.environment.update({k: os.environ[k] for k in INHERITED_VARIABLES if k in os.environ})
+config.environment["XDG_CACHE_HOME"] = f"{config.test_exec_root}/cache"
 llvm_bin = lit_config.params.get("llvm_bin", "/usr/lib/llvm-22/bin")
 config.environment["PATH"] = os.pathsep.join([llvm_bin, os.environ["PATH"], "/usr/local/cuda/bin"])
 if not succeeds(str(tool), "--include-dir"):
@@ -101,6 +105,7 @@ features = {
     "clang-cuda": bool(find("clang++")) and succeeds("clang++", "-###", "-xcuda", os.devnull),
     "cuda-13": succeeds("sh", "-c", '"$0" --version | grep "release 1[3-9]"', nvcc),
     "nvrtc": bool(nvrtc),
+    "cupy": bool(importlib.util.find_spec("cupy")),
     "build-tree": in_build_tree,
     "non-root": os.getuid() != 0,
     "tidy-plugin": (build / "lib/unrecurse-tidy.so").exists() and bool(find("clang-tidy")),
@@ -126,11 +131,12 @@ remedies = [sys.executable, str(support / "remedies.py"), f"--tool={tool}", f"--
 config.substitutions += [
     ("%remedies", shlex.join(remedies) + " --temp=%t"),
     ("%differential", shlex.join(differential) + " --temp=%t"),
+    ("%loops", shlex.join(["sed", "-f", str(support / "loops.sed")])),
     ("%exits", shlex.join(["sh", str(support / "exits.sh")])),
     ("%lit", shlex.join([sys.argv[0], f"-Dunrecurse={tool}", f"-Dllvm_bin={llvm_bin}"])),
     ("%unrecurse", shlex.quote(str(tool))),
     ("%nvcc", shlex.quote(nvcc)),
-    ("%nvrtc", shlex.quote(str(nvrtc))),
+    ("%nvrtc", shlex.join([sys.executable, str(support / "nvrtc.py"), str(nvrtc)])),
     ("%cxx", shlex.quote(cxx)),
     ("%python", shlex.quote(sys.executable)),
     ("%bin", shlex.quote(str(tool.parent))),

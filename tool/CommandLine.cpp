@@ -25,6 +25,7 @@ Flags after -- are read as nvcc or clang reads them, as in
   unrecurse -i kernel.cu -- -std=c++20 -arch=sm_90 -Iinclude
 
 Other ways to run it:
+  unrecurse --nvrtc --self-contained -    rewrite stdin, to compile at run time
   unrecurse -i -p build                   rewrite a whole project
   unrecurse [options] nvcc ARG...         compile rewritten copies; also clang++
   unrecurse --tune -- COMMAND...          time the original and the loops, and
@@ -34,8 +35,9 @@ A comment before a function overrides the options:
   // unrecurse: stack=shared max-depth=24 block-size=128
   // unrecurse: skip
 
-Exit status: 0 done; 1 recursion found by --check or left under --strict;
-2 bad usage or input. With a compiler, otherwise the compiler's.
+Exit status: 0 done; 1 recursion or a stale loop found by --check, or recursion
+left under --strict; 2 bad usage or input. With a compiler, otherwise the
+compiler's.
 )";
 
 struct Parser {
@@ -52,6 +54,11 @@ struct Parser {
   cl::opt<bool> Launch{
       "launch", cl::cat(Input),
       cl::desc("What follows is a compile command, whatever it starts with")};
+  cl::opt<bool> Nvrtc{"nvrtc", cl::cat(Input),
+                      cl::desc("Read files and flags as NVRTC does")};
+  cl::list<std::string> NameExpressions{
+      "name-expression", cl::value_desc("NAME"), cl::cat(Input),
+      cl::desc("With --nvrtc, instantiate a kernel such as 'sum<float>'")};
 
   cl::OptionCategory Output{"Output options (default: stdout)"};
   cl::opt<std::string> OutputFile{"o", cl::value_desc("FILE"), cl::cat(Output),
@@ -62,8 +69,17 @@ struct Parser {
       "out-dir", cl::value_desc("DIR"), cl::cat(Output),
       cl::desc("Write the files and their headers to a tree in DIR")};
   cl::opt<bool> Diff{"diff", cl::cat(Output), cl::desc("Print a unified diff")};
-  cl::opt<bool> Check{"check", cl::cat(Output),
-                      cl::desc("Change nothing; list each cycle")};
+  cl::opt<bool> Check{
+      "check", cl::cat(Output),
+      cl::desc("Change nothing; list each cycle, and each stale loop")};
+  cl::opt<bool> Undo{"undo", cl::cat(Output),
+                     cl::desc("Take out the code that -i generated")};
+  cl::opt<bool> SelfContained{
+      "self-contained", cl::cat(Output),
+      cl::desc("Put the parts of the runtime that are used into the result")};
+  cl::opt<std::string> FilesRead{
+      "files-read", cl::value_desc("FILE"), cl::cat(Output),
+      cl::desc("List in FILE the sources and headers that were read")};
   cl::opt<std::string> Report{
       "report", cl::ValueOptional, cl::value_desc("FORMAT"), cl::cat(Output),
       cl::desc("Print each cycle's plan, as text (default) or json")};
@@ -137,6 +153,7 @@ struct Parser {
 
   cl::extrahelp Help{Epilogue};
 
+  Error readInput(Request &Result) const;
   Error readOutput(Request &Result) const;
   Error readRewriting(Options &Result) const;
   Error readLauncher(Request &Result) const;
@@ -157,6 +174,27 @@ static void removeLLVMOptions() {
   cl::getRegisteredOptions()["help"]->setDescription("Display this help");
 }
 
+Error Parser::readInput(Request &Result) const {
+  if (is_contained(Files, "-")) {
+    if (Files.size() > 1 || !BuildDir.empty())
+      return createStringError("stdin cannot go with other files, or with -p");
+    if (InPlace || !OutDir.empty() || Diff || Device.getNumOccurrences())
+      return createStringError(
+          "-i, --out-dir, --diff and --gpu need a file, not stdin");
+  }
+  if (Nvrtc && (!BuildDir.empty() || Host || Device.getNumOccurrences()))
+    return createStringError("--nvrtc cannot go with -p, --host or --gpu");
+  if (!Nvrtc && !NameExpressions.empty())
+    return createStringError("--name-expression needs --nvrtc");
+
+  Result.Files.assign(Files.begin(), Files.end());
+  Result.BuildDir = BuildDir;
+  Result.Jobs = Jobs;
+  Result.Nvrtc = Nvrtc;
+  Result.NameExpressions.assign(NameExpressions.begin(), NameExpressions.end());
+  return Error::success();
+}
+
 Error Parser::readOutput(Request &Result) const {
   using Kind = Destination::Kind;
   const bool Chosen[] = {!OutputFile.empty(), InPlace, !OutDir.empty(), Diff,
@@ -164,6 +202,10 @@ Error Parser::readOutput(Request &Result) const {
   if (count(Chosen, true) > 1)
     return createStringError(
         "give only one of -o, -i, --out-dir, --diff and --check");
+
+  if (Undo && (Check || SelfContained || Report.getNumOccurrences()))
+    return createStringError(
+        "--undo cannot go with --check, --report or --self-contained");
 
   if (Report.getNumOccurrences()) {
     if (!is_contained({"", "text", "json"}, StringRef(Report)))
@@ -197,6 +239,10 @@ Error Parser::readOutput(Request &Result) const {
       Result.Output.holdsOneFile())
     return createStringError(
         "several files need -i, --out-dir, --diff or --check");
+  if (SelfContained && !Result.Output.holdsOneFile())
+    return createStringError("--self-contained writes to stdout or -o");
+  Result.SelfContained = SelfContained;
+  Result.FilesRead = FilesRead;
   return Error::success();
 }
 
@@ -298,8 +344,8 @@ Expected<Invocation> Parser::read(Request Result) const {
   if (Launch || (Result.isLauncher() && !Files.empty()))
     return createStringError(
         "--launch takes a compile command, in place of files");
-  for (const auto *Path :
-       {&OutputFile, &OutDir, &CopyRuntime, &BuildDir, &ChoicesFile})
+  for (const auto *Path : {&OutputFile, &OutDir, &CopyRuntime, &BuildDir,
+                           &ChoicesFile, &FilesRead})
     if (Path->getNumOccurrences() && Path->empty())
       return createStringError("the path after " +
                                Twine(Path->ArgStr.size() == 1 ? "-" : "--") +
@@ -315,16 +361,17 @@ Expected<Invocation> Parser::read(Request Result) const {
   if (HasInput && IncludeDir)
     return createStringError("--include-dir takes no files");
 
-  Result.Files.assign(Files.begin(), Files.end());
-  Result.BuildDir = BuildDir;
-  Result.Jobs = Jobs;
   Result.ChoicesFile = ChoicesFile;
+  Result.Undo = Undo;
   Result.Check = Check;
   Result.Strict = Strict;
-  Result.Rewriting.Host = Host;
+  // Host code may have been rewritten.
+  Result.Rewriting.Host = Host || (Undo && !Nvrtc);
   Result.Rewriting.PrintIR = PrintIR;
   Result.PrintIncludeDir = IncludeDir;
   Result.CopyRuntimeTo = CopyRuntime;
+  if (Error Failure = readInput(Result))
+    return Failure;
   if (Error Failure = readOutput(Result))
     return Failure;
   if (Result.isLauncher())
@@ -351,7 +398,7 @@ static std::vector<const char *> takeOwnArguments(ArrayRef<const char *> Args,
       append_range(Result.Compile, Args.drop_front());
       break;
     }
-    bool IsOption = Arg.starts_with("-");
+    bool IsOption = Arg.starts_with("-") && Arg != "-";
     // As when CMake's launcher is set for a project and for a target.
     if (!IsOption && !HasFile && sys::path::filename(Arg) == "unrecurse") {
       Args.consume_front();

@@ -34,6 +34,6 @@ int main(int Argc, const char **Argv) {
   std::string Executable =
       llvm::sys::fs::getMainExecutable(Argv[0], &AddressInProgram);
   const Request &Command = std::get<Request>(*Wanted);
-  return Command.isLauncher() ? launch(Command, Executable)
+  return Command.isLauncher() ? launch(Command, {Argv, Argv + Argc}, Executable)
                               : run(Command, Executable);
 }

@@ -10,6 +10,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace clang;
@@ -27,6 +28,7 @@ Session sessionFor(const Request &Command) {
       .Rewriting = Command.Rewriting,
       .ChoicesFile = Command.ChoicesFile,
       .EditsCopies = Command.isLauncher(),
+      .Undoes = Command.Undo,
       .OutputName =
           Command.Output.Where == Destination::Kind::File ? "-o" : "stdout",
       // Libraries ask too, but a parse for each is worth it only for a promise.
@@ -52,9 +54,7 @@ std::string renderFailure(StringRef Text, const Request &Command) {
   return Line;
 }
 
-/// "'f'", or "'f', 'g' and 'h'". An interpreter's cycle may have hundreds,
-/// which the report names.
-static std::string quotedNames(ArrayRef<std::string> Names) {
+std::string quotedNames(ArrayRef<std::string> Names) {
   constexpr size_t MostShown = 10;
   if (Names.size() > MostShown + 1)
     return llvm::formatv("'{0}' and {1} others",
@@ -82,7 +82,19 @@ static std::vector<Message> abridged(ArrayRef<Message> Calls) {
 
 static bool isToBeTold(const CycleResult &Cycle, const Request &Command) {
   return !Cycle.IsRepeat && Cycle.Outcome != Status::Skipped &&
-         (Cycle.Outcome == Status::Refused || Command.Check);
+         (Cycle.Outcome == Status::Refused ||
+          (Command.Check && !Cycle.HasStoredLoop));
+}
+
+static void renderStale(const StaleCode &Code, const Request &Command,
+                        raw_ostream &OS) {
+  if (Command.Undo || !(Command.Check || Code.IsDropped))
+    return;
+  SmallString<256> Name(Code.File);
+  llvm::sys::path::replace_path_prefix(Name, realPath(".") + "/", "");
+  llvm::WithColor::warning(OS,
+                           llvm::formatv("{0}:{1}:1", Name, Code.Line).str())
+      << Code.Text << '\n';
 }
 
 namespace {
@@ -91,6 +103,7 @@ class Renderer {
 public:
   Renderer(const Findings &Found, const Request &Command) : Command(Command) {
     Options.ShowColors = llvm::errs().has_colors();
+    Options.ShowPresumedLoc = true;
     OS.enable_colors(Options.ShowColors);
     for (const UnitResult &Unit : Found.Units)
       for (const CycleResult &Cycle : Unit.Cycles)
@@ -204,11 +217,20 @@ std::string renderFindings(const Findings &Found, const Request &Command) {
   llvm::raw_string_ostream OS(Messages.Text);
   for (const std::string &Note : Found.UnusedChoices)
     llvm::WithColor::warning(OS, "unrecurse") << Note << '\n';
+  size_t Before = Messages.Text.size();
+  for (const StaleCode &Code : Found.Stale)
+    renderStale(Code, Command, OS);
+  if (Messages.Text.size() != Before)
+    llvm::WithColor::note(OS)
+        << (Command.Check ? "run 'unrecurse -i' again; " : "")
+        << "the code depends on the files, flags and options that are given, "
+           "so give the same ones each time\n";
   return Messages.Text;
 }
 
 ExitStatus statusOf(const Findings &Found, const Request &Command) {
-  ExitStatus Worst = ExitDone;
+  ExitStatus Worst =
+      Command.Check && !Found.Stale.empty() ? ExitRecursion : ExitDone;
   for (const UnitResult &Unit : Found.Units) {
     if (Unit.IsUnfit)
       return ExitBadInput;

@@ -4,9 +4,13 @@
 /// Parses and rewrites every file, and writes nothing unless all went well.
 
 #include "unrecurse/Driver/Driver.h"
+#include "FilesRead.h"
 #include "Inputs.h"
+#include "SelfContained.h"
 #include "unrecurse/Driver/Diagnostics.h"
+#include "unrecurse/Emission/Edits.h"
 #include "unrecurse/Resources/Resources.h"
+#include "unrecurse/Source/Regions.h"
 #include "unrecurse/Support/Process.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
@@ -29,6 +33,42 @@ static Findings runWithProgress(Session Settings, ArrayRef<Unit> Units) {
   return Found;
 }
 
+/// Releases that kept no recursion, and outputs that go elsewhere, have loops
+/// that can be neither checked nor undone.
+static Error reportLostOriginals(const SourceSet &Sources,
+                                 const Request &Command) {
+  if (!Command.Undo && !Command.Check &&
+      Command.Output.Where != Destination::Kind::InPlace)
+    return Error::success();
+  bool HasAny = any_of(make_second_range(Sources), [](const SourceFile &File) {
+    return !File.Stored.empty();
+  });
+  for (const auto &[Path, File] : Sources) {
+    if (!hasEmittedLoop(File.original()) || mayHaveRegions(File.original()))
+      continue;
+    std::string Text = "'" + Path +
+                       "' has loops with no original beside them, so they "
+                       "cannot be checked, regenerated or undone; take the "
+                       "recursion from version control";
+    if (Command.Undo && !HasAny)
+      return createStringError(Text);
+    WithColor::remark(errs(), "unrecurse") << Text << '\n';
+  }
+  return Error::success();
+}
+
+/// Where the output takes a file's place, the recursion stays in it.
+static Error keepOriginals(SourceSet &Sources, const Request &Command) {
+  const auto &[Where, Output] = Command.Output;
+  for (auto &[Path, File] : Sources)
+    if (Where == Destination::Kind::InPlace ||
+        Where == Destination::Kind::Diff || realPath(Output) == Path ||
+        (!File.Stored.empty() && !Command.SelfContained))
+      if (Error Failure = withRegions(File, regionsFor(File)).moveInto(File))
+        return createFileError(Path, std::move(Failure));
+  return Error::success();
+}
+
 static Expected<ExitStatus> rewriteFiles(const Request &Command,
                                          StringRef Executable) {
   Session Settings = sessionFor(Command);
@@ -36,6 +76,9 @@ static Expected<ExitStatus> rewriteFiles(const Request &Command,
       findUnits(Command, Executable, Settings.Rewriting.ProgramFiles);
   if (!Units)
     return Units.takeError();
+  FilesRead Read;
+  if (!Command.FilesRead.empty())
+    Settings.BeforeParsing = [&](clang::Preprocessor &PP) { Read.watch(PP); };
   Findings Found = !Command.BuildDir.empty() && Units->size() > 1
                        ? runWithProgress(Settings, *Units)
                        : Settings.run(*Units);
@@ -43,6 +86,9 @@ static Expected<ExitStatus> rewriteFiles(const Request &Command,
   ExitStatus Status = statusOf(Found, Command);
   if (Status == ExitBadInput)
     return Status;
+
+  if (Error Failure = reportLostOriginals(Found.Sources, Command))
+    return Failure;
 
   // Before the output, which may replace the originals.
   std::vector<KernelReport> Kernels = Found.kernels();
@@ -53,6 +99,14 @@ static Expected<ExitStatus> rewriteFiles(const Request &Command,
         WithColor::warning(errs(), "unrecurse")
             << "the report has no registers or occupancy for '" << File
             << "', as " << llvm::toString(std::move(Failure)) << '\n';
+  if (Error Failure = keepOriginals(Found.Sources, Command))
+    return Failure;
+  if (Status == ExitDone && Command.SelfContained)
+    if (Error Failure = makeSelfContained(Found.Sources, Executable))
+      return Failure;
+  if (Status == ExitDone && !Command.FilesRead.empty())
+    if (Error Failure = Read.save(Command.FilesRead))
+      return Failure;
   if (Status == ExitDone)
     if (Error Failure = deliver(Found.Sources, Command.Output, outs()))
       return Failure;

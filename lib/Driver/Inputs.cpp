@@ -11,6 +11,7 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -23,12 +24,16 @@ using Paths = std::set<std::string>;
 static Expected<std::vector<Unit>> unitsFromFlags(const Request &Command,
                                                   Paths &Program) {
   Expected<CompilerFlags> Flags =
-      parseCompilerFlags(withNvccEnvironment(Command.CompilerArgs));
+      Command.Nvrtc
+          ? parseCompilerFlags(Command.CompilerArgs, CompilerKind::Nvrtc)
+          : parseCompilerFlags(withNvccEnvironment(Command.CompilerArgs));
   if (!Flags)
     return Flags.takeError();
   Flags->ReadsHostCode = Command.Rewriting.Host;
+  Flags->NameExpressions = Command.NameExpressions;
   std::vector<Unit> Units;
-  for (const std::string &File : Command.Files) {
+  for (const std::string &Given : Command.Files) {
+    std::string File = Given == "-" ? StdinName.str() : Given;
     if (std::optional<OtherLanguage> Other = findOtherLanguage(
             File, Command.CompilerArgs, /*HasAllFlags=*/false))
       return Other->refuse(File);
@@ -149,6 +154,30 @@ static Expected<std::vector<Unit>> unitsFromDatabase(const Request &Command,
   return Units;
 }
 
+namespace {
+
+/// Leaves its files the names that they were given, as the disk has none.
+struct FilesOffDisk : vfs::InMemoryFileSystem {
+  std::error_code getRealPath(const Twine &, SmallVectorImpl<char> &) override {
+    return std::make_error_code(std::errc::no_such_file_or_directory);
+  }
+};
+
+} // namespace
+
+/// Makes stdin a file of the working directory.
+static Error addStdin(Toolchain &Tools) {
+  auto Text = MemoryBuffer::getSTDIN();
+  if (!Text)
+    return createStringError("cannot read stdin: " + Text.getError().message());
+  auto Stdin = makeIntrusiveRefCnt<FilesOffDisk>();
+  auto Files = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(Tools.Files);
+  Files->pushOverlay(Stdin);
+  Stdin->addFile(StdinName, 0, std::move(*Text));
+  Tools.Files = Files;
+  return Error::success();
+}
+
 Expected<std::vector<Unit>> findUnits(const Request &Command,
                                       StringRef Executable,
                                       std::vector<std::string> &ProgramFiles) {
@@ -162,6 +191,9 @@ Expected<std::vector<Unit>> findUnits(const Request &Command,
   for (Unit &Next : *Units)
     if (Error Failure = findToolchain(Next.Flags, Next.File, Executable)
                             .moveInto(Next.Tools))
+      return Failure;
+  if (is_contained(Command.Files, "-"))
+    if (Error Failure = addStdin(Units->front().Tools))
       return Failure;
   return Units;
 }

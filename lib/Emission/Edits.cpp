@@ -114,7 +114,8 @@ static std::string choose(StringRef Guard, const std::string &Loop,
                           const std::string &Original) {
   if (Guard.empty())
     return Loop;
-  return "#if " + Guard.str() + "\n" + Loop + "#else\n" + Original + "#endif\n";
+  return "#if " + Guard.str() + "\n" + Loop +
+         (Original.empty() ? "" : "#else\n") + Original + "#endif\n";
 }
 
 /// Constant evaluation takes the original. The loop goes in a lambda, as a
@@ -213,16 +214,56 @@ static std::string originalBody(const BodySite &Site,
          '\n';
 }
 
-std::variant<BodyEdits, ir::Obstacle> replaceBody(const ir::Function &F,
-                                                  const StackPlan &Plan,
-                                                  const BodySite &Site) {
+/// One loop, or else one for each instantiation, and the original for others.
+static EmittedBody emitLoops(const ir::Cycle &C, const StackPlan &Plan,
+                             const BodySite &Site, const std::string &Indent) {
+  bool IsNested =
+      Site.Constant || C.functions()[Site.Functions.front()].IsInstance;
+  auto IsTaken = [&](StringRef Name) { return Site.Words.contains(Name); };
+  auto LineOf = [&](ir::SourceLoc Loc) { return Site.Lines.lookup(Loc); };
+  EmittedBody All;
+  for (unsigned Index : Site.Functions) {
+    EmittedBody Body =
+        emitBody(C.functions()[Index], Plan,
+                 {IsNested ? Indent + Site.IndentUnit : Indent, Site.IndentUnit,
+                  IsTaken, Site.RepeatsName, Site.IsMeasurable, LineOf});
+    if (Body.Failure || Body.IsInstance.empty())
+      return Body;
+    All.Text += (All.Text.empty() ? Indent : " ") + "if constexpr (" +
+                Body.IsInstance + ") {\n" + Body.Text + Indent + "} else";
+  }
+  All.Text += " {\n" + originalBody(Site, Indent) + Indent + "}\n";
+  All.UsesRuntime = true;
+  return All;
+}
+
+static void addShell(const ShellSite &Shell, StringRef Guard,
+                     const std::string &Outer, std::vector<FileEdit> &Edits) {
+  for (const auto &Declared : Shell.Declarations) {
+    std::string Text = formatv("\n{0}{1}(unrecurse::Shell<{2}>", Outer,
+                               Declared.Head, Shell.Number);
+    for (const auto &[Type, Name] : Declared.Parameters)
+      Text += ", " + spell(ir::Primitive::Referent, Type) + " &" + Name;
+    if (&Declared != &Shell.Declarations.back())
+      Text += ");";
+    else
+      Text += Shell.Initializers.empty() ? ") {}"
+                                         : ") :" + Shell.Initializers + "{}";
+    Edits.push_back(Declared.Edit.fill(Text));
+  }
+  if (Shell.List)
+    Edits.push_back(Shell.List->fill(
+        Guard.empty() ? Shell.Initializers
+                      : "\n" +
+                            choose(Guard, Shell.Initializers + "\n",
+                                   Shell.Original + "\n") +
+                            Outer));
+}
+
+std::variant<BodyEdits, ir::Obstacle>
+replaceBody(const ir::Cycle &C, const StackPlan &Plan, const BodySite &Site) {
   std::string Indent = Site.Outer + Site.IndentUnit;
-  EmittedBody Body = emitBody(
-      F, Plan,
-      {Site.Constant ? Indent + Site.IndentUnit : Indent, Site.IndentUnit,
-       [&](StringRef Name) { return Site.Words.contains(Name); },
-       Site.RepeatsName, Site.IsMeasurable,
-       [&](ir::SourceLoc Loc) { return Site.Lines.lookup(Loc); }});
+  EmittedBody Body = emitLoops(C, Plan, Site, Indent);
   if (Body.Failure)
     return *Body.Failure;
 
@@ -238,14 +279,26 @@ std::variant<BodyEdits, ir::Obstacle> replaceBody(const ir::Function &F,
                           "rename the macro"};
 
   std::string Loop = shield(Body.Text, Macros), Guard = guardFor(Site, Plan),
-              Original = originalBody(Site, Indent);
+              Original = Site.IsAdded ? "" : originalBody(Site, Indent);
   Loop = Site.Constant ? besideConstantBody(Site, Guard, Loop, Original, Indent)
                        : choose(Guard, Loop, Original);
+  std::string Before = Site.Before;
+  // No program calls it. It only links its steps to the machine.
+  if (Site.IsAdded)
+    Before += formatv("UNRECURSE_MAYBE_UNUSED {0} void {1}destroy() {{",
+                      !Plan.ServesDevice ? "inline"
+                      : Site.RunsOnHost  ? "UNRECURSE_INLINE"
+                                         : "UNRECURSE_DEVICE_INLINE",
+                      GeneratedPrefix);
   BodyEdits Result = {
-      {Site.Edit.fill(Site.Before + "\n" + Loop + Site.Outer + Site.After)},
+      {Site.Edit.fill(Before + "\n" + Loop + Site.Outer + Site.After)},
       Body.UsesRuntime};
   if (Site.BraceLine)
     traceLines(Result.Edits.front().Edit, Site.BraceLine);
+
+  if (Site.Shell)
+    addShell(*Site.Shell, Guard, Site.Outer, Result.Edits);
+  append_range(Result.Edits, Site.ForwardDeclarations);
 
   std::string Attributes;
   if (Plan.StaysOutOfLine && !Site.HasInliningAttribute)

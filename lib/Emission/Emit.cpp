@@ -41,7 +41,8 @@ public:
     // Most loops that need no stack draw no warning, and need no header.
     bool UsesRuntime = StringRef(Text).contains("unrecurse::") ||
                        StringRef(Text).contains("UNRECURSE_") ||
-                       Style.RepeatsName || Variables.hidesParameter();
+                       Style.RepeatsName || Variables.hidesParameter() ||
+                       F.IsInstance;
     if (UsesRuntime)
       Text = "UNRECURSE_NEEDS_RUNTIME_FORMAT(2);\nUNRECURSE_BEGIN_QUIET\n" +
              Text + "\nUNRECURSE_END_QUIET";
@@ -49,7 +50,8 @@ public:
     std::ranges::replace(Text, RigidNewline, '\n');
     if (F.Outermost)
       Text += printOutermost(*F.Outermost);
-    return {std::move(Text), UsesRuntime, Printer.failure()};
+    return {std::move(Text), UsesRuntime, Printer.failure(),
+            F.IsInstance ? Variables.print(F.IsInstance) : ""};
   }
 
 private:
@@ -143,7 +145,12 @@ private:
 
   /// The loop goes into a local class, which the cycle's machine runs.
   void emitPart() {
-    Machine = alias("Cycle", Types.machine());
+    // With a dependent type, classes need not be complete until it is used.
+    Machine =
+        alias("Cycle", F.IsInstance ? "unrecurse::Choose<(" +
+                                          Variables.print(F.IsInstance) +
+                                          "), " + Types.machine() + ", void>"
+                                    : Types.machine());
     if (Types.isMeasured() && F.Index == 0)
       Out.line(Machine + "::runOn<" +
                Types.stacks(Machine + "::Frame", Machine + "::Record") +
@@ -169,15 +176,19 @@ private:
 
     if (!Plan.ServesDevice)
       Out.line("unrecurse::needsHost();");
-    if (F.Outermost)
+    if (F.Outermost || F.HasNoEntry)
       return Out.line("(void)sizeof(" + Loop.Parts.at(F.Index) + "::Entry<" +
                       Body + ">);");
     std::string Arguments = Types.firstArguments(
         [&](unsigned At) { return Variables.incoming(F.Parameters[At]); });
     if (F.Parent.Instances > MaxInlinedParts || Plan.LentBytes)
       Body += ", " + Types.apart();
-    Out.line("return " + Loop.Parts.at(F.Index) + "::template Entry<" + Body +
-             ">::runMachine(" + Arguments + ");");
+    std::string Call = Loop.Parts.at(F.Index) + "::template Entry<" + Body +
+                       ">::runMachine(" + Arguments + ")";
+    if (F.CovariantResult)
+      Call = "static_cast<" + Variables.print(F.CovariantResult) + ">(" + Call +
+             ")";
+    Out.line((F.IsSpecialMember ? "" : "return ") + Call + ";");
   }
 
   /// A parameter that was only ever passed on.

@@ -30,6 +30,24 @@ constexpr StringRef PlaceAt = "unrecurse::Place{$0}";
 constexpr StringRef PlaceIn = "$0.place()";
 constexpr StringRef AddressIn = "$0.place().address";
 constexpr StringRef MarkBuilt = "$0.constructed(nullptr)";
+constexpr StringRef ShellTag = "unrecurse::Shell<$0>()";
+constexpr StringRef Unconst = "unrecurse::unconst($0)";
+constexpr StringRef Destroy = "unrecurse::destroy($0)";
+constexpr StringRef DestroyDeclared =
+    "unrecurse::destroyDeclared<decltype($0)>($0)";
+constexpr StringRef SetClass = "unrecurse::setClass<$0>($1)";
+constexpr StringRef Deallocate = "unrecurse::deallocate($0)";
+
+constexpr StringRef Handover = "unrecurse::Handover<$0($1)>";
+constexpr StringRef HandOver = "$0.put($1)";
+constexpr StringRef IsHandedOver = "$0.isMade";
+constexpr StringRef Take = "unrecurse::take<$1>($0)";
+constexpr StringRef Route =
+    "unrecurse::route<unrecurse::Types<unrecurse::Types<$0>$1>>($2)";
+constexpr StringRef Relay = "unrecurse::relay<$0>($1, $2)";
+constexpr StringRef Lvalue = "unrecurse::lvalue($0)";
+constexpr StringRef Unused = "unrecurse::unnamed<$0>()";
+
 constexpr StringRef IsPresent = "unrecurse::hasPart<$0>($1)";
 constexpr StringRef SelectTarget = "unrecurse::findsPart<$0>($1, $2)";
 constexpr StringRef TargetOf = "unrecurse::targetOf($0, $1)";
@@ -39,6 +57,9 @@ constexpr StringRef IsTarget = "unrecurse::landsIn<$0>($1, $2)";
 constexpr StringRef TargetIn = "unrecurse::targetIn<$0>($1)";
 constexpr StringRef DirectCallee = "unrecurse::direct($0, $1)";
 constexpr StringRef ByClass = "unrecurse::ByClass()";
+constexpr StringRef ByVtable = "unrecurse::ByVtable<$0>()";
+constexpr StringRef TopOf = "unrecurse::topOf($0)";
+constexpr StringRef Zeroed = "unrecurse::Zeroed<$0>";
 constexpr StringRef BodyCopy = "[&]$0 {\n  auto &&$1 = $2;\n  $3\n}";
 constexpr StringRef NeverCalled = "unrecurse::NeverCalled<$0>()";
 constexpr StringRef TypeId = "unrecurse::Same<$0>";
@@ -51,10 +72,13 @@ constexpr StringRef PackType = "unrecurse::Pack<$0>";
 constexpr StringRef SameValue = "unrecurse::SameValue<$0, $1>::kValue";
 constexpr StringRef SamePointee = "unrecurse::SamePointee<$0, $1>::kValue";
 constexpr StringRef SameObject = "unrecurse::SameObject<$0, $1>::kValue";
+constexpr StringRef IsScalar = "unrecurse::IsScalar<$0>::kValue";
 constexpr StringRef IsTrivial = "unrecurse::IsTrivial<$0>::kValue";
 constexpr StringRef AreTrivial = "unrecurse::AreTrivial<$0>::kValue";
 constexpr StringRef IsLvalue = "unrecurse::IsLvalue<$0>::kValue";
 constexpr StringRef HasNoDestructor = "!unrecurse::HasDestructor<$0>::kValue";
+constexpr StringRef SameTypes =
+    "unrecurse::Is<unrecurse::Types<$0>, unrecurse::Types<$1>>::kValue";
 constexpr StringRef BindingDeclarator = "UNRECURSE_MAYBE_UNUSED auto &$0";
 constexpr StringRef PartGetter =
     "auto $0 = [](auto &$1) {\n  auto &[$2] = $1;\n"

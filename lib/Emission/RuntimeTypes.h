@@ -23,7 +23,8 @@ public:
   RuntimeTypes(const ir::Function &F, const StackPlan &Plan, Storage &Variables,
                bool IsMeasurable)
       : F(F), Plan(Plan), Variables(Variables),
-        IsMeasured(IsMeasurable && !F.Parent.IsSplit) {}
+        IsMeasured(IsMeasurable && !F.Parent.IsSplit &&
+                   !F.Parent.HasTemplates) {}
 
   /// The storage for frames, and for pinned records.
   std::string frames(const std::string &Frame, Aliaser Alias) const;

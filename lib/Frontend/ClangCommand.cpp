@@ -2,10 +2,11 @@
 //
 /// \file
 /// Clang's flags and the forced include that make up for its differences from
-/// nvcc.
+/// nvcc and NVRTC.
 
 #include "unrecurse/Frontend/ClangCommand.h"
 #include "LikeNvcc.h"
+#include "LikeNvrtc.h"
 #include "clang/Basic/OffloadArch.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -84,6 +85,9 @@ static constexpr StringLiteral ImplicitHeaders = R"(
 static std::string prelude(const CompilerFlags &Flags, const Toolchain &Tools,
                            ArrayRef<GpuArchitecture> Architectures) {
   std::string Text = "#pragma clang system_header" + TextureStandIn.str();
+  bool IsNvrtc = Flags.Dialect == CompilerKind::Nvrtc;
+  if (IsNvrtc)
+    Text += startOfNvrtcPrelude();
   Text += Flags.Dialect == CompilerKind::Clang
               ? ClangHeaders.str()
               : withPlainBuiltinVariables(ClangHeaders);
@@ -93,15 +97,17 @@ static std::string prelude(const CompilerFlags &Flags, const Toolchain &Tools,
   // Clang ignores the attribute in CUDA, which leaves a host variable.
   Define("__managed__", "__attribute__((device))");
 
-  if (Flags.Dialect == CompilerKind::Nvcc || !Flags.RelocatableDeviceCode)
+  if (Flags.Dialect != CompilerKind::Clang || !Flags.RelocatableDeviceCode)
     Text += "#undef __CLANG_RDC__\n";
   if (Flags.Dialect == CompilerKind::Clang)
     return Text;
-  Text += ImplicitHeaders;
+  if (!IsNvrtc) {
+    Text += ImplicitHeaders;
+    Define("__NVCC__", "1");
+  }
 
   // These stand where nvcc cannot be asked.
   const CudaToolkit &Cuda = Tools.Cuda;
-  Define("__NVCC__", "1");
   Define("__CUDACC__", "1");
   Define("__CUDACC_VER_MAJOR__", Twine(Cuda.Major));
   Define("__CUDACC_VER_MINOR__", Twine(Cuda.Minor));
@@ -131,7 +137,8 @@ static std::string prelude(const CompilerFlags &Flags, const Toolchain &Tools,
   if (Newest.Suffix == 'a')
     Define("__CUDA_ARCH_FEAT_SM" + Twine(Newest.Number) + "_ALL", "1");
   return (Text + "#ifdef " + OwnParserMacro + intrinsicDeclarations() +
-          joinQualifiersPragma() + "#endif\n")
+          (IsNvrtc ? endOfNvrtcPrelude() : "") + joinQualifiersPragma() +
+          "#endif\n")
       .str();
 }
 
@@ -142,6 +149,7 @@ static IntrusiveRefCntPtr<vfs::FileSystem> makeFiles(StringRef Prelude,
   // Clang's wrapper includes this even where cuRAND is not installed.
   Virtual->addFile(VirtualDir + "/curand_mtgp32_kernel.h", 0,
                    MemoryBuffer::getMemBuffer(""));
+  addStandInHeaders(*Virtual);
   auto Files = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(Tools.Files);
   Files->pushOverlay(Virtual);
   return Files;
@@ -166,6 +174,8 @@ static ClangCommand startCudaCommand(const CompilerFlags &Flags,
       "-fgpu-rdc",
       // Lets host code that is never emitted here call device functions.
       "-fgpu-defer-diag", "-include", PreludePath};
+  if (Flags.Dialect == CompilerKind::Nvrtc)
+    append_range(Args, nvrtcArguments());
   return {std::move(Args),
           makeFiles(prelude(Flags, Tools, Architectures), Tools)};
 }

@@ -149,6 +149,7 @@ CommandReader::locate(StringRef Value) const {
 void CommandReader::addInput(StringRef Path) {
   if (isLinkerInput(Path)) {
     Command.HasLinkerInputs = true;
+    Command.LinkerInputs.push_back(Path.str());
   } else if (std::optional<CompileCommand::Operand> Input = locate(Path)) {
     Inputs.push_back({*Input});
     InputLanguages.push_back(NamedLanguage);
@@ -196,6 +197,7 @@ void CommandReader::observe(StringRef Name, StringRef Value) {
 }
 
 void CommandReader::nameOutputs() {
+  Command.OnlyCompiles = !OutputExtension.empty();
   std::vector<std::string> Stems = Command.Outputs;
   if (Stems.empty())
     for (const CompileCommand::Source &Source : Command.Sources)

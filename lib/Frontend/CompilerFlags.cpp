@@ -90,10 +90,13 @@ static std::vector<std::string> splitMacros(StringRef List) {
   return {List.str()};
 }
 
-/// The macro by which nvcc announces a switch, if any.
+/// The macro by which nvcc or NVRTC announces a switch, if any.
 static StringRef macroFor(StringRef Switch) {
   return StringSwitch<StringRef>(Switch)
       .Case("device-debug", "__CUDACC_DEBUG__")
+      .Case("device-float128", "__CUDACC_RTC_FLOAT128__")
+      .Case("device-int128", "__CUDACC_RTC_INT128__")
+      .Case("minimal", "__CUDACC_RTC_MINIMAL__")
       .Case("expt-relaxed-constexpr", "__CUDACC_RELAXED_CONSTEXPR__")
       .Case("extended-lambda", "__CUDACC_EXTENDED_LAMBDA__")
       .Case("expt-extended-lambda", "__CUDACC_EXTENDED_LAMBDA__")
@@ -251,6 +254,7 @@ Error FlagParser::parseOptionsFile(StringRef Path, bool ForHostCompiler) {
                              "': " + Buffer.getError().message());
   Arguments Args;
   cl::TokenizeGNUCommandLine((*Buffer)->getBuffer(), Saver, Args);
+  Flags.OptionsFiles.push_back(resolvePath(Context.Directory, Path));
   OpenOptionsFiles.push_back(Path.str());
   Error Result = parse(Args, ForHostCompiler);
   OpenOptionsFiles.pop_back();
@@ -265,6 +269,10 @@ Error FlagParser::applyNvccOption(StringRef Name, StringRef Value) {
     noteHostFlag(("-std=" + Value).str());
   if (StringRef Macro = macroFor(Name); !Macro.empty()) {
     forward("-D", Macro.str());
+  } else if (Name.starts_with("builtin-")) {
+    forward(Value == "false" ? "-U" : "-D",
+            {Name == "builtin-move-forward" ? "__NV_BUILTIN_MOVE_FORWARD"
+                                            : "__NV_BUILTIN_INITIALIZER_LIST"});
   } else if (Name == "compiler-bindir") {
     // A bare name is looked for on PATH.
     Flags.SetupArgs.push_back(
@@ -382,9 +390,9 @@ Error FlagParser::parse(ArrayRef<const char *> Args, bool ForHostCompiler) {
       continue;
     }
     std::optional<NvccOption> Option =
-        ForHostCompiler || Context.Dialect == CompilerKind::Clang
-            ? std::nullopt
-            : matchNvccOption(Arg);
+        ForHostCompiler || Context.Dialect == CompilerKind::Clang ? std::nullopt
+        : Context.Dialect == CompilerKind::Nvrtc ? matchNvrtcOption(Arg)
+                                                 : matchNvccOption(Arg);
     if (!Option) {
       if (Error Failure = parseClangFlag(ClangArgs, Index, ForHostCompiler))
         return Failure;
@@ -470,8 +478,9 @@ std::vector<std::string> withNvccEnvironment(ArrayRef<std::string> Args) {
   return All;
 }
 
-Expected<CompilerFlags> parseCompilerFlags(ArrayRef<std::string> Args) {
-  return parseFlags(Args, {});
+Expected<CompilerFlags> parseCompilerFlags(ArrayRef<std::string> Args,
+                                           CompilerKind Dialect) {
+  return parseFlags(Args, {.Dialect = Dialect});
 }
 
 } // namespace unrecurse

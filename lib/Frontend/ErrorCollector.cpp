@@ -4,6 +4,7 @@
 /// Tells errors about code that nvcc takes from errors in a broken file.
 
 #include "ErrorCollector.h"
+#include "LikeNvrtc.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
@@ -48,8 +49,9 @@ static ParseError::Kind classify(DiagnosticsEngine::Level Level,
   if (isKnownDifference(Info.getID()) ||
       Sources.isInSystemHeader(Sources.getExpansionLoc(Loc)))
     return ParseError::Kind::Expected;
-  return isSyntaxError(Info.getID()) ? ParseError::Kind::Fatal
-                                     : ParseError::Kind::Suspect;
+  return isSyntaxError(Info.getID()) || isInNameExpression(Loc, Sources)
+             ? ParseError::Kind::Fatal
+             : ParseError::Kind::Suspect;
 }
 
 void ErrorCollector::dropExpectedErrors() {

@@ -6,6 +6,7 @@
 #ifndef UNRECURSE_LIB_FRONTEND_LIMITS_H
 #define UNRECURSE_LIB_FRONTEND_LIMITS_H
 
+#include "unrecurse/Support/SourceSet.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -14,8 +15,6 @@ class Preprocessor;
 } // namespace clang
 
 namespace unrecurse {
-
-constexpr uint64_t MaxFileBytes = 64 << 20;
 
 /// Fails unless \p File is a regular file within the limit.
 llvm::Error checkReadable(llvm::StringRef File, llvm::vfs::FileSystem &Files);

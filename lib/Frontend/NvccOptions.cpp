@@ -180,6 +180,29 @@ constexpr Spelling OptionsWithValue[] = {
     {"x"},
 };
 
+constexpr Spelling NvrtcSwitches[] = {
+    {"device-as-default-execution-space", "default-device"},
+    {"device-float128"},
+    {"device-int128"},
+    {"minimal"},
+    {"no-cache"},
+    {"no-source-include"},
+    {"pch"},
+};
+
+constexpr Spelling NvrtcOptionsWithValue[] = {
+    {"builtin-initializer-list"},
+    {"builtin-move-forward"},
+    {"create-pch"},
+    {"instantiate-templates-in-pch"},
+    {"modify-stack-limit"},
+    {"pch-dir"},
+    {"pch-messages"},
+    {"pch-verbose"},
+    {"use-pch"},
+    {"version-ident", "dQ"},
+};
+
 } // namespace
 
 static const Spelling *lookUp(ArrayRef<Spelling> Table, StringRef Text) {
@@ -188,14 +211,27 @@ static const Spelling *lookUp(ArrayRef<Spelling> Table, StringRef Text) {
   return Found == Table.end() ? nullptr : Found;
 }
 
-std::optional<NvccOption> matchNvccOption(StringRef Arg) {
-  if (const Spelling *Switch = lookUp(Switches, Arg))
+static std::optional<NvccOption> match(StringRef Arg, ArrayRef<Spelling> Bare,
+                                       ArrayRef<Spelling> WithValue) {
+  if (const Spelling *Switch = lookUp(Bare, Arg))
     return NvccOption{Switch->Long};
-  if (const Spelling *Option = lookUp(OptionsWithValue, Arg))
+  if (const Spelling *Option = lookUp(WithValue, Arg))
     return NvccOption{Option->Long, true};
   auto [Name, Value] = Arg.split('=');
-  if (const Spelling *Option = lookUp(OptionsWithValue, Name))
+  if (const Spelling *Option = lookUp(WithValue, Name))
     return NvccOption{Option->Long, true, Value};
+  return std::nullopt;
+}
+
+std::optional<NvccOption> matchNvrtcOption(StringRef Arg) {
+  if (auto Option = match(Arg, NvrtcSwitches, NvrtcOptionsWithValue))
+    return Option;
+  return matchNvccOption(Arg);
+}
+
+std::optional<NvccOption> matchNvccOption(StringRef Arg) {
+  if (auto Option = match(Arg, Switches, OptionsWithValue))
+    return Option;
 
   // The other joined forms, such as -O3 and -lm, are Clang's as well.
   StringRef Letter = Arg.take_front(2), Joined = Arg.substr(2);

@@ -6,6 +6,7 @@
 #include "unrecurse/Frontend/Parser.h"
 #include "ErrorCollector.h"
 #include "LikeNvcc.h"
+#include "LikeNvrtc.h"
 #include "Limits.h"
 #include "RespellingFileSystem.h"
 #include "unrecurse/Frontend/ClangCommand.h"
@@ -63,10 +64,18 @@ private:
 
 class ParseAction : public ASTFrontendAction {
 public:
-  explicit ParseAction(ErrorCollector &Errors) : Errors(Errors) {}
+  ParseAction(ErrorCollector &Errors, ArrayRef<std::string> NameExpressions)
+      : Errors(Errors), NameExpressions(NameExpressions) {}
 
 private:
   ErrorCollector &Errors;
+  ArrayRef<std::string> NameExpressions;
+
+  void ExecuteAction() override {
+    if (NameExpressions.empty())
+      return ASTFrontendAction::ExecuteAction();
+    parseWithNameExpressions(getCompilerInstance(), NameExpressions);
+  }
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
                                                  StringRef) override {
@@ -121,6 +130,7 @@ static ParsedUnit describeUnit(CompilerInstance &Compiler,
   }
   llvm::erase(Facts.Errors, SourceLocation());
   Facts.SkippedBranches = Log.skippedRanges();
+  Facts.Actions = &Compiler.getSema();
   Facts.OriginalText = [&Sources, &Files](FileID File) {
     StringRef Parsed = Sources.getBufferData(File);
     OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
@@ -168,7 +178,7 @@ Error parseUnit(StringRef File, const CompilerFlags &Flags,
   else
     Compiler.setVirtualFileSystem(Command.Files);
   Compiler.createDiagnostics(&Collector, /*ShouldOwnClient=*/false);
-  ParseAction Action(Collector);
+  ParseAction Action(Collector, Flags.NameExpressions);
   if (!Compiler.createTarget() ||
       !Action.BeginSourceFile(Compiler, Compiler.getFrontendOpts().Inputs[0]))
     return failureToStart(File, Collector.takeErrors());
@@ -177,6 +187,8 @@ Error parseUnit(StringRef File, const CompilerFlags &Flags,
   if (Flags.languageOf(File) == Language::Cuda &&
       Flags.Dialect == CompilerKind::Nvcc)
     showHostMacros(Compiler.getPreprocessor(), Tools);
+  if (Flags.Dialect == CompilerKind::Nvrtc)
+    hideHostCompiler(Compiler.getPreprocessor(), Tools);
   limitNesting(Compiler.getPreprocessor());
   BeforeParsing(Compiler.getPreprocessor());
   Error Result = Action.Execute();

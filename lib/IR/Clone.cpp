@@ -24,7 +24,8 @@ public:
     remapAll(F.AllBlocks, F.Variables, F.Exprs, F.Parameters, F.Result,
              F.Declarations, F.Assumptions, F.Overrides, F.Entry, F.Exit,
              F.Start, F.Blocks, F.Steps, F.Copies.Name, F.Copies.Type,
-             F.Copies.Body, F.Copies.Head, F.Copies.Arguments);
+             F.Copies.Body, F.Copies.Head, F.Copies.Arguments, F.IsInstance,
+             F.CovariantResult);
     for (Signature &Callee : make_second_range(F.Callees))
       remapAll(Callee.Result, Callee.Parameters, Callee.Slot);
     if (F.Outermost)
@@ -81,6 +82,7 @@ std::unique_ptr<Cycle> Cycle::clone() const {
   Copy->Passing = Passing;
   Copy->Instances = Instances;
   Copy->TemplateKey = TemplateKey;
+  Copy->HasTemplates = HasTemplates;
   Copy->IsSplit = IsSplit;
   Copy->IsPerFile = IsPerFile;
   Copy->Optimizations = Optimizations;

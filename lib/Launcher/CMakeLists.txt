@@ -1,14 +1,21 @@
 add_unrecurse_library(Launcher
+  Compilation.cpp
+  CompilerCache.cpp
   Copies.cpp
   DependencyFile.cpp
   DeviceCalls.cpp
   DeviceImages.cpp
   DeviceKernels.cpp
+  DeviceLink.cpp
+  FileSnapshot.cpp
   Forecast.cpp
   IncludeGraph.cpp
+  LaunchCache.cpp
+  LaunchKey.cpp
   Launcher.cpp
   LineMarkers.cpp
   ReadCommand.cpp
   SelfCalls.cpp
+  Staging.cpp
   StagingFolder.cpp
   LINK_CLANG DEPENDS Driver Tuning)

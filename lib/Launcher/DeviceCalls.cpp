@@ -4,15 +4,12 @@
 /// Reads the calls from PTX, or from the graph that a cubin keeps for nvlink.
 
 #include "DeviceCalls.h"
-#include "DeviceImages.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/Endian.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
@@ -137,15 +134,19 @@ static bool readCubin(StringRef Bytes, SymbolGraph &Graph) {
   return IsWhole && List != 0;
 }
 
+/// The compiler's clones have one.
+static StringRef withoutSuffix(StringRef Symbol) {
+  return Symbol.split('$').first;
+}
+
 static DeviceFunction describe(StringRef Symbol) {
-  // The compiler's clones have a suffix.
-  std::string Name = Symbol.split('$').first.str();
+  std::string Name = withoutSuffix(Symbol).str();
   ItaniumPartialDemangler Demangler;
   if (Demangler.partialDemangle(Name.c_str()) || !Demangler.isFunction())
-    return {Name, Name};
+    return {Name, Name, Name};
   std::unique_ptr<char, decltype(&std::free)> BaseName(
       Demangler.getFunctionBaseName(nullptr, nullptr), &std::free);
-  return {demangle(Name), BaseName ? BaseName.get() : Name};
+  return {demangle(Name), BaseName ? BaseName.get() : Name, Name};
 }
 
 static void addCycles(const SymbolGraph &Graph, DeviceCalls &Calls) {
@@ -162,13 +163,7 @@ static void addCycles(const SymbolGraph &Graph, DeviceCalls &Calls) {
   }
 }
 
-DeviceCalls readDeviceCalls(StringRef Path) {
-  if (!sys::fs::is_regular_file(Path))
-    return {};
-  auto File = MemoryBuffer::getFile(Path);
-  if (!File)
-    return {};
-  std::vector<DeviceImage> Images = findDeviceImages((*File)->getBuffer());
+DeviceCalls readDeviceCalls(ArrayRef<DeviceImage> Images) {
   DeviceCalls Calls{.AreAllKnown = !Images.empty()};
   using Kind = DeviceImage::Kind;
   for (const DeviceImage &Image : Images) {
@@ -182,6 +177,9 @@ DeviceCalls readDeviceCalls(StringRef Path) {
         (Image.Is == Kind::Ptx && readPtx(Image.Bytes, Graph)) ||
         (Image.Is == Kind::Cubin && readCubin(Image.Bytes, Graph));
     addCycles(Graph, Calls);
+    for (const auto &[Name, Function] : Graph.Symbols)
+      if (!Function.Callees.empty())
+        Calls.Callers.insert(withoutSuffix(Name));
   }
   return Calls;
 }

@@ -6,7 +6,9 @@
 #ifndef UNRECURSE_LIB_LAUNCHER_DEVICECALLS_H
 #define UNRECURSE_LIB_LAUNCHER_DEVICECALLS_H
 
-#include "llvm/ADT/StringRef.h"
+#include "DeviceImages.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringSet.h"
 #include <set>
 #include <string>
 #include <vector>
@@ -16,6 +18,7 @@ namespace unrecurse {
 struct DeviceFunction {
   /// Demangled, and the same without its scopes, arguments and parameters.
   std::string Name, BaseName;
+  std::string Symbol;
 
   auto operator<=>(const DeviceFunction &) const = default;
 };
@@ -23,12 +26,14 @@ struct DeviceFunction {
 struct DeviceCalls {
   /// Of direct calls, in any architecture.
   std::set<std::vector<DeviceFunction>> Cycles;
+  /// The symbols of the functions that make direct calls.
+  llvm::StringSet<> Callers;
   /// False if there is an indirect call, or code whose calls cannot be read.
   bool AreAllKnown = false;
 };
 
-/// \p Path is a compiler's output of any kind, and need not exist.
-DeviceCalls readDeviceCalls(llvm::StringRef Path);
+/// \p Images are those of one file.
+DeviceCalls readDeviceCalls(llvm::ArrayRef<DeviceImage> Images);
 
 } // namespace unrecurse
 

@@ -6,10 +6,12 @@
 
 #include "DeviceImages.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/Archive.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/Compression.h"
 #include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/Endian.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -97,7 +99,8 @@ static bool unpack(const ImageHeader &Head, StringRef Contents,
 }
 
 /// A linker puts its objects' fatbins one after another, with padding.
-static void addFatbins(StringRef Bytes, std::vector<DeviceImage> &Images) {
+static void addFatbins(StringRef Bytes, bool AreRelocatable,
+                       std::vector<DeviceImage> &Images) {
   while (!(Bytes = Bytes.ltrim('\0')).empty()) {
     unsigned Number = Images.size();
     StringRef Rest, Contents;
@@ -112,6 +115,7 @@ static void addFatbins(StringRef Bytes, std::vector<DeviceImage> &Images) {
       if (!Head)
         return;
       Image.Origin = {Number, Head->Architecture};
+      Image.IsRelocatable = AreRelocatable;
       bool IsPtx = Head->Type == ImageHeader::Ptx;
       if ((IsPtx || Head->Type == ImageHeader::Cubin) &&
           unpack(*Head, Contents, Image.Bytes))
@@ -120,23 +124,55 @@ static void addFatbins(StringRef Bytes, std::vector<DeviceImage> &Images) {
   }
 }
 
-std::vector<DeviceImage> findDeviceImages(StringRef File) {
-  std::vector<DeviceImage> Images;
-  if (File.starts_with(FatbinMagic)) {
-    addFatbins(File, Images);
-    return Images;
-  }
-  auto Object =
-      expectedToOptional(object::ObjectFile::createObjectFile({File, ""}));
-  if (!Object)
-    return {{File.starts_with("//") ? Kind::Ptx : Kind::Other, {}, File.str()}};
-  if ((*Object)->makeTriple().isNVPTX())
-    return {{Kind::Cubin, {}, File.str()}};
-  for (const object::SectionRef &Section : (*Object)->sections())
-    if (is_contained({".nv_fatbin", "__nv_relfatbin"},
-                     expectedToOptional(Section.getName()).value_or("")))
+static void addObject(const object::ObjectFile &Object,
+                      std::vector<DeviceImage> &Images) {
+  for (const object::SectionRef &Section : Object.sections()) {
+    StringRef Name = expectedToOptional(Section.getName()).value_or("");
+    bool IsRelocatable = Name == "__nv_relfatbin";
+    if (IsRelocatable || Name == ".nv_fatbin")
       addFatbins(expectedToOptional(Section.getContents()).value_or(""),
-                 Images);
+                 IsRelocatable, Images);
+  }
+}
+
+static void addArchive(const object::Archive &Archive,
+                       std::vector<DeviceImage> &Images) {
+  Error Failure = Error::success();
+  for (const object::Archive::Child &Member : Archive.children(Failure)) {
+    auto Binary = expectedToOptional(Member.getAsBinary());
+    if (Binary && isa<object::ObjectFile>(**Binary))
+      addObject(cast<object::ObjectFile>(**Binary), Images);
+    else
+      Images.emplace_back();
+  }
+  if (errorToBool(std::move(Failure)))
+    Images.emplace_back();
+}
+
+std::vector<DeviceImage> readDeviceImages(StringRef Path) {
+  if (!sys::fs::is_regular_file(Path))
+    return {};
+  auto File = MemoryBuffer::getFile(Path);
+  if (!File)
+    return {};
+  StringRef Bytes = (*File)->getBuffer();
+  std::unique_ptr<object::Binary> Binary =
+      expectedToOptional(object::createBinary(**File)).value_or(nullptr);
+  std::vector<DeviceImage> Images;
+  if (Bytes.starts_with(FatbinMagic))
+    addFatbins(Bytes, /*AreRelocatable=*/false, Images);
+  else if (const auto *Archive =
+               dyn_cast_if_present<object::Archive>(Binary.get()))
+    addArchive(*Archive, Images);
+  else if (const auto *Object =
+               dyn_cast_if_present<object::ObjectFile>(Binary.get());
+           !Object)
+    Images.push_back(
+        {Bytes.starts_with("//") ? Kind::Ptx : Kind::Other, {}, Bytes.str()});
+  else if (Object->makeTriple().isNVPTX())
+    Images.push_back({Kind::Cubin, {}, Bytes.str()});
+  else
+    addObject(*Object, Images);
   return Images;
 }
 

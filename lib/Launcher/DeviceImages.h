@@ -19,10 +19,13 @@ struct DeviceImage {
   /// The fatbin that it is in, and its architecture.
   std::pair<unsigned, unsigned> Origin;
   std::string Bytes;
+  /// It is one file's code under `-rdc`, as it goes into the device link.
+  bool IsRelocatable = false;
 };
 
-/// \p File holds PTX, a cubin, a fatbin, or a host's object or program.
-std::vector<DeviceImage> findDeviceImages(llvm::StringRef File);
+/// The file holds PTX, a cubin, a fatbin, or a host's object, archive or
+/// program. It need not exist.
+std::vector<DeviceImage> readDeviceImages(llvm::StringRef Path);
 
 } // namespace unrecurse
 

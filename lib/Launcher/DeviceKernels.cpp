@@ -8,8 +8,6 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/DataExtractor.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
@@ -83,16 +81,10 @@ static void readCubin(StringRef Bytes, KernelFigures &Figures) {
 
 KernelFigures readDeviceKernels(ArrayRef<std::string> Paths) {
   KernelFigures Figures;
-  for (const std::string &Path : Paths) {
-    if (!sys::fs::is_regular_file(Path))
-      continue;
-    auto File = MemoryBuffer::getFile(Path);
-    if (!File)
-      continue;
-    for (const DeviceImage &Image : findDeviceImages((*File)->getBuffer()))
+  for (const std::string &Path : Paths)
+    for (const DeviceImage &Image : readDeviceImages(Path))
       if (Image.Is == DeviceImage::Kind::Cubin)
         readCubin(Image.Bytes, Figures);
-  }
   return Figures;
 }
 

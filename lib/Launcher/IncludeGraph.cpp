@@ -22,7 +22,8 @@ namespace {
 
 class GraphBuilder {
 public:
-  GraphBuilder(const ParsedUnit &Unit, const CompilerFlags &Flags);
+  GraphBuilder(const ParsedUnit &Unit, const CompilerFlags &Flags,
+               llvm::vfs::FileSystem &Files);
 
   IncludeGraph build(ArrayRef<IncludeRecorder::Directive> Executed) &&;
 
@@ -38,6 +39,7 @@ private:
     std::string Name;
   };
 
+  bool isFile(StringRef Path) const;
   std::optional<Found> lookUp(StringRef Includer, const HeaderName &Name) const;
   std::optional<unsigned> find(StringRef Name) const;
   unsigned add(const std::string &Name);
@@ -48,6 +50,7 @@ private:
   const ParsedUnit &Unit;
   const HeaderSearch &Search;
   const CompilerFlags &Flags;
+  llvm::vfs::FileSystem &Files;
   IncludeGraph Graph;
   /// A file that links reach from several folders has other neighbours in each.
   std::multimap<fs::UniqueID, unsigned> Indices;
@@ -90,9 +93,10 @@ static bool hasPragmaOnce(const std::string &Text) {
   return StringRef(Text).contains("_Pragma(\"once\")");
 }
 
-GraphBuilder::GraphBuilder(const ParsedUnit &Unit, const CompilerFlags &Flags)
+GraphBuilder::GraphBuilder(const ParsedUnit &Unit, const CompilerFlags &Flags,
+                           llvm::vfs::FileSystem &Files)
     : Unit(Unit), Search(Unit.Log.preprocessor().getHeaderSearchInfo()),
-      Flags(Flags) {
+      Flags(Flags), Files(Files) {
   for (FileID File : Unit.UserFiles)
     ParsedTexts[Unit.Sources.getFileEntryRefForID(File)->getUniqueID()] =
         Unit.Facts.OriginalText(File);
@@ -101,24 +105,28 @@ GraphBuilder::GraphBuilder(const ParsedUnit &Unit, const CompilerFlags &Flags)
       MacroValues.insert(*Name);
 }
 
+bool GraphBuilder::isFile(StringRef Path) const {
+  llvm::ErrorOr<llvm::vfs::Status> Status = Files.status(Path);
+  return Status && Status->isRegularFile();
+}
+
 std::optional<GraphBuilder::Found>
 GraphBuilder::lookUp(StringRef Includer, const HeaderName &Name) const {
   if (llvm::sys::path::is_absolute(Name.Spelling))
-    return fs::is_regular_file(Name.Spelling)
-               ? std::optional(Found{Name.Spelling})
-               : std::nullopt;
+    return isFile(Name.Spelling) ? std::optional(Found{Name.Spelling})
+                                 : std::nullopt;
   StringRef Folder = folderOf(Includer);
   if (Folder.empty() && Flags.Dialect == CompilerKind::Clang)
     Folder = "./";
   if (std::string Beside = Folder.str() + Name.Spelling;
-      !Name.IsAngled && fs::is_regular_file(Beside))
+      !Name.IsAngled && isFile(Beside))
     return Found{Beside, /*IsBeside=*/true};
   for (const DirectoryLookup &Entry :
        llvm::make_range(Name.IsAngled ? Search.angled_dir_begin()
                                       : Search.search_dir_begin(),
                         Search.search_dir_end()))
     if (std::string Path = resolvePath(Entry.getName(), Name.Spelling);
-        fs::is_regular_file(Path))
+        isFile(Path))
       return Found{Path, /*IsBeside=*/false, Entry.isSystemHeaderDirectory()};
   return std::nullopt;
 }
@@ -140,7 +148,7 @@ unsigned GraphBuilder::add(const std::string &Name) {
   IncludedFile &File = Graph.emplace_back(IncludedFile{Name});
   if (auto Parsed = ParsedTexts.find(Identity); Parsed != ParsedTexts.end())
     File.Text = Parsed->second;
-  else if (auto Buffer = llvm::MemoryBuffer::getFile(Name))
+  else if (auto Buffer = Files.getBufferForFile(Name))
     File.Text = (*Buffer)->getBuffer();
   else
     File.Obstacle = "cannot be read";
@@ -268,8 +276,9 @@ void IncludeRecorder::InclusionDirective(SourceLocation Hash,
 }
 
 IncludeGraph IncludeRecorder::graph(const ParsedUnit &Unit,
-                                    const CompilerFlags &Flags) const {
-  return GraphBuilder(Unit, Flags).build(Executed);
+                                    const CompilerFlags &Flags,
+                                    llvm::vfs::FileSystem &Files) const {
+  return GraphBuilder(Unit, Flags, Files).build(Executed);
 }
 
 } // namespace unrecurse

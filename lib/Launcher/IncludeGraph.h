@@ -9,6 +9,7 @@
 #include "unrecurse/Frontend/CompilerFlags.h"
 #include "clang/Lex/PPCallbacks.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/VirtualFileSystem.h"
 #include <deque>
 
 namespace unrecurse {
@@ -58,7 +59,8 @@ struct HeaderName {
 class IncludeRecorder : public clang::PPCallbacks {
 public:
   /// Follows the includes of the branches that Clang skipped too.
-  IncludeGraph graph(const ParsedUnit &Unit, const CompilerFlags &Flags) const;
+  IncludeGraph graph(const ParsedUnit &Unit, const CompilerFlags &Flags,
+                     llvm::vfs::FileSystem &Files) const;
 
   struct Directive {
     clang::SourceLocation Hash;

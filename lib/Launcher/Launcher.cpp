@@ -2,28 +2,24 @@
 //
 /// \file
 /// Rewrites a command's sources, compiles the copies, and falls back step by
-/// step if that fails. A source that the compiler shows to have no recursion is
-/// not parsed.
+/// step if that fails. A source is not parsed if the compiler shows it to have
+/// no recursion, or if a compiler cache repeats an earlier launch.
 
 #include "unrecurse/Launcher/Launcher.h"
-#include "Copies.h"
-#include "DependencyFile.h"
 #include "DeviceCalls.h"
+#include "DeviceLink.h"
 #include "Forecast.h"
-#include "LineMarkers.h"
+#include "LaunchCache.h"
+#include "LaunchKey.h"
 #include "ReadCommand.h"
 #include "SelfCalls.h"
-#include "StagingFolder.h"
+#include "Staging.h"
 #include "unrecurse/Driver/Diagnostics.h"
-#include "unrecurse/Emission/Edits.h"
-#include "unrecurse/Frontend/CompileCommand.h"
-#include "unrecurse/Tuning/Trial.h"
+#include "unrecurse/Frontend/RewrittenIncludes.h"
+#include "unrecurse/Source/Regions.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/WithColor.h"
 #include <unistd.h>
@@ -35,61 +31,36 @@ namespace {
 
 using Action = CompileCommand::Action;
 
-/// A command on rewritten copies, which last as long as it does.
-struct Staged {
-  std::vector<std::string> Args;
-  std::vector<std::unique_ptr<StagingFolder>> Folders;
-  /// From the path of each copy to the name of its original.
-  std::map<std::string, std::string> Originals;
-  /// Has the digest of the copies.
-  TrialCompilation Record;
-
-  std::vector<Unit> Units;
-  std::set<std::string> ChoicesFiles;
-  std::vector<ReportEntry> Cycles;
-  std::vector<KernelReport> Kernels;
-  std::string Messages;
-  /// Why sources are compiled as they are. If the compiler fails too, it tells
-  /// the user better.
-  std::string Excuses;
-  ExitStatus Status = ExitDone;
-};
-
-class Launcher {
+class Launcher : Launch {
 public:
-  Launcher(const Request &Command, CompileCommand Compile, std::string Program,
-           StringRef Executable, const std::optional<Trial> &Tuning)
-      : Command(Command), Compile(std::move(Compile)),
-        Program(std::move(Program)), Executable(Executable), Tuning(Tuning) {}
+  Launcher(Launch Run, std::string Program)
+      : Launch(std::move(Run)), Program(std::move(Program)) {}
 
-  int run(TrialCompilation &Record) const;
+  /// \p Args are the tool's own command line.
+  int run(ArrayRef<const char *> Args, TrialCompilation &Record);
 
 private:
-  Staged stage(const Options &Rewriting) const;
-  void stageSource(const CompileCommand::Source &Source,
-                   const Options &Rewriting, Staged &Result) const;
-  Error writeCopies(const CompileCommand::Source &Source, const Copies &Plan,
-                    Staged &Result) const;
-  Expected<Choices> choicesFor(const CompileCommand::Source &Source) const;
+  bool writesPlainFiles() const;
   bool isKnownToRecurse(const CompileCommand::Source &Source) const;
   bool asksCompilerFirst() const;
-  RunResult compile(const Staged &Rewritten) const;
-  bool addDependencies(const Staged &Rewritten) const;
+  RunResult compile(const Compilation &Job, bool IsTentative);
+  void say(StringRef Text);
+  void tell(const Staged &Rewritten, const RunResult &Result);
   bool checkOutputs(const Staged &Rewritten) const;
-  void tell(const Staged &Rewritten, const RunResult &Result) const;
+  void remember(const Compilation &Job);
+  std::optional<int> repeat();
+  int rewrite(Forecast &Outlook, TrialCompilation &Record);
 
-  const Request &Command;
-  CompileCommand Compile;
   std::string Program;
-  StringRef Executable;
-  const std::optional<Trial> &Tuning;
+  /// The compiler's latest run, whose output is in place.
+  std::vector<std::string> LatestArgs;
+  RunResult Latest;
+  /// Absent unless a compiler cache may repeat this launch.
+  std::optional<LaunchCache> History;
+  PastLaunch Current;
 };
 
 } // namespace
-
-static raw_ostream &warning() {
-  return WithColor::warning(errs(), "unrecurse");
-}
 
 static RunResult execute(StringRef Program, ArrayRef<std::string> Args,
                          const RunOptions &How = {}) {
@@ -106,201 +77,53 @@ static int exitStatusOf(const RunResult &Result) {
   return Result.Status < 0 ? ExitBadInput : Result.Status;
 }
 
-/// Two files that have the same name and text are still two modules to nvcc,
-/// which tells them apart by their paths.
-static std::string digestOf(StringRef Source, ArrayRef<FileContents> Files) {
-  BLAKE3 Hash;
-  Hash.update(realPath(Source));
-  for (const FileContents &File : Files)
-    Hash.update(File.Path + '\0' + File.Text + '\0');
-  return toHex(Hash.final<12>(), /*LowerCase=*/true);
+/// Whether the output can be read, and made again.
+bool Launcher::writesPlainFiles() const {
+  return Compile.Does == Action::Compile && !Compile.Outputs.empty() &&
+         all_of(Compile.Outputs, [](StringRef Path) {
+           return !sys::fs::exists(Path) || sys::fs::is_regular_file(Path);
+         });
 }
 
-static void replaceOperand(std::vector<std::string> &Args,
-                           const CompileCommand::Operand &Old, StringRef New) {
-  Args[Old.Argument].replace(Old.Offset, Old.Path.size(), New);
+/// A tentative run prints nothing, as another may take its place.
+RunResult Launcher::compile(const Compilation &Job, bool IsTentative) {
+  if (Job.Args == LatestArgs)
+    return Latest;
+  bool HasCopies = !Job.Copies.empty();
+  LatestArgs = Job.Args;
+  Latest =
+      execute(Program, Job.Args,
+              {.KeepsStdout = IsTentative ||
+                              (HasCopies && Compile.Does == Action::Preprocess),
+               .KeepsStderr =
+                   IsTentative || (HasCopies && Compile.Does != Action::Run)});
+  Job.restoreNames(Compile, Latest);
+  return Latest;
 }
 
-Error Launcher::writeCopies(const CompileCommand::Source &Source,
-                            const Copies &Plan, Staged &Result) const {
-  Expected<Copies::Layout> Layout = Plan.layOut("");
-  if (!Layout)
-    return Layout.takeError();
-  std::string Digest = digestOf(Source.Path, Layout->Files);
-  std::unique_ptr<StagingFolder> Folder;
-  if (Error Failure = StagingFolder::open(Digest).moveInto(Folder))
-    return Failure;
-  if (Layout = Plan.layOut(Folder->path()); !Layout)
-    return Layout.takeError();
-  if (Error Failure = writeFiles(Layout->Files, MissingFolders::Create))
-    return Failure;
-
-  replaceOperand(Result.Args, Source, Layout->MainFile);
-  // From the right, as one argument may list several.
-  for (const CompileCommand::Operand &Include : reverse(Compile.ForcedIncludes))
-    if (auto Copy = Layout->ForcedIncludes.find(Include.Path);
-        Copy != Layout->ForcedIncludes.end())
-      replaceOperand(Result.Args, Include, Copy->second);
-  for (const auto &[File, Original] : zip(Layout->Files, Layout->Originals))
-    Result.Originals[File.Path] = Original;
-  if (Compile.KeepsIntermediates)
-    Folder->keep();
-  Result.Folders.push_back(std::move(Folder));
-  Result.Record.Digest += Digest;
-  return Error::success();
+void Launcher::say(StringRef Text) {
+  errs() << Text;
+  Current.Messages += Text;
 }
 
-/// Without `-rdc`, a source's device code is a module of its own, with its own
-/// copies of the headers. The host's inline functions are merged when linked.
-static bool standsAlone(const CompilerFlags &Flags, const Options &Rewriting) {
-  return !Flags.RelocatableDeviceCode && !Rewriting.Host &&
-         none_of(Flags.ClangArgs,
-                 [](StringRef Arg) { return Arg.contains(OnHostMacro); });
+static void passOn(const RunResult &Result) {
+  errs() << Result.Stderr;
+  outs() << Result.Stdout;
 }
 
-Expected<Choices>
-Launcher::choicesFor(const CompileCommand::Source &Source) const {
-  std::string Path = Choices::locate(Source.Path, Command.ChoicesFile);
-  return Tuning ? Tuning->readChoices(Path) : Choices::read(Path);
-}
-
-void Launcher::stageSource(const CompileCommand::Source &Source,
-                           const Options &Rewriting, Staged &Result) const {
-  Unit Input = {Source.Path, Compile.flagsFor(Source, Rewriting.Host)};
-  Session Settings = sessionFor(Command);
-  Settings.Rewriting = Rewriting;
-  if (standsAlone(Input.Flags, Rewriting)) {
-    Settings.Rewriting.WholeProgram = true;
-    Settings.Rewriting.ProgramFiles = {Source.Path};
-  }
-  Settings.ReadChoices = [&](StringRef) { return choicesFor(Source); };
-  const IncludeRecorder *Recorder = nullptr;
-  IncludeGraph Graph;
-  Settings.BeforeParsing = [&](clang::Preprocessor &PP) {
-    auto Owned = std::make_unique<IncludeRecorder>();
-    Recorder = Owned.get();
-    PP.addPPCallbacks(std::move(Owned));
-  };
-  Settings.AfterParsing = [&](const ParsedUnit &Parsed) {
-    Graph = Recorder->graph(Parsed, Input.Flags);
-  };
-  Findings Found;
-  if (Error Failure = findToolchain(Input.Flags, Input.File, Executable)
-                          .moveInto(Input.Tools))
-    Found.Units.emplace_back().fail(std::move(Failure));
-  else
-    Found = Settings.run(Input);
-
-  UnitResult &Own = Found.Units.front();
-  if (!Own.IsUnfit && any_of(make_second_range(Found.Sources),
-                             std::mem_fn(&SourceFile::isChanged))) {
-    // Several sources would each need their own copy.
-    std::vector<std::string> Forced;
-    if (Compile.Sources.size() == 1)
-      for (const CompileCommand::Operand &Include : Compile.ForcedIncludes)
-        Forced.push_back(Include.Path);
-    Expected<Copies> Plan = Copies::plan(std::move(Graph), Found.Sources,
-                                         Forced, Input.Tools.RuntimeDir);
-    if (Error Failure =
-            Plan ? writeCopies(Source, *Plan, Result) : Plan.takeError())
-      Own.fail(std::move(Failure));
-  }
-
-  if (sys::fs::is_regular_file(Own.ChoicesFile))
-    Result.ChoicesFiles.insert(Own.ChoicesFile);
-  Result.Units.push_back(Input);
-  Result.Record.addCycles(Found.cycles(), Source.Path, Own.ChoicesFile);
-  append_range(Result.Cycles, Found.cycles());
-  append_range(Result.Kernels, Found.kernels());
-  Result.Status = std::max(Result.Status, statusOf(Found, Command));
-  (Own.IsUnfit ? Result.Excuses : Result.Messages) +=
-      renderFindings(Found, Command);
-  if (Own.IsUnfit && !Command.Strict)
-    Result.Excuses += "unrecurse: warning: '" + Source.Path +
-                      "' is compiled as it is, with any recursion in it\n";
-}
-
-Staged Launcher::stage(const Options &Rewriting) const {
-  Staged Result{Compile.Args};
-  for (const CompileCommand::Source &Source : Compile.Sources)
-    stageSource(Source, Rewriting, Result);
-  Result.Record.addOutputs(Compile.Outputs);
-  return Result;
-}
-
-static std::string withOriginalNames(std::string Text, const Staged &Rewritten,
-                                     StringRef Special) {
-  // From the back, so that no path is taken for one that it starts with.
-  for (const auto &[Copy, Original] : reverse(Rewritten.Originals)) {
-    SmallVector<StringRef> Pieces;
-    StringRef(Text).split(Pieces, escaped(Copy, Special));
-    Text = join(Pieces, escaped(Original, Special));
-  }
-  return Text;
-}
-
-/// Prints the error, if there is one. The file need not exist.
-static bool editFile(const std::string &Path,
-                     function_ref<std::string(StringRef)> Edit) {
-  if (!sys::fs::is_regular_file(Path))
-    return true;
-  auto Text = MemoryBuffer::getFile(Path);
-  if (!Text)
-    return true;
-  Error Failure = writeFiles(FileContents{Path, Edit((*Text)->getBuffer())},
-                             MissingFolders::Fail);
-  if (!Failure)
-    return true;
-  printError(std::move(Failure));
-  return false;
-}
-
-/// Also for the originals' output, which a change of choices may replace.
-bool Launcher::addDependencies(const Staged &Rewritten) const {
-  for (const std::string &File : Rewritten.ChoicesFiles)
-    for (const std::string &Path : Compile.DependencyFiles)
-      if (!editFile(Path, [&](StringRef Rules) {
-            return withDependency(Rules, File);
-          }))
-        return false;
-  return true;
-}
-
-RunResult Launcher::compile(const Staged &Rewritten) const {
-  bool Preprocesses = Compile.Does == Action::Preprocess;
-  RunResult Result = execute(Program, Rewritten.Args,
-                             {.KeepsStdout = Preprocesses,
-                              .KeepsStderr = Compile.Does != Action::Run});
-  Result.Stdout = withOriginalNames(Result.Stdout, Rewritten, SpecialInLiteral);
-  Result.Stderr = withOriginalNames(Result.Stderr, Rewritten, /*Special=*/"");
-
-  auto Mend = [&](const std::string &Path, StringRef Special) {
-    if (!editFile(Path, [&](StringRef Text) {
-          return withOriginalNames(Text.str(), Rewritten, Special);
-        }))
-      Result.Status = -1;
-  };
-  bool IsNvcc = Compile.Flags.Dialect == CompilerKind::Nvcc;
-  for (const std::string &Path : Compile.DependencyFiles)
-    Mend(Path, IsNvcc ? " " : " #$");
-  if (Preprocesses)
-    for (const std::string &Path : Compile.Outputs)
-      Mend(Path, SpecialInLiteral);
-  return Result;
-}
-
-void Launcher::tell(const Staged &Rewritten, const RunResult &Result) const {
-  errs() << Rewritten.Messages;
+void Launcher::tell(const Staged &Rewritten, const RunResult &Result) {
+  std::string Text = Rewritten.Messages;
+  raw_string_ostream OS(Text);
   if (Result.Status == 0)
-    errs() << Rewritten.Excuses << warnOfLosses(Rewritten.Kernels);
+    OS << Rewritten.Excuses << warnOfLosses(Rewritten.Kernels);
   // Stdout is the compiler's.
   if (Command.Report)
-    printReport(errs(),
+    printReport(OS,
                 {Rewritten.Cycles, Rewritten.Kernels, std::nullopt,
                  /*IsPartial=*/Rewritten.Status == ExitBadInput},
                 *Command.Report);
-  errs() << Result.Stderr;
-  outs() << Result.Stdout;
+  say(Text);
+  passOn(Result);
 }
 
 static bool lacksSharedMemory(const Staged &Rewritten,
@@ -317,6 +140,7 @@ bool Launcher::isKnownToRecurse(const CompileCommand::Source &Source) const {
   std::optional<Choices> Chosen = expectedToOptional(choicesFor(Source));
   std::string Path = realPath(Source.Path);
   return seemsToCallItself(Source.Path) ||
+         mayIncludeRegions(Source.Path, Compile.Flags) ||
          (Chosen && any_of(Chosen->entries(), [&](const auto &Entry) {
             return Entry.first.File == Path;
           }));
@@ -328,12 +152,7 @@ bool Launcher::asksCompilerFirst() const {
   // These are about the source, even what the compiler drops of it.
   if (Command.Strict || Command.Report || Command.Rewriting.Host)
     return false;
-  return Compile.Does == Action::Compile && !Compile.Outputs.empty() &&
-         all_of(Compile.Outputs,
-                [](StringRef Path) {
-                  return !sys::fs::exists(Path) ||
-                         sys::fs::is_regular_file(Path);
-                }) &&
+  return writesPlainFiles() &&
          none_of(Compile.Sources, [&](const CompileCommand::Source &Source) {
            return isKnownToRecurse(Source);
          });
@@ -355,7 +174,7 @@ bool Launcher::checkOutputs(const Staged &Rewritten) const {
   };
   bool AreClean = true;
   for (const std::string &Output : Compile.Outputs)
-    for (const auto &Cycle : readDeviceCalls(Output).Cycles) {
+    for (const auto &Cycle : readDeviceCalls(readDeviceImages(Output)).Cycles) {
       if (any_of(Cycle, IsSkipped))
         continue;
       printError(createStringError(
@@ -370,7 +189,106 @@ bool Launcher::checkOutputs(const Staged &Rewritten) const {
   return AreClean;
 }
 
-int Launcher::run(TrialCompilation &Record) const {
+void Launcher::remember(const Compilation &Job) {
+  if (!History || SignalGuard::isStopping())
+    return;
+  Current.Job = Job;
+  Current.OutputDigest = digestOfFiles(Compile.Outputs);
+  History->store(Current);
+}
+
+/// Runs the compiler as an earlier launch with the same inputs did. That
+/// settles it if the output is the same too.
+std::optional<int> Launcher::repeat() {
+  std::optional<PastLaunch> Past = History->find();
+  if (!Past)
+    return std::nullopt;
+  std::vector<std::unique_ptr<StagingFolder>> Folders;
+  for (const auto &[Digest, Files] : Past->Job.Copies)
+    if (errorToBool(
+            StagingFolder::open(Digest).moveInto(Folders.emplace_back())) ||
+        errorToBool(writeFiles(Files, MissingFolders::Create)))
+      return std::nullopt;
+  RunResult Result = compile(Past->Job, /*IsTentative=*/true);
+  if (Result.Status < 0) {
+    passOn(Result);
+    return exitStatusOf(Result);
+  }
+  if (Result.Status > 0 || digestOfFiles(Compile.Outputs) != Past->OutputDigest)
+    return std::nullopt;
+  say(Past->Messages);
+  passOn(Result);
+  return Past->Job.addDependencies(Compile) ? ExitDone : ExitBadInput;
+}
+
+int Launcher::rewrite(Forecast &Outlook, TrialCompilation &Record) {
+  Options Rewriting = Command.Rewriting;
+  for (const CompileCommand::Source &Source : Compile.Sources)
+    Rewriting.ProgramFiles.push_back(Source.Path);
+  for (;;) {
+    Staged Rewritten =
+        stage(*this, Rewriting,
+              History ? Current.Inputs.watch() : vfs::getRealFileSystem());
+    if (!Rewritten.IsRepeatable)
+      History.reset();
+    if (Command.Strict && Rewritten.Status != ExitDone) {
+      // Or the next build would take a tentative output as done.
+      if (!LatestArgs.empty() && writesPlainFiles())
+        for (StringRef Output : Compile.Outputs)
+          std::ignore = sys::fs::remove(Output);
+      tell(Rewritten, {});
+      return Rewritten.Status;
+    }
+    bool HasCopies = !Rewritten.Copies.empty();
+    RunResult Result = compile(Rewritten, /*IsTentative=*/History.has_value());
+
+    if (lacksSharedMemory(Rewritten, Result) && !Rewriting.NoSharedMemory) {
+      Rewriting.NoSharedMemory = true;
+      if (Rewriting.Defaults.Stack == StackKind::Shared) {
+        say("unrecurse: warning: there is too little shared memory for "
+            "--stack=shared, so other stacks are used\n");
+        Rewriting.Defaults.Stack = StackKind::Auto;
+      }
+      continue;
+    }
+    Record = Rewritten.Record;
+    // Under --run, the status may be the program's.
+    if (Result.Status > 0 && HasCopies && !Command.Strict &&
+        Compile.Does != Action::Run) {
+      std::vector<std::string> Args = Command.Compile;
+      avoidStoredLoops(Args);
+      int Status = exitStatusOf(execute(Program, Args));
+      if (Status == 0)
+        WithColor::warning(errs(), "unrecurse")
+            << "the sources were compiled as they are, with their "
+               "recursion, because the compiler rejects the rewrite:\n  "
+            << join(split(StringRef(Result.Stderr).rtrim(), '\n'), "\n  ")
+            << '\n';
+      Record.IsRejected = true;
+      return Status == 0 && !Rewritten.addDependencies(Compile) ? ExitBadInput
+                                                                : Status;
+    }
+
+    if (Result.Status == 0 && HasCopies && !Tuning)
+      Outlook.judgeKernels(Rewritten.Kernels, Rewritten.Units);
+    tell(Rewritten, Result);
+    if (Result.Status != 0)
+      return exitStatusOf(Result);
+    if (!Rewritten.addDependencies(Compile))
+      return ExitBadInput;
+    if (Command.Strict && !checkOutputs(Rewritten))
+      return ExitRecursion;
+    remember(Rewritten);
+    return ExitDone;
+  }
+}
+
+static bool mayRecurse(StringRef Output) {
+  DeviceCalls Calls = readDeviceCalls(readDeviceImages(Output));
+  return !Calls.AreAllKnown || !Calls.Cycles.empty();
+}
+
+int Launcher::run(ArrayRef<const char *> Args, TrialCompilation &Record) {
   // The tuner shows no warnings, and would time the original in their place.
   if (Tuning)
     for (const CompileCommand::Source &Source : Compile.Sources)
@@ -379,73 +297,30 @@ int Launcher::run(TrialCompilation &Record) const {
         return ExitBadInput;
       }
 
-  Forecast Outlook(Compile);
-  std::optional<RunResult> OfOriginal;
-  auto CompileOriginal = [&] {
-    return OfOriginal ? *OfOriginal : execute(Program, Command.Compile);
-  };
-  if (asksCompilerFirst()) {
-    OfOriginal = execute(Program, Command.Compile,
-                         {.KeepsStdout = true, .KeepsStderr = true});
-    auto MayRecurse = [](StringRef Output) {
-      DeviceCalls Calls = readDeviceCalls(Output);
-      return !Calls.AreAllKnown || !Calls.Cycles.empty();
-    };
-    if (OfOriginal->Status < 0 ||
-        (OfOriginal->Status == 0 && none_of(Compile.Outputs, MayRecurse))) {
-      tell({}, *OfOriginal);
-      return exitStatusOf(*OfOriginal);
+  // A cache does not take the commands that link or keep their steps.
+  if (Cache && !Tuning && writesPlainFiles() && !Compile.KeepsIntermediates &&
+      Compile.OnlyCompiles)
+    if (std::optional<std::string> Key = keyOf(*this, Args, Current.Inputs)) {
+      History.emplace(*Key);
+      if (std::optional<int> Status = repeat())
+        return *Status;
     }
-    if (OfOriginal->Status == 0)
+
+  Forecast Outlook(Compile);
+  if (asksCompilerFirst()) {
+    Compilation Original{Command.Compile};
+    RunResult Result = compile(Original, /*IsTentative=*/true);
+    if (Result.Status < 0 ||
+        (Result.Status == 0 && none_of(Compile.Outputs, mayRecurse))) {
+      passOn(Result);
+      if (Result.Status == 0)
+        remember(Original);
+      return exitStatusOf(Result);
+    }
+    if (Result.Status == 0)
       Outlook.readOriginals();
   }
-
-  Options Rewriting = Command.Rewriting;
-  for (const CompileCommand::Source &Source : Compile.Sources)
-    Rewriting.ProgramFiles.push_back(Source.Path);
-  for (;;) {
-    Staged Rewritten = stage(Rewriting);
-    if (Command.Strict && Rewritten.Status != ExitDone) {
-      tell(Rewritten, {});
-      return Rewritten.Status;
-    }
-    RunResult Result =
-        Rewritten.Folders.empty() ? CompileOriginal() : compile(Rewritten);
-    // The copies' output has taken the place of the original's.
-    OfOriginal.reset();
-
-    if (lacksSharedMemory(Rewritten, Result) && !Rewriting.NoSharedMemory) {
-      Rewriting.NoSharedMemory = true;
-      if (Rewriting.Defaults.Stack == StackKind::Shared) {
-        warning() << "there is too little shared memory for --stack=shared, so "
-                     "other stacks are used\n";
-        Rewriting.Defaults.Stack = StackKind::Auto;
-      }
-      continue;
-    }
-    Record = Rewritten.Record;
-    // Under --run, the status may be the program's.
-    if (Result.Status > 0 && !Rewritten.Folders.empty() && !Command.Strict &&
-        Compile.Does != Action::Run) {
-      int Status = exitStatusOf(execute(Program, Command.Compile));
-      if (Status == 0)
-        warning() << "the sources were compiled as they are, with their "
-                     "recursion, because the compiler rejects the rewrite:\n  "
-                  << join(split(StringRef(Result.Stderr).rtrim(), '\n'), "\n  ")
-                  << '\n';
-      Record.IsRejected = true;
-      return Status == 0 && !addDependencies(Rewritten) ? ExitBadInput : Status;
-    }
-
-    if (Result.Status == 0 && !Rewritten.Folders.empty() && !Tuning)
-      Outlook.judgeKernels(Rewritten.Kernels, Rewritten.Units);
-    tell(Rewritten, Result);
-    if (Result.Status == 0 && !addDependencies(Rewritten))
-      return ExitBadInput;
-    if (Command.Strict && Result.Status == 0 && !checkOutputs(Rewritten))
-      return ExitRecursion;
-    return exitStatusOf(Result);
-  }
+  return rewrite(Outlook, Record);
 }
 
 /// Returns only if the compiler cannot be run.
@@ -461,7 +336,7 @@ static int becomeCompiler(const std::string &Program,
   return ExitBadInput;
 }
 
-int launch(Request Command, StringRef Executable) {
+int launch(Request Command, ArrayRef<const char *> Args, StringRef Executable) {
   ErrorOr<std::string> Program =
       sys::findProgramByName(Command.Compile.front());
   if (!Program || !sys::fs::can_execute(*Program)) {
@@ -475,6 +350,10 @@ int launch(Request Command, StringRef Executable) {
     if (Command.Strict)
       return ExitBadInput;
   }
+  if (Compile && any_of(Compile->Flags.ClangArgs, [](StringRef Arg) {
+        return Arg.split('=').first == OffMacro;
+      }))
+    Compile.reset();
   std::optional<Trial> Tuning = Trial::fromEnvironment();
   if (!Compile && !Tuning)
     return becomeCompiler(*Program, Command.Compile);
@@ -486,12 +365,18 @@ int launch(Request Command, StringRef Executable) {
   // A fault in the tool must not stop a build.
   CrashRecoveryContext::Enable();
   TrialCompilation Record;
-  int Status = Compile ? Launcher(Command, std::move(*Compile), *Program,
-                                  Executable, Tuning)
-                             .run(Record)
-                       : exitStatusOf(execute(*Program, Command.Compile));
+  bool OnlyLinks =
+      Compile && Compile->Sources.empty() && Compile->HasLinkerInputs;
+  int Status = Compile && !OnlyLinks
+                   ? Launcher({Command, *Compile, Executable, Tuning,
+                               CompilerCache::of(Command.Compile)},
+                              *Program)
+                         .run(Args, Record)
+                   : exitStatusOf(execute(*Program, Command.Compile));
   if (Tuning)
     Tuning->log(Record);
+  else if (Status == 0 && mayLinkDeviceCode(*Compile))
+    errs() << warnOfSpanningCycles(*Compile);
   return Status;
 }
 

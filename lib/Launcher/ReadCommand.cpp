@@ -4,6 +4,7 @@
 /// Sorts a command's sources by language, and adds the runtime's folder to it.
 
 #include "ReadCommand.h"
+#include "DeviceLink.h"
 #include "unrecurse/Driver/OtherLanguages.h"
 #include "unrecurse/Frontend/Toolchain.h"
 #include "llvm/Support/Process.h"
@@ -78,7 +79,7 @@ Error readCommand(Request &Command, StringRef Executable,
     consumeError(std::move(Failure));
     return Error::success();
   }
-  if (!Compile->Sources.empty() || ChecksCxx)
+  if (!Compile->Sources.empty() || ChecksCxx || mayLinkDeviceCode(*Compile))
     Result = std::move(*Compile);
   return Failure;
 }

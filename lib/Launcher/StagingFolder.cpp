@@ -20,11 +20,16 @@ static Error cannotMake(const Twine &Path, const Twine &Why) {
                            "; set TMPDIR to another");
 }
 
-/// Its name is easy to guess, so nobody else may have made it.
-static Expected<SmallString<256>> privateFolder() {
+SmallString<256> StagingFolder::parent() {
   SmallString<256> Path;
   sys::path::system_temp_directory(/*ErasedOnReboot=*/true, Path);
   sys::path::append(Path, "unrecurse-" + Twine(getuid()));
+  return Path;
+}
+
+/// Its name is easy to guess, so nobody else may have made it.
+static Expected<SmallString<256>> privateFolder() {
+  SmallString<256> Path = StagingFolder::parent();
   fs::file_status Status;
   std::error_code Code = fs::make_absolute(Path);
   if (!Code)

@@ -7,6 +7,7 @@
 #define UNRECURSE_LIB_LAUNCHER_STAGINGFOLDER_H
 
 #include "unrecurse/Support/Process.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Error.h"
 #include <memory>
 
@@ -22,6 +23,9 @@ public:
   StagingFolder(const StagingFolder &) = delete;
   StagingFolder &operator=(const StagingFolder &) = delete;
   ~StagingFolder();
+
+  /// Where all of them are made.
+  static llvm::SmallString<256> parent();
 
   const std::string &path() const { return Path; }
   void keep() { IsKept = true; }

@@ -2,19 +2,26 @@ add_unrecurse_library(Lowering
   BodySet.cpp
   BuildExpr.cpp
   Builder.cpp
+  CheckRelay.cpp
   CheckSignature.cpp
+  Constructors.cpp
   CopyLevels.cpp
   CycleLayout.cpp
   DeducedResult.cpp
+  Destructors.cpp
+  FunctorUses.cpp
+  Instances.cpp
   KeepOperand.cpp
   Lower.cpp
   LowerBindings.cpp
   LowerCall.cpp
   LowerControl.cpp
   LowerDecl.cpp
+  LowerDefault.cpp
   LowerExpr.cpp
   LowerLambda.cpp
   LowerOutermost.cpp
+  LowerRelay.cpp
   LowerSignature.cpp
   LowerStmt.cpp
   LowerText.cpp

@@ -145,13 +145,21 @@ void Lowerer::checkSignature() {
   if (Pattern->isVariadic())
     Refuse(Loc, "it takes a variable number of arguments",
            "pass them in a struct");
-  if (Source.spelling(Source.body().First) != "{")
+  if (hasText() &&
+      Source.spelling(Source.indexOf(Pattern->getBody()->getBeginLoc())) != "{")
     Refuse(Pattern->getBody()->getBeginLoc(), "its body opens with a digraph",
            "write '{'");
+  // The loop returns such a result by a reference to its variable.
+  const auto *Auto = dyn_cast<AutoType>(Pattern->getDeclaredReturnType());
+  if (QualType Result = Input.member().Instances.front()->getReturnType();
+      Auto && Auto->isDecltypeAuto() && !Layout.callsBySignature() &&
+      (Result->isRecordType() || Result.hasQualifiers()))
+    Refuse(Loc, "'decltype(auto)' makes its result const, or an object",
+           "write the return type out");
   if (isLambdaCallOperator(Pattern))
     checkLambda(*this);
   for (const CallSite &Site : llvm::make_second_range(Facts.calls()))
-    if (!Site.IsLambda)
+    if (!Site.IsLambda && !Layout.cycle().IsByInstance && !Site.isRelayed())
       checkCalleeTypes(Site, *this);
   if (Layout.rootOf(Input.Index) && !Layout.comparesClasses() &&
       prototypeVaries(cast<CXXMethodDecl>(Pattern), Input.Configs))

@@ -96,8 +96,7 @@ void Lowerer::describeCopies() {
     return;
   SmallVector<const ir::Expr *> ParameterTypes, Declared, Arguments;
   for (const ParmVarDecl *Parameter : Pattern->parameters()) {
-    ParameterTypes.push_back(
-        typeId(*F, printType(Parameter->getType(), Context)));
+    ParameterTypes.push_back(Layout.spell(Parameter->getType(), *F));
     Arguments.push_back(F->text(Parameter->getName()));
     Declared.push_back(
         F->text({"", " ",
@@ -106,8 +105,7 @@ void Lowerer::describeCopies() {
                      : " __attribute__((unused))"},
                 {ParameterTypes.back(), Arguments.back()}));
   }
-  const ir::Expr *Result =
-                     typeId(*F, printType(Pattern->getReturnType(), Context)),
+  const ir::Expr *Result = Layout.spell(Pattern->getReturnType(), *F),
                  *Parameters = F->join(Declared, ", ");
   const SourceManager &SM = Context.getSourceManager();
   std::string Mark = Input.Build.MarksLines

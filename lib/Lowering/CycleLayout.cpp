@@ -53,7 +53,7 @@ std::string printType(QualType Type, const ASTContext &Context) {
 }
 
 bool surroundsName(StringRef Type) {
-  return Type.ends_with(")") || Type.ends_with("]");
+  return Type.ends_with(")") || Type.ends_with("]") || Type.contains("::*)");
 }
 
 const ir::Expr *typeId(ir::Function &F, StringRef Type) {
@@ -61,14 +61,27 @@ const ir::Expr *typeId(ir::Function &F, StringRef Type) {
                              : F.text(Type);
 }
 
+static bool isTemplate(const CycleMember &Member) {
+  return Member.Definition->isDependentContext();
+}
+
 CycleLayout::CycleLayout(const Cycle &C, const CycleFacts &Facts,
                          const BuildFacts &Build, const Configurations &Configs,
                          ir::Convention Preferred)
-    : CycleMap(C, Facts), Build(Build),
+    : CycleMap(C, Facts), Build(Build), Configs(Configs),
       Context(C.Members.front().Definition->getASTContext()),
-      Varying(Variants::find(C)),
+      Varying(C.IsByInstance ? std::nullopt : Variants::find(C)),
       CallsBySignature(Preferred == ir::Convention::Signatures ||
-                       C.Members.size() > 1 || Varying) {
+                       C.Members.size() > 1 || Varying || namesInstances()) {
+  findRoots();
+  CallsBySignature |= !RootsInVirtualBases.empty();
+  for (auto [Index, Root] : Roots)
+    CallsBySignature |=
+        Root &&
+        !Context.hasSameType(Root->getReturnType(),
+                             C.Members[Index].Definition->getReturnType()) &&
+        !Root->getReturnType()->isDependentType() &&
+        !C.Members[Index].Definition->getReturnType()->isDependentType();
   const SourceManager &SM = Context.getSourceManager();
   auto Start = [&](const CycleMember &Member) {
     return SM.getDecomposedExpansionLoc(Member.Definition->getBeginLoc());
@@ -80,24 +93,67 @@ CycleLayout::CycleLayout(const Cycle &C, const CycleFacts &Facts,
         SM.getFileOffset(SM.getExpansionLoc(Member.Definition->getEndLoc())));
     SourceLocation Own = Member.Definition->getLocation(),
                    First = C.Members.front().Definition->getLocation();
-    IsSplit |= CallsBySignature &&
-               (File != Start(C.Members.front()).first ||
-                Text.contains("#if") || Configs.isConditional(Own, First) ||
-                Configs.isConditional(First, Own));
+    IsSpread |= CallsBySignature &&
+                (File != Start(C.Members.front()).first ||
+                 Text.contains("#if") || Configs.isConditional(Own, First) ||
+                 Configs.isConditional(First, Own));
   }
 
-  findRoots();
+  IsSplit = IsSpread && !(needsAllMembers() && comesWhole());
   ComparesClasses = shouldCompareClasses();
+}
+
+/// Whether some call has no ordinary one to fall back on, or its callee may be
+/// instantiated too late to be asked for.
+bool CycleLayout::needsAllMembers() const {
+  return C.IsByInstance || llvm::any_of(C.Edges, [](const CallEdge &Edge) {
+           return Edge.Kind == CallKind::Relayed ||
+                  (isa<CXXConstructorDecl>(Edge.Callee) &&
+                   Edge.Callee != Edge.Caller);
+         });
+}
+
+/// Whether a file that compiles one of the functions is sure to have them all.
+bool CycleLayout::comesWhole() const {
+  const SourceManager &SM = Context.getSourceManager();
+  auto FileOf = [&](const Decl *D) {
+    return SM.getFileID(SM.getExpansionLoc(D->getLocation()));
+  };
+  const FunctionDecl *First = C.Members.front().Definition;
+  // Only this file's commands compile the launcher's copies.
+  return llvm::all_of(C.Members, [&](const CycleMember &Member) {
+    const FunctionDecl *Own = Member.Definition;
+    return !Configs.isConditional(Own->getLocation(), First->getLocation()) &&
+           !Configs.isConditional(First->getLocation(), Own->getLocation()) &&
+           (Build.MarksLines || FileOf(Own) == FileOf(First) ||
+            (FileOf(Own) == FileOf(Own->getFirstDecl()) && C.Components == 1 &&
+             llvm::none_of(C.Edges, [](const CallEdge &Edge) {
+               return isIndirect(Edge.Kind);
+             })));
+  });
+}
+
+const ir::Expr *CycleLayout::spell(QualType Type, ir::Function &F) const {
+  return typeId(F, printType(withoutLaterAlias(Type, F.Index), Context));
+}
+
+bool CycleLayout::hasDelete() const {
+  return llvm::any_of(C.Edges, [](const CallEdge &Edge) {
+    return isa_and_nonnull<CXXDeleteExpr>(Edge.Site);
+  });
 }
 
 /// A caller spells the signature of the function that it calls.
 static std::optional<ir::Obstacle> checkAccess(const CallEdge &Edge) {
-  const auto *Call = dyn_cast<CallExpr>(Edge.Site);
-  const FunctionDecl *Callee = Edge.Kind == CallKind::Pointer ? Edge.Callee
-                               : Call ? Call->getDirectCallee()
-                                      : nullptr;
+  const FunctionDecl *Callee =
+      Edge.Kind == CallKind::Virtual && isa<CallExpr>(Edge.Site)
+          ? cast<CallExpr>(Edge.Site)->getDirectCallee()
+          : Edge.Callee;
+  // A virtual destructor is called by its base.
+  if (Edge.Kind == CallKind::Virtual && isa<CXXDestructorDecl>(Edge.Callee))
+    return std::nullopt;
   // A lambda is refused for a plainer reason.
-  if (!Callee || isLambdaCallOperator(Callee))
+  if (isLambdaCallOperator(Callee))
     return std::nullopt;
   SmallVector<QualType> Types = {Callee->getReturnType()};
   for (const ParmVarDecl *Parameter : Callee->getFirstDecl()->parameters())
@@ -127,11 +183,69 @@ std::optional<ir::Obstacle> CycleLayout::checkExceptions() const {
   if (!Facts.OnHost || !Context.getLangOpts().CXXExceptions)
     return std::nullopt;
   for (const CallEdge &Edge : C.Edges)
-    if (isNoexcept(Edge.Callee) && !isNoexcept(ownerOf(Edge.Caller)))
+    if (isa<CXXConstructorDecl>(Edge.Callee) && !isNoexcept(Edge.Callee))
+      return obstacle(Edge.Loc,
+                      "an exception would leave this object half built",
+                      "make the constructor 'noexcept'");
+    else if (isNoexcept(Edge.Callee) && !isNoexcept(ownerOf(Edge.Caller)))
       return obstacle(Edge.Loc,
                       "this call goes to a 'noexcept' function, and the loop "
                       "would let an exception pass it",
                       "make all of the functions 'noexcept', or none");
+  return std::nullopt;
+}
+
+static ir::Obstacle describeImplicitCall(const CallEdge &Edge) {
+  const auto *New = dyn_cast_or_null<CXXNewExpr>(Edge.Site);
+  const auto *Delete = dyn_cast_or_null<CXXDeleteExpr>(Edge.Site);
+  if (Delete && Delete->isArrayForm())
+    return obstacle(Edge.Loc, "it goes through 'delete[]'",
+                    "hold each element by a pointer of its own");
+  if (isLambdaCallOperator(Edge.Callee))
+    return obstacle(Edge.Loc,
+                    "it goes through a lambda that becomes a function pointer",
+                    "make the lambda a named function");
+  if (isa<CXXConstructorDecl>(Edge.Callee) && !New)
+    return obstacle(Edge.Loc,
+                    "it goes through the constructor of something that is not "
+                    "one object made by 'new' in the function's text",
+                    "move the recursion out of that constructor");
+  if (isa<CXXDestructorDecl>(Edge.Callee))
+    return obstacle(Edge.Loc,
+                    "it goes through the destructor of a local or a temporary",
+                    "move the recursion out of that destructor");
+  return obstacle(Edge.Loc,
+                  "it goes through a default value, or another call that is "
+                  "not written here",
+                  "write the call out in the function");
+}
+
+std::optional<ir::Obstacle> CycleLayout::checkCall(const CallEdge &Edge) const {
+  if (Edge.Kind == CallKind::Pointer)
+    if (std::optional<ir::Obstacle> Why = checkPointerCall(Edge))
+      return Why;
+  if (Edge.Kind == CallKind::Implicit)
+    return describeImplicitCall(Edge);
+  if (!indexOf(Edge.Callee) && isa<CXXDestructorDecl>(Edge.Callee))
+    return obstacle(Edge.Loc, "it goes through a destructor of a system header",
+                    "hold the children by pointers, and delete them");
+  if (!indexOf(Edge.Callee))
+    return obstacle(Edge.Loc, "it goes through a function of a system header",
+                    "make the recursive call directly");
+  if (isInnerLambda(Edge.Callee) && Edge.Callee->getPrimaryTemplate())
+    return obstacle(patternOf(Edge.Callee)->getLocation(),
+                    "it goes through a generic lambda that has more to do than "
+                    "return a call for a dispatcher",
+                    "make its body a function template that takes references");
+  if (isInnerLambda(Edge.Callee) &&
+      indexOf(Edge.Callee) != indexOf(Edge.Caller))
+    return obstacle(patternOf(Edge.Callee)->getLocation(),
+                    "it goes through a lambda that another function calls, and "
+                    "then goes on",
+                    "make the lambda a class with an 'operator()'");
+  if (indexOf(Edge.Caller) != indexOf(Edge.Callee) ||
+      Edge.Kind == CallKind::Pointer)
+    return checkAccess(Edge);
   return std::nullopt;
 }
 
@@ -141,32 +255,14 @@ std::optional<ir::Obstacle> CycleLayout::findObstacle() const {
       return obstacle(Member.Definition->getLocation(),
                       "C++ does not allow calls of 'main'",
                       "move its body into a function of another name");
-  for (const CallEdge &Edge : C.Edges) {
-    if (Edge.Kind == CallKind::Pointer)
-      if (std::optional<ir::Obstacle> Why = checkPointerCall(Edge))
-        return Why;
-    if (Edge.Kind == CallKind::Implicit || isa<CXXDestructorDecl>(Edge.Callee))
-      return obstacle(
-          Edge.Loc,
-          "it goes through a constructor, a destructor or a default value",
-          "move the recursion into a function that calls itself");
-    if (!indexOf(Edge.Callee))
-      return obstacle(Edge.Loc, "it goes through a function of a system header",
-                      "make the recursive call directly");
-    if (isInnerLambda(Edge.Callee) &&
-        (indexOf(Edge.Callee) != indexOf(Edge.Caller) ||
-         Edge.Callee->getPrimaryTemplate()))
-      return obstacle(patternOf(Edge.Callee)->getLocation(),
-                      "it goes through a lambda that is generic, or that "
-                      "another function calls",
-                      "make the lambda a named function");
-    if (indexOf(Edge.Caller) != indexOf(Edge.Callee) ||
-        Edge.Kind == CallKind::Pointer)
-      if (std::optional<ir::Obstacle> Why = checkAccess(Edge))
-        return Why;
-  }
+  for (const CallEdge &Edge : C.Edges)
+    if (std::optional<ir::Obstacle> Why = checkCall(Edge))
+      return Why;
   BodySet Bodies(Context.getSourceManager());
+  FunctionSet Seen;
   for (const CycleMember &Member : C.Members) {
+    if (!Seen.insert(Member.Definition).second)
+      continue;
     if (std::optional<ir::Obstacle> Why = Bodies.findOverlap(Member))
       return Why;
     Bodies.add(Member);
@@ -177,6 +273,13 @@ std::optional<ir::Obstacle> CycleLayout::findObstacle() const {
         return Why;
   if (std::optional<ir::Obstacle> Why = checkExceptions())
     return Why;
+
+  if (IsSplit && needsAllMembers())
+    return obstacle(C.Edges.front().Loc,
+                    "another file or configuration may have only some of its "
+                    "functions",
+                    "define them all in one file and outside conditionals, or "
+                    "build with the launcher");
   if (IsSplit && !Context.getLangOpts().CPlusPlus14)
     return obstacle(C.Edges.front().Loc,
                     "its functions are in several files or have conditionals, "
@@ -217,7 +320,8 @@ CycleLayout::keyOf(const FunctionDecl *Function, ArrayRef<unsigned> Omitted) {
 }
 
 bool CycleLayout::isPerFile() const {
-  return IsSplit || llvm::any_of(C.Members, [](const CycleMember &Member) {
+  return IsSpread || (C.IsByInstance && Build.MarksLines) ||
+         llvm::any_of(C.Members, [](const CycleMember &Member) {
            return !Member.Definition->isExternallyVisible();
          });
 }
@@ -227,9 +331,11 @@ void CycleLayout::describe(ir::Cycle &Into) const {
     return;
   Into.Passing = ir::Convention::Signatures;
   Into.Instances = Varying ? Varying->count() : C.Members.size();
-  Into.TemplateKey =
-      keyOf(C.Members.front().Definition,
-            Varying ? Varying->positions() : ArrayRef<unsigned>());
+  Into.HasTemplates = llvm::any_of(C.Members, isTemplate);
+  if (!C.IsByInstance)
+    Into.TemplateKey =
+        keyOf(C.Members.front().Definition,
+              Varying ? Varying->positions() : ArrayRef<unsigned>());
   Into.IsSplit = IsSplit;
   Into.IsPerFile = isPerFile();
 }
@@ -252,25 +358,28 @@ static std::optional<ir::Obstacle> findLoneInstance(const CycleMember &Member,
 }
 
 std::optional<ir::Obstacle> CycleLayout::checkTemplates() const {
-  auto IsTemplate = [](const CycleMember &Member) {
-    return Member.Definition->isDependentContext();
-  };
+  if (C.IsByInstance)
+    return checkInstances();
   for (const CycleMember &Member : C.Members)
-    if (CallsBySignature && IsTemplate(Member) &&
+    if (CallsBySignature && isTemplate(Member) &&
         Member.Definition->getReturnType()->getContainedDeducedType())
       return obstacle(Member.Definition->getLocation(),
                       "it is a template whose return type is deduced",
                       "write the return type out");
-  if (llvm::none_of(C.Members, IsTemplate))
+  if (llvm::none_of(C.Members, isTemplate))
     return std::nullopt;
   for (const CallEdge &Edge : C.Edges) {
+    if (Edge.Kind == CallKind::Relayed || Edge.Kind == CallKind::Subobject)
+      return obstacle(Edge.Loc,
+                      "a template makes this call by way of a dispatcher, or "
+                      "of a member's or a base's destructor",
+                      "compile as C++17 or later");
     if (isInnerLambda(Edge.Callee))
       continue;
     if (!Varying &&
         !haveSameTemplateArguments(ownerOf(Edge.Caller), Edge.Callee))
       return obstacle(Edge.Loc, "it goes through different template arguments",
-                      "let only integer arguments change, and none that the "
-                      "signature uses");
+                      "compile as C++17 or later");
     std::vector Key = keyOf(C.Members.front().Definition);
     if (CallsBySignature &&
         (IsSplit || Key.empty() || keyOf(patternOf(Edge.Callee)) != Key))
@@ -312,22 +421,38 @@ bool CycleLayout::isBuiltByCaller(unsigned Index, unsigned Parameter) const {
   });
 }
 
+QualType CycleLayout::resultOf(unsigned Index) const {
+  const CycleMember &Member = C.Members[Index];
+  return (rootOf(Index)      ? rootOf(Index)
+          : namesInstances() ? Member.Instances.front()
+                             : Member.Definition)
+      ->getReturnType();
+}
+
+static std::string hintFor(const FunctionDecl *Function) {
+  if (Function->getIdentifier())
+    return Function->getName().str();
+  return isa<CXXConstructorDecl>(Function)  ? "construct"
+         : isa<CXXDestructorDecl>(Function) ? "destroy"
+                                            : "operator";
+}
+
 ir::Signature CycleLayout::describe(unsigned Index, ir::Function &F,
                                     const FunctionDecl *AsCalled) const {
-  const FunctionDecl *Definition = C.Members[Index].Definition;
+  const FunctionDecl *Definition = C.IsByInstance
+                                       ? C.Members[Index].Instances.front()
+                                       : C.Members[Index].Definition;
   // Callers may come before the definition, and know only these types.
   const FunctionDecl *Declared = AsCalled        ? AsCalled
                                  : rootOf(Index) ? rootOf(Index)
                                  : Definition->isDependentContext()
                                      ? Definition
                                      : Definition->getFirstDecl();
-  auto Print = [&](QualType Type) {
-    return typeId(F, printType(Type, Context));
-  };
+  auto Print = [&](QualType Type) { return spell(Type, F); };
   SmallVector<const ir::Expr *> Parameters;
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Declared);
       Method && Method->isImplicitObjectMemberFunction())
-    Parameters.push_back(Print(Method->getThisType()));
+    Parameters.push_back(Print(objectOf(Method, Index)));
   for (auto [Number, Parameter] : llvm::enumerate(Declared->parameters()))
     Parameters.push_back(
         isBuiltByCaller(Index, Number)
@@ -336,9 +461,11 @@ ir::Signature CycleLayout::describe(unsigned Index, ir::Function &F,
                                      : Definition->getParamDecl(Number))
                                ->getType()))
             : Print(Parameter->getType().getLocalUnqualifiedType()));
+  // Whether it goes on to the subobjects, and then frees the memory.
+  if (isa<CXXDestructorDecl>(Definition))
+    Parameters.append(hasDelete() ? 2 : 1, F.text("bool"));
   return {Index,
-          Definition->getIdentifier() ? Definition->getName().str()
-                                      : "operator",
+          hintFor(Definition),
           Print(Declared->getReturnType()),
           Parameters,
           buildsResultInPlace(Index),

@@ -16,6 +16,12 @@ namespace unrecurse {
 /// \p E as a built-in `&&`, `||` or comma, if it is one.
 WrittenOperator asSequence(const clang::Expr *E, const OperandFacts &Use);
 
+/// Whether \p Lambda has a copy of \p Var, if it uses it at all.
+bool capturesByCopy(const clang::LambdaExpr *Lambda,
+                    const clang::ValueDecl *Var);
+/// The temporary that the reference argument \p Argument is bound to, if any.
+const clang::Expr *temporaryOf(const clang::Expr *Argument);
+
 /// Lives while one full expression is lowered, and ends its temporaries.
 class ExprLowerer : public Lowerer {
 public:
@@ -34,6 +40,13 @@ public:
   void lowerInto(const clang::Expr *E, Destination To);
   void discard(const clang::Expr *E);
   bool needsSplit(const clang::Expr *E) const;
+  /// Whether the argument \p E is a temporary from which its parameter is
+  /// built.
+  bool isConvertedLater(const clang::Expr *E) const {
+    return Sources.contains(tokensOf(E));
+  }
+  /// For text that is not evaluated as it is written.
+  void forgetTemporaries(TokenRange Tokens);
   bool isResultType(clang::QualType Type, const clang::Expr *E) const;
   const ir::Expr *asOperandOf(const clang::Expr *Parent,
                               const ir::Expr *Operand);
@@ -44,6 +57,14 @@ public:
                         const clang::Expr *From = nullptr);
   bool isStable(const ir::Expr *E) const;
   void addTemporary(ir::Variable *Var) { Temporaries.push_back(Var); }
+
+  // LowerLambda.cpp: an inner lambda, in place of a call of it.
+
+  /// Copies that the closure holds are temporaries of the call.
+  void makeClosure(const clang::LambdaExpr *Lambda);
+  /// Without \p Values, the arguments are those that \p Site has.
+  void runLambda(const CallSite &Site, TokenRange Call,
+                 llvm::ArrayRef<const ir::Expr *> Values, Destination To);
 
 private:
   // LowerExpr.cpp
@@ -83,11 +104,17 @@ private:
   void lowerCallInto(const clang::Expr *E, Destination To);
   const ir::Expr *lowerCallToTemporary(const clang::Expr *E, bool IsUsed);
 
+  // LowerRelay.cpp
+
+  void lowerRelayedCall(const clang::Expr *E, const CallSite &Site,
+                        Destination To);
+
   // LowerLambda.cpp
   void inlineLambda(const clang::Expr *E, const CallSite &Site, Destination To);
 
   /// Temporaries to build as variables, and the parameter each is for, if any.
   std::map<TokenRange, std::pair<const CallSite *, unsigned>> Pending;
+  std::set<TokenRange> Sources;
   std::vector<ir::Variable *> Temporaries;
   llvm::SmallPtrSet<const ir::Variable *, 4> WrittenHere;
   /// An operand is being lowered as a statement of its own.

@@ -53,7 +53,8 @@ static CallMap findCalls(const InstanceFacts &Facts, const Mentions &Names) {
   return Calls;
 }
 
-static void buildGraph(const Subject &S, Interface &Sig) {
+static void buildGraph(const Subject &S, Interface &Sig,
+                       const std::optional<Shell> &Opening) {
   const Stmt *Body = S.Pattern->getBody();
   ir::Function &F = *S.F;
   Builder B(F, Body->getBeginLoc(), S.Source.body().Last);
@@ -72,10 +73,18 @@ static void buildGraph(const Subject &S, Interface &Sig) {
   L.lowerSignature(Sig);
   L.keepOutermostBody();
   L.describeCopies();
-  L.lowerBody(Body, {{Sig.Out ? Sig.Out : F.Result, S.Pattern->getReturnType()},
-                     {F.Exit, nullptr},
-                     Sig.Out != nullptr});
-  B.jumpTo({F.Exit, nullptr});
+  if (Opening)
+    L.lowerInitializers(*Opening);
+  JumpTarget End = {Sig.IsWhole ? B.newBlock("Destroy") : F.Exit, nullptr};
+  if (S.hasText())
+    L.lowerBody(Body, {{Sig.Out ? Sig.Out : F.Result, S.resultType()},
+                       End,
+                       Sig.Out != nullptr});
+  B.jumpTo(End);
+  if (Sig.IsWhole) {
+    B.Current = End.Block;
+    L.lowerDestruction();
+  }
   B.resolveGotos();
   // Comments that followed a jump.
   B.Current = F.Exit;
@@ -86,6 +95,16 @@ static std::variant<LoweredFunction, ir::Obstacle>
 lowerDefinition(const LoweringInput &Input, TokenRange Body, ir::Function &F) {
   const FunctionDecl *Pattern = Input.member().Definition;
   Refusal Refuse;
+  std::optional<Shell> Opening;
+  if (isa<CXXConstructorDecl>(Pattern))
+    Opening = findShell(Input, Refuse);
+  if (Refuse.reason())
+    return *Refuse.reason();
+  if (Opening)
+    for (const CXXCtorInitializer *Init : Opening->Late)
+      Body.First =
+          std::min(Body.First,
+                   Input.Log.find(Init->getSourceLocation()).value_or(1) - 1);
   SourceText Source(Input.Log, Input.Build, Body,
                     Pattern->getIdentifier() ? Pattern->getName() : "operator",
                     Refuse);
@@ -94,11 +113,15 @@ lowerDefinition(const LoweringInput &Input, TokenRange Body, ir::Function &F) {
   Interface Sig;
   buildGraph(
       {Input, Refuse, Source, Facts, Names, findCalls(Facts, Names), Sig, &F},
-      Sig);
+      Sig, Opening);
   Source.checkNothingLost();
 
-  LoweredFunction Lowered = {&F};
-  if (!Refuse.reason() && Pattern->getBody()->getBeginLoc().isMacroID())
+  LoweredFunction Lowered = {.IR = &F,
+                             .Opening = Opening,
+                             .ForwardDeclarations =
+                                 Input.Layout.forwardDeclarations(Input.Index)};
+  if (!Refuse.reason() && !Pattern->isDefaulted() &&
+      Pattern->getBody()->getBeginLoc().isMacroID())
     Lowered.Expansion = expandDefinition(Source);
   if (Refuse.reason())
     return *Refuse.reason();
@@ -112,9 +135,31 @@ lowerDefinition(const LoweringInput &Input, TokenRange Body, ir::Function &F) {
   return Lowered;
 }
 
+/// Its code goes at the end of its class, whose last token stands for its text.
+static std::variant<LoweredFunction, ir::Obstacle>
+lowerDefaulted(const LoweringInput &Input, ir::Function &Into) {
+  const auto *Method = dyn_cast<CXXDestructorDecl>(Input.member().Definition);
+  if (!Method)
+    return obstacle(Input.member().Definition->getLocation(),
+                    "the compiler writes this function", "write it out");
+  const CXXRecordDecl *Class = Method->getParent();
+  SourceLocation Brace = Class->getBraceRange().getEnd();
+  std::optional<unsigned> Last = Input.Log.find(Brace);
+  if (Class->isTemplated() || Class->getTemplateInstantiationPattern() ||
+      Class->getParentFunctionOrMethod() || !Last || Brace.isMacroID())
+    return obstacle(
+        Class->getLocation(),
+        "the compiler writes the destructor of this class, which is "
+        "a template, is local, or comes from a macro",
+        "write the destructor out, with an empty body");
+  return lowerDefinition(Input, {*Last, *Last}, Into);
+}
+
 static std::variant<LoweredFunction, ir::Obstacle>
 lowerFunction(const LoweringInput &Input, ir::Function &Into) {
   const FunctionDecl *Pattern = Input.member().Definition;
+  if (Pattern->isDefaulted())
+    return lowerDefaulted(Input, Into);
   const Stmt *Body = Pattern->getBody();
   if (!isa_and_nonnull<CompoundStmt>(Body))
     return obstacle(Pattern->getLocation(), "its body is a function-try-block",

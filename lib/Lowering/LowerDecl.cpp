@@ -69,6 +69,8 @@ void StmtLowerer::lowerDeclaration(const DeclStmt *S) {
           IsCopied ? Types.unevaluated(Init) : nullptr);
       continue;
     }
+    if (isRelayedClosure(Var))
+      continue;
     if (const LambdaExpr *Lambda = asInnerLambda(Var->getInit());
         Lambda && Var->getType()->getContainedAutoType()) {
       declareClosure(Var, Lambda);

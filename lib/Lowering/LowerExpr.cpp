@@ -30,14 +30,16 @@ void ExprLowerer::lowerTest(const Expr *E, ir::Block *True, ir::Block *False) {
   bool MayNeedEnds = E->isInstantiationDependent() &&
                      Facts.hasCall(tokensOf(E)) && F->Result &&
                      F->Result->Ty.Kind == ir::TypeKind::Dependent;
-  // So may a default, or the parameter of an inner lambda.
-  for (const auto &[Call, Site] : startingIn(Facts.calls(), tokensOf(E)))
+  // So may a default, an inner lambda's parameter, or a dispatcher's functor.
+  for (const auto &[Call, Site] : startingIn(Facts.calls(), tokensOf(E))) {
+    MayNeedEnds |= Site.isRelayed();
     for (auto [Index, Argument] : llvm::enumerate(Site.Arguments))
       MayNeedEnds |=
           Site.IsLambda ||
           (!Argument &&
            (isBuiltByCaller(Site, Index) ||
             Site.Callee->getParamDecl(Index)->getType()->isReferenceType()));
+  }
   if (Pending.empty() && !MayNeedEnds)
     return lowerCondition(E, True, False);
   // Its temporaries end before either branch is taken.
@@ -78,7 +80,7 @@ bool ExprLowerer::isResultType(QualType Type, const Expr *E) const {
   if (Type.isNull())
     return false;
   const CallSite *Site = asCall(E);
-  QualType Returned = (Site ? Site->Callee : Pattern)->getReturnType();
+  QualType Returned = Site ? Site->Callee->getReturnType() : resultType();
   if (Returned->isReferenceType() ||
       (Site && Site->IsLambda && Returned->isUndeducedType() &&
        !Site->Result.IsNonTrivial))
@@ -312,14 +314,16 @@ const ir::Expr *ExprLowerer::lowerChoice(const Expr *E) {
                 (Use.IsPlace || Type->isRecordType() || Type->isArrayType());
   if (!isa<ConditionalOperator>(Written))
     IsPlace = false;
-  // No reference binds to a bit-field, so its value must be enough.
-  if (IsPlace && Use.IsBitField) {
+  // AddressTracker counts on a scalar that is only read being copied.
+  if (OperandFacts Whole = Facts.operand(withParentheses(tokensOf(E)));
+      IsPlace && !Whole.IsPlace &&
+      (Type->isScalarType() || Whole.Object.IsAlwaysScalar)) {
     IsPlace = false;
-    Use = Facts.operand(withParentheses(tokensOf(E)));
-    if (Use.IsPlace)
-      Refuse(E->getExprLoc(), "a recursive call chooses this bit-field",
-             "write it as an if statement");
+    Use = Whole;
   }
+  if (IsPlace && Use.IsBitField)
+    Refuse(E->getExprLoc(), "a recursive call chooses this bit-field",
+           "write it as an if statement");
   if (Use.IsConverted && Type->isScalarType())
     Use.Object = Vars.describeType(Type);
   if (!IsPlace && Use.Object.IsNonTrivial &&

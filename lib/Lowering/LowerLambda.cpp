@@ -12,9 +12,8 @@ namespace unrecurse {
 
 static constexpr StringRef MakeItAFunction = "make the lambda a named function";
 
-/// Whether \p Lambda has a copy of \p Var, if it uses it at all. A template's
-/// pattern does not list its implicit captures.
-static bool capturesByCopy(const LambdaExpr *Lambda, const ValueDecl *Var) {
+/// A template's pattern does not list its implicit captures.
+bool capturesByCopy(const LambdaExpr *Lambda, const ValueDecl *Var) {
   for (const LambdaCapture &Capture : Lambda->explicit_captures())
     if (Capture.capturesVariable() && Capture.getCapturedVar() == Var)
       return Capture.getCaptureKind() == LCK_ByCopy;
@@ -187,22 +186,29 @@ struct LambdaInliner : Lowerer {
   SmallVector<ir::Variable *> passArguments(ExprLowerer &Full,
                                             const CallSite &Site,
                                             TokenRange Call,
+                                            ArrayRef<const ir::Expr *> Values,
                                             const VariableMap &Captured) {
     SmallVector<ir::Variable *> Made;
-    for (auto [Parameter, Tokens] :
-         llvm::zip(Site.Callee->parameters(), Site.Arguments)) {
-      const Expr *Argument = Names.Expressions.at(*Tokens);
+    for (auto [Index, Parameter] : llvm::enumerate(Site.Callee->parameters())) {
       ir::Variable *Var;
       {
         llvm::SaveAndRestore InLambda(B.Variables, Captured);
         llvm::SaveAndRestore NotYet(B.Innermost);
         Var = Vars.declareAlone(Parameter);
       }
+      if (!Facts.variable(Parameter).IsEverUsed)
+        Var->AssignablePrefix = nullptr;
+      Made.push_back(Var);
+      if (!Values.empty()) {
+        Vars.deliver(Var, Values[Index]);
+        Full.addTemporary(Var);
+        continue;
+      }
+      std::optional<TokenRange> Tokens = Site.Arguments[Index];
+      const Expr *Argument = Names.Expressions.at(*Tokens);
       // A declaration in place would hide what its own initialiser names.
       for (unsigned Token = Tokens->First; Token <= Call.Last; ++Token)
         Var->NeedsHoisting |= Source.unqualifiedName(Token) == Var->Name;
-      if (!Facts.variable(Parameter).IsEverUsed)
-        Var->AssignablePrefix = nullptr;
 
       if (Var->Ty.Kind != ir::TypeKind::Reference) {
         Full.lowerInto(Argument, {Var, Parameter->getType()});
@@ -213,7 +219,7 @@ struct LambdaInliner : Lowerer {
           Value = F->use(Value->Var);
         Vars.deliver(Var, Vars.asInitializer(Value, Argument, Var));
       }
-      Full.addTemporary(Made.emplace_back(Var));
+      Full.addTemporary(Var);
     }
     return Made;
   }
@@ -241,34 +247,41 @@ void Lowerer::declareClosure(const VarDecl *Var, const LambdaExpr *Lambda) {
   LambdaInliner{*this}.captureVariables(Lambda);
 }
 
+void ExprLowerer::makeClosure(const LambdaExpr *Lambda) {
+  const Scope *Outer = B.Innermost;
+  LambdaInliner{*this}.captureVariables(Lambda);
+  for (; B.Innermost != Outer; B.Innermost = B.Innermost->Outer)
+    Temporaries.push_back(B.Innermost->Var);
+}
+
 void ExprLowerer::inlineLambda(const Expr *E, const CallSite &Site,
                                Destination To) {
-  const LambdaExpr *Lambda = Names.Lambdas.lookup(Site.Callee);
   const auto *Call = cast<CallExpr>(asWritten(E)->IgnoreParens());
   const Expr *Object =
       isa<CXXOperatorCallExpr>(Call) ? Call->getArg(0) : Call->getCallee();
-  const Scope *Outer = B.Innermost;
-  LambdaInliner Inliner = {*this};
   if (asInnerLambda(Object))
-    Inliner.captureVariables(Lambda);
-  // Copies that the closure holds are temporaries of the call.
-  for (; B.Innermost != Outer; B.Innermost = B.Innermost->Outer)
-    Temporaries.push_back(B.Innermost->Var);
-
+    makeClosure(Names.Lambdas.lookup(Site.Callee));
   if (!Closures.contains(Site.Callee) ||
       !(asInnerLambda(Object) || isa<DeclRefExpr>(asWritten(Object))))
-    Refuse(E->getBeginLoc(),
-           "this lambda recurses, and is neither called at once nor held in "
-           "an 'auto' variable",
-           MakeItAFunction);
-  else
-    Inliner.checkInnerLambda(Lambda);
+    return Refuse(
+        E->getBeginLoc(),
+        "this lambda recurses, and is neither called at once nor held in "
+        "an 'auto' variable",
+        MakeItAFunction);
+  runLambda(Site, tokensOf(E), {}, To);
+}
+
+void ExprLowerer::runLambda(const CallSite &Site, TokenRange Call,
+                            ArrayRef<const ir::Expr *> Values, Destination To) {
+  const LambdaExpr *Lambda = Names.Lambdas.lookup(Site.Callee);
+  LambdaInliner Inliner = {*this};
+  Inliner.checkInnerLambda(Lambda);
   if (Refuse.reason())
     return;
 
   Closure Called = Closures[Site.Callee];
   SmallVector<ir::Variable *> Parameters =
-      Inliner.passArguments(*this, Site, tokensOf(E), Called.Variables);
+      Inliner.passArguments(*this, Site, Call, Values, Called.Variables);
   llvm::SaveAndRestore Captured(B.Variables, Called.Variables);
   llvm::SaveAndRestore AtDefinition(B.Innermost, Called.InScope);
   for (auto [Parameter, Var] : llvm::zip(Site.Callee->parameters(), Parameters))

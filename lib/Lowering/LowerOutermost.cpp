@@ -57,10 +57,12 @@ bool Lowerer::canRedirect(TokenRange Call, const CallSite &Site) const {
   auto IsPlain = [&](unsigned Token) {
     return Source[Token].getLocation().isFileID();
   };
-  if (Source[Call.Last].isNot(tok::r_paren) || !IsPlain(Call.First) ||
+  if (Layout.takesWholeObject(Site.Targets.front()) ||
+      Source[Call.Last].isNot(tok::r_paren) || !IsPlain(Call.First) ||
       !IsPlain(Open) || !IsPlain(Open - 1) ||
       Source[Open - 1].isNot(tok::identifier) ||
       !Site.Callee->getIdentifier() || buildsResultInPlace(Site) ||
+      resultType(Site) != Site.Callee->getReturnType() ||
       cast<CXXMethodDecl>(Site.Callee)->getRefQualifier() == RQ_RValue ||
       Facts.hasCall({Call.First, Open - 1}))
     return false;
@@ -76,6 +78,13 @@ bool Lowerer::canRedirect(TokenRange Call, const CallSite &Site) const {
 void Lowerer::keepOutermostBody() {
   // nvcc 13.0 crashes on such a body in a template.
   if (!Layout.callsBySignature() || Pattern->isDependentContext() ||
+      Layout.cycle().IsByInstance ||
+      llvm::any_of(Layout.cycle().Edges,
+                   [](const CallEdge &Edge) {
+                     return Edge.Kind == CallKind::Relayed ||
+                            isa<CXXConstructorDecl, CXXDestructorDecl>(
+                                Edge.Callee);
+                   }) ||
       Pattern->isConstexpr() || !isWrapper(Layout, Input.Index) ||
       Layout.comparesClasses() || !Names.Lambdas.empty() ||
       Pattern->getBody()->getBeginLoc().isMacroID() ||

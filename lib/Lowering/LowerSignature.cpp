@@ -19,6 +19,9 @@ struct SignatureLowerer : Lowerer {
   /// Says what the cycle's calls must know of the function.
   void describeInterface() {
     F->RunsOnHost = runsOnHost(Pattern);
+    F->IsInstance = Layout.testForInstance(Input.Index, *F);
+    F->IsSpecialMember = isa<CXXConstructorDecl, CXXDestructorDecl>(Pattern);
+    F->HasNoEntry = !hasText();
     if (Layout.rootOf(Input.Index))
       F->Overrides = Layout.describeOverride(Input.Index, *F);
     else if ((F->Overrides = Layout.describeAddress(Input.Index, *F)) &&
@@ -45,10 +48,15 @@ struct SignatureLowerer : Lowerer {
   void lowerSelf() {
     const auto *Method = dyn_cast<CXXMethodDecl>(Pattern);
     auto LeavesThis = [](const auto &Call) {
-      return Call.second.Object || Call.second.IsVirtual;
+      return llvm::any_of(Call.second.alternatives(), [](const CallSite &Site) {
+        const CallEdge &Edge = *Site.Edges.front();
+        return Site.Object || Site.IsVirtual ||
+               (Edge.Kind == CallKind::Relayed && !Edge.LastLambda &&
+                !Site.IsLambda);
+      });
     };
     if (!Method || !Method->isImplicitObjectMemberFunction() ||
-        !(Layout.callsBySignature() ||
+        !(Layout.callsBySignature() || F->IsSpecialMember ||
           llvm::any_of(Facts.calls(), LeavesThis) ||
           (Layout.cycle().Options.Stack == StackKind::Pool &&
            !isLambdaCallOperator(Pattern))))
@@ -73,9 +81,10 @@ struct SignatureLowerer : Lowerer {
     const CXXMethodDecl *Root =
         Layout.callsBySignature() ? Layout.rootOf(Input.Index) : nullptr;
     Sig.Self = AddPointer(Root ? Role::Local : Role::Parameter, "this", Type);
-    F->Parameters.push_back(Root ? AddPointer(Role::Parameter, "base",
-                                              Types.print(Root->getThisType()))
-                                 : Sig.Self);
+    F->Parameters.push_back(
+        Root ? AddPointer(Role::Parameter, "base",
+                          Types.print(Layout.objectOf(Root, Input.Index)))
+             : Sig.Self);
     if (Root)
       B.define(Sig.Self, F->text({"static_cast<", ">(", ")"},
                                  {Type, F->use(F->Parameters.front())}));
@@ -106,7 +115,22 @@ struct SignatureLowerer : Lowerer {
     }
   }
 
+  /// The compiler sees to both after the outermost call.
+  void addDestructorFlags() {
+    auto AddFlag = [&](StringRef Hint) {
+      ir::Variable *Flag = Vars.addIntermediate(Hint, Context.BoolTy);
+      Flag->Kind = Role::Parameter;
+      Flag->Incoming = F->text("false");
+      return F->Parameters.emplace_back(Flag);
+    };
+    Sig.IsWhole = AddFlag("is_whole");
+    if (Layout.hasDelete())
+      Sig.Frees = AddFlag("frees");
+  }
+
   void lowerParameters() {
+    if (isa<CXXDestructorDecl>(Pattern))
+      return addDestructorFlags();
     for (auto [Index, Parameter] : llvm::enumerate(Pattern->parameters())) {
       if (Parameter->isParameterPack())
         return lowerPack(Parameter);
@@ -247,18 +271,24 @@ struct SignatureLowerer : Lowerer {
     } else if (!llvm::all_of(Input.member().Instances, [](auto *Instance) {
                  return Instance->getReturnType()->isVoidType();
                })) {
-      F->Result = Vars.addResult(Pattern->getReturnType(),
-                                 Types.spellResultType(), Facts.result());
+      F->Result =
+          Vars.addResult(resultType(), Types.spellResultType(), Facts.result());
+      if (QualType Own = Input.member().Instances.front()->getReturnType();
+          Layout.rootOf(Input.Index) && !resultType()->isDependentType() &&
+          !Context.hasSameType(Own, resultType()))
+        F->CovariantResult = Types.print(Own);
     }
-
-    for (const auto &[Tokens, Site] : Facts.calls()) {
-      QualType Type = Site.Callee->getReturnType();
-      if (Type->isVoidType() || sharesResult(Site) || buildsResultInPlace(Site))
-        continue;
-      ir::Variable *&Var = Sig.OtherResults[printType(Type, Context)];
-      if (!Var)
-        Var = Vars.addResult(Type, Types.print(Type), Vars.describeType(Type));
-    }
+    for (const CallSite &Call : llvm::make_second_range(Facts.calls()))
+      for (const CallSite &Site : Call.alternatives()) {
+        QualType Type = resultType(Site);
+        if (Type->isVoidType() || sharesResult(Site) ||
+            buildsResultInPlace(Site))
+          continue;
+        ir::Variable *&Var = Sig.OtherResults[printType(Type, Context)];
+        if (!Var)
+          Var =
+              Vars.addResult(Type, Types.print(Type), Vars.describeType(Type));
+      }
   }
 
   /// Tells the passes what only the AST shows about the function as a whole.
@@ -273,7 +303,8 @@ struct SignatureLowerer : Lowerer {
         (Method && Method->isImplicitObjectMemberFunction() && !Sig.Self) ||
         llvm::any_of(Pattern->parameters(),
                      std::mem_fn(&ParmVarDecl::isParameterPack));
-    if (IsLambda || Sig.Parameters.size() != Pattern->getNumParams())
+    if (IsLambda || Layout.cycle().IsByInstance ||
+        Sig.Parameters.size() != Pattern->getNumParams())
       return;
     for (auto [Var, Values] :
          llvm::zip(Sig.Parameters, Layout.facts().FirstArguments))

@@ -64,6 +64,24 @@ struct Lowerer : Subject {
   // CopyLevels.cpp
   void describeCopies();
 
+  // Constructors.cpp
+  void lowerInitializers(const Shell &Opening);
+
+  // Destructors.cpp
+
+  /// What follows the body of a destructor.
+  void lowerDestruction();
+  /// Refuses if another configuration may give the class other members.
+  void checkMembersAreFixed();
+
+  // CheckRelay.cpp
+  void checkRelay(const CallSite &Site);
+
+  // LowerRelay.cpp
+
+  /// Whether \p Var is a closure that is made where a dispatcher takes it.
+  bool isRelayedClosure(const clang::VarDecl *Var);
+
   // LowerStmt.cpp
   void lowerBody(const clang::Stmt *Body, const ReturnTarget &Returning);
 

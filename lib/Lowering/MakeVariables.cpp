@@ -75,9 +75,14 @@ void VariableMaker::settle(ir::Variable &Var, const ObjectFacts &Object,
                            QualType Type, bool CanAssign) {
   Var.Ty.Number = numberOf(Type);
   // A record of a size that is spelled out needs room for a wider alias.
-  if (const auto *Alias = Type->getAs<TypedefType>();
-      Alias && Type->isArithmeticType() && Layout.callsBySignature() &&
-      Input.Configs.mayBeReplaced(Alias->getDecl(), Pattern)) {
+  // Deduction hides the alias that a type came from.
+  const auto *Alias = Type->getAs<TypedefType>();
+  bool IsDeduced =
+      Type->getAs<SubstTemplateTypeParmType>() || Type->getContainedAutoType();
+  if (Type->isArithmeticType() && Layout.callsBySignature() &&
+      ((Alias && Input.Configs.mayBeReplaced(Alias->getDecl(), Pattern)) ||
+       (IsDeduced && Var.Escapes &&
+        (Layout.isSplit() || Layout.cycle().IsByInstance)))) {
     Var.Ty.Alignment = std::max<unsigned>(Var.Ty.Alignment, sizeof(long long));
     Var.Ty.Bytes = std::max(Var.Ty.Bytes, Var.Ty.Alignment);
   }

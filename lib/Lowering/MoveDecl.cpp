@@ -223,6 +223,49 @@ struct DeclMover : Lowerer {
     return Hole{Tokens, F->text(Name)};
   }
 
+  /// Whether the text outside the scope of \p Directive has no name or operator
+  /// that it would bring in.
+  bool changesNothingOutside(const UsingDirectiveDecl &Directive) {
+    llvm::SetVector<const NamespaceDecl *> Spaces;
+    Spaces.insert(Directive.getNominatedNamespace());
+    for (size_t Next = 0; Next != Spaces.size(); ++Next)
+      for (const UsingDirectiveDecl *Inner : Spaces[Next]->using_directives())
+        Spaces.insert(Inner->getNominatedNamespace());
+    auto Declares = [&](DeclarationName Name) {
+      return llvm::any_of(Spaces, [&](const NamespaceDecl *Space) {
+        return !Space->lookup(Name).empty() ||
+               Input.Configs.isConditional(Space->getLocation(),
+                                           Pattern->getLocation());
+      });
+    };
+    auto IsBroughtIn = [&](StringRef Name) {
+      return !Name.empty() && Declares(&Context.Idents.get(Name));
+    };
+    TokenRange Own = {Source.indexOf(Directive.getLocation()), B.ScopeEnd};
+    for (unsigned Token : llvm::seq(Source.body().First, Source.body().Last))
+      if (!Own.contains({Token, Token}) && !Names.ByToken.contains(Token) &&
+          (IsBroughtIn(Source.unqualifiedName(Token)) ||
+           Source[Token].hasUDSuffix()))
+        return false;
+    auto IsOverloadable = [](const Stmt *S) {
+      const auto *E = dyn_cast<Expr>(S);
+      return E && !E->getType().isNull() && E->getType()->isOverloadableType();
+    };
+    for (const auto &[Tokens, Written] : Names.Expressions) {
+      const Expr *E = asWritten(Written);
+      const auto *Call = dyn_cast<CXXOperatorCallExpr>(E);
+      OverloadedOperatorKind Kind =
+          Call ? Call->getOperator() : operatorOf(E).Kind;
+      if (Kind != OO_None && !Own.contains(Tokens) &&
+          anyNode(E, IsOverloadable) &&
+          Declares(Context.DeclarationNames.getCXXOperatorName(Kind)))
+        return false;
+    }
+    return llvm::none_of(unparsedWords(), [&](const BodyLayout::Word &Word) {
+      return IsBroughtIn(Word.Text);
+    });
+  }
+
   /// Whether moving \p D ahead of the statements before it changes nothing.
   bool canComeEarlier(const Decl *D) {
     if (B.Current == F->Entry && B.Current->hasOnlyComments() &&
@@ -230,8 +273,9 @@ struct DeclMover : Lowerer {
       return true;
     if (const auto *Using = dyn_cast<UsingDecl>(D))
       return Using->getIdentifier() && !isInUnparsedText(Using->getName());
-    // A directive changes the meaning of names that it does not spell.
-    if (isa<UsingDirectiveDecl, UsingEnumDecl>(D))
+    if (const auto *Directive = dyn_cast<UsingDirectiveDecl>(D))
+      return changesNothingOutside(*Directive);
+    if (isa<UsingEnumDecl>(D))
       return false;
     // Device code has only constant initialisers for these.
     const auto *Var = dyn_cast<VarDecl>(D);

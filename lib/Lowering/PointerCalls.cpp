@@ -21,16 +21,29 @@ CycleLayout::checkPointerCall(const CallEdge &Edge) const {
                     "call the function by its name");
   };
   const FunctionDecl *Target = Edge.Callee;
-  const auto *Method = dyn_cast<CXXMethodDecl>(Target);
-  QualType Written =
-      asWritten(cast<CallExpr>(Edge.Site)->getCallee())->getType();
-  if (Method && Method->isInstance())
-    return Through("a pointer to a member");
-  if (!Written->isFunctionType() && !Written->isFunctionPointerType())
+  const Expr *Callee = cast<CallExpr>(Edge.Site)->getCallee();
+  QualType Written = asWritten(Callee)->getType();
+  if (isa<CXXMemberCallExpr>(Edge.Site)) {
+    const auto *Method = cast<CXXMethodDecl>(Target);
+    QualType Type =
+        cast<BinaryOperator>(Callee->IgnoreParens())->getRHS()->getType();
+    if (Method->isVirtual() || Method->getRefQualifier() != RQ_None ||
+        Method->isConst() !=
+            Type->getPointeeType()->castAs<FunctionType>()->isConst() ||
+        !declaresSameEntity(
+            Type->castAs<MemberPointerType>()->getMostRecentCXXRecordDecl(),
+            Method->getParent()))
+      return Through("a pointer to a member that may be virtual, have other "
+                     "qualifiers, or be of another class");
+  } else if (!Written->isFunctionType() && !Written->isFunctionPointerType()) {
     return Through("an object that converts to a function pointer");
-  if (ownerOf(Edge.Caller)->isTemplateInstantiation() ||
-      Target->getTemplatedKind() != FunctionDecl::TK_NonTemplate)
+  }
+  if ((ownerOf(Edge.Caller)->isTemplateInstantiation() ||
+       Target->isTemplateInstantiation()) &&
+      !C.IsByInstance)
     return Through("a function pointer and a template");
+  if (Target->isFunctionTemplateSpecialization())
+    return Through("a pointer to a function template's instantiation");
   if (!indexOf(Target) || !Target->getIdentifier() ||
       Target->getFriendObjectKind() || Target->getLocation().isMacroID())
     return Through("a pointer to a function that cannot name itself");
@@ -48,10 +61,12 @@ CycleLayout::describeAddress(unsigned Index, ir::Function &F) const {
         return Edge.Kind == CallKind::Pointer && indexOf(Edge.Callee) == Index;
       }))
     return std::nullopt;
-  const FunctionDecl *Function = C.Members[Index].Definition;
-  auto Print = [&](QualType Type) {
-    return typeId(F, printType(Type, Context));
-  };
+  const FunctionDecl *Function = C.Members[Index].Instances.front();
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+      Method && Method->isImplicitObjectMemberFunction())
+    return ir::Override{
+        .Target = F.primitive(ir::Primitive::CodeAt, pointerTo(Method, F))};
+  auto Print = [&](QualType Type) { return spell(Type, F); };
   SmallVector<const ir::Expr *> Parameters;
   for (const ParmVarDecl *Parameter : Function->parameters())
     Parameters.push_back(Print(Parameter->getType()));

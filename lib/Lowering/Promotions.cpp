@@ -39,10 +39,12 @@ const ir::Expr *TypeSpeller::promotedTypeOf(const Expr *E, const Expr *Parent) {
   if (!Field || Member->isTypeDependent())
     return nullptr;
   QualType Promoted = Context.isPromotableBitField(const_cast<Expr *>(Member));
-  if (Promoted.isNull() || Field->getType()->isEnumeralType() ||
+  // Clang does not say, if the object's value depends on a template argument.
+  if ((Promoted.isNull() && !Member->isValueDependent()) ||
+      Field->getType()->isEnumeralType() ||
       Context.isPromotableIntegerType(Field->getType()) ||
       !(promotesOperands(Parent) ||
-        Context.hasSameType(E->getType(), Promoted)))
+        (!Promoted.isNull() && Context.hasSameType(E->getType(), Promoted))))
     return nullptr;
   // The compiler decides: Clang does not promote `field++`, and nvcc does.
   return typeOf(F->text({"+(", ")"}, unevaluated(E)));

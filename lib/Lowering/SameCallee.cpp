@@ -5,6 +5,7 @@
 /// or to another instantiation. Asserts what keeps each call as it was seen.
 
 #include "Lowerer.h"
+#include "unrecurse/Analysis/Body/EvaluatedCode.h"
 #include "unrecurse/Analysis/Body/Forwarding.h"
 #include "clang/AST/DeclTemplate.h"
 
@@ -48,19 +49,14 @@ static bool isOverloaded(const FunctionDecl *Function) {
 
 static bool deducesArguments(const CallEdge &Edge) {
   const FunctionTemplateDecl *Template = Edge.Callee->getPrimaryTemplate();
+  if (!Template || !isa<CallExpr>(Edge.Site))
+    return false;
   const Expr *Name =
       cast<CallExpr>(Edge.Site)->getCallee()->IgnoreParenImpCasts();
   const auto *Member = dyn_cast<MemberExpr>(Name);
-  return Template && (Member ? Member->getNumTemplateArgs()
-                             : cast<DeclRefExpr>(Name)->getNumTemplateArgs()) <
-                         Template->getTemplateParameters()->size();
-}
-
-/// A member operator's object comes before its arguments.
-static const Expr *argumentOf(const CallEdge &Edge, unsigned Index) {
-  const auto *Call = cast<CallExpr>(Edge.Site);
-  return Call->getArg(Index + (isa<CXXOperatorCallExpr>(Call) &&
-                               isa<CXXMethodDecl>(Edge.Callee)));
+  return (Member ? Member->getNumTemplateArgs()
+                 : cast<DeclRefExpr>(Name)->getNumTemplateArgs()) <
+         Template->getTemplateParameters()->size();
 }
 
 static bool mayHoldAnyType(const FieldDecl *Field) {
@@ -111,7 +107,8 @@ struct CalleeChecker : Lowerer {
     // A conversion that was seen shows that this argument decides nothing.
     Primitive Wanted = likenessFor(Parameter);
     for (const CallEdge *Edge : Site.Edges)
-      if (const Expr *Given = asWritten(argumentOf(*Edge, Index));
+      if (const Expr *Given =
+              asWritten(invocationOf(Edge->Site).Arguments[Index]);
           isa<InitListExpr>(Given) ||
           !areAlike(Wanted, Edge->Callee->getParamDecl(Index)->getType(),
                     Given->getType(), Context))
@@ -134,6 +131,9 @@ struct CalleeChecker : Lowerer {
         declaresSameEntity(Written->getAsCXXRecordDecl(), Method->getParent()))
       return;
 
+    if (isa<CXXDestructorDecl>(Method))
+      return Refuse(Site.Loc, "in another file, this may destroy another class",
+                    "cast the pointer to the function's own class");
     const ir::Expr *Given = forTypeOnly(Object);
     if (Given->NoType)
       return;

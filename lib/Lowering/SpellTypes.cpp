@@ -14,6 +14,14 @@ namespace unrecurse {
 const ir::Expr *TypeSpeller::resultTypeOf(const CallSite &Site) {
   if (Site.IsLambda)
     return spellLambdaResult(Site);
+  if (const auto *New = dyn_cast<CXXNewExpr>(Site.Edges.front()->Site))
+    return F->text(
+        {"", " *"},
+        print(cast<CXXNewExpr>(asWritten(Names.Expressions.at(tokensOf(New))))
+                  ->getAllocatedType()));
+  if (QualType Type = Site.Callee->getReturnType();
+      Site.isRelayed() || resultType(Site) != Type)
+    return Type->isVoidType() ? nullptr : print(Type);
   if (buildsResultInPlace(Site))
     return Layout.callsBySignature() ? print(Site.Callee->getReturnType())
                                      : Sig.OutType;
@@ -225,6 +233,21 @@ const ir::Expr *TypeSpeller::unevaluated(TokenRange Tokens,
 }
 
 const ir::Expr *TypeSpeller::print(QualType Type) {
+  if (Layout.cycle().IsByInstance && Pattern->isDependentContext() &&
+      !Type->isDependentType()) {
+    const CXXRecordDecl *Class = classOf(Type);
+    if (Class && Class->hasDefinition() &&
+        !Class->Encloses(Input.member().Instances.front()) &&
+        Context.getSourceManager().isBeforeInTranslationUnit(
+            Pattern->getEndLoc(),
+            writtenForm(*Class).getDefinition()->getLocation()))
+      Refuse(Pattern->getLocation(),
+             "it needs a variable of '" + Class->getName() +
+                 "', which is defined after this template",
+             "define the template after the class");
+    if (!Type.getCanonicalType()->hasUnnamedOrLocalType())
+      Type = Layout.withoutLaterAlias(Type, Input.Index);
+  }
   std::string Text = printType(Type, Context);
   auto HasOldName = [&] {
     SmallVector<StringRef> Words;
@@ -450,6 +473,8 @@ void TypeSpeller::spellType(ir::Variable &Made, const VarDecl *Var,
 }
 
 const ir::Expr *TypeSpeller::spellResultType() {
+  if (resultType() != Pattern->getReturnType())
+    return print(resultType());
   QualType Declared = Pattern->getDeclaredReturnType();
   if (Declared->getContainedDeducedType()) {
     if (!Pattern->isDependentContext())

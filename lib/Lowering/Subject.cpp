@@ -9,10 +9,32 @@ using namespace clang;
 
 namespace unrecurse {
 
+/// An overrider's covariant result travels as its base's.
+static bool isCovariant(QualType Own, QualType Travelling) {
+  return !Own->isDependentType() && !Travelling->isDependentType() &&
+         !ASTContext::hasSameType(Own, Travelling);
+}
+
+QualType Subject::resultType() const {
+  QualType Own = Pattern->getReturnType(),
+           Shared = Layout.resultOf(Input.Index);
+  bool IsDeduced = Layout.namesInstances() && Own->getContainedDeducedType();
+  return IsDeduced || isCovariant(Own, Shared) ? Shared : Own;
+}
+
+QualType Subject::resultType(const CallSite &Site) const {
+  QualType Own = Site.Callee->getReturnType();
+  if (Site.Targets.empty() || !Layout.rootOf(Site.Targets.front()))
+    return Own;
+  QualType Shared = Layout.resultOf(Site.Targets.front());
+  return isCovariant(Own, Shared) ? Shared : Own;
+}
+
 QualType Subject::typeAsWritten(const Expr *E) const {
   const CallSite *Site = asCall(E);
-  return Site ? Site->Callee->getReturnType().getNonReferenceType()
-              : asWritten(E)->getType();
+  return Site && isa<CallExpr>(Site->Edges.front()->Site)
+             ? Site->Callee->getReturnType().getNonReferenceType()
+             : asWritten(E)->getType();
 }
 
 const LambdaExpr *Subject::asInnerLambda(const Expr *E) const {
@@ -26,7 +48,13 @@ const LambdaExpr *Subject::asInnerLambda(const Expr *E) const {
 /// Whether \p Site returns the function's own type. Two names for one type may
 /// part in another configuration.
 bool Subject::sharesResult(const CallSite &Site) const {
-  QualType Type = Site.Callee->getReturnType(), Own = Pattern->getReturnType();
+  QualType Type = resultType(Site), Own = resultType();
+  if (Layout.namesInstances())
+    return printType(Layout.withoutLaterAlias(Type, Input.Index), Context) ==
+               printType(Layout.withoutLaterAlias(Layout.resultOf(Input.Index),
+                                                  Input.Index),
+                         Context) ||
+           Site.Callee == Input.member().Instances.front();
   return !Layout.callsBySignature() ||
          (Context.hasSameType(Type, Own) &&
           (declaresSameEntity(Site.Callee, Pattern) ||
@@ -35,11 +63,12 @@ bool Subject::sharesResult(const CallSite &Site) const {
 
 /// Where the result of a call to \p Site is once it returns; null if void.
 ir::Variable *Subject::resultOf(const CallSite &Site) const {
-  if (buildsResultInPlace(Site))
+  if (buildsResultInPlace(Site) ||
+      isa<CXXConstructorDecl, CXXDestructorDecl>(Site.Callee))
     return nullptr;
-  return sharesResult(Site) ? F->Result
-                            : Sig.OtherResults.lookup(printType(
-                                  Site.Callee->getReturnType(), Context));
+  return sharesResult(Site)
+             ? F->Result
+             : Sig.OtherResults.lookup(printType(resultType(Site), Context));
 }
 
 /// The functions of a local class count as having one.

@@ -30,6 +30,9 @@ struct Interface {
   /// pointer is null for the outermost call's.
   ir::Variable *Out = nullptr;
   const ir::Expr *OutType = nullptr;
+  /// Of a destructor: whether the loop is to destroy the subobjects too, and
+  /// then to free the memory.
+  ir::Variable *IsWhole = nullptr, *Frees = nullptr;
   /// By the name of its type, for calls of functions that return something
   /// else.
   llvm::StringMap<ir::Variable *> OtherResults;
@@ -54,6 +57,12 @@ struct Subject {
   clang::ASTContext &Context = Pattern->getASTContext();
   /// What is left of a void call.
   const ir::Expr *NoValue = F->text("void()");
+
+  /// False for a destructor that the compiler writes.
+  bool hasText() const { return !Pattern->isDefaulted(); }
+  /// What the loop returns for the function, and for a call.
+  clang::QualType resultType() const;
+  clang::QualType resultType(const CallSite &Site) const;
 
   TokenRange tokensOf(const clang::Expr *E) const;
   TokenRange tokensOf(const clang::Stmt *S) const;
@@ -83,7 +92,8 @@ struct Subject {
     return Layout.isBuiltByCaller(Site.Targets.front(), Index);
   }
   bool buildsResultInPlace(const CallSite &Site) const {
-    return Site.IsLambda || Layout.buildsResultInPlace(Site.Targets.front());
+    return Site.IsLambda || Site.isRelayed() ||
+           Layout.buildsResultInPlace(Site.Targets.front());
   }
   bool sharesResult(const CallSite &Site) const;
   ir::Variable *resultOf(const CallSite &Site) const;
@@ -93,6 +103,11 @@ struct Subject {
                         Value);
   }
 
+  /// A statement that has the compiler see \p Call, and does nothing.
+  const ir::Expr *keptInUse(const ir::Expr *Call) const {
+    return F->text(
+        {"false ? (void)", " : void(); // Keeps the function in use."}, Call);
+  }
   /// An inner lambda's parameters are as good as locals.
   bool isOwnParameter(const clang::ValueDecl *D) const {
     return llvm::is_contained(Pattern->parameters(), D);

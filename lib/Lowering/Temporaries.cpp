@@ -59,6 +59,9 @@ void ExprLowerer::planArgument(const CallSite &Site, unsigned Index,
          return takesBase(invocationOf(Edge->Site).Arguments[Index]);
        }));
   if (IsObject && IsSource)
+    Sources.insert(Tokens);
+  if (IsObject && IsSource &&
+      (!Context.getLangOpts().CPlusPlus17 || Pattern->isDependentContext()))
     Refuse(Source[Tokens.First].getLocation(),
            "this argument is converted from a temporary that must outlast it",
            "write the conversion out");
@@ -133,6 +136,11 @@ void ExprLowerer::checkEarlyObjects(const Expr *Full) {
         Made && !Pending.contains(Own) && isEarly(Own, Tokens))
       F->Assumptions.push_back(F->primitive(
           Primitive::HasNoDestructor, Types.print(Made->getTypeAsWritten())));
+}
+
+void ExprLowerer::forgetTemporaries(TokenRange Tokens) {
+  std::erase_if(
+      Pending, [&](const auto &Entry) { return Tokens.contains(Entry.first); });
 }
 
 void ExprLowerer::endTemporaries() {

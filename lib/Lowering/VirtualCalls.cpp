@@ -4,6 +4,8 @@
 /// Checks that a cycle's virtual calls can be told apart by their vtable slots,
 /// and spells the look-ups.
 
+#include "unrecurse/Analysis/Body/BlankObjects.h"
+#include "unrecurse/Analysis/Body/EvaluatedCode.h"
 #include "unrecurse/Analysis/Body/SpecialMembers.h"
 #include "unrecurse/Lowering/CycleLayout.h"
 #include "unrecurse/Source/Refusal.h"
@@ -23,9 +25,10 @@ using ir::Primitive;
 /// Null if \p Method overrides functions of unrelated bases.
 static const CXXMethodDecl *findRoot(const CXXMethodDecl *Method) {
   Method = Method->getCanonicalDecl();
-  while (Method->size_overridden_methods() == 1)
-    Method = *Method->begin_overridden_methods();
-  return Method->size_overridden_methods() == 0 ? Method : nullptr;
+  auto Roots = llvm::map_range(Method->overridden_methods(), findRoot);
+  return Roots.empty()            ? Method
+         : llvm::all_equal(Roots) ? *Roots.begin()
+                                  : nullptr;
 }
 
 /// The same, as the text of \p Target can name it.
@@ -38,10 +41,24 @@ static const CXXMethodDecl *findWrittenRoot(const CXXMethodDecl *Target) {
 }
 
 void CycleLayout::findRoots() {
-  for (const CallEdge &Edge : C.Edges)
-    if (std::optional<unsigned> Index = indexOf(Edge.Callee);
-        Index && Edge.Kind == CallKind::Virtual)
-      Roots[*Index] = findWrittenRoot(cast<CXXMethodDecl>(Edge.Callee));
+  for (const CallEdge &Edge : C.Edges) {
+    std::optional<unsigned> Index = indexOf(Edge.Callee);
+    if (!Index || Edge.Kind != CallKind::Virtual)
+      continue;
+    const auto *Target = cast<CXXMethodDecl>(Edge.Callee);
+    const CXXMethodDecl *Root = Roots[*Index] =
+        C.IsByInstance ? findRoot(Target) : findWrittenRoot(Target);
+    if (Root && Target->getParent()->getNumVBases() != 0)
+      RootsInVirtualBases.insert(Root);
+  }
+}
+
+QualType CycleLayout::objectOf(const CXXMethodDecl *Declared,
+                               unsigned Index) const {
+  if (!takesWholeObject(Index))
+    return Declared->getThisType();
+  return Context.getPointerType(Declared->isConst() ? Context.VoidTy.withConst()
+                                                    : Context.VoidTy);
 }
 
 /// Whether this file has all that the vtable of \p Class points to.
@@ -62,14 +79,10 @@ static bool derivesPublicly(const CXXRecordDecl *Class,
                             const CXXRecordDecl *Base) {
   if (declaresSameEntity(Class, Base))
     return true;
-  auto Leads = [&](const CXXBaseSpecifier &Direct) {
-    const CXXRecordDecl *Next = Direct.getType()->getAsCXXRecordDecl();
-    return declaresSameEntity(Next, Base) || Next->isDerivedFrom(Base);
-  };
-  const auto *Path = llvm::find_if(Class->bases(), Leads);
-  return llvm::count_if(Class->bases(), Leads) == 1 &&
-         Path->getAccessSpecifier() == AS_public &&
-         derivesPublicly(Path->getType()->getAsCXXRecordDecl(), Base);
+  CXXBasePaths Paths;
+  return Class->isDerivedFrom(Base, Paths) &&
+         !Paths.isAmbiguous(Class->getASTContext().getCanonicalTagType(Base)) &&
+         Paths.front().Access == AS_public;
 }
 
 static bool sharesVtable(const CXXRecordDecl *Class,
@@ -79,7 +92,7 @@ static bool sharesVtable(const CXXRecordDecl *Class,
   return Class != nullptr;
 }
 
-static std::string spaceOf(const FunctionDecl *Function) {
+std::string spaceOf(const FunctionDecl *Function) {
   auto IsWritten = [](const Attr *Mark) { return Mark && !Mark->isImplicit(); };
   if (!IsWritten(Function->getAttr<CUDADeviceAttr>()))
     return "";
@@ -100,22 +113,33 @@ pureFunctionsOf(const CXXRecordDecl *Class) {
   return Pure;
 }
 
-/// Whether the runtime can make an object of \p Class by itself.
-static bool isOwnPrototype(const CXXRecordDecl *Class) {
-  return !Class->isAbstract() && copiesOnlyBytes(Class);
+/// Whether the runtime can make an object of the class of \p Target by itself.
+bool CycleLayout::isOwnPrototype(const CXXMethodDecl *Target) const {
+  const CXXRecordDecl *Class = Target->getParent();
+  return !Class->isAbstract() &&
+         (canCopyZeros(Target) ||
+          makesBlank(Class, Making::Move, Target, Build, Configs) ||
+          findBlankConstructor(Class, Target, Build, Configs));
+}
+
+bool CycleLayout::canCopyZeros(const CXXMethodDecl *Target) const {
+  const CXXRecordDecl *Class = Target->getParent();
+  return Class->getNumVBases() == 0 &&
+         (copiesOnlyBytes(Class) ||
+          makesBlank(Class, Making::Copy, Target, Build, Configs));
 }
 
 /// Whether an object that has \p Target in its vtable can be made unnoticed,
 /// if need be of a subclass.
-static bool hasPrototype(const CXXMethodDecl *Target) {
+bool CycleLayout::hasPrototype(const CXXMethodDecl *Target) const {
   const CXXRecordDecl *Class = Target->getParent();
-  if (isOwnPrototype(Class))
+  if (isOwnPrototype(Target))
     return true;
   const CXXDestructorDecl *Destructor = Class->getDestructor();
   if (Class->isEffectivelyFinal() || Target->isTemplateInstantiation() ||
       (Destructor && Destructor->getAccess() == AS_private))
     return false;
-  if (!copiesOnlyBytes(Class)) {
+  if (!canCopyZeros(Target)) {
     const CXXConstructorDecl *Storing = findStoringConstructor(Class);
     if (!Storing || (Storing->isUserProvided() && spaceOf(Storing).empty() &&
                      !spaceOf(Target).empty()))
@@ -156,15 +180,13 @@ CycleLayout::checkVirtualCall(const CallEdge &Edge) const {
                         Target->getQualifiedNameAsString() + "', " + Why,
                     Remedy);
   };
-  if (!Root || Class->getNumVBases() != 0 ||
-      !derivesPublicly(Class, Root->getParent()))
-    return Because("which does not override one function of one public, "
-                   "non-virtual base",
+  if (!Root || !derivesPublicly(Class, Root->getParent()))
+    return Because("which does not override one function of one public base",
                    "simplify the hierarchy");
   // Each side then names the function as its own class has it.
   const auto *Named =
-      cast<CXXMethodDecl>(cast<CallExpr>(Edge.Site)->getDirectCallee());
-  if (Root->getAccess() != AS_public &&
+      cast_or_null<CXXMethodDecl>(invocationOf(Edge.Site).Callee);
+  if (Root->getAccess() != AS_public && !isa<CXXDestructorDecl>(Root) &&
       (Target->isTemplateInstantiation() ||
        Named->getParent() != Root->getParent() ||
        !declaresSameEntity(dyn_cast<CXXRecordDecl>(Edge.Caller->getParent()),
@@ -172,23 +194,44 @@ CycleLayout::checkVirtualCall(const CallEdge &Edge) const {
        !sharesVtable(Class, Root->getParent())))
     return Because("which overrides a function that is not public",
                    "make the base's function public");
-  if (!Context.hasSameType(Root->getReturnType(), Target->getReturnType()))
-    return Because("whose return type is covariant", "return the base's type");
+  if (!Context.hasSameType(Root->getReturnType(), Target->getReturnType())) {
+    const CXXRecordDecl *Returned =
+        Target->getReturnType()->getPointeeCXXRecordDecl();
+    if (Returned->getNumVBases() != 0 ||
+        (Target->isTemplateInstantiation() && !C.IsByInstance) ||
+        !derivesPublicly(Returned,
+                         Root->getReturnType()->getPointeeCXXRecordDecl()))
+      return Because("whose covariant result has a virtual or non-public base",
+                     "return the base's type");
+  }
   if (const CXXMethodDecl *Written = findWrittenRoot(Target);
-      Written != rootOf(indexOf(Target).value_or(0)) ||
-      (Written != Root &&
-       (keyOf(Written).empty() || keyOf(Written) != keyOf(patternOf(Target)))))
+      !C.IsByInstance &&
+      (Written != rootOf(indexOf(Target).value_or(0)) ||
+       (Written != Root && (keyOf(Written).empty() ||
+                            keyOf(Written) != keyOf(patternOf(Target))))))
     return Because(
         "whose base is a template with other parameters",
         "give both templates the same parameters, by the same names");
   if (!Build.RelocatableDeviceCode && !definesItsVirtuals(Class))
     return Because("whose class has virtual functions that this file lacks",
                    "define them in this file");
-  if (!ComparesClasses && !hasPrototype(Target))
+  // A subclass would have another vtable.
+  bool IsExact =
+      isa<CXXDestructorDecl>(Target) || RootsInVirtualBases.contains(Root);
+  if (IsExact && Class->isAbstract())
+    return Because("whose class is abstract, and has a virtual base beside it",
+                   "override the function in each class that is built");
+  if (!ComparesClasses &&
+      (IsExact ? !isOwnPrototype(Target) : !hasPrototype(Target)))
     return Because("whose vtable cannot be looked up, as no object of its "
                    "class can be made without effects",
-                   "leave its copy constructor implicit, and define its pure "
-                   "virtual functions");
+                   "give it a constructor that only stores its arguments");
+  // The caller names the base's function, which a template may come before.
+  const SourceManager &SM = Context.getSourceManager();
+  if (C.IsByInstance && !isa<CXXDestructorDecl>(Root) &&
+      SM.isBeforeInTranslationUnit(Edge.Loc, Root->getParent()->getLocation()))
+    return Because("whose base is defined after this template",
+                   "define the template after the base");
   return std::nullopt;
 }
 
@@ -198,7 +241,7 @@ static std::string printClassOf(const CXXMethodDecl *Method) {
       Method->getASTContext());
 }
 
-static const ir::Expr *pointerTo(const CXXMethodDecl *Method, ir::Function &F) {
+const ir::Expr *pointerTo(const CXXMethodDecl *Method, ir::Function &F) {
   const ir::Expr *Pointer =
       F.text("&" + printClassOf(Method) + "::" + Method->getNameAsString());
   if (Method->getParent()->lookup(Method->getDeclName()).isSingleResult())
@@ -212,21 +255,25 @@ static const ir::Expr *pointerTo(const CXXMethodDecl *Method, ir::Function &F) {
 
 const ir::Expr *CycleLayout::memberPointer(unsigned Index,
                                            ir::Function &F) const {
-  return ComparesClasses ? F.primitive(Primitive::ByClass)
-                         : pointerTo(rootOf(Index), F);
+  const CXXMethodDecl *Root = rootOf(Index);
+  if (ComparesClasses)
+    return F.primitive(Primitive::ByClass);
+  return isa<CXXDestructorDecl>(Root) || takesWholeObject(Index)
+             ? F.primitive(Primitive::ByVtable, F.text(printClassOf(Root)))
+             : pointerTo(Root, F);
 }
 
 /// A subclass of \p Base that shares the slot of \p Target, is not abstract,
 /// and is harmless to copy.
 static const ir::Expr *definePrototype(const CXXMethodDecl *Target,
-                                       const std::string &Base,
+                                       const std::string &Base, bool CanCopy,
                                        ir::Function &F) {
   const CXXRecordDecl *Class = Target->getParent();
   auto Print = [&](QualType Type) {
     return typeId(F, printType(Type, Class->getASTContext()));
   };
   SmallVector<const ir::Expr *> Members;
-  if (!copiesOnlyBytes(Class)) {
+  if (!CanCopy) {
     const FunctionDecl *Storing = findStoringConstructor(Class);
     SmallVector<const ir::Expr *> Zeros;
     for (const ParmVarDecl *Parameter : Storing->parameters())
@@ -253,23 +300,54 @@ static const ir::Expr *definePrototype(const CXXMethodDecl *Target,
                 F.join(Members));
 }
 
+std::optional<ir::Override>
+CycleLayout::describePrototype(const CXXMethodDecl *Target,
+                               ir::Function &F) const {
+  std::string Class = printClassOf(
+      C.IsByInstance ? Target : cast<CXXMethodDecl>(patternOf(Target)));
+  // With a dependent type, the class need not be complete until it is used.
+  if (C.IsByInstance && indexOf(Target) == F.Index)
+    Class = printClassOf(cast<CXXMethodDecl>(patternOf(Target)));
+  const CXXRecordDecl *Seen = Target->getParent();
+  if (!hasPrototype(Target))
+    return std::nullopt;
+  if (!isOwnPrototype(Target))
+    return ir::Override{
+        F.text("ur_Prototype"), nullptr,
+        definePrototype(Target, Class, canCopyZeros(Target), F)};
+  if (canCopyZeros(Target))
+    return ir::Override{F.text(Class)};
+  if (makesBlank(Seen, Making::Move, Target, Build, Configs))
+    return ir::Override{F.text(Class + " &&")};
+  SmallVector<const ir::Expr *> Types = {F.text(Class)};
+  for (const ParmVarDecl *Parameter :
+       patternOf(findBlankConstructor(Seen, Target, Build, Configs))
+           ->parameters())
+    Types.push_back(spell(Parameter->getType().getUnqualifiedType(), F));
+  return ir::Override{F.primitive(Primitive::Zeroed, F.join(Types, ", "))};
+}
+
 ir::Override CycleLayout::describeOverride(unsigned Index,
                                            ir::Function &F) const {
   const CycleMember &Member = C.Members[Index];
   const auto *Target = cast<CXXMethodDecl>(Member.Instances.front());
   const ir::Expr *Slot =
-      ComparesClasses || rootOf(Index)->getAccess() == AS_public
+      ComparesClasses || rootOf(Index)->getAccess() == AS_public ||
+              isa<CXXDestructorDecl>(Target) || takesWholeObject(Index)
           ? memberPointer(Index, F)
           : pointerTo(Target, F);
-  std::string Class = printClassOf(cast<CXXMethodDecl>(Member.Definition));
-  if (ComparesClasses || isOwnPrototype(Target->getParent()))
-    return {F.text(Class), Slot};
-  return {F.text("ur_Prototype"), Slot, definePrototype(Target, Class, F)};
+  ir::Override Own =
+      ComparesClasses ? ir::Override{F.text(printClassOf(
+                            cast<CXXMethodDecl>(Member.Definition)))}
+                      : describePrototype(Target, F).value_or(ir::Override());
+  Own.Slot = Slot;
+  return Own;
 }
 
 bool CycleLayout::mayHaveLeaves(unsigned Index) const {
   const CXXMethodDecl *Root = rootOf(Index);
   return Facts.OnDevice && Root->getAccess() == AS_public &&
+         !isa<CXXDestructorDecl>(Root) && !takesWholeObject(Index) &&
          !Root->isTemplated() && Root->getRefQualifier() == RQ_None &&
          !Root->isVolatile() && !Root->getMethodQualifiers().hasRestrict() &&
          !Root->isVariadic();
@@ -303,7 +381,8 @@ static bool isSureLeaf(const CXXMethodDecl *Leaf, const CXXMethodDecl *Root,
          derivesPublicly(Class, Root->getParent()) &&
          ASTContext::hasSameType(Root->getReturnType(),
                                  Leaf->getReturnType()) &&
-         definesItsVirtuals(Class) && isOwnPrototype(Class) && IsFixed(Class) &&
+         definesItsVirtuals(Class) && !Class->isAbstract() &&
+         copiesOnlyBytes(Class) && IsFixed(Class) &&
          Class->forallBases(IsFixed) &&
          !Configs.hasOtherSpecialMembers(Context.getCanonicalTagType(Class),
                                          Leaf);

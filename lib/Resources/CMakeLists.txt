@@ -1,1 +1,1 @@
-add_unrecurse_library(Resources Measure.cpp Verdict.cpp LINK_CLANG DEPENDS Output)
+add_unrecurse_library(Resources Measure.cpp Verdict.cpp LINK_CLANG DEPENDS Frontend Output)

@@ -4,10 +4,12 @@
 /// Compiles a file before and after its rewrite, to learn what its kernels
 /// need.
 
+#include "unrecurse/Frontend/RewrittenIncludes.h"
 #include "unrecurse/Frontend/Toolchain.h"
 #include "unrecurse/Output/FileWriter.h"
 #include "unrecurse/Resources/Resources.h"
 #include "unrecurse/Resources/Verdict.h"
+#include "unrecurse/Source/Regions.h"
 #include "unrecurse/Support/Process.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -146,6 +148,9 @@ private:
     if (Architecture)
       Args.push_back("-arch=" + architecture());
     append_range(Args, Flags.CodegenArgs);
+    // The original may have been rewritten in place before.
+    if (!Rewritten && mayIncludeRegions(File, Flags))
+      append_values(Args, "-D", OffMacro.str());
     addSourceFlags(Args, Rewritten);
     if (!Tools.RuntimeDir.empty())
       append_values(Args, "-I", Tools.RuntimeDir);

@@ -7,8 +7,10 @@ add_unrecurse_library(Session
   Rewrite.cpp
   Session.cpp
   Sites.cpp
+  SourcesOnly.cpp
   SpanningCycles.cpp
   StackLimit.cpp
+  StoredLoops.cpp
   Summarize.cpp
   UnitChoices.cpp
   CLANG DEPENDS Emission Frontend Lowering Owners Passes Planning Resources)

@@ -15,8 +15,9 @@ namespace unrecurse {
 StringRef nameOf(const SourceManager &SM, FileID File) {
   StringRef Name = SM.getNonBuiltinFilenameForID(File).value_or(
       SM.getBufferOrFake(File).getBufferIdentifier());
-  return Name.starts_with("<") ? ""
-                               : llvm::sys::path::remove_leading_dotslash(Name);
+  return Name.starts_with("<") && Name != StdinName
+             ? ""
+             : llvm::sys::path::remove_leading_dotslash(Name);
 }
 
 std::string placeOf(const SourceManager &SM, SourceLocation Loc) {

@@ -63,9 +63,8 @@ void Rewriter::emit(CycleSummary &Cycle, const StackPlan &Plan) const {
       include(Site, Result.Edits);
     return;
   }
-  for (auto [F, Site, Include] :
-       llvm::zip_equal(Cycle.IR->functions(), Cycle.Bodies, Cycle.Includes)) {
-    auto Body = replaceBody(F, Plan, Site);
+  for (auto [Site, Include] : llvm::zip_equal(Cycle.Bodies, Cycle.Includes)) {
+    auto Body = replaceBody(*Cycle.IR, Plan, Site);
     if (const auto *Why = std::get_if<ir::Obstacle>(&Body))
       return Result.refuse(
           {SourceLocation::getFromRawEncoding(Why->Loc), Why->Why},

@@ -4,6 +4,7 @@
 /// Parses the units in parallel and keeps a summary of each, so that only as
 /// many ASTs exist as there are threads.
 
+#include "SourcesOnly.h"
 #include "Summary.h"
 #include "unrecurse/Analysis/Graph/Cycles.h"
 #include "unrecurse/Support/Process.h"
@@ -96,11 +97,12 @@ public:
 
 private:
   void parseAll(Unit Input, const Choices &Chosen, UnitSummary &Summary);
-  void parseNewest(const Unit &Input, const Choices &Chosen,
+  void parseNewest(const Unit &Input, SourcesOnly &Files, const Choices &Chosen,
                    UnitSummary &Summary, bool &AsksArchitecture);
   void parseOlder(GpuArchitecture Older, Unit Input, const Choices &Chosen,
                   UnitSummary &Summary) const;
-  void addSources(const ParsedUnit &Parsed);
+  bool keepsMoreFiles(const ParsedUnit &Parsed, SourcesOnly &Files) const;
+  llvm::Error addSources(const ParsedUnit &Parsed, const SourcesOnly &Files);
 
   const Session &Settings;
   bool HasOtherUnits;
@@ -111,13 +113,47 @@ private:
 
 } // namespace
 
-void Reader::addSources(const ParsedUnit &Parsed) {
+/// A file that cannot get new loops is compiled with those that it has, so it
+/// must be parsed with them too. The project's own files were planned together,
+/// so either all of them are regenerated or none.
+bool Reader::keepsMoreFiles(const ParsedUnit &Parsed,
+                            SourcesOnly &Files) const {
+  const SourceManager &SM = Parsed.Sources;
+  Options AnyFile = Settings.Rewriting;
+  AnyFile.MainFileOnly = false;
+  std::set<llvm::sys::fs::UniqueID> Own;
+  for (FileID File : Parsed.UserFiles) {
+    SourceLocation Start = SM.getLocForStartOfFile(File);
+    llvm::sys::fs::UniqueID Id = SM.getFileEntryForID(File)->getUniqueID();
+    if (!Files.Files.contains(Id) || !mayEdit(Start, SM, AnyFile))
+      continue;
+    Own.insert(Id);
+    if (!Settings.Undoes &&
+        (!mayEdit(Start, SM, Settings.Rewriting) ||
+         (Settings.Declines && Settings.Declines(SM, Start))))
+      Files.OutOfReach = nameOf(SM, File);
+  }
+  bool KeepsMore = false;
+  for (auto &[Id, File] : Files.Files)
+    if (!Own.contains(Id) || !Files.OutOfReach.empty())
+      KeepsMore |= std::exchange(File.IsRegenerated, false);
+  return KeepsMore;
+}
+
+llvm::Error Reader::addSources(const ParsedUnit &Parsed,
+                               const SourcesOnly &Files) {
   namespace path = llvm::sys::path;
   std::scoped_lock Guard(Lock);
   for (FileID File : Parsed.UserFiles) {
     FileEntryRef Entry = *Parsed.Sources.getFileEntryRefForID(File);
     StringRef Name = Entry.getName(),
               Path = Parsed.Sources.getFileManager().getCanonicalName(Entry);
+    auto Marked = Files.Files.find(Entry.getUniqueID());
+    bool IsStripped =
+        Marked != Files.Files.end() && Marked->second.IsRegenerated;
+    if (IsStripped && !Marked->second.Problem.empty())
+      return llvm::createFileError(
+          Name, llvm::createStringError(Marked->second.Problem));
     SourceFile &Source =
         Sources.try_emplace(Path.str(), Parsed.Facts.OriginalText(File))
             .first->second;
@@ -125,11 +161,16 @@ void Reader::addSources(const ParsedUnit &Parsed) {
         realPath(path::has_parent_path(Name) ? path::parent_path(Name) : "."),
         path::filename(Name)));
     Source.IsInput |= File == Parsed.Sources.getMainFileID();
+    if (IsStripped)
+      Source.Stored = Marked->second.Stored;
   }
+  return llvm::Error::success();
 }
 
-void Reader::parseNewest(const Unit &Input, const Choices &Chosen,
-                         UnitSummary &Summary, bool &AsksArchitecture) {
+void Reader::parseNewest(const Unit &Input, SourcesOnly &Files,
+                         const Choices &Chosen, UnitSummary &Summary,
+                         bool &AsksArchitecture) {
+  bool ParsesAgain = false;
   decltype(BuildFacts::Tags) Tags;
   auto Watch = [&](Preprocessor &PP) {
     PP.addPPCallbacks(std::make_unique<MacroWatcher>(PP.getSourceManager(),
@@ -138,6 +179,20 @@ void Reader::parseNewest(const Unit &Input, const Choices &Chosen,
       Settings.BeforeParsing(PP);
   };
   auto Summarize = [&](const ParsedUnit &Parsed) {
+    ParsesAgain = keepsMoreFiles(Parsed, Files);
+    if (ParsesAgain)
+      return;
+    if (Settings.Undoes) {
+      if (Parsed.hasFatalError())
+        Summary.Result.Warnings.push_back(
+            {{},
+             "'" + Input.File +
+                 "' does not parse, so some of its headers may be missed; pass "
+                 "the compiler's flags after '--'"});
+      if (llvm::Error Failure = addSources(Parsed, Files))
+        Summary.Result.fail(std::move(Failure));
+      return;
+    }
     BuildFacts Build = Parsed.Facts;
     Build.HasOtherUnits = HasOtherUnits;
     Build.MarksLines = Settings.EditsCopies;
@@ -149,16 +204,26 @@ void Reader::parseNewest(const Unit &Input, const Choices &Chosen,
                                  Settings.Declines(Parsed.Sources, Cycle.Loc);
                         });
     saveLocations(Summary, Parsed.Sources, Summary.Result.Sources->get());
+    if (!Files.OutOfReach.empty())
+      Summary.Result.Remarks.push_back(
+          {{},
+           "loops that were generated in place are not checked, as " +
+               Settings.OutputName + " cannot hold '" + Files.OutOfReach +
+               "'; use -i or --check"});
+    if (llvm::Error Failure = addSources(Parsed, Files))
+      Summary.Result.fail(std::move(Failure));
     if (Summary.Result.IsUnfit)
       return;
-    addSources(Parsed);
     if (Settings.AfterParsing &&
-        llvm::any_of(Summary.Cycles, std::mem_fn(&CycleSummary::isRewritten)))
+        (!Files.Files.empty() ||
+         llvm::any_of(Summary.Cycles, std::mem_fn(&CycleSummary::isRewritten))))
       Settings.AfterParsing(Parsed);
   };
   if (llvm::Error Failure =
           parseUnit(Input.File, Input.Flags, Input.Tools, Watch, Summarize))
     Summary.Result.fail(std::move(Failure));
+  else if (ParsesAgain)
+    parseNewest(Input, Files, Chosen, Summary, AsksArchitecture);
 }
 
 /// An entry that one parse uses is in use, whatever the others say.
@@ -220,8 +285,13 @@ void Reader::parseAll(Unit Input, const Choices &Chosen, UnitSummary &Summary) {
   if (Architectures.empty() && Input.Tools.Nvcc.Architectures.size() > 1)
     Architectures = Input.Tools.Nvcc.Architectures;
   bool ReadsAll = Settings.ReadsEveryArchitecture;
-  parseNewest(Input, Chosen, Summary, ReadsAll);
-  if (ReadsAll && Input.Flags.languageOf(Input.File) == Language::Cuda)
+  // A compiler that reads copies still numbers lines as the originals do.
+  auto Files = llvm::makeIntrusiveRefCnt<SourcesOnly>(
+      Input.Tools.Files, /*KeepsLines=*/Settings.EditsCopies);
+  Input.Tools.Files = Files;
+  parseNewest(Input, *Files, Chosen, Summary, ReadsAll);
+  if (ReadsAll && !Settings.Undoes &&
+      Input.Flags.languageOf(Input.File) == Language::Cuda)
     for (GpuArchitecture Older : llvm::reverse(Architectures))
       if (!Summary.Result.IsUnfit && Older != Architectures.back())
         parseOlder(Older, Input, Chosen, Summary);
@@ -284,6 +354,8 @@ Findings Session::run(ArrayRef<Unit> Units) const {
   for (const auto &[Place, Note] : ChoiceNotes)
     if (!Note.empty())
       Found.UnusedChoices.push_back((Twine(Place) + ": " + Note).str());
+  if (!EditsCopies)
+    reviewStoredLoops(Found);
   return Found;
 }
 

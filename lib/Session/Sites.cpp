@@ -108,31 +108,125 @@ static void findLines(const ir::Function &F, const SourceManager &SM,
   }
 }
 
-BodySite SiteFinder::body(const FunctionDecl &Function,
-                          LoweredFunction Lowered) {
-  SourceLocation Brace = Function.getBody()->getBeginLoc();
-  auto [File, Open] = SM.getDecomposedExpansionLoc(Brace);
-  auto OffsetOf = [&](SourceLocation Loc) {
-    return SM.getFileOffset(SM.getExpansionLoc(Loc));
-  };
-  unsigned Close = OffsetOf(Function.getBody()->getEndLoc());
+ShellSite SiteFinder::shell(const FunctionDecl &Constructor,
+                            const Shell &Opening) {
+  ShellSite Site = {.Number = Opening.Number,
+                    .Initializers = Opening.Initializers};
+  const FunctionDecl *First = Constructor.getFirstDecl();
+  for (const FunctionDecl *Beside :
+       llvm::SmallSetVector<const FunctionDecl *, 2>(
+           llvm::from_range, std::array{First, &Constructor})) {
+    unsigned Last = Log.find(Beside->getEndLoc()).value_or(0);
+    while (Beside != &Constructor && Log.tokens()[Last].isNot(tok::semi))
+      ++Last;
+    auto [File, End] =
+        SM.getDecomposedExpansionLoc(Log.tokens()[Last].getLocation());
+    const UserFile &Source = file(File);
+    auto Between = [&](SourceLocation From, SourceLocation To) {
+      return Source.Text
+          .slice(SM.getFileOffset(SM.getExpansionLoc(From)),
+                 SM.getFileOffset(SM.getExpansionLoc(To)))
+          .str();
+    };
+    std::string Head = "UNRECURSE_MAYBE_UNUSED " + spaceOf(&Constructor);
+    if (Beside == First)
+      Head += "explicit ";
+    else
+      Head = (Beside->getNumTemplateParameterLists()
+                  ? Between(Beside->getBeginLoc(), Beside->getInnerLocStart())
+                  : "") +
+             spaceOf(&Constructor) + (Beside->isInlined() ? "inline " : "") +
+             Between(Beside->getQualifierLoc().getBeginLoc(),
+                     Beside->getLocation());
+    ShellSite::Declaration &Added = Site.Declarations.emplace_back(
+        Source.site(End + 1, 0),
+        Head + cast<CXXMethodDecl>(Beside)->getParent()->getNameAsString());
+    for (unsigned Index : Opening.Parameters)
+      Added.Parameters.emplace_back(
+          printType(Beside->getParamDecl(Index)->getType(),
+                    Beside->getASTContext()),
+          Constructor.getParamDecl(Index)->getName());
+    if (Beside == &Constructor && !Opening.Late.empty()) {
+      Site.List = Source.site(Opening.Begin, Opening.End - Opening.Begin);
+      Site.Original = Source.Text.slice(Opening.Begin, Opening.End);
+    }
+  }
+  return Site;
+}
+
+void SiteFinder::findClassEnd(const CXXRecordDecl &Class, BodySite &Site) {
+  auto [File, Close] = SM.getDecomposedLoc(Class.getBraceRange().getEnd());
   const UserFile &Source = file(File);
+  std::string Indent(indentAt(Source.Text, Close));
+  Site.IsAdded = true;
+  Site.Edit = Source.siteBefore(Close);
+  Site.IndentUnit = Source.IndentUnit;
+  Site.Outer = Indent + Site.IndentUnit;
+  Site.Before = "\n" + Site.Outer;
+  Site.After = "}\n" + Indent;
+  Site.BraceLine = SM.getLineNumber(File, Close);
+}
+
+BodySite SiteFinder::body(const FunctionDecl &Function,
+                          ArrayRef<LoweredFunction> Lowered) {
+  const CXXRecordDecl *Class = Function.isDefaulted()
+                                   ? cast<CXXMethodDecl>(Function).getParent()
+                                   : nullptr;
+  SourceLocation Brace = Class ? Class->getBraceRange().getEnd()
+                               : Function.getBody()->getBeginLoc();
   BodySite Site = {.Target = Build.Target,
                    .Brace = Brace.getRawEncoding(),
-                   .Conditions = std::move(Lowered.Conditions),
-                   .Words = std::move(Lowered.Words),
                    .Macros = runtimeMacrosAt(Brace),
                    .RunsOnHost = runsOnHost(&Function),
                    .HasInliningAttribute =
                        Function.hasAttr<AlwaysInlineAttr>() ||
                        Function.hasAttr<NoInlineAttr>(),
                    .RepeatsName = repeatsName(&Function),
-                   .IsMeasurable = !Function.isDependentContext() &&
-                                   PP.getLangOpts().CPlusPlus14};
+                   .IsMeasurable = PP.getLangOpts().CPlusPlus14};
   if (!RivalMacros)
     RivalMacros = Log.macrosStartingWith(GeneratedPrefix);
   Site.Words.insert_range(*RivalMacros);
+  if (Class)
+    findClassEnd(*Class, Site);
+  else
+    findText(Function, Lowered.front(), Site);
+  if (const std::optional<Shell> &Opening = Lowered.front().Opening)
+    Site.Shell = shell(Function, *Opening);
 
+  std::set<std::string> Ahead;
+  for (const LoweredFunction &Each : Lowered) {
+    Site.Functions.push_back(Each.IR->Index);
+    Site.Words.insert_range(Each.Words.keys());
+    Ahead.insert(Each.ForwardDeclarations.begin(),
+                 Each.ForwardDeclarations.end());
+    for (const std::string &Condition : Each.Conditions)
+      if (!llvm::is_contained(Site.Conditions, Condition))
+        Site.Conditions.push_back(Condition);
+    if (Build.MarksLines)
+      findLines(*Each.IR, SM, Site);
+  }
+  if (!Build.MarksLines)
+    Site.BraceLine = 0;
+  const Decl *Outermost = outermost(&Function);
+  if (const TemplateDecl *Template = Outermost->getDescribedTemplate())
+    Outermost = Template;
+  auto [File, Start] = SM.getDecomposedExpansionLoc(Outermost->getBeginLoc());
+  for (const std::string &Declaration : Ahead)
+    Site.ForwardDeclarations
+        .emplace_back(file(File).site(Start, 0).fill(Declaration + "\n"))
+        .Edit.SharesPlace = true;
+  return Site;
+}
+
+void SiteFinder::findText(const FunctionDecl &Function,
+                          const LoweredFunction &Lowered, BodySite &Site) {
+  auto [File, Open] =
+      SM.getDecomposedExpansionLoc(Function.getBody()->getBeginLoc());
+  auto OffsetOf = [&](SourceLocation Loc) {
+    return SM.getFileOffset(SM.getExpansionLoc(Loc));
+  };
+  unsigned Close = OffsetOf(Function.getBody()->getEndLoc());
+  const UserFile &Source = file(File);
   if (const std::optional<MacroExpansion> &Macro = Lowered.Expansion) {
     Site.Edit = Source.site(Macro->Offset, Macro->Length);
     Expanded.insert(SM.getComposedLoc(File, Macro->Offset));
@@ -164,11 +258,7 @@ BodySite SiteFinder::body(const FunctionDecl &Function,
     Site.Constant = {Type, surroundsName(Type), Result->isUndeducedType(),
                      !PP.getLangOpts().CPlusPlus14};
   }
-  if (Build.MarksLines) {
-    Site.BraceLine = SM.getLineNumber(File, Open);
-    findLines(*Lowered.IR, SM, Site);
-  }
-  return Site;
+  Site.BraceLine = SM.getLineNumber(File, Open);
 }
 
 static bool canSpellSignature(const FunctionDecl &Callee,

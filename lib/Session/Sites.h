@@ -37,7 +37,9 @@ public:
              IncludeMacros &Includes);
 
   const UserFile &file(clang::FileID File);
-  BodySite body(const clang::FunctionDecl &Function, LoweredFunction Lowered);
+  /// \p Lowered are the functions of a cycle that have this text.
+  BodySite body(const clang::FunctionDecl &Function,
+                llvm::ArrayRef<LoweredFunction> Lowered);
   /// Absent if the text may mean something else elsewhere, or cannot change.
   std::optional<EntrySite> entry(const Alternatives &Choice,
                                  const CycleMap &Map,
@@ -48,6 +50,10 @@ public:
   std::optional<EditSite> include(const clang::Decl &Edited);
 
 private:
+  void findText(const clang::FunctionDecl &Function,
+                const LoweredFunction &Lowered, BodySite &Site);
+  void findClassEnd(const clang::CXXRecordDecl &Class, BodySite &Site);
+  ShellSite shell(const clang::FunctionDecl &Constructor, const Shell &Opening);
   std::vector<llvm::StringRef> runtimeMacrosAt(clang::SourceLocation Loc) const;
 
   const PreprocessorLog &Log;

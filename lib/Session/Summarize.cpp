@@ -91,9 +91,13 @@ static bool isRewrittenAlready(const CycleMember &Member,
 
 /// A rewritten virtual cycle keeps its calls, for targets that were not seen.
 static bool isRewrittenAlready(const Cycle &C, const SourceManager &SM) {
-  return llvm::all_of(C.Members, [&](const CycleMember &Member) {
+  auto IsDone = [&](const CycleMember &Member) {
     return isRewrittenAlready(Member, SM);
-  });
+  };
+  return llvm::any_of(C.Members, IsDone) &&
+         llvm::all_of(C.Members, [&](const CycleMember &Member) {
+           return Member.Definition->isDefaulted() || IsDone(Member);
+         });
 }
 
 /// As when a class is added to a hierarchy that was rewritten in place.
@@ -178,8 +182,8 @@ static size_t gistOf(const CycleSummary &Cycle, const CycleFacts &Facts) {
                     .ServesHost = Facts.OnHost,
                     .ServesDevice = Facts.OnDevice};
   size_t Gist = 1;
-  for (auto [F, Site] : llvm::zip_equal(Cycle.IR->functions(), Cycle.Bodies)) {
-    auto Body = replaceBody(F, Plan, Site);
+  for (const BodySite &Site : Cycle.Bodies) {
+    auto Body = replaceBody(*Cycle.IR, Plan, Site);
     if (!std::holds_alternative<BodyEdits>(Body))
       return 0;
     Gist = gistOf(std::get<BodyEdits>(Body).Edits, Gist);
@@ -218,6 +222,9 @@ private:
                                     const Options &With, CycleSummary &Into);
   std::variant<LoweredCycle, ir::Obstacle> optimize(const CycleLayout &Layout,
                                                     const Options &With);
+  std::optional<ir::Obstacle>
+  shareConditions(const Cycle &C, bool IsSplit,
+                  MutableArrayRef<LoweredFunction> Functions);
   void addKernels();
 
   const SourceManager &SM;
@@ -285,7 +292,37 @@ Summarizer::optimize(const CycleLayout &Layout, const Options &With) {
 static bool suitsNativeEntry(const Cycle &C, const CycleFacts &Facts,
                              const ir::Function &F) {
   return !F.isPart() && Facts.OnDevice && C.Edges.size() == 1 &&
-         C.Edges.front().Kind == CallKind::Virtual && !F.resumePoints().empty();
+         C.Edges.front().Kind == CallKind::Virtual && !F.IsSpecialMember &&
+         !F.resumePoints().empty();
+}
+
+/// A cycle's functions run each other's code, so they share their conditions.
+/// Only a split machine can do without a function whose own guard fails.
+std::optional<ir::Obstacle>
+Summarizer::shareConditions(const Cycle &C, bool IsSplit,
+                            MutableArrayRef<LoweredFunction> Functions) {
+  std::vector<std::string> Conditions;
+  for (const CycleMember &Member : C.Members)
+    if (auto Why = Member.Definition->isDefaulted()
+                       ? std::nullopt
+                       : Relied.add(*Member.Definition, Conditions))
+      return Why;
+  for (const LoweredFunction &Function : Functions) {
+    if (IsSplit || Function.Conditions.empty())
+      continue;
+    const FunctionDecl *Own = C.Members[Function.IR->Index].Definition;
+    for (const CycleMember &Other : C.Members)
+      if (auto Why = Other.Definition == Own
+                         ? std::nullopt
+                         : Relied.checkRepeatable(*Own, *Other.Definition))
+        return Why;
+    llvm::append_range(Conditions, Function.Conditions);
+  }
+  for (LoweredFunction &Function : Functions)
+    for (const std::string &Condition : Conditions)
+      if (!llvm::is_contained(Function.Conditions, Condition))
+        Function.Conditions.push_back(Condition);
+  return std::nullopt;
 }
 
 std::optional<ir::Obstacle> Summarizer::lower(const Cycle &C,
@@ -310,21 +347,28 @@ std::optional<ir::Obstacle> Summarizer::lower(const Cycle &C,
       Outcome = std::move(InMachine);
   }
   auto &[IR, Functions] = std::get<LoweredCycle>(Outcome);
-  // A cycle's functions run each other's code, so they share their conditions.
-  std::vector<std::string> Conditions;
-  for (const CycleMember &Member : C.Members)
-    if (auto Why = Relied.add(*Member.Definition, Conditions))
-      return Why;
-  for (LoweredFunction &Function : Functions)
-    for (const std::string &Condition : Conditions)
-      if (!llvm::is_contained(Function.Conditions, Condition))
-        Function.Conditions.push_back(Condition);
+  if (auto Why = shareConditions(C, IR->IsSplit, Functions))
+    return Why;
   Into.IR = std::move(IR);
   FrameShape &Shape = Into.Request.Shape.emplace();
-  for (auto [Member, Function] : llvm::zip_equal(C.Members, Functions)) {
+  for (const LoweredFunction &Function : Functions)
     Shape.include(measureFrames(*Function.IR));
-    Into.Bodies.push_back(Sites.body(*Member.Definition, std::move(Function)));
-    Into.Includes.push_back(Sites.include(*Member.Definition));
+  for (ArrayRef<LoweredFunction> Rest = Functions; !Rest.empty();) {
+    auto DefinitionOf = [&](const LoweredFunction &Function) {
+      return C.Members[Function.IR->Index].Definition;
+    };
+    const FunctionDecl *Definition = DefinitionOf(Rest.front());
+    ArrayRef<LoweredFunction> Own =
+        Rest.take_while([&](const LoweredFunction &Next) {
+          return DefinitionOf(Next) == Definition;
+        });
+    Rest = Rest.drop_front(Own.size());
+    Into.Bodies.push_back(Sites.body(*Definition, Own));
+    // A class may get a member before its function is defined.
+    Into.Includes.push_back(
+        Sites.include(Own.front().Opening || Definition->isDefaulted()
+                          ? *Definition->getFirstDecl()
+                          : *Definition));
   }
   if (Build.HasOtherUnits)
     Into.Gist = Into.UnsharedGist = gistOf(Into, Facts);
@@ -343,7 +387,8 @@ std::optional<ir::Obstacle> Summarizer::lower(const Cycle &C,
 void Summarizer::addEntries(const CycleLayout &Layout, CycleSummary &Into) {
   const Cycle &C = Layout.cycle();
   if (Into.IR->isInPlace() || Layout.isSplit() || Layout.facts().OnHost ||
-      Layout.isSharedWithOtherFiles() || C.Options.Stack >= StackKind::Block ||
+      C.IsByInstance || Layout.isSharedWithOtherFiles() ||
+      C.Options.Stack >= StackKind::Block ||
       llvm::any_of(llvm::zip_equal(Into.IR->functions(), Into.Bodies),
                    [](const auto &Pair) {
                      const auto &[F, Site] = Pair;
@@ -399,7 +444,16 @@ Summarizer::prepare(const Cycle &C, CycleFacts &Facts, CycleSummary &Into) {
     return prepareOwners(C, Into);
   if (auto Rewritten = findRewrittenPart(C, SM))
     return Rewritten;
-  if (auto Why = lower(C, Facts, Opts, Into))
+  std::optional<ir::Obstacle> Why = lower(C, Facts, Opts, Into);
+  std::optional<Cycle> Split = Why ? splitByInstance(C) : std::nullopt;
+  // What is wrong with the text tells more than why it cannot be split.
+  if (Split && (!CycleLayout(*Split, Facts, Build, Configs).findObstacle() ||
+                CycleLayout(C, Facts, Build, Configs).findObstacle())) {
+    // An instantiation that keeps its body may lead from one cycle to another.
+    Facts.MayBeReentered |= C.Components > 1;
+    Why = lower(*Split, Facts, Opts, Into);
+  }
+  if (Why)
     return Why;
 
   Into.Result.Outcome = Status::Rewritten;
@@ -414,7 +468,7 @@ Summarizer::prepare(const Cycle &C, CycleFacts &Facts, CycleSummary &Into) {
     Options Unshared = Opts;
     Unshared.DisabledPasses.insert(Pass::WorkSharing);
     CycleSummary Other = {.Request = {Into.Request.Name}};
-    lower(C, Facts, Unshared, Other);
+    lower(Split ? *Split : C, Facts, Unshared, Other);
     Into.UnsharedGist = Other.Gist;
   }
   return std::nullopt;
@@ -469,10 +523,13 @@ void Summarizer::run(UnitChoices &Chosen,
   for (const auto &[Loc, Text] : Found.DirectiveErrors)
     Unit.Errors.push_back({Loc, Text});
   for (const FunctionDecl *Template : Found.UninstantiatedTemplates)
-    Unit.Remarks.push_back(
-        {Template->getLocation(),
-         quoted(Template) + " may be recursive, but is not instantiated here; "
-                            "to rewrite it, give a file that uses it"});
+    if (!isRuntimeName(Template->getQualifiedNameAsString()))
+      Unit.Remarks.push_back(
+          {Template->getLocation(),
+           quoted(Template) +
+               " may be recursive, but is not instantiated here; "
+               "to rewrite it, give a file that uses it, or with "
+               "--nvrtc a name expression"});
 
   llvm::StringSet<> Keys;
   for (auto [C, Facts] : llvm::zip_equal(Found.Cycles, Found.Facts.Cycles)) {

@@ -110,6 +110,8 @@ Message describeCall(clang::SourceLocation Loc, llvm::StringRef Caller,
                      llvm::StringRef Callee, bool IsIndirect);
 /// Fills in the positions of \p Cycle from its locations.
 void setPositions(CycleResult &Cycle, const clang::SourceManager &SM);
+/// Fills in Findings::Stale and CycleResult::HasStoredLoop.
+void reviewStoredLoops(Findings &Found);
 
 } // namespace unrecurse
 

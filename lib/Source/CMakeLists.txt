@@ -6,6 +6,7 @@ add_unrecurse_library(Source
   Forms.cpp
   Guards.cpp
   PreprocessorLog.cpp
+  Regions.cpp
   SkippedCode.cpp
   SkippedDeclarations.cpp
   Syntax.cpp

@@ -117,7 +117,9 @@ MacroForm formOfMacro(const Phrase &Body,
                             (Token.starts_with("__") && Token.ends_with("__") &&
                              Token != "__shared__");
                    }) ||
-      is_contained({"__attribute__", "__declspec", "_Pragma"}, Body.front()))
+      is_contained({"__attribute__", "__declspec", "_Pragma"}, Body.front()) ||
+      (Body.size() > 4 && Body[0] == "[" && Body[1] == "[" &&
+       Body.back() == "]"))
     return MacroForm::Annotation;
   if (llvm::all_of(Body, IsType))
     return MacroForm::Type;

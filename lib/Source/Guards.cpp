@@ -469,6 +469,26 @@ Guards::Guards(const PreprocessorLog &Log, bool KnowsFlags)
 
 Guards::~Guards() = default;
 
+static Obstacle cannotRepeat(const Conditional &C, StringRef Macro) {
+  return obstacle(C.Range.getBegin(),
+                  "it relies on this conditional, and cannot repeat it, as '" +
+                      Macro + "' changes in between",
+                  "leave the macro as it is, or build with the launcher");
+}
+
+std::optional<Obstacle> Guards::checkRepeatable(const FunctionDecl &Function,
+                                                const FunctionDecl &Other) {
+  const SourceManager &SM = Function.getASTContext().getSourceManager();
+  CharSourceRange Text = SM.getExpansionRange(Function.getSourceRange());
+  for (const Conditional &C : Unit->Conditionals)
+    if (SM.isPointWithin(C.Range.getBegin(), Text.getBegin(), Text.getEnd()))
+      for (const auto &Macro : Unit->testedBy(C))
+        if (Unit->changes(Macro.first(), C.Range.getBegin(),
+                          SM.getExpansionLoc(Other.getEndLoc())))
+          return cannotRepeat(C, Macro.first());
+  return std::nullopt;
+}
+
 std::optional<Obstacle> Guards::add(const FunctionDecl &Function,
                                     std::vector<std::string> &Conditions) {
   const ASTContext &Context = Function.getASTContext();
@@ -491,11 +511,7 @@ std::optional<Obstacle> Guards::add(const FunctionDecl &Function,
         if (!is_contained(Conditions, Condition))
           Conditions.push_back(Condition);
     } else if (!KnowsFlags || Tested.contains("__CUDA_ARCH__")) {
-      return obstacle(C.Range.getBegin(),
-                      "it relies on this conditional, and cannot repeat it, as "
-                      "'" +
-                          Changed->first() + "' changes in between",
-                      "leave the macro as it is, or build with the launcher");
+      return cannotRepeat(C, Changed->first());
     }
   }
   return std::nullopt;

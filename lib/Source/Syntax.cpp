@@ -4,6 +4,7 @@
 /// Answers small questions about declarations, types and expressions.
 
 #include "unrecurse/Source/Syntax.h"
+#include "unrecurse/Support/SourceSet.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
@@ -23,10 +24,11 @@ bool isInSystemHeader(const Decl &D) {
 bool isInHeader(const Decl &D) {
   const SourceManager &Sources = D.getASTContext().getSourceManager();
   SourceLocation Loc = Sources.getExpansionLoc(D.getLocation());
+  StringRef Name = Sources.getFilename(Loc);
   return !Sources.isWrittenInMainFile(Loc) ||
-         !llvm::is_contained(
-             {".cu", ".cpp", ".cc", ".cxx", ".c"},
-             llvm::sys::path::extension(Sources.getFilename(Loc)).lower());
+         (Name != StdinName &&
+          !llvm::is_contained({".cu", ".cpp", ".cc", ".cxx", ".c"},
+                              llvm::sys::path::extension(Name).lower()));
 }
 
 bool isDeclaredInHeader(const Decl &D) {

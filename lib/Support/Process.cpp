@@ -12,6 +12,7 @@
 #include "llvm/Support/Program.h"
 #include <atomic>
 #include <csignal>
+#include <malloc.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -105,6 +106,8 @@ RunResult runProgram(StringRef Program, ArrayRef<std::string> Args,
   if (SignalGuard::isStopping())
     return Result;
 
+  // A parse may have freed a gigabyte, which glibc would keep during the wait.
+  malloc_trim(0);
   sys::ProcessInfo Child = sys::ExecuteNoWait(
       Program, to_vector_of<StringRef>(Args),
       to_vector_of<StringRef>(environmentWith(How.Variables)), Redirects,

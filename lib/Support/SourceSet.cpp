@@ -28,7 +28,9 @@ FileEdit EditSite::fill(const Twine &Text) const {
 
 /// \p First sorts before \p Second.
 static bool conflict(const TextEdit &First, const TextEdit &Second) {
-  return First.end() > Second.Offset || First.Offset == Second.end();
+  return First.end() > Second.Offset ||
+         (First.Offset == Second.end() && !First.SharesPlace &&
+          !Second.SharesPlace);
 }
 
 Error SourceFile::addEdit(const TextEdit &Edit) {

@@ -3,6 +3,7 @@
 // The runtime that code rewritten by unrecurse includes. It is C++11, and puts
 // no conditions on the programs that use it. This is the only header to
 // include. Users call what is in api/; the rest is for generated code.
+// It declares nothing itself, as `--self-contained` repeats it for each text.
 
 #ifndef UNRECURSE_STACK_CUH
 #define UNRECURSE_STACK_CUH
@@ -26,6 +27,12 @@
 extern "C++" {
 UNRECURSE_BEGIN_UNPACKED
 UNRECURSE_BEGIN_QUIET
+// Where this is pasted into a file, what the file leaves unused draws warnings.
+#if defined(__NVCC__) || defined(__CUDACC_RTC__)
+#pragma nv_diag_suppress 177
+#elif defined(__clang__)
+#pragma clang diagnostic ignored "-Wunused"
+#endif
 
 #include "api/attributes.cuh"
 #include "api/set_arena.cuh"
@@ -33,6 +40,7 @@ UNRECURSE_BEGIN_QUIET
 #include "compat/format1.cuh"
 #include "cycles/first_call.cuh"
 #include "cycles/levels.cuh"
+#include "cycles/relay.cuh"
 #include "owners/links.cuh"
 #include "stacks/block_stack.cuh"
 #include "stacks/depth_record.cuh"
@@ -45,18 +53,10 @@ UNRECURSE_BEGIN_QUIET
 #include "stacks/warp_sharing.cuh"
 #include "stacks/warp_stack.cuh"
 #include "values/flexible.cuh"
+#include "values/lifetimes.cuh"
 #include "values/operators.cuh"
 #include "values/pack.cuh"
 #include "values/variable.cuh"
-
-namespace unrecurse {
-
-// The stack that runs on a storage, such as a Local. The two are
-// separate objects because a counter beside an indexed array would be kept in
-// local memory rather than in a register.
-template <class Storage> using Stack = detail::StackOf<Storage>;
-
-} // namespace unrecurse
 
 UNRECURSE_END_QUIET
 UNRECURSE_END_UNPACKED

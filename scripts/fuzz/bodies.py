@@ -35,22 +35,34 @@ def signature(choose: Chooser, name: str, callees: list[str]) -> Function:
     return Function(name, result, tuple(parameters), tuple(callees))
 
 
+def _declaration(p: Parameter) -> str:
+    const = "const " if p.is_const else ""
+    return {
+        Role.REFERENCE: f"U &{p.name}",
+        Role.POINTER: f"U *{const}{p.name}",
+        Role.CONST_REFERENCE: f"const {p.type.name} &{p.name}",
+    }.get(p.role, f"{const}{p.type.name} {p.name}")
+
+
 def parameter_list(choose: Chooser, function: Function, *, defaults: bool) -> Node:
     declared: list[Text] = ["int n"]
     for p in function.parameters:
-        const = "const " if p.is_const else ""
-        text = {
-            Role.REFERENCE: f"U &{p.name}",
-            Role.POINTER: f"U *{const}{p.name}",
-            Role.CONST_REFERENCE: f"const {p.type.name} &{p.name}",
-        }.get(p.role, f"{const}{p.type.name} {p.name}")
+        text = _declaration(p)
         if p.has_default and defaults:
             text += " = note(9u)" if choose.has(Feature.EFFECTS) else " = bias"
         declared.append(optional(f", {text}", p.identity))
     return join(declared)
 
 
-def _parameter_places(choose: Chooser, function: Function) -> list[Place]:
+def for_each_parameter(function: Function, form: str) -> Node:
+    """Repeat a form for the parameters after `n`. It may use `name` and `declared`."""
+    parts = []
+    for p in function.parameters:
+        parts.append(optional(form.format(name=p.name, declared=_declaration(p)), p.identity))
+    return join(parts)
+
+
+def parameter_places(choose: Chooser, function: Function) -> list[Place]:
     places = []
     for p in function.parameters:
         if p.role == Role.POINTER:
@@ -68,7 +80,7 @@ def body(choose: Chooser, outer: Scope, calls: int, must_call: Function) -> Node
     """Make a body that makes at most so many recursive calls each time it runs."""
     while True:
         scope = replace(outer, budget=Budget(calls)).nested()
-        scope = scope.declaring(_parameter_places(choose, scope.function))
+        scope = scope.declaring(parameter_places(choose, scope.function))
         reduces = choose.has(Feature.REDUCTIONS) and scope.function.result == must_call.result
         text = (
             Reduction(choose, scope, must_call).body()
@@ -82,7 +94,7 @@ def body(choose: Chooser, outer: Scope, calls: int, must_call: Function) -> Node
 def leaf_body(choose: Chooser, outer: Scope) -> Node:
     """Make a body that calls no function of a cycle."""
     scope = outer.without_calls().nested()
-    scope = scope.declaring(_parameter_places(choose, scope.function))
+    scope = scope.declaring(parameter_places(choose, scope.function))
     make = Statements(choose)
     statements, end = make.sequence(scope, 1, choose.rng.randint(0, 2))
     return fill("{ // Not recursive.\n$$$}", statements, make.observe(end), make.result(end))

@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass, replace
 
 import configurations
+import dispatch
+import lifetimes
 import pragmas
 from bodies import body, leaf_body, parameter_list, signature
 from expressions import FullExpression
@@ -17,6 +19,13 @@ from values import UNSIGNED
 
 # Bounds the activations of a cycle for one call from outside.
 _ACTIVATIONS = 1500
+
+_SHAPES = {
+    Feature.CONSTRUCTORS: lifetimes.constructor_cycle,
+    Feature.DESTRUCTORS: lifetimes.destructor_cycle,
+    Feature.DISPATCHERS: dispatch.dispatcher_cycle,
+    Feature.INSTANCES: dispatch.instance_cycle,
+}
 
 _TEMPLATE = "template <class T>\n"
 _KIND = "__device__ U kind() const { return 4u; }\n"
@@ -32,7 +41,7 @@ class Case:
     @property
     def functions(self) -> int:
         """Count the recursive functions that it defines."""
-        heads = r"^.*(?:\b(?:[fgh]|inner)\d*\(.*|auto f = .*)\{$"
+        heads = r"^.*(?:\b(?:[fgh]|inner)\d*\(.*|~Node.*|: Base\(.*|operator\(.*|auto f = .*)\{$"
         return sum(
             "__device__" in h or "auto f" in h for h in re.findall(heads, str(self.text), re.M)
         )
@@ -75,6 +84,9 @@ class _CaseWriter:
         if choose.has(Feature.PLAIN):
             function = PlainFunction(choose, f"f{self.suffix}")
             cycle, entry = function.definition(), function.entry()
+        elif shape := next((make for f, make in _SHAPES.items() if f in choose.features), None):
+            cycle, first = shape(choose, self._scope, self.calls)
+            entry = self._first_call(first)
         elif choose.has(Feature.HANDLERS):
             cycle, entry = self._handler_cycle()
         elif choose.has(Feature.VIRTUAL):
@@ -224,7 +236,11 @@ class _CaseWriter:
         return join([]), fill(form, parameters, text, call)
 
     def _first_call(self, function: Function) -> Node:
-        levels = max(d for d in range(1, 13) if self.calls**d <= _ACTIVATIONS)
+        calls, most = self.calls, _ACTIVATIONS
+        if self.choose.has(Feature.CONSTRUCTORS) or self.choose.has(Feature.DESTRUCTORS):
+            # Initialisers make calls too, and the device's heap is slow.
+            calls, most = calls + 2, most // 10
+        levels = max(d for d in range(1, 13) if calls**d <= most)
         depth = "kDeep" if self.is_deep else configurations.depth(self.choose, levels)
         places = (
             Place("seed", "seed", UNSIGNED, writable=False),

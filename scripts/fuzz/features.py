@@ -60,6 +60,10 @@ class Feature(enum.Enum):
     MUTUAL = "mutual recursion", 0.1
     VIRTUAL = "virtual cycles, with several bases and abstract classes", 0.06
     HANDLERS = "cycles through tables of function pointers", 0.05
+    CONSTRUCTORS = "constructors that recurse in their body and their initialisers", 0.04
+    DESTRUCTORS = "destructors that delete, directly or through a member or a base", 0.04
+    DISPATCHERS = "lambdas and functors that a dispatcher calls", 0.05
+    INSTANCES = "cycles through different template arguments", 0.04
 
     def __init__(self, summary: str, share: float) -> None:
         self.summary = summary
@@ -84,6 +88,9 @@ _IN_PLAIN_FUNCTIONS = {
 _NOT_THROUGH_POINTERS = {
     *(Feature.TEMPLATES, Feature.DEFAULT_ARGUMENTS, Feature.HOST_DEVICE, Feature.CONSTEXPR),
 }
+# A null from a full heap would depend on the order of threads.
+_NOT_IN_LIFETIMES = {Feature.DEEP_CHAINS, Feature.TAIL_CALLS, Feature.REDUCTIONS, Feature.MACROS}
+_OWN_SHAPES = (Feature.CONSTRUCTORS, Feature.DESTRUCTORS, Feature.DISPATCHERS, Feature.INSTANCES)
 _NOT_CONSTANT = {
     Feature.GOTO,
     Feature.FLOATS,
@@ -100,6 +107,11 @@ def draw_features(rng: random.Random, allowed: Features, forced: Features) -> Fe
     chosen = ({f for f in Feature if rng.random() < f.share} & allowed) | forced
     if Feature.PLAIN in chosen:
         return frozenset(chosen & _IN_PLAIN_FUNCTIONS)
+    if shapes := sorted(chosen.intersection(_OWN_SHAPES), key=_OWN_SHAPES.index):
+        chosen -= {*shapes, Feature.HANDLERS, *_NOT_THROUGH_POINTERS}
+        chosen.add(rng.choice([shape for shape in shapes if shape in forced] or shapes))
+    if chosen & {Feature.CONSTRUCTORS, Feature.DESTRUCTORS}:
+        chosen -= _NOT_IN_LIFETIMES
     if Feature.HANDLERS in chosen:
         chosen -= _NOT_THROUGH_POINTERS
     if chosen & {Feature.HOST_DEVICE, Feature.CONSTEXPR}:

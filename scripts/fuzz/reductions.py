@@ -33,7 +33,8 @@ class Reduction:
         self.scope = replace(scope, places=tuple(places))
 
     def body(self) -> Node:
-        is_alone = len(self.scope.cycle) == 1 and not self.choose.has(Feature.VIRTUAL)
+        has_others = (Feature.VIRTUAL, Feature.DISPATCHERS, Feature.INSTANCES)
+        is_alone = len(self.scope.cycle) == 1 and not any(map(self.choose.has, has_others))
         base = self._term()
         guard = fill("if (n <= 0) return $;\n", base)
         return self.choose.weighted(

@@ -7,7 +7,7 @@ import enum
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from features import Feature, Features
 from tree import new_identity
@@ -151,3 +151,9 @@ class Scope:
 
     def can_call(self) -> bool:
         return bool(self.cycle) and self.budget.left >= self.repeats
+
+
+class ScopeMaker(Protocol):
+    """Gives the scope at the start of a function of a cycle, which also sees these places."""
+
+    def __call__(self, function: Function, cycle: list[Function], *places: Place) -> Scope: ...

@@ -8,7 +8,7 @@
 // CHECK: stack: local (it is defined in a header)
 #include "Inputs/user.cuh"
 
-// CHECK: Again::operator(): refused
+// CHECK: Again::operator(): rewritten
 struct Again {
   __device__ int operator()(int n) const { return n ? apply(*this, n - 1) : libraryCount(3); }
 };

@@ -1,7 +1,7 @@
 // Cycles through calls that the caller's text does not show.
 // RUN: %exits 1 %unrecurse --check --report %s 2>/dev/null | FileCheck %s --implicit-check-not=.cu:
-// CHECK: .cu:{{.*}}: Built::Built: refused
-// CHECK: .cu:{{.*}}: Chain::~Chain, Owner::~Owner: refused
+// CHECK: .cu:{{.*}}: Built::Built: rewritten
+// CHECK: .cu:{{.*}}: Chain::~Chain, Owner::~Owner: rewritten
 // CHECK: .cu:{{.*}}: Guard::~Guard, leave: refused
 // CHECK: .cu:{{.*}}: byDefault: refused
 // CHECK: .cu:{{.*}}: byMember: refused

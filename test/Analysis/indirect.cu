@@ -4,7 +4,7 @@
 // A call on a final class is direct.
 // CHECK: .cu:{{.*}}: Sealed::length: rewritten
 // CHECK: .cu:{{.*}}: viaTable: rewritten
-// CHECK: .cu:{{.*}}: Machine::run: refused
+// CHECK: .cu:{{.*}}: Machine::run: rewritten
 // CHECK: .cu:{{.*}}: viaLambda: refused
 
 struct Shape {

@@ -3,7 +3,7 @@
 
 // RUN: %nvcc -rdc=true -w -c %s -o %t.o
 // RUN: %unrecurse --strict %s -o %t.cu -- -rdc=true 2>&1 | count 0
-// RUN: %unrecurse --check %t.cu -- -rdc=true 2>&1 | count 0
+// RUN: %unrecurse --strict %t.cu -- -rdc=true 2>&1 | cmp - %t.cu
 // RUN: FileCheck %s < %t.cu
 // CHECK: {{^}}#include <unrecurse/stack.cuh>
 

@@ -13,7 +13,7 @@ void library(std::vector<int> &keys) {
   std::set<int> sorted(keys.begin(), keys.end());
 }
 
-// CHECK: left-alone.cpp:[[#@LINE+4]]:{{.*}} warning: 'Node::~Node' is left recursive: it goes through a constructor, a destructor
+// CHECK: left-alone.cpp:[[#@LINE+4]]:{{.*}} warning: 'Node::~Node' is left recursive: it goes through a destructor of a system header
 // CHECK-COUNT-2: note: '{{.*}}~Node
 // CHECK-NOT: note:
 struct Node {

@@ -85,7 +85,9 @@ struct Eager {
   __device__ bool operator&&(bool) const;
 };
 // CHECK: warning: {{.*}} overloaded in only some instantiations
-template <class T> __device__ bool both(T left, int n) { return left && both(left, n - 1); }
+template <class T> __device__ constexpr bool both(T left, int n) {
+  return left && both(left, n - 1);
+}
 __device__ bool bothKinds() { return both(Eager(), 1) && both(false, 1); }
 
 struct Reopening : Closing {};

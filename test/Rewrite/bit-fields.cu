@@ -89,7 +89,14 @@ __device__ int arguments(const Node *p, int n) {
   return which(p->key, arguments(p, n - 1)) * 10 + int(pair.first);
 }
 
+// The object's value depends on the template's argument, and its type does not.
+__device__ Node nodeAt(int index) { return nodes[index]; }
+template <int kIndex> __device__ int valueDependent(int n) {
+  return n == 0 ? 1 : 2 + ((nodeAt(kIndex).key - 100000 * valueDependent<kIndex>(n - 1)) / 2 < 0);
+}
+
 __device__ void test() {
+  printf("%d\n", valueDependent<0>(2));
   printf("%d\n", baseCase(nodes, 0, 30));
   Plain plain = {1};
   Small small = {1};

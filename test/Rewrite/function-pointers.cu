@@ -82,7 +82,24 @@ __device__ void handsDown(Noisy &above, int n) {
     again(own, n - 1);
 }
 
+// Pointers to members, in a table.
+class Machine {
+public:
+  __device__ int run(int n) { return n < 1 ? ++steps : (this->*table[n % 3])(n - 1); }
+  Machine *peer = this;
+
+private:
+  __device__ int twice(int n) { return mix(run(n), ((*peer).*table[2])(n / 2)); }
+  __device__ int ask(int n) { return peer->run(n) + steps; }
+  __device__ int stop(int n) { return n; }
+  int (Machine::*table[3])(int) = {&Machine::twice, &Machine::ask, &Machine::stop};
+  int steps = 0;
+};
+
 __device__ void test() {
+  Machine one, two;
+  one.peer = &two;
+  SHOW(one.run(4) + one.run(9));
   SHOW(alone(5));
   const Node leaf = {constant, nullptr, nullptr}, minus = {Negation::run, &leaf, nullptr};
   const Node sum = {add, &minus, &leaf}, top = {add, &sum, &sum};

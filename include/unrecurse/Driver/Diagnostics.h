@@ -19,6 +19,10 @@ std::string renderFindings(const Findings &Found, const Request &Command);
 /// For bad input that has no place in a source file.
 std::string renderFailure(llvm::StringRef Text, const Request &Command);
 
+/// "'f'", or "'f', 'g' and 'h'". An interpreter's cycle may have hundreds,
+/// which the report names.
+std::string quotedNames(llvm::ArrayRef<std::string> Names);
+
 ExitStatus statusOf(const Findings &Found, const Request &Command);
 
 } // namespace unrecurse

@@ -15,9 +15,13 @@
 namespace unrecurse {
 
 struct Request {
+  /// `-` is stdin, and stands alone.
   std::vector<std::string> Files;
   /// As nvcc or clang takes them.
   std::vector<std::string> CompilerArgs;
+  /// The files and those flags are for NVRTC.
+  bool Nvrtc = false;
+  std::vector<std::string> NameExpressions;
   /// Holds compile_commands.json, or is that file.
   std::string BuildDir;
   /// How many files to parse at once; zero for one on each core.
@@ -28,9 +32,14 @@ struct Request {
   /// From `--choices`.
   std::string ChoicesFile;
   Destination Output;
+  /// The runtime goes into the output, in place of its include.
+  bool SelfContained = false;
+  /// Where to list the files that the output depends on.
+  std::string FilesRead;
   std::optional<ReportFormat> Report;
   /// The GPU that the report is for.
   std::optional<Gpu> Device;
+  bool Undo = false;
   bool Check = false;
   bool Strict = false;
 

@@ -37,12 +37,37 @@ bool hasEmittedLoop(llvm::StringRef Definition);
 FileEdit includeRuntime(const EditSite &Site,
                         llvm::ArrayRef<llvm::StringRef> Macros);
 
+/// A constructor's shell: see Lowering.
+struct ShellSite {
+  struct Declaration {
+    EditSite Edit;
+    /// The text before its parameters.
+    std::string Head;
+    /// Each has a type and a name.
+    std::vector<std::pair<std::string, std::string>> Parameters;
+  };
+  unsigned Number = 0;
+  /// The last is its definition.
+  std::vector<Declaration> Declarations;
+  std::string Initializers;
+  /// The original's initialisers, if the loop runs some of them.
+  std::optional<EditSite> List;
+  std::string Original;
+};
+
 struct BodySite {
+  /// The functions of the cycle that have this text.
+  std::vector<unsigned> Functions;
   const TargetInfo *Target = nullptr;
   /// What is between the braces, or the invocation of a macro that defines the
   /// function, whose expansion then has Before and After around that.
   EditSite Edit;
   std::string Before, Inside, After;
+  /// The function has no text, and Edit is at the end of its class.
+  bool IsAdded = false;
+  std::optional<ShellSite> Shell;
+  /// For classes that the loop names before they are declared.
+  std::vector<FileEdit> ForwardDeclarations;
   /// For attributes; absent if it can take none.
   std::optional<EditSite> Head;
   ir::SourceLoc Brace = 0;
@@ -78,7 +103,7 @@ struct BodyEdits {
 };
 
 std::variant<BodyEdits, ir::Obstacle>
-replaceBody(const ir::Function &F, const StackPlan &Plan, const BodySite &Site);
+replaceBody(const ir::Cycle &C, const StackPlan &Plan, const BodySite &Site);
 
 /// \p Head is before a kernel whose plan has BlockThreads.
 FileEdit boundKernel(const EditSite &Head, const KernelPlan &Plan,

@@ -31,6 +31,8 @@ struct EmittedBody {
   bool UsesRuntime = false;
   /// Set if a variable cannot be given the storage that it needs.
   std::optional<ir::Obstacle> Failure;
+  /// The condition for `if constexpr`, if it is for one instantiation.
+  std::string IsInstance;
 };
 
 EmittedBody emitBody(const ir::Function &F, const StackPlan &Plan,

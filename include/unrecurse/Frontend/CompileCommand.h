@@ -36,8 +36,12 @@ struct CompileCommand {
   std::vector<Source> Sources;
   /// In neither CUDA nor C++, by their names or by `-x`.
   std::vector<std::string> OtherSources;
+  /// `-c`, `-ptx` or their like: the output is one source's, and is not linked.
+  bool OnlyCompiles = false;
   /// Objects or libraries are named too.
   bool HasLinkerInputs = false;
+  /// Those of them that are named by a path.
+  std::vector<std::string> LinkerInputs;
   /// From `-include`, as far as they are written in Args.
   std::vector<Operand> ForcedIncludes;
   /// From `-o`, or the files that `-c`, `-ptx` and the like name after the

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Reads a command line written for nvcc or for clang.
+/// Reads a command line written for nvcc, clang or NVRTC.
 
 #ifndef UNRECURSE_FRONTEND_COMPILERFLAGS_H
 #define UNRECURSE_FRONTEND_COMPILERFLAGS_H
@@ -23,7 +23,7 @@ struct GpuArchitecture {
 };
 
 enum class Language { Cuda, Cxx };
-enum class CompilerKind { Nvcc, Clang };
+enum class CompilerKind { Nvcc, Clang, Nvrtc };
 
 /// The part of a command line that decides how code is read.
 struct CompilerFlags {
@@ -33,10 +33,14 @@ struct CompilerFlags {
   std::vector<std::string> CodegenArgs;
   /// The flags of nvcc that change its predefined macros and search path.
   std::vector<std::string> SetupArgs;
+  /// The files that some of the flags were read from.
+  std::vector<std::string> OptionsFiles;
   /// In ascending order; empty for nvcc's default.
   std::vector<GpuArchitecture> Architectures;
   /// Whose macros the code sees.
   CompilerKind Dialect = CompilerKind::Nvcc;
+  /// What NVRTC is asked to instantiate, such as `kernel<float>`.
+  std::vector<std::string> NameExpressions;
   /// The nvcc that will compile the code, if that is known.
   std::string NvccPath;
   std::string CudaPath;
@@ -60,7 +64,8 @@ std::string resolvePath(llvm::StringRef Directory, llvm::StringRef Path);
 /// neither compiler knows is an error, unless it is meant for the host
 /// compiler.
 llvm::Expected<CompilerFlags>
-parseCompilerFlags(llvm::ArrayRef<std::string> Args);
+parseCompilerFlags(llvm::ArrayRef<std::string> Args,
+                   CompilerKind Dialect = CompilerKind::Nvcc);
 
 /// \p Args between the flags of NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS.
 std::vector<std::string> withNvccEnvironment(llvm::ArrayRef<std::string> Args);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// The options of nvcc 12 and 13.
+/// The options of nvcc and NVRTC, 12 and 13.
 
 #ifndef UNRECURSE_FRONTEND_NVCCOPTIONS_H
 #define UNRECURSE_FRONTEND_NVCCOPTIONS_H
@@ -20,6 +20,8 @@ struct NvccOption {
 };
 
 std::optional<NvccOption> matchNvccOption(llvm::StringRef Arg);
+/// NVRTC takes most of nvcc's, and some of its own.
+std::optional<NvccOption> matchNvrtcOption(llvm::StringRef Arg);
 
 } // namespace unrecurse
 

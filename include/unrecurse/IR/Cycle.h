@@ -40,6 +40,8 @@ public:
   unsigned Instances = 1;
   /// The template parameters whose arguments all those have in common.
   std::vector<TemplateParameter> TemplateKey;
+  /// Some of its functions may be compiled too late to be measured.
+  bool HasTemplates = false;
   /// Another file or configuration may have some of the functions only.
   bool IsSplit = false;
   /// Another file's cycle of the same name may run other code.

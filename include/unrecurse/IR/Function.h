@@ -289,6 +289,14 @@ public:
   std::optional<Override> Overrides;
   std::optional<NativeBody> Outermost;
   LevelCopies Copies;
+  /// What the template's arguments must be, if it stands for one instantiation.
+  const Expr *IsInstance = nullptr;
+  /// It is a constructor or a destructor, which returns no expression.
+  bool IsSpecialMember = false;
+  /// Only the loop calls it, as it stands for a destructor that has no text.
+  bool HasNoEntry = false;
+  /// What its outermost call returns, if the loop gives a base of that.
+  const Expr *CovariantResult = nullptr;
   bool RunsOnHost = false;
   SourceLoc Loc = 0;
   /// Of one call, not counting the recursive calls that it makes.

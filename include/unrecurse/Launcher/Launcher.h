@@ -11,8 +11,10 @@
 namespace unrecurse {
 
 /// Runs Command.Compile, and returns its status unless the tool has one of its
-/// own. \p Executable is the real path of the running program.
-int launch(Request Command, llvm::StringRef Executable);
+/// own. \p Command was read from \p Args. \p Executable is the real path of the
+/// running program.
+int launch(Request Command, llvm::ArrayRef<const char *> Args,
+           llvm::StringRef Executable);
 
 } // namespace unrecurse
 

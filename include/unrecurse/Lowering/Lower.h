@@ -9,6 +9,7 @@
 #include "unrecurse/Analysis/Body/BodyInput.h"
 #include "unrecurse/Lowering/CycleLayout.h"
 #include "unrecurse/Source/PreprocessorLog.h"
+#include "unrecurse/Source/Refusal.h"
 #include "llvm/ADT/StringSet.h"
 #include <variant>
 
@@ -21,6 +22,21 @@ struct MacroExpansion {
   std::string Before, Body, After;
 };
 
+/// A constructor that does what another does before it first recurses. The loop
+/// builds objects with it, and then runs the rest of that other.
+struct Shell {
+  unsigned Number = 0;
+  /// The parameters that it needs.
+  std::vector<unsigned> Parameters;
+  /// The text between the colon and the body.
+  std::string Initializers;
+  /// The initialisers that the loop runs, in their order. The shell gives their
+  /// members a value that owns nothing.
+  std::vector<const clang::CXXCtorInitializer *> Late;
+  /// The offsets of the original's Initializers.
+  unsigned Begin = 0, End = 0;
+};
+
 struct LoweredFunction {
   const ir::Function *IR;
   /// The `#if` conditions under which the body reads as it was parsed.
@@ -28,6 +44,8 @@ struct LoweredFunction {
   /// Every word in the body, before and after macros are expanded.
   llvm::StringSet<> Words;
   std::optional<MacroExpansion> Expansion;
+  std::optional<Shell> Opening;
+  std::vector<std::string> ForwardDeclarations;
 };
 
 struct LoweredCycle {
@@ -51,6 +69,9 @@ struct LoweringInput {
 bool isKeptForConstants(const clang::FunctionDecl *Function);
 /// Whether the host compiles \p Function too.
 bool runsOnHost(const clang::FunctionDecl *Function);
+
+/// Of the member that \p Input names, which is a constructor.
+Shell findShell(const LoweringInput &Input, Refusal &Refuse);
 
 std::variant<LoweredCycle, ir::Obstacle>
 lowerCycle(const CycleLayout &Layout, const PreprocessorLog &Log,

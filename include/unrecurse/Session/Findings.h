@@ -26,6 +26,8 @@ struct CycleResult : ReportEntry {
   unsigned Index = 0;
   /// Another unit sees it too, and has the result to show and the Edits.
   bool IsRepeat = false;
+  /// Its files hold a loop for it already, which may be stale.
+  bool HasStoredLoop = false;
   clang::SourceLocation Loc, ReasonLoc;
   /// One for each call of the cycle, as in "'f' calls 'g' here".
   std::vector<Message> Edges;
@@ -72,6 +74,17 @@ struct UnitResult {
   void fail(llvm::Error Why);
 };
 
+/// Generated code in a file that this run would not write there.
+struct StaleCode {
+  /// A real path, and a place in the text on disk.
+  std::string File;
+  size_t Offset = 0;
+  unsigned Line = 0;
+  std::string Text;
+  /// The run has nothing to put in its place.
+  bool IsDropped = false;
+};
+
 struct Findings {
   /// One for each unit, and then one for the cycles that none sees whole.
   std::vector<UnitResult> Units;
@@ -79,6 +92,7 @@ struct Findings {
   SourceSet Sources;
   /// A message, with its place, for each entry of a choices file that is stale.
   std::vector<std::string> UnusedChoices;
+  std::vector<StaleCode> Stale;
 
   /// Each cycle once. Units that are unfit count for nothing in these.
   std::vector<ReportEntry> cycles() const;

@@ -27,6 +27,9 @@ struct Session {
   /// The edits are for copies that one compilation reads in place of the
   /// originals. They then have TextEdit::Origins, and may go into C files.
   bool EditsCopies = false;
+  /// Finds the units' files, and no cycles, so that all that was generated
+  /// goes.
+  bool Undoes = false;
   /// What messages call the output, under Options::MainFileOnly.
   std::string OutputName = "the output";
   /// Parses for each architecture of a unit, even if the user's own code never
@@ -41,7 +44,8 @@ struct Session {
   std::function<void(clang::Preprocessor &)> BeforeParsing;
   /// Called if the unit is fit, and may get edits.
   std::function<void(const ParsedUnit &)> AfterParsing;
-  /// Whether to leave recursive the cycle whose first function is at a place.
+  /// Whether to leave recursive the cycle whose first function is at a place,
+  /// or to leave as it is the generated code of the file that starts there.
   std::function<bool(const clang::SourceManager &, clang::SourceLocation)>
       Declines;
   /// Called for one unit at a time.

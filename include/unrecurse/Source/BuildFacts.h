@@ -16,6 +16,7 @@
 
 namespace clang {
 class FunctionDecl;
+class Sema;
 } // namespace clang
 
 namespace unrecurse {
@@ -47,6 +48,9 @@ struct BuildFacts {
   /// A definition's entry in the choices file, or null.
   std::function<const Choice *(const clang::FunctionDecl &)> ChoiceFor =
       [](const clang::FunctionDecl &) { return nullptr; };
+
+  /// For what a loop instantiates, and the original did not.
+  clang::Sema *Actions = nullptr;
 
   bool isSkipped(clang::SourceLocation Loc) const {
     return llvm::any_of(SkippedBranches, [&](clang::SourceRange Branch) {

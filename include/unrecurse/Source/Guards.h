@@ -25,6 +25,11 @@ public:
   std::optional<Obstacle> add(const clang::FunctionDecl &Function,
                               std::vector<std::string> &Conditions);
 
+  /// Fails unless the conditionals in \p Function would take the same branches
+  /// in \p Other.
+  std::optional<Obstacle> checkRepeatable(const clang::FunctionDecl &Function,
+                                          const clang::FunctionDecl &Other);
+
 private:
   class Index;
   const PreprocessorLog &Log;

@@ -23,9 +23,11 @@ inline bool startsDirective(const clang::Token &Tok) {
 class RawLexer {
 public:
   /// \p Text must be followed by a null byte.
-  explicit RawLexer(llvm::StringRef Text)
+  explicit RawLexer(llvm::StringRef Text, bool KeepsComments = false)
       : Text(Text),
-        Lexer({}, language(), Text.begin(), Text.begin(), Text.end()) {}
+        Lexer({}, language(), Text.begin(), Text.begin(), Text.end()) {
+    Lexer.SetCommentRetentionState(KeepsComments);
+  }
 
   /// For the tokens that start within \p Range, which is in one file.
   RawLexer(clang::SourceRange Range, const clang::SourceManager &Sources,

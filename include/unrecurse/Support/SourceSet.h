@@ -15,6 +15,8 @@
 
 namespace unrecurse {
 
+constexpr uint64_t MaxFileBytes = 64 << 20;
+
 struct TextEdit {
   size_t Offset = 0;
   size_t Length = 0;
@@ -22,6 +24,8 @@ struct TextEdit {
   /// For each line of Text, the number of the original line that it stands for.
   /// Empty unless BuildFacts::MarksLines.
   std::vector<unsigned> Origins;
+  /// It inserts whole lines that may stand before or after any others.
+  bool SharesPlace = false;
 
   size_t end() const { return Offset + Length; }
   auto operator<=>(const TextEdit &) const = default;
@@ -55,18 +59,20 @@ public:
   explicit SourceFile(llvm::StringRef Text) : Original(Text) {}
 
   /// An edit equal to an earlier one is made once. One that overlaps an
-  /// earlier one, or inserts at the same place, is an error.
+  /// earlier one, or inserts at a place that it cannot share, is an error.
   llvm::Error addEdit(const TextEdit &Edit);
 
   llvm::StringRef original() const { return Original; }
   const std::set<TextEdit> &edits() const { return Edits; }
-  bool isChanged() const { return !Edits.empty(); }
+  bool isChanged() const { return !Edits.empty() || !Stored.empty(); }
   std::string rewritten() const;
 
   /// The absolute paths by which it was reached; some may be symbolic links.
   std::set<std::string> Names;
   /// Whether it was named on the command line.
   bool IsInput = false;
+  /// The text on disk, if that has generated code which original() lacks.
+  std::string Stored;
 
 private:
   std::string Original;
@@ -75,6 +81,9 @@ private:
 
 /// By real path.
 using SourceSet = std::map<std::string, SourceFile>;
+
+/// The name, and the real path, of the file that stdin stands for.
+constexpr llvm::StringLiteral StdinName = "<stdin>";
 
 /// \p Path itself if there is no such file.
 std::string realPath(const llvm::Twine &Path);

@@ -15,7 +15,13 @@ namespace unrecurse {
 
 /// What runs of a lambda for which no closure is made.
 static SmallVector<Stmt *> inlinedParts(LambdaExpr *Lambda) {
-  SmallVector<Stmt *> Parts = {Lambda->getBody()};
+  SmallVector<Stmt *> Parts;
+  if (FunctionTemplateDecl *Generic = Lambda->getDependentCallOperator())
+    for (const FunctionDecl *Instance : Generic->specializations())
+      Parts.push_back(Instance->getBody());
+  else
+    Parts.push_back(Lambda->getBody());
+  llvm::erase(Parts, nullptr);
   for (auto [Capture, Init] :
        llvm::zip(Lambda->captures(), Lambda->capture_inits()))
     if (Lambda->isInitCapture(&Capture))
@@ -36,10 +42,10 @@ AddressTracker::Body &AddressTracker::bodyOf(const FunctionDecl *Function) {
       Found.Parents->addStmt(Pending.emplace_back(Init->getInit()));
   // The body of a lambda that the recursion goes through joins the function's.
   auto IsInner = [&](const LambdaExpr *Lambda) {
-    return llvm::any_of(RecursiveCalls, [&](const Stmt *Call) {
-      return cast<CallExpr>(Call)->getDirectCallee() ==
-             Lambda->getCallOperator();
-    });
+    return RelayingClosures.contains(Lambda->getLambdaClass()) ||
+           llvm::any_of(RecursiveCalls, [&](const Stmt *Call) {
+             return invocationOf(Call).Callee == Lambda->getCallOperator();
+           });
   };
   while (!Pending.empty()) {
     Stmt *S = Pending.pop_back_val();
@@ -52,7 +58,8 @@ AddressTracker::Body &AddressTracker::bodyOf(const FunctionDecl *Function) {
     else if (auto *Default = dyn_cast<CXXDefaultInitExpr>(S))
       Found.Parents->addStmt(Pending.emplace_back(Default->getExpr()));
     else if (auto *Lambda = dyn_cast<LambdaExpr>(S); Lambda && IsInner(Lambda))
-      llvm::append_range(Pending, inlinedParts(Lambda));
+      for (Stmt *Part : inlinedParts(Lambda))
+        Found.Parents->addStmt(Pending.emplace_back(Part));
     else if (Lambda)
       llvm::append_range(Pending, Lambda->capture_inits());
     else if (auto *Copy = dyn_cast<ArrayInitLoopExpr>(S))

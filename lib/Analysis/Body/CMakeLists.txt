@@ -1,6 +1,7 @@
 add_unrecurse_library(BodyAnalysis
   Access.cpp
   AddressTracker.cpp
+  BlankObjects.cpp
   CopiedParameters.cpp
   EffectScanner.cpp
   EvaluatedCode.cpp

@@ -35,6 +35,7 @@ Effects EffectScanner::ofBody() {
   for (const FunctionDecl *Instance : Member.Instances)
     All += scan(Instance->getBody());
   if (BodyVaries ||
+      isa<CXXConstructorDecl, CXXDestructorDecl>(Member.Definition) ||
       (Member.Definition->isTemplated() && Input.Map.isSharedWithOtherFiles()))
     All += Anything;
   return All;
@@ -59,7 +60,10 @@ std::optional<Effects> EffectScanner::of(const Expr *E,
 
 /// A function in a header must get the same text in every file.
 bool EffectScanner::isSameEverywhere(const FunctionDecl *Definition) const {
-  return !Input.Map.isSharedWithOtherFiles() || Definition->isInlined() ||
+  bool IsShared = Input.Map.cycle().IsByInstance
+                      ? Input.Map.facts().SharedWithOtherFiles
+                      : Input.Map.isSharedWithOtherFiles();
+  return !IsShared || Definition->isInlined() ||
          !Definition->isExternallyVisible() ||
          Definition->isTemplateInstantiation();
 }

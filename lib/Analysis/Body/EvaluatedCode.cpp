@@ -77,6 +77,8 @@ SmallVector<const Stmt *> evaluatedParts(const FunctionDecl *Definition) {
 }
 
 Invocation invocationOf(const Stmt *S) {
+  if (const auto *New = dyn_cast<CXXNewExpr>(S); New && New->getConstructExpr())
+    S = New->getConstructExpr();
   if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
     return {Construct->getConstructor(),
             nullptr,

@@ -238,7 +238,8 @@ bool OrderChecker::check(const Stmt *S) {
   bool IsSplit = Targets.contains(S);
   for (const Stmt *Child : S->children())
     IsSplit |= Child && check(Child);
-  if (IsSplit && isa<Expr>(S) && hasConflict(S) &&
+  // The arguments of a `new` are those of its construction.
+  if (IsSplit && isa<Expr>(S) && !isa<CXXNewExpr>(S) && hasConflict(S) &&
       !llvm::is_contained(Found, cast<Expr>(S)->getExprLoc()))
     Found.push_back(cast<Expr>(S)->getExprLoc());
   return IsSplit;

@@ -21,7 +21,8 @@ InstanceFacts::InstanceFacts(const BodyInput &Input, const BodyTokens &Source,
                              Refusal &Refuse)
     : Input(Input), Source(Source), Refuse(Refuse) {
   for (const CallEdge *Edge : Input.Map.edgesFrom(Input.Index))
-    addCall(*Edge);
+    if (Edge->Kind != CallKind::Subobject)
+      addCall(*Edge);
   for (const FunctionDecl *Lambda : Input.member().InnerLambdas)
     LambdaBodies.push_back(Source.rangeOf(Lambda->getBody()->getSourceRange()));
 
@@ -70,7 +71,8 @@ InstanceFacts::InstanceFacts(const BodyInput &Input, const BodyTokens &Source,
 void InstanceFacts::addInstance(
     llvm::function_ref<bool(const Expr *)> IsSplit) {
   const FunctionDecl *Pattern = Input.member().Definition;
-  AddressTracker Tracker(Instance, Input.Configs, IsSplit, Copied, Sites);
+  AddressTracker Tracker(Instance, Input.Configs, IsSplit, Copied, Suspending,
+                         RelayingClosures);
   // An instance's parameters may have the locations of an earlier declaration.
   for (auto [Index, Parameter] : llvm::enumerate(Instance->parameters())) {
     const ParmVarDecl *Written = Pattern->getParamDecl(
@@ -78,6 +80,10 @@ void InstanceFacts::addInstance(
     addVariable(Parameter, Variables[Written->getLocation()], Tracker);
     checkStaysTrivial(Parameter->getType(), Written->getLocation());
   }
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Instance))
+    for (const CXXCtorInitializer *Init : Constructor->inits())
+      if (Init->isWritten())
+        visit(Init->getInit(), Tracker);
   visit(Instance->getBody(), Tracker);
   QualType Returned = Instance->getReturnType();
   checkStaysTrivial(Returned, Pattern->getLocation());

@@ -244,7 +244,8 @@ void InstanceFacts::addOperand(const Expr *E, TokenRange Tokens,
   }
 
   if (Calls.contains(Tokens) &&
-      isa<CallExpr, BinaryOperator, UnaryOperator>(Written) &&
+      isa<CallExpr, BinaryOperator, UnaryOperator, CXXNewExpr, CXXDeleteExpr>(
+          Written) &&
       !Sites.contains(Written) &&
       !(isa<CallExpr>(Written) &&
         differOnlyIn(Forwarded, Instance,

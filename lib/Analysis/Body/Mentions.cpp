@@ -24,9 +24,24 @@ public:
       : Found(Found), Pattern(Pattern), Source(Source), Facts(Facts),
         Parents(Pattern->getBody()) {}
 
+  /// A constructor's initialisers count if they are among the body's tokens.
+  void traverseCode() {
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Pattern))
+      for (const CXXCtorInitializer *Init : Constructor->inits())
+        if (Init->isWritten() &&
+            Source.find(Init->getRParenLoc()) > Source.body().First) {
+          Initializers.push_back(Init->getInit());
+          Parents.addStmt(Init->getInit());
+          TraverseStmt(Init->getInit());
+        }
+    TraverseStmt(Pattern->getBody());
+  }
+
   bool TraverseLambdaExpr(LambdaExpr *Lambda) override {
     if (llvm::any_of(Facts.calls(), [&](const auto &Call) {
-          return Call.second.Callee == Lambda->getCallOperator();
+          return llvm::any_of(Call.second.alternatives(), [&](auto &Site) {
+            return Site.Callee == Lambda->getCallOperator();
+          });
         })) {
       Found.Lambdas[Lambda->getCallOperator()] = Lambda;
       return DynamicRecursiveASTVisitor::TraverseLambdaExpr(Lambda);
@@ -265,7 +280,7 @@ private:
           (If && If->isConstexpr() && If->getCond() == S))
         return false;
     }
-    return S == Pattern->getBody();
+    return S == Pattern->getBody() || llvm::is_contained(Initializers, S);
   }
 
   /// Whether saving \p Member by itself is possible, and saves all of it.
@@ -367,6 +382,7 @@ private:
   const BodyTokens &Source;
   const InstanceFacts &Facts;
   ParentMap Parents;
+  SmallVector<const Stmt *> Initializers;
   bool InLambda = false, InLocalClass = false;
   bool InUnevaluated = false, InConstexpr = false;
 };
@@ -378,7 +394,7 @@ Mentions::Mentions(const FunctionDecl *Pattern, const BodyTokens &Source,
   Collector Visitor(*this, Pattern, Source, Facts);
   for (ParmVarDecl *Parameter : Pattern->parameters())
     Visitor.VisitNamedDecl(Parameter);
-  Visitor.TraverseStmt(Pattern->getBody());
+  Visitor.traverseCode();
 
   for (unsigned Index = Source.body().First; Index != Source.body().Last;
        ++Index)

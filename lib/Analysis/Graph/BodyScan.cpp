@@ -51,6 +51,15 @@ QualType calledType(const Expr &Callee) {
   return Pointee.isNull() ? Callee.getType() : Pointee;
 }
 
+const CXXRecordDecl *classOfMemberPointer(const Expr &Callee) {
+  const auto *Selection = dyn_cast<BinaryOperator>(&Callee);
+  const auto *Type =
+      Selection && Selection->isPtrMemOp()
+          ? Selection->getRHS()->getType()->getAs<MemberPointerType>()
+          : nullptr;
+  return Type ? Type->getMostRecentCXXRecordDecl() : nullptr;
+}
+
 class Scanner : public ConstStmtVisitor<Scanner> {
 public:
   Scanner(const ASTContext &Context, const TargetInfo &Target)
@@ -112,6 +121,11 @@ public:
   void VisitConditionalOperator(const ConditionalOperator *E) {
     if (std::optional<bool> Taken = valueAtRunTime(E->getCond()))
       return enqueue(*Taken ? E->getTrueExpr() : E->getFalseExpr());
+    // This is how a loop keeps a function in use.
+    if (const auto *Literal = dyn_cast<CXXBoolLiteralExpr>(E->getCond());
+        Literal && !Literal->getValue() && E->getType()->isVoidType() &&
+        Literal->getLocation().isFileID())
+      return enqueue(E->getFalseExpr());
     VisitStmt(E);
   }
 
@@ -190,6 +204,7 @@ public:
         record({.Kind = CallKind::Pointer,
                 .Site = Call,
                 .Loc = Call->getExprLoc(),
+                .Object = classOfMemberPointer(*Callee),
                 .Pointee = Type});
     }
     std::optional<KernelUse::Kind> Use = useOfKernelArguments(*Call, Target);
@@ -228,13 +243,21 @@ public:
   }
   void VisitCXXNewExpr(const CXXNewExpr *E) {
     callImplicitly(E->getOperatorNew(), E, E->getExprLoc());
-    VisitStmt(E);
+    const auto *Construct =
+        dyn_cast_or_null<CXXConstructExpr>(E->getInitializer());
+    if (E->isArray() || !Construct || Construct->getConstructor()->isTrivial())
+      return VisitStmt(E);
+    record({CallKind::Direct, E, E->getExprLoc(), Construct->getConstructor()});
+    for (const Expr *Argument : E->placement_arguments())
+      enqueue(Argument);
+    VisitStmt(Construct);
   }
   void VisitCXXDeleteExpr(const CXXDeleteExpr *E) {
     callImplicitly(E->getOperatorDelete(), E, E->getExprLoc());
     if (const auto *Destructor = destructorOf(E->getDestroyedType()))
       callOn(E->isArrayForm() ? nullptr : E->getArgument(), *Destructor,
-             {CallKind::Implicit, E, E->getExprLoc()});
+             {E->isArrayForm() ? CallKind::Implicit : CallKind::Direct, E,
+              E->getExprLoc()});
     VisitStmt(E);
   }
 
@@ -347,10 +370,14 @@ private:
     const CXXRecordDecl &Class = *Destructor.getParent();
     if (Class.isUnion())
       return;
+    auto Destroy = [&](QualType Type, SourceLocation Loc) {
+      if (const CXXDestructorDecl *Callee = destructorOf(Type))
+        record({CallKind::Subobject, nullptr, Loc, Callee});
+    };
     for (const FieldDecl *Field : Class.fields())
-      destroy(Field->getType(), nullptr, Field->getLocation());
+      Destroy(Field->getType(), Field->getLocation());
     for (const CXXBaseSpecifier &Base : Class.bases())
-      destroy(Base.getType(), nullptr, Base.getBeginLoc());
+      Destroy(Base.getType(), Base.getBeginLoc());
   }
 
   void declare(const VarDecl &Variable, const Stmt *Site) {

@@ -19,7 +19,8 @@ struct ScannedCall {
   clang::SourceLocation Loc;
   /// The function named; null in a call through a pointer.
   const clang::FunctionDecl *Callee = nullptr;
-  /// In a virtual call, the class that the object is known to derive from.
+  /// In a virtual call or one through a pointer to a member, the class that
+  /// the object is known to derive from.
   const clang::CXXRecordDecl *Object = nullptr;
   /// In a call through a pointer, the function type pointed to.
   clang::QualType Pointee = {};

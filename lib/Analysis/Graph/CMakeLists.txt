@@ -13,6 +13,7 @@ add_unrecurse_library(GraphAnalysis
   LinkType.cpp
   Linkage.cpp
   Reach.cpp
+  Relays.cpp
   RuntimeCalls.cpp
   Surroundings.cpp
   CLANG DEPENDS Source Support Target)

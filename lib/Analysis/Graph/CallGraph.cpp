@@ -149,8 +149,7 @@ void CallGraph::link(CallNode &Caller) {
     return;
   for (const ScannedCall &Site : Caller.Body.Calls) {
     if (Site.Kind == CallKind::Pointer)
-      Caller.Calls.push_back(
-          {&pointerDispatch(Site.Pointee, Caller.RunsOn), &Site});
+      Caller.Calls.push_back({&pointerDispatch(Site, Caller.RunsOn), &Site});
     else if (Site.Kind == CallKind::Virtual)
       Caller.Calls.push_back(
           {&virtualDispatch(*cast<CXXMethodDecl>(Site.Callee), *Site.Object,
@@ -182,23 +181,33 @@ CallNode &CallGraph::virtualDispatch(const CXXMethodDecl &Method,
   Dispatch.RunsOn = From;
   Dispatch.HasAllTargets =
       Object.hasDefinition() && !isInHeader(*Object.getDefinition());
-  if (!Method.getCanonicalDecl()->isPureVirtual())
+  // No object is of an abstract class, and each other has its own destructor.
+  auto MayRun = [](const FunctionDecl *Callee) {
+    return !isa<CXXDestructorDecl>(Callee) ||
+           !cast<CXXMethodDecl>(Callee)->getParent()->isAbstract();
+  };
+  if (!Method.getCanonicalDecl()->isPureVirtual() && MayRun(&Method))
     addCall(Dispatch, Method, nullptr);
   for (const FunctionDecl *Callee : Overriders[Method.getCanonicalDecl()])
-    if (mayBePartOf(*cast<CXXMethodDecl>(Callee)->getParent(), Object))
+    if (MayRun(Callee) &&
+        mayBePartOf(*cast<CXXMethodDecl>(Callee)->getParent(), Object))
       addCall(Dispatch, *Callee, nullptr);
   return Dispatch;
 }
 
-CallNode &CallGraph::pointerDispatch(QualType Pointee, Sides From) {
-  QualType Signature = signatureOf(Pointee, Context);
-  auto [Entry, IsNew] = PointerDispatches.try_emplace({Signature, From});
+CallNode &CallGraph::pointerDispatch(const ScannedCall &Site, Sides From) {
+  QualType Signature = signatureOf(Site.Pointee, Context);
+  auto [Entry, IsNew] =
+      PointerDispatches.try_emplace({Signature, Site.Object, From});
   if (!IsNew)
     return *Entry->second;
   CallNode &Dispatch = *(Entry->second = &Nodes.emplace_back());
   Dispatch.RunsOn = From;
   for (const FunctionDecl *Callee : AddressTaken[Signature]) {
     const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+    if (bool(Site.Object) !=
+        (Method && Method->isImplicitObjectMemberFunction()))
+      continue;
     if (Method && Method->isVirtual())
       llvm::append_range(
           Dispatch.Calls,

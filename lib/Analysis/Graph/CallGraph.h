@@ -92,7 +92,7 @@ private:
                const ScannedCall *Site);
   CallNode &virtualDispatch(const clang::CXXMethodDecl &Method,
                             const clang::CXXRecordDecl &Object, Sides From);
-  CallNode &pointerDispatch(clang::QualType Pointee, Sides From);
+  CallNode &pointerDispatch(const ScannedCall &Site, Sides From);
   void findComponents();
 
   const clang::ASTContext &Context;
@@ -110,7 +110,8 @@ private:
   llvm::DenseMap<std::tuple<const clang::Decl *, const clang::Decl *, Sides>,
                  CallNode *>
       VirtualDispatches;
-  llvm::DenseMap<std::pair<clang::QualType, Sides>, CallNode *>
+  llvm::DenseMap<std::tuple<clang::QualType, const clang::Decl *, Sides>,
+                 CallNode *>
       PointerDispatches;
 };
 

@@ -16,6 +16,8 @@ CycleMap::CycleMap(const Cycle &C, const CycleFacts &Facts)
     Indices[Member.Definition] = Index;
     for (const FunctionDecl *Lambda : Member.InnerLambdas)
       Indices[Lambda] = Index;
+    if (C.IsByInstance)
+      Indices[Member.Instances.front()] = Index;
   }
   EdgesFrom.resize(C.Members.size());
   for (const CallEdge &Edge : C.Edges)
@@ -29,14 +31,25 @@ bool CycleMap::isSharedWithOtherFiles() const {
   const DeclContext *Enclosing = isLambdaCallOperator(First)
                                      ? First->getParentFunctionOrMethod()
                                      : nullptr;
-  return Facts.SharedWithOtherFiles &&
+  return Facts.SharedWithOtherFiles && !C.IsByInstance &&
          (!First->isTemplated() || isInHeader(*First)) &&
          (!Enclosing || Enclosing->isDependentContext());
 }
 
+bool CycleMap::namesInstances() const {
+  return C.IsByInstance &&
+         (C.Members.size() > 1 || C.Members.front()
+                                      .Definition->getReturnType()
+                                      ->getContainedDeducedType());
+}
+
 std::optional<unsigned> CycleMap::indexOf(const FunctionDecl *Function) const {
   auto It = Indices.find(patternOf(Function));
-  return It == Indices.end() ? std::nullopt : std::optional(It->second);
+  if (It == Indices.end())
+    return std::nullopt;
+  return C.IsByInstance
+             ? Indices.lookup_or(&outermostFunction(*Function), It->second)
+             : It->second;
 }
 
 bool CycleMap::isInnerLambda(const FunctionDecl *Function) const {

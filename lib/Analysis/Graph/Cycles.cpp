@@ -8,6 +8,7 @@
 #include "CallGraph.h"
 #include "Directives.h"
 #include "Families.h"
+#include "Relays.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/ADT/EquivalenceClasses.h"
@@ -22,7 +23,8 @@ using InstanceMap =
 
 bool Cycle::isSelfRecursion() const {
   return llvm::all_of(Edges, [](const CallEdge &Edge) {
-    return Edge.Kind == CallKind::Direct && Edge.Caller == Edge.Callee;
+    return Edge.Kind == CallKind::Direct && Edge.Caller == Edge.Callee &&
+           !isa<CXXConstructorDecl, CXXDestructorDecl>(Edge.Callee);
   });
 }
 
@@ -37,7 +39,8 @@ static const FunctionDecl *memberFor(const CallNode &Node) {
   return isInSystemHeader(Written) ? nullptr : &Written;
 }
 
-static void addEdges(const Component &Group, std::vector<CallEdge> &Edges) {
+static std::vector<CallEdge> edgesOf(const Component &Group) {
+  std::vector<CallEdge> Edges;
   for (const CallNode *Caller : Group.Nodes) {
     if (!Caller->Function)
       continue;
@@ -52,32 +55,65 @@ static void addEdges(const Component &Group, std::vector<CallEdge> &Edges) {
                            Call.Site->Site, Call.Site->Loc, Call.Site->Kind});
     }
   }
+  return Edges;
+}
+
+static void addCrossings(const Component &Group, Cycle &Into) {
+  FunctionSet Recursive;
+  for (const CallEdge &Edge : Into.Edges)
+    Recursive.insert(Edge.Caller);
+  for (const CallNode *Caller : Group.Nodes)
+    for (const auto &[Target, Site] : Caller->Calls)
+      if (Recursive.contains(Caller->Function) &&
+          Recursive.contains(Target->Function) &&
+          Target->Component != Caller->Component &&
+          Site->Kind != CallKind::Implicit)
+        Into.Crossings.push_back({Caller->Function, Target->Function,
+                                  Site->Site, Site->Loc, Site->Kind});
 }
 
 /// Components that share a definition become one cycle.
 static std::vector<Cycle> groupCycles(const CallGraph &Graph,
                                       const InstanceMap &Instances) {
   llvm::EquivalenceClasses<const FunctionDecl *> SameCycle;
-  std::vector<std::pair<const Component *, const FunctionDecl *>> Recursive;
+  struct Recursion {
+    const Component *Group;
+    const FunctionDecl *First = nullptr;
+    std::vector<CallEdge> Edges, Hops;
+  };
+  std::vector<Recursion> Recursive;
   for (const Component &Group : Graph.components()) {
     if (!Group.IsRecursive)
       continue;
-    const FunctionDecl *First = nullptr;
+    Recursion Own = {&Group, nullptr, edgesOf(Group)};
+    Own.Hops = findRelays(Own.Edges);
+    FunctionSet Relaying;
+    for (const CallEdge &Hop : Own.Hops)
+      Relaying.insert(Hop.Caller);
     for (const CallNode *Node : Group.Nodes)
-      if (const FunctionDecl *Member = memberFor(*Node))
-        SameCycle.unionSets(First ? First : (First = Member), Member);
-    if (First)
-      Recursive.emplace_back(&Group, First);
+      if (const FunctionDecl *Member = memberFor(*Node);
+          Member && !Relaying.contains(Node->Function))
+        SameCycle.unionSets(Own.First ? Own.First : (Own.First = Member),
+                            Member);
+    if (Own.First)
+      Recursive.push_back(std::move(Own));
   }
 
   llvm::MapVector<const FunctionDecl *, Cycle> ByLeader;
-  for (auto [Group, First] : Recursive) {
-    Cycle &Found = ByLeader[SameCycle.getLeaderValue(First)];
+  for (const Recursion &Own : Recursive) {
+    Cycle &Found = ByLeader[SameCycle.getLeaderValue(Own.First)];
     if (Found.Members.empty())
-      for (const FunctionDecl *Member : SameCycle.members(First))
+      for (const FunctionDecl *Member : SameCycle.members(Own.First))
         Found.Members.push_back({Member, Instances.lookup(Member)});
-    addEdges(*Group, Found.Edges);
+    else
+      ++Found.Components;
+    llvm::append_range(Found.Edges, Own.Edges);
+    llvm::append_range(Found.Hops, Own.Hops);
+    // Components come after those that they call.
+    if (Found.Components > 1)
+      addCrossings(*Own.Group, Found);
   }
+
   std::vector<Cycle> Cycles;
   for (auto &[Leader, Found] : ByLeader)
     Cycles.push_back(std::move(Found));

@@ -23,6 +23,7 @@ static bool isPlainFunction(const FunctionDecl &Function) {
   return !Function.isTemplated() && !Function.isTemplateInstantiation() &&
          !Function.isConstexpr() && !Function.getParentFunctionOrMethod() &&
          !isLambdaCallOperator(&Function) && !isVirtual(&Function) &&
+         !isa<CXXConstructorDecl, CXXDestructorDecl>(Function) &&
          isMarkedForDevice(Function);
 }
 

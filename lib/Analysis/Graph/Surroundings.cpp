@@ -288,9 +288,7 @@ private:
       return true;
     return llvm::any_of(Node.Calls, [&](const LinkedCall &Call) {
       bool IsOwnCall = Call.Target->Component == Node.Component &&
-                       (isIndirect(Call.Site->Kind) ||
-                        (Call.Site->Kind == CallKind::Direct &&
-                         CycleOf.contains(Call.Target->Function)));
+                       Call.Site->Kind != CallKind::Implicit;
       // A family's loop has the direct calls between its components too.
       IsOwnCall |= Call.Site->Kind == CallKind::Direct &&
                    !Node.Function->isTemplateInstantiation() &&

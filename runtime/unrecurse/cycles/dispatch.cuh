@@ -90,6 +90,14 @@ UNRECURSE_INLINE const void *codeAt(Function *function) {
   return reinterpret_cast<const void *>(function);
 }
 
+// A pointer to a member that is virtual, or adjusts `this`, equals no code.
+template <class Class, class Function>
+UNRECURSE_INLINE const void *codeAt(Function Class::*member) {
+  const void *parts[2] = {};
+  UNRECURSE_MEMCPY(parts, &member, sizeof parts);
+  return parts[1] ? nullptr : parts[0];
+}
+
 // Whether an indirect call to `target` lands in one of these functions. If so,
 // it is where callTarget() goes.
 template <unsigned... kIndices, class Owner>

@@ -15,10 +15,12 @@
 // for one base, as when files are compiled as one, count as none.
 #ifdef __CUDA_ARCH__
 #define UNRECURSE_LEAVES(base, ...)                                            \
+  extern "C++" {                                                               \
   namespace unrecurse {                                                        \
   template <unsigned kList = 0>                                                \
   UNRECURSE_DECLARED Leaves<__VA_ARGS__>                                       \
   leavesOf(Identity<base>, Words<kList + __COUNTER__> * = nullptr);            \
+  }                                                                            \
   }                                                                            \
   static_assert(true, "")
 #else

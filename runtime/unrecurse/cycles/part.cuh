@@ -29,13 +29,17 @@ using NeedsOf = Needs<SlotWords<Frame>::kValue, RoomFor<Record>::kBytes,
 
 // The argument for a parameter that has no name to be passed on by.
 template <class Declared> UNRECURSE_INLINE Declared unnamed() {
-  // A reference needs an address that is aligned and not null.
+  // A reference needs an address that is aligned and not null. Zero is a value
+  // of every bool and enumeration.
   Words<detail::WordsIn<Var<Declared>, char>::kValue> filler = {
-      {detail::Arena::kGranuleBytes}};
+      {detail::IsSame<Declared, Referent<Declared>>::kValue
+           ? 0
+           : detail::Arena::kGranuleBytes}};
   Var<Declared> value;
   detail::unpack<0>(filler, value);
   return static_cast<Declared &&>(*value);
 }
+template <> UNRECURSE_INLINE void unnamed<void>() {}
 
 // One function of the machine. `this` is its first parameter.
 template <class Owner, unsigned kIndex, class Signature> struct Part;

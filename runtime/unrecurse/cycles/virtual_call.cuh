@@ -46,18 +46,70 @@ UNRECURSE_INLINE const void *targetOf(const Object *object,
       start))[offset / sizeof(void *)];
 }
 
-// The same for an object whose class is exactly `Class`. Copying zeros has the
-// compiler write the vtable pointers, and it all folds to a constant. The tool
-// checks that the copy has no other effect.
+// In place of the member, where only an object of exactly the class may match.
+template <class Base> struct ByVtable {};
+
+template <class Object, class Base>
+UNRECURSE_INLINE const void *targetOf(const Object *object, ByVtable<Base>) {
+  const void *start = static_cast<const Base *>(object);
+  return static_cast<const void *>(
+      *static_cast<const detail::AliasingVtable *>(start));
+}
+
+// The start of the whole object, of which this may be a virtual base.
+template <class Object> UNRECURSE_INLINE void *topOf(const Object *object) {
+  const void *start = object;
+  const void *offset =
+      (*static_cast<const detail::AliasingVtable *>(start))[-2];
+  return static_cast<char *>(const_cast<void *>(start)) +
+         (long long)(Size(offset));
+}
+
+// A `Class` that is built from a zero for each of the `Parameters`.
+template <class Class, class... Parameters> struct Zeroed;
+
+namespace detail {
+
+template <class Class, class Source = const Class &>
+struct Prototype : Identity<Class> {
+  UNRECURSE_ANY_SPACE
+  static UNRECURSE_INLINE Class *make(Place place, void *zeros) {
+    return ::new (place)
+        Class(static_cast<Source>(*static_cast<Class *>(zeros)));
+  }
+};
+template <class Class, class Unused>
+struct Prototype<Class &&, Unused> : Prototype<Class, Class &&> {};
+template <class Class, class... Parameters, class Unused>
+struct Prototype<Zeroed<Class, Parameters...>, Unused> : Identity<Class> {
+  UNRECURSE_ANY_SPACE
+  static UNRECURSE_INLINE Class *make(Place place, void *) {
+    return ::new (place) Class(Parameters()...);
+  }
+};
+
+} // namespace detail
+
+// What targetOf() gives for an object whose class is exactly `Class`. Copying
+// zeros has the compiler write the vtable pointers, and it all folds to a
+// constant. `Class &&` moves them instead. The tool checks that making the
+// object has no other effect.
 UNRECURSE_ANY_SPACE
-template <class Class, class Base, class Signature>
-UNRECURSE_INLINE const void *targetIn(Signature Base::*member) {
-  alignas(Class) char zeros[sizeof(Class)] = {};
-  Var<Class> prototype;
-  void *source = zeros;
-  return targetOf(::new (prototype.place())
-                      Class(*static_cast<const Class *>(source)),
-                  member);
+template <class Class, class Selector>
+UNRECURSE_INLINE const void *targetIn(Selector member) {
+  using Object = typename detail::Prototype<Class>::Type;
+  alignas(Object) char zeros[sizeof(Object)] = {};
+  Var<Object> prototype;
+  return unrecurse::targetOf(
+      detail::Prototype<Class>::make(prototype.place(), zeros), member);
+}
+
+// Gives `object` the dynamic type `Class`, as its destructor does on entry.
+template <class Class, class Base>
+UNRECURSE_INLINE void setClass(Base *object) {
+  void *start = object;
+  *static_cast<detail::AliasingVtable *>(start) =
+      static_cast<detail::Vtable>(unrecurse::targetIn<Class>(ByVtable<Base>()));
 }
 
 // In place of the member, for a host class that cannot be copied like that.

@@ -72,6 +72,12 @@ template <class Storage> using StackOf = typename Storage::Stack;
 #endif
 
 } // namespace detail
+
+// The stack that runs on a storage, such as a Local. The two are
+// separate objects because a counter beside an indexed array would be kept in
+// local memory rather than in a register.
+template <class Storage> using Stack = detail::StackOf<Storage>;
+
 } // namespace unrecurse
 
 #endif // UNRECURSE_DEPTH_RECORD_CUH

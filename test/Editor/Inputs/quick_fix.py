@@ -83,9 +83,9 @@ def show(file: Path, found: Any) -> None:
 
 def fix_all(client: Client, file: Path, text: str) -> str:
     document = {"uri": file.resolve().as_uri()}
-    opened = {**document, "languageId": "cuda-cpp", "version": 0, "text": text}
-    client.send("textDocument/didOpen", {"textDocument": opened})
     for version in range(MOST_FIXES):
+        opened = {**document, "languageId": "cuda-cpp", "version": version, "text": text}
+        client.send("textDocument/didOpen", {"textDocument": opened})
         found = client.diagnostics(document["uri"], version)
         for diagnostic in found:
             if version == 0 or diagnostic["code"] != "unrecurse-device-recursion":
@@ -100,12 +100,8 @@ def fix_all(client: Client, file: Path, text: str) -> str:
         )
         print("applied:", action["title"])
         text = apply(text, action["edit"]["changes"][document["uri"]])
-        change = {
-            "textDocument": {**document, "version": version + 1},
-            "contentChanges": [{"text": text}],
-            "wantDiagnostics": True,
-        }
-        client.send("textDocument/didChange", change)
+        # After a change, clangd's first answer may rest on the includes that it had before.
+        client.send("textDocument/didClose", {"textDocument": document})
     sys.exit("the fixes do not end")
 
 

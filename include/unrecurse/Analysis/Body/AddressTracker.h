@@ -55,13 +55,16 @@ public:
   /// \p IsSplit tells the expressions of \p Function that the loop cuts in two.
   /// An address computed in the first half has to outlast the cut.
   /// \p Copied are its reference parameters that will be given copies.
-  AddressTracker(const clang::FunctionDecl *Function,
-                 const Configurations &Configs,
-                 llvm::function_ref<bool(const clang::Expr *)> IsSplit,
-                 llvm::SmallBitVector Copied,
-                 llvm::DenseSet<const clang::Stmt *> RecursiveCalls)
+  /// \p RelayingClosures are made, called and gone within one step.
+  AddressTracker(
+      const clang::FunctionDecl *Function, const Configurations &Configs,
+      llvm::function_ref<bool(const clang::Expr *)> IsSplit,
+      llvm::SmallBitVector Copied,
+      llvm::DenseSet<const clang::Stmt *> RecursiveCalls,
+      llvm::DenseSet<const clang::CXXRecordDecl *> RelayingClosures = {})
       : Root(Function), Configs(Configs), IsSplit(IsSplit),
-        Copied(std::move(Copied)), RecursiveCalls(std::move(RecursiveCalls)) {}
+        Copied(std::move(Copied)), RecursiveCalls(std::move(RecursiveCalls)),
+        RelayingClosures(std::move(RelayingClosures)) {}
 
   /// What becomes of the object that the glvalue \p E of the function names.
   AddressUse follow(const clang::Expr *E);
@@ -95,6 +98,7 @@ private:
   llvm::function_ref<bool(const clang::Expr *)> IsSplit;
   llvm::SmallBitVector Copied;
   llvm::DenseSet<const clang::Stmt *> RecursiveCalls;
+  llvm::DenseSet<const clang::CXXRecordDecl *> RelayingClosures;
   std::map<const clang::FunctionDecl *, Body> Bodies;
   llvm::DenseMap<std::pair<const clang::Decl *, int>, AddressUse> Summaries;
   llvm::DenseMap<const clang::CXXRecordDecl *, bool> KeepsAddress;

@@ -111,10 +111,12 @@ struct CallSite {
   llvm::ArrayRef<clang::TemplateArgumentLoc> TemplateArguments;
   bool IsVirtual = false;
   /// What gives the function, in a call through a pointer. Callee then only has
-  /// the pointer's signature.
+  /// the pointer's signature, and a member's class.
   std::optional<TokenRange> Pointer;
   /// It calls an inner lambda, and has no targets.
   bool IsLambda = false;
+  /// What a relayed call may come to. Callee then only gives the result's type.
+  std::vector<CallSite> Cases;
   /// In every instantiation, if there is a pack.
   bool PassesPackOn = true;
   bool IsVoid = true;
@@ -127,6 +129,12 @@ struct CallSite {
   bool NeedsRvalue = false;
   /// Absent where the default is used.
   std::vector<std::optional<TokenRange>> Arguments;
+
+  bool isRelayed() const { return !Cases.empty(); }
+  /// Its cases, or else itself.
+  llvm::ArrayRef<CallSite> alternatives() const {
+    return isRelayed() ? llvm::ArrayRef(Cases) : *this;
+  }
 };
 
 class InstanceFacts {
@@ -162,6 +170,10 @@ public:
 
 private:
   void addCall(const CallEdge &Edge);
+  void addRelayedCall(const CallEdge &Edge, CallSite &Site);
+  void addCallee(const CallEdge &Edge, CallSite &Site);
+  void addOperands(const CallEdge &Edge, const clang::Expr *Call,
+                   CallSite &Site);
   void addInstance(llvm::function_ref<bool(const clang::Expr *)> IsSplit);
   bool findKeptTemporaries();
   void visit(const clang::Stmt *S, AddressTracker &Tracker);
@@ -182,6 +194,9 @@ private:
   const clang::FunctionDecl *Instance = nullptr;
   bool IsInExpression = false, IsInCallingExpression = false;
   llvm::DenseSet<const clang::Stmt *> Sites;
+  /// As AddressTracker takes them.
+  llvm::DenseSet<const clang::Stmt *> Suspending;
+  llvm::DenseSet<const clang::CXXRecordDecl *> RelayingClosures;
 
   std::map<TokenRange, CallSite> Calls;
   /// Full expressions that have calls, and their long-lived temporaries.

@@ -19,6 +19,9 @@ public:
   const CycleFacts &facts() const { return Facts; }
   /// Other files may instantiate it with types that were not seen.
   bool isSharedWithOtherFiles() const;
+  /// Whether its calls name instantiations, whose types are all known, rather
+  /// than the caller's own template.
+  bool namesInstances() const;
 
   /// \p Function is a member's definition, or one of its instances.
   std::optional<unsigned> indexOf(const clang::FunctionDecl *Function) const;

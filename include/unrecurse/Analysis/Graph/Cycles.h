@@ -22,8 +22,12 @@ enum class CallKind {
   Direct,
   Virtual,
   Pointer,
-  /// A constructor or destructor, or another call that is not a CallExpr in the
-  /// caller's text, such as one in a default argument.
+  /// Made by a dispatcher, to which the caller hands a function object.
+  Relayed,
+  /// A destructor's call for one of its members or bases.
+  Subobject,
+  /// Any other that is not written in the caller, such as a local's destructor
+  /// or one in a default argument.
   Implicit,
 };
 
@@ -35,10 +39,20 @@ struct CallEdge {
   /// Definitions; instantiations rather than templates.
   const clang::FunctionDecl *Caller;
   const clang::FunctionDecl *Callee;
-  /// The CallExpr, unless the call is implicit.
+  /// A CallExpr, a CXXNewExpr or a CXXDeleteExpr, unless the call is implicit.
   const clang::Stmt *Site;
   clang::SourceLocation Loc;
   CallKind Kind;
+
+  // Of a relayed call.
+
+  /// The Site's argument that is the function object.
+  const clang::Expr *FunctionObject = nullptr;
+  /// The call that runs the Callee.
+  const clang::CallExpr *Last = nullptr;
+  /// The generic lambda that makes it, if one does, and the statement there.
+  const clang::FunctionDecl *LastLambda = nullptr;
+  const clang::Stmt *LastStatement = nullptr;
 };
 
 /// A function as the user wrote it.
@@ -77,6 +91,13 @@ struct Cycle {
   std::vector<CycleMember> Members;
   /// Every call that stays within a strongly connected component, or a family.
   std::vector<CallEdge> Edges;
+  /// The calls of the functions that relayed calls go through.
+  std::vector<CallEdge> Hops;
+  /// How many components share its text, and the direct calls between them.
+  unsigned Components = 1;
+  std::vector<CallEdge> Crossings;
+  /// Each member is one instantiation, and several may have one definition.
+  bool IsByInstance = false;
   /// The defaults, overridden by the members' directives.
   CycleOptions Options;
   /// It is several cycles that hand over to each other, and share one loop.

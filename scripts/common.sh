@@ -13,7 +13,7 @@ debian_llvm=(clang-22 libclang-22-dev libclang-cpp22-dev llvm-22-dev llvm-22-too
   clang-tidy-22 clang-format-22 libclang-rt-22-dev)
 # COMMAND:PACKAGE
 debian_tools=(cmake:cmake ninja:ninja-build python3:python3 g++:g++ patch:patch
-  ccache:ccache make:make)
+  ccache:ccache make:make dpkg-shlibdeps:dpkg-dev file:file)
 conda_llvm=(clangxx=22.1.0 clangdev=22.1.0 llvmdev=22.1.0 clang-tools=22.1.0
   compiler-rt=22.1.0 lit=22.1 cmake ninja patch)
 conda_cuda=(cuda-version=13.0 cuda-nvcc gxx=14)
@@ -73,6 +73,17 @@ conda_install() {
   rm -rf "$folder"
   "$client" create --yes --quiet --prefix "$folder" --override-channels \
     --channel conda-forge "$@" || die "$client failed"
+  echo "$*" >"$folder/.packages"
+}
+
+# usage: pip_install FOLDER PACKAGE...
+pip_install() {
+  local folder=$1
+  shift
+  [ "$(cat "$folder/.packages" 2>/dev/null)" != "$*" ] || return 0
+  say "Installing with pip into $folder: $*"
+  python3 -m venv "$folder" || die "Python lacks venv; on Debian, install python3-venv"
+  "$folder/bin/pip" install --quiet "$@" || die "pip failed"
   echo "$*" >"$folder/.packages"
 }
 

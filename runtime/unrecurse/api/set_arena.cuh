@@ -7,10 +7,13 @@
 
 #include "../memory/arena.cuh"
 
-#if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
+#ifdef UNRECURSE_API
 
 namespace unrecurse {
 namespace detail {
+
+using ApiStatus = UNRECURSE_API(Error_t);
+constexpr ApiStatus kApiSuccess = UNRECURSE_API(Success);
 
 // These are static, since each file is a module of its own without -rdc, and
 // templates, so that only a file that calls them has the kernel.
@@ -30,33 +33,35 @@ template <class = void> static __global__ void adoptArena(Arena arena) {
 // overflow into `memory`, which stays the caller's. A null pointer goes back to
 // the built-in arena. Waits for the device, as no stack may be in use.
 template <class Unused = void>
-static cudaError_t setArena(void *memory, Size bytes) {
+static detail::ApiStatus setArena(void *memory, Size bytes) {
   using detail::Arena;
   Size padding = -reinterpret_cast<Size>(memory) % Arena::kGranuleBytes;
   Size pages = (bytes < padding ? 0 : bytes - padding) /
                (Arena::kPageBytes + sizeof(Word));
   if (memory &&
       (pages == 0 || pages > Arena::kMostGranules / Arena::kPageGranules))
-    return cudaErrorInvalidValue;
+    return UNRECURSE_API(ErrorInvalidValue);
   Arena arena = {};
   if (memory)
     arena = {static_cast<char *>(memory) + padding, unsigned(pages)};
   void *arguments[] = {&arena};
-  cudaError_t status = cudaDeviceSynchronize();
-  if (status == cudaSuccess)
-    status = cudaLaunchKernel(detail::adoptArena<Unused>, dim3(1), dim3(256),
-                              arguments);
-  return status == cudaSuccess ? cudaDeviceSynchronize() : status;
+  detail::ApiStatus status = UNRECURSE_API(DeviceSynchronize)();
+  if (status == detail::kApiSuccess)
+    status = UNRECURSE_API(LaunchKernel)(
+        reinterpret_cast<const void *>(detail::adoptArena<Unused>), dim3(1),
+        dim3(256), arguments, 0, nullptr);
+  return status == detail::kApiSuccess ? UNRECURSE_API(DeviceSynchronize)()
+                                       : status;
 }
 
 // The same with `bytes` of new memory, which is kept until the device is reset.
-template <class Unused = void> static cudaError_t setArena(Size bytes) {
+template <class Unused = void> static detail::ApiStatus setArena(Size bytes) {
   void *memory = nullptr;
-  cudaError_t status = cudaMalloc(&memory, bytes);
-  if (status == cudaSuccess)
+  detail::ApiStatus status = UNRECURSE_API(Malloc)(&memory, bytes);
+  if (status == detail::kApiSuccess)
     status = setArena<Unused>(memory, bytes);
-  if (status != cudaSuccess)
-    cudaFree(memory);
+  if (status != detail::kApiSuccess)
+    (void)UNRECURSE_API(Free)(memory);
   return status;
 }
 

@@ -15,7 +15,7 @@ namespace unrecurse {
 template <Size kBytes, Size kAlignment> struct Bytes {
   alignas(kAlignment) char bytes[kBytes];
 
-#ifdef __CUDA_ARCH__
+#ifdef UNRECURSE_ON_DEVICE
   template <class Record> UNRECURSE_INLINE void holdRecord() {}
 #else
   // An exception leaves the loop with calls still suspended, and only their

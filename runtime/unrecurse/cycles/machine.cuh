@@ -71,7 +71,7 @@ UNRECURSE_INLINE constexpr unsigned firstStepOf(unsigned part) {
 
 // Called by a function whose steps are host code. If it turns out to be device
 // code too, the build fails here; nvcc would drop the steps with a warning.
-#ifdef __CUDA_ARCH__
+#ifdef UNRECURSE_IN_GRID
 extern "C" __device__ void unrecurseNeedsTheCudaFilesThatCallThisFunction();
 UNRECURSE_INLINE void needsHost() {
   unrecurseNeedsTheCudaFilesThatCallThisFunction();

@@ -116,7 +116,7 @@ UNRECURSE_INLINE void setClass(Base *object) {
 // Only an object of exactly the class matches, and none does without RTTI.
 struct ByClass {};
 
-#if defined(__GXX_RTTI) && !defined(__CUDA_ARCH__)
+#if defined(__GXX_RTTI) && !defined(UNRECURSE_ON_DEVICE)
 template <class Object>
 UNRECURSE_INLINE const void *targetOf(const Object *object, ByClass) {
   return &typeid(*object);

@@ -110,13 +110,21 @@ private:
     return kNone;
   }
 
-#ifdef __CUDA_ARCH__
+#ifdef UNRECURSE_IN_GRID
   // Threads start far apart, so that they rarely contend for a word.
   __device__ unsigned firstPageToTry() const {
-    unsigned block = blockIdx.x + 31 * (blockIdx.y + 31 * blockIdx.z);
-    unsigned thread = threadIdx.x + 37 * (threadIdx.y + 37 * threadIdx.z);
-    return __umulhi((block * 1031 + thread) * 0x9e3779b9U, pages);
+    unsigned block = UNRECURSE_BLOCK(x) +
+                     31 * (UNRECURSE_BLOCK(y) + 31 * UNRECURSE_BLOCK(z));
+    unsigned thread = UNRECURSE_THREAD(x) +
+                      37 * (UNRECURSE_THREAD(y) + 37 * UNRECURSE_THREAD(z));
+    return UNRECURSE_MULTIPLY_HIGH((block * 1031 + thread) * 0x9e3779b9U,
+                                   pages);
   }
+#else
+  static UNRECURSE_INLINE unsigned firstPageToTry() { return 0; }
+#endif
+
+#ifdef __CUDA_ARCH__
   static __device__ Word load(const volatile Word &word) { return word; }
   // Our writes must land before the next owner's.
   static __device__ void clear(Word &word, Word bits) {
@@ -124,7 +132,6 @@ private:
                  : "memory");
   }
 #else
-  static UNRECURSE_INLINE unsigned firstPageToTry() { return 0; }
   static UNRECURSE_INLINE Word load(const Word &word) {
     return __atomic_load_n(&word, __ATOMIC_RELAXED);
   }
@@ -134,8 +141,8 @@ private:
 #endif
 };
 
-#ifdef __CUDA_ARCH__
-#define UNRECURSE_WITH_STATICS __device__ __forceinline__
+#ifdef UNRECURSE_IN_GRID
+#define UNRECURSE_WITH_STATICS UNRECURSE_DEVICE_INLINE
 #else
 #define UNRECURSE_WITH_STATICS UNRECURSE_INLINE
 #endif

@@ -8,7 +8,7 @@
 
 #include "../support/failure.cuh"
 
-#ifndef __CUDA_ARCH__
+#ifndef UNRECURSE_ON_DEVICE
 namespace unrecurse {
 namespace detail {
 
@@ -101,6 +101,6 @@ public:
 
 } // namespace detail
 } // namespace unrecurse
-#endif // __CUDA_ARCH__
+#endif // UNRECURSE_ON_DEVICE
 
 #endif // UNRECURSE_HEAP_CUH

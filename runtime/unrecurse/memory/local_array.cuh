@@ -11,11 +11,15 @@ namespace unrecurse {
 namespace detail {
 
 // How many items `bytes` hold: at least one, and at most a non-zero `limit`.
+// Without an arena it is all of that limit, whatever size an item turns out to
+// have.
 template <Size kItemBytes, unsigned kBytes, unsigned kLimit> struct Capacity {
   static constexpr unsigned kRoom =
       kBytes < kItemBytes ? 1 : unsigned(kBytes / kItemBytes);
-  static constexpr bool kCanOverflow = kLimit == 0 || kLimit > kRoom;
-  static constexpr unsigned kValue = kCanOverflow ? kRoom : kLimit;
+  static constexpr bool kCanOverflow =
+      kHasArena && (kLimit == 0 || kLimit > kRoom);
+  static constexpr unsigned kValue =
+      kCanOverflow || kLimit == 0 ? kRoom : kLimit;
 };
 
 // Has `kCount` items of its own, or `kGrownCount` in the room that it is given.

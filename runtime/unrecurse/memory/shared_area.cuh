@@ -81,10 +81,16 @@ struct Area {
            thread % detail::kLanes * unsigned(sizeof(Cell));
   }
 
-#ifdef __CUDA_ARCH__
+#ifdef UNRECURSE_IN_GRID
   static __device__ unsigned warps() {
     return (detail::Lanes::threads() + detail::kLanes - 1) / detail::kLanes;
   }
+#else
+  // A CPU thread has what it would in a block of 128.
+  static UNRECURSE_INLINE unsigned warps() { return 4; }
+#endif
+
+#ifdef __CUDA_ARCH__
   static __device__ unsigned start() {
     return unsigned(
         __cvta_generic_to_shared(detail::Lanes::area<kId, kBytes>()));
@@ -96,8 +102,6 @@ struct Area {
     detail::loadShared(address, cell);
   }
 #else
-  // A CPU thread has what it would in a block of 128.
-  static UNRECURSE_INLINE unsigned warps() { return 4; }
   static UNRECURSE_INLINE unsigned start() { return 0; }
   static UNRECURSE_INLINE void store(unsigned address, Cell cell) {
     UNRECURSE_MEMCPY(detail::Lanes::area<kId, kBytes>() + address, &cell,

@@ -15,7 +15,7 @@
 
 namespace unrecurse {
 
-#ifndef __CUDA_ARCH__
+#ifndef UNRECURSE_ON_DEVICE
 namespace detail {
 
 // The links that wait to be dropped: first on the thread's own stack, then in
@@ -126,7 +126,7 @@ struct Links {
 inline void releaseLinks() {}
 template <class Member, class... Rest>
 void releaseLinks(UNRECURSE_MAYBE_UNUSED Member &member, Rest &...rest) {
-#ifndef __CUDA_ARCH__
+#ifndef UNRECURSE_ON_DEVICE
   detail::Links::release(member, 0);
 #endif
   unrecurse::releaseLinks(rest...);

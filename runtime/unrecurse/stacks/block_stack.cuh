@@ -31,6 +31,9 @@ UNRECURSE_COLD void checkAllAgree(bool vote, const char *function,
 template <class Frame, unsigned kId, unsigned kSharedFrames,
           unsigned kMaxDepth = 0>
 class Block {
+  static_assert(detail::kThreadsCooperate || sizeof(Frame) == 0,
+                "only CUDA has this kind of stack; rewrite the original again");
+
 public:
   using Slot = Words<detail::SlotWords<Frame>::kValue>;
 

@@ -14,7 +14,7 @@ namespace detail {
 
 template <class Storage> struct WithHeap : Identity<Storage> {};
 
-#ifndef __CUDA_ARCH__
+#ifndef UNRECURSE_ON_DEVICE
 // Stands in for Local and Shared.
 template <class Frame, unsigned kLocalBytes, unsigned kMaxDepth>
 class HeapFrames {

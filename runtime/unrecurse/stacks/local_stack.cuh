@@ -34,6 +34,8 @@ public:
 
 private:
   using Capacity = detail::Capacity<sizeof(Slot), kLocalBytes, kMaxDepth>;
+  static constexpr unsigned kLimit =
+      detail::kHasArena ? kMaxDepth : Capacity::kValue;
   static constexpr unsigned kGrownCount =
       detail::Capacity<sizeof(Slot), kGrownBytes, kMaxDepth>::kValue;
   using Window = detail::Window<Slot, Capacity::kValue, kGrownCount>;
@@ -65,8 +67,7 @@ public:
     template <class... Values>
     UNRECURSE_INLINE bool startPush(unsigned framesElsewhere,
                                     const Values &...values) {
-      detail::checkDepth<kMaxDepth>(depth() + framesElsewhere,
-                                    overflow.function);
+      detail::checkDepth<kLimit>(depth() + framesElsewhere, overflow.function);
       detail::pack<0>(slots[top++], values...);
       return Capacity::kCanOverflow && top == window + Window::kSlots;
     }

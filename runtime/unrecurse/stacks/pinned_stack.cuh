@@ -51,7 +51,7 @@ public:
       return;
     isAlive = false;
     UNRECURSE_QUIET_HOST
-    this->stored.~Object();
+    this->storedObject().~Object();
     UNRECURSE_RESTORE_HOST
   }
 
@@ -103,6 +103,8 @@ public:
     // A push in two halves. True if finishPush() must come before any other
     // use.
     UNRECURSE_INLINE bool startPush() {
+      if (!detail::kHasArena && kHasSlots && depth + 1 == records.count)
+        detail::failDepth(overflow.function, depth + 1);
       depth += kHasSlots;
       if (UNRECURSE_UNLIKELY(isOverflowing()))
         return true;

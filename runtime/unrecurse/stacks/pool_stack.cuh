@@ -83,6 +83,8 @@ template <class Frame, class Reduction, class Returned, unsigned kId,
           unsigned kPoolBytes, unsigned kLocalBytes, unsigned kMaxDepth = 0,
           Size kArena = kArenaBytes>
 class Pool {
+  static_assert(detail::kThreadsCooperate || sizeof(Frame) == 0,
+                "only CUDA has this kind of stack; rewrite the original again");
   using Operation = typename detail::OrNoResult<Reduction>::Type;
   using Result = typename detail::OrNoResult<Returned>::Type;
   using Own = Local<Frame, kLocalBytes, kMaxDepth, kArena>;

@@ -1,55 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Function qualifiers, and the few type traits that device code needs without
-// a standard header.
+// The few type traits that device code needs, without a standard header.
 
 #ifndef UNRECURSE_CONFIG_CUH
 #define UNRECURSE_CONFIG_CUH
 
-#include "../api/attributes.cuh"
-
-#ifdef __CUDACC__
-#define UNRECURSE_DECLARED __host__ __device__
-#define UNRECURSE_DEVICE_INLINE __device__ __forceinline__
-#define UNRECURSE_INLINE __host__ __device__ __forceinline__
-#define UNRECURSE_NOT_INLINE(registers)                                        \
-  __host__ __device__ inline __attribute__((noinline))                         \
-  UNRECURSE_MAX_REGISTERS(registers)
-#else
-#define UNRECURSE_DECLARED
-#define UNRECURSE_DEVICE_INLINE inline
-#define UNRECURSE_INLINE inline
-#define UNRECURSE_NOT_INLINE(registers) inline __attribute__((noinline))
-#endif
-// Where no limit can be given, ptxas fits a static function to its callers.
-#if defined(__CUDACC_RDC__) && !defined(UNRECURSE_LIMITS_FUNCTIONS)
-#define UNRECURSE_COLD static UNRECURSE_NOT_INLINE(32)
-#else
-#define UNRECURSE_COLD UNRECURSE_NOT_INLINE(32)
-#endif
-
-#ifdef __CUDA_ARCH__
-#define UNRECURSE_UNROLL _Pragma("unroll")
-#define UNRECURSE_UNROLL_TWICE _Pragma("unroll 2")
-#define UNRECURSE_NO_UNROLL _Pragma("unroll 1")
-#else
-#define UNRECURSE_UNROLL_TWICE
-#define UNRECURSE_UNROLL
-#define UNRECURSE_NO_UNROLL
-#endif
-
-// For a template that calls the user's code, which may be device-only.
-#ifdef __NVCC__
-#define UNRECURSE_ANY_SPACE _Pragma("nv_exec_check_disable")
-#else
-#define UNRECURSE_ANY_SPACE
-#endif
-
-#ifdef __CUDACC_RTC__
-#define UNRECURSE_MEMCPY memcpy
-#else
-#define UNRECURSE_MEMCPY __builtin_memcpy
-#endif
+#include "target.cuh"
 
 #define UNRECURSE_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define UNRECURSE_MAYBE_UNUSED __attribute__((__unused__))

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// What the threads of a warp or a block do together. On a CPU a thread is
-// alone, unless UNRECURSE_LANES names a class that stands in for this one.
+// What the threads of a warp or a block do together. Outside CUDA a thread is
+// alone in its warp, and outside a grid in its block too, unless
+// UNRECURSE_LANES names a class that stands in for this one.
 
 #ifndef UNRECURSE_LANES_CUH
 #define UNRECURSE_LANES_CUH
@@ -14,19 +15,47 @@ namespace detail {
 constexpr unsigned kLanes = 32;
 using LaneMask = unsigned;
 
-#if defined(__CUDA_ARCH__)
+#ifdef UNRECURSE_IN_GRID
 
-struct Lanes {
+struct ThreadBlock {
   static __device__ unsigned thread() {
-    return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+    return UNRECURSE_THREAD(x) +
+           UNRECURSE_BLOCK_SIZE(x) *
+               (UNRECURSE_THREAD(y) +
+                UNRECURSE_BLOCK_SIZE(y) * UNRECURSE_THREAD(z));
   }
   static __device__ unsigned threads() {
-    return blockDim.x * blockDim.y * blockDim.z;
+    return UNRECURSE_BLOCK_SIZE(x) * UNRECURSE_BLOCK_SIZE(y) *
+           UNRECURSE_BLOCK_SIZE(z);
   }
   template <unsigned kId, unsigned kBytes> static __device__ char *area() {
-    __shared__ __align__(16) char bytes[kBytes];
+    __shared__ __attribute__((aligned(16))) char bytes[kBytes];
     return bytes;
   }
+};
+
+#else
+
+template <unsigned kId, unsigned kBytes> inline char *hostArea() {
+  alignas(16) static thread_local char bytes[kBytes];
+  return bytes;
+}
+
+struct ThreadBlock {
+  static UNRECURSE_INLINE unsigned thread() { return 0; }
+  static UNRECURSE_INLINE unsigned threads() { return 1; }
+  UNRECURSE_ANY_SPACE
+  template <unsigned kId, unsigned kBytes>
+  static UNRECURSE_INLINE char *area() {
+    return hostArea<kId, kBytes>();
+  }
+};
+
+#endif
+
+#if defined(__CUDA_ARCH__)
+
+struct Lanes : ThreadBlock {
   static __device__ bool isLocal(const void *address) {
     return __isLocal(address);
   }
@@ -52,24 +81,14 @@ using Lanes = UNRECURSE_LANES;
 
 #else
 
-template <unsigned kId, unsigned kBytes> inline char *hostArea() {
-  alignas(16) static thread_local char bytes[kBytes];
-  return bytes;
-}
-
-struct Lanes {
-  static UNRECURSE_INLINE unsigned thread() { return 0; }
-  static UNRECURSE_INLINE unsigned threads() { return 1; }
-  UNRECURSE_ANY_SPACE
-  template <unsigned kId, unsigned kBytes>
-  static UNRECURSE_INLINE char *area() {
-    return hostArea<kId, kBytes>();
-  }
+struct Lanes : ThreadBlock {
   static UNRECURSE_INLINE bool isLocal(const void *) { return false; }
 
-  static UNRECURSE_INLINE LaneMask active() { return 1; }
+  static UNRECURSE_INLINE LaneMask active() { return 1U << thread() % kLanes; }
   static UNRECURSE_INLINE void meet(LaneMask) {}
-  static UNRECURSE_INLINE LaneMask ballot(LaneMask, bool vote) { return vote; }
+  static UNRECURSE_INLINE LaneMask ballot(LaneMask lanes, bool vote) {
+    return vote ? lanes : 0;
+  }
   static UNRECURSE_INLINE Word shuffle(LaneMask, Word word, unsigned) {
     return word;
   }

@@ -96,7 +96,7 @@ public:
   UNRECURSE_INLINE ~Var() {}
 
   UNRECURSE_INLINE Referent<Seen> &operator*() {
-    return detail::Storing<Seen>::open(stored);
+    return detail::Storing<Seen>::open(storedObject());
   }
   UNRECURSE_INLINE Stored<Seen> *operator->() {
     return static_cast<Stored<Seen> *>(place().address);
@@ -116,9 +116,15 @@ public:
   UNRECURSE_INLINE void endLifetime() {}
 
 protected:
+#ifdef UNRECURSE_AVOIDS_UNIONS
+  UNRECURSE_INLINE Stored<Seen> &storedObject() { return *operator->(); }
+  alignas(Stored<Seen>) char stored[sizeof(Stored<Seen>)];
+#else
+  UNRECURSE_INLINE Stored<Seen> &storedObject() { return stored; }
   union {
     Stored<Seen> stored;
   };
+#endif
 };
 
 // The address of what a reference is bound to.

@@ -7,8 +7,8 @@ cmake_policy(PUSH)
 cmake_policy(VERSION 3.20)
 
 # unrecurse_target(TARGET [STACK kind] [MAX_DEPTH n] [STRICT] [OPTIONS option...])
-# Compiles the target's CUDA sources through the launcher, and its C++ sources
-# if their compiler is a wrapper of nvcc.
+# Compiles the target's CUDA and HIP sources through the launcher, and its C++
+# sources if their compiler can make device code of them.
 function(unrecurse_target target)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "STRICT" "STACK;MAX_DEPTH" "OPTIONS")
   if(DEFINED ARG_UNPARSED_ARGUMENTS)
@@ -37,7 +37,12 @@ function(unrecurse_target target)
   endif()
 
   _unrecurse_set_launcher(${target} CUDA)
-  if(CMAKE_CXX_COMPILER MATCHES "nvcc[^/]*$")
+  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+  if(HIP IN_LIST languages)
+    _unrecurse_set_launcher(${target} HIP)
+  endif()
+  if(CMAKE_CXX_COMPILER MATCHES "(nvcc|hipcc|amdclang|dpcpp)[^/]*$"
+      OR CMAKE_CXX_COMPILER_ID STREQUAL IntelLLVM)
     _unrecurse_set_launcher(${target} CXX)
   endif()
   if(TARGET unrecurse)

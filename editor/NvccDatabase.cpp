@@ -118,7 +118,9 @@ static Error translateCuda(tooling::CompileCommand &Command) {
 static Error addResourceDir(tooling::CompileCommand &Command) {
   if (hasFlag(Command, "-resource-dir"))
     return Error::success();
-  Expected<Toolchain> Tools = findToolchain({}, {}, runningProgram());
+  Expected<Toolchain> Tools =
+      findToolchain({.NamedLanguage = Language::Cxx, .ReadsHostCode = true}, "",
+                    runningProgram());
   if (!Tools)
     return Tools.takeError();
   Command.CommandLine.insert(std::next(Command.CommandLine.begin()),

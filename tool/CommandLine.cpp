@@ -18,7 +18,7 @@ namespace unrecurse {
 namespace {
 
 constexpr StringLiteral Overview =
-    "rewrites recursive CUDA device functions as loops on an explicit stack";
+    "rewrites recursive CUDA, HIP and SYCL device functions as loops";
 
 constexpr StringLiteral Epilogue = R"(
 Flags after -- are read as nvcc or clang reads them, as in

@@ -38,6 +38,10 @@ static Expected<std::vector<Unit>> unitsFromFlags(const Request &Command,
             File, Command.CompilerArgs, /*HasAllFlags=*/false))
       return Other->refuse(File);
     Units.push_back({File, *Flags});
+    if (std::optional<Language> Dialect =
+            guessDialect(File, Command.CompilerArgs);
+        Dialect && !Command.Nvrtc)
+      Units.back().Flags.NamedLanguage = Dialect;
     Program.insert(realPath(File));
   }
   return Units;
@@ -73,7 +77,7 @@ flagsOf(tooling::CompileCommand Entry, StringRef File, const Request &Command) {
     return std::nullopt;
   }
   for (const CompileCommand::Source &Source : Compile->Sources)
-    if ((Host || Source.Is == Language::Cuda) &&
+    if ((Host || Source.Is != Language::Cxx) &&
         realPath(resolvePath(Entry.Directory, Source.Path)) == File)
       return Compile->flagsFor(Source, Host);
   return std::nullopt;
@@ -97,8 +101,10 @@ static Error passOver(StringRef File, const OtherLanguage &Other,
 
 /// Equal for two commands that read \p File alike.
 static std::string readingOf(StringRef File, const CompilerFlags &Flags) {
-  std::string Reading = formatv("{0} {1} {2} {3} ", File, int(Flags.Dialect),
-                                Flags.RelocatableDeviceCode, Flags.OptiX);
+  std::string Reading =
+      formatv("{0} {1} {2} {3} {4} {5} ", File, int(Flags.Dialect),
+              int(Flags.languageOf(File)), Flags.AmdArchitecture,
+              Flags.RelocatableDeviceCode, Flags.OptiX);
   for (GpuArchitecture Architecture : Flags.Architectures)
     Reading += utostr(Architecture.Number) + Architecture.Suffix;
   return Reading + join(Flags.ClangArgs, "\n");
@@ -130,9 +136,9 @@ static Expected<std::vector<Unit>> unitsFromDatabase(const Request &Command,
         flagsOf(Entry, Real, Command);
     if (!Flags)
       return Flags.takeError();
-    bool IsCuda = *Flags && (*Flags)->NamedLanguage == Language::Cuda;
+    bool IsDeviceCode = *Flags && (*Flags)->NamedLanguage != Language::Cxx;
     if (std::optional<OtherLanguage> Other = findOtherLanguage(
-            File, Entry.CommandLine, /*HasAllFlags=*/true, IsCuda)) {
+            File, Entry.CommandLine, /*HasAllFlags=*/true, IsDeviceCode)) {
       if (Error Failure = passOver(File, *Other, Command))
         return Failure;
       continue;
@@ -145,12 +151,12 @@ static Expected<std::vector<Unit>> unitsFromDatabase(const Request &Command,
 
   for (const std::string &File : Command.Files)
     if (!Known.contains(realPath(File)))
-      return createStringError("'" + Path + "' has no command that compiles '" +
-                               File +
-                               "' as CUDA; for a header, name a file that "
-                               "includes it");
+      return createStringError(
+          "'" + Path + "' has no command that compiles '" + File +
+          "' as CUDA, HIP or SYCL; for a header, name a file that "
+          "includes it");
   if (Units.empty())
-    return createStringError("'" + Path + "' has no CUDA files");
+    return createStringError("'" + Path + "' has no CUDA, HIP or SYCL files");
   return Units;
 }
 

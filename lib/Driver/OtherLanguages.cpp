@@ -19,7 +19,6 @@ namespace {
 
 /// All are regular expressions for a whole word, or empty.
 struct Signs {
-  OtherLanguage Language;
   /// The file's extension, or the value of `-x`.
   StringRef Kind;
   /// The name of the compiler, or one of its flags.
@@ -30,26 +29,28 @@ struct Signs {
 
 } // namespace
 
+static constexpr std::pair<Language, Signs> Dialects[] = {
+    {Language::Sycl,
+     {"sycl", "-fsycl", "# include . (sycl|CL) / sycl \\. hpp ."}},
+    {Language::Hip,
+     {"hip", "--(offload-arch|amdgpu-target)=gfx.*",
+      "# include . hip / hip_runtime \\. h ."}}};
+
 /// The first that fits wins.
-static constexpr Signs Known[] = {
-    {{"HIP"}, "hip", "(.*/)?hipcc", "# include . hip / hip_runtime \\. h ."},
-    {{"SYCL"},
-     "sycl",
-     "-fsycl|(.*/)?(acpp|dpcpp|syclcc)",
-     "# include . (sycl|CL) / sycl \\. hpp ."},
-    {{"OpenCL"}, "cl|clcpp"},
+static constexpr std::pair<OtherLanguage, Signs> Others[] = {
+    {{"SYCL for AdaptiveCpp"}, {"", "(.*/)?(acpp|syclcc)"}},
+    {{"OpenCL"}, {"cl|clcpp"}},
     {{"OpenMP offload"},
-     "",
-     "-fopenmp-targets=.+|-foffload=(nvptx|amdgcn).*|-mp=gpu.*",
-     "# pragma omp (begin )?(declare )?target( .*)?",
-     "-[fq]i?openmp.*|-mp.*"},
-    {{"OpenACC"}, "", "", "# pragma acc .*", "-acc.*|-fopenacc"},
-    {{"code that nvc++ offloads"}, "", "-stdpar(=gpu)?|-acc(=gpu)?"},
-    {{"CUDA Fortran"}, "cuf|CUF"},
-    {{"a shader"}, "metal|hlsl|glsl|wgsl|slang|comp|vert|frag"},
-    {{"C", /*HasDeviceCode=*/false}, "c|c-header"},
-    {{"Objective-C", /*HasDeviceCode=*/false}, "mm?|objective-c.*"},
-    {{"Fortran", /*HasDeviceCode=*/false}, "[fF](or|77|9[05]|0[38])?"}};
+     {"", "-fopenmp-targets=.+|-foffload=(nvptx|amdgcn).*|-mp=gpu.*",
+      "# pragma omp (begin )?(declare )?target( .*)?",
+      "-[fq]i?openmp.*|-mp.*"}},
+    {{"OpenACC"}, {"", "", "# pragma acc .*", "-acc.*|-fopenacc"}},
+    {{"code that nvc++ offloads"}, {"", "-stdpar(=gpu)?|-acc(=gpu)?"}},
+    {{"CUDA Fortran"}, {"cuf|CUF"}},
+    {{"a shader"}, {"metal|hlsl|glsl|wgsl|slang|comp|vert|frag"}},
+    {{"C", /*HasDeviceCode=*/false}, {"c|c-header"}},
+    {{"Objective-C", /*HasDeviceCode=*/false}, {"mm?|objective-c.*"}},
+    {{"Fortran", /*HasDeviceCode=*/false}, {"[fF](or|77|9[05]|0[38])?"}}};
 
 static bool anyMatches(StringRef Pattern, ArrayRef<std::string> Words) {
   if (Pattern.empty())
@@ -98,32 +99,59 @@ static std::string kindOf(StringRef File, ArrayRef<std::string> Args) {
   return Named.str();
 }
 
+static bool isCuda(const std::string &Kind) {
+  return anyMatches("cu|cuh|cuda", Kind);
+}
+
+static bool shows(const Signs &Of, const std::string &Kind,
+                  ArrayRef<std::string> Args, ArrayRef<std::string> Directives,
+                  bool HasAllFlags) {
+  return anyMatches(Of.Kind, Kind) || anyMatches(Of.Argument, Args) ||
+         (anyMatches(Of.Directive, Directives) &&
+          (!HasAllFlags || Of.DirectiveFlag.empty() ||
+           anyMatches(Of.DirectiveFlag, Args)));
+}
+
+std::optional<Language> guessDialect(StringRef File,
+                                     ArrayRef<std::string> Args) {
+  std::string Kind = kindOf(File, Args);
+  // HIP's headers serve nvcc too.
+  std::vector<std::string> Directives;
+  if (!isCuda(Kind))
+    Directives = directivesOf(File);
+  // A flag says more than a header does.
+  for (ArrayRef<std::string> Seen :
+       {ArrayRef<std::string>(), ArrayRef(Directives)})
+    for (const auto &[Dialect, Of] : Dialects)
+      if (shows(Of, Kind, Args, Seen, /*HasAllFlags=*/false))
+        return Dialect;
+  return std::nullopt;
+}
+
 std::optional<OtherLanguage> findOtherLanguage(StringRef File,
                                                ArrayRef<std::string> Args,
                                                bool HasAllFlags,
-                                               bool IsKnownCuda) {
-  std::string Kind = IsKnownCuda ? "cu" : kindOf(File, Args);
-  bool IsCuda = anyMatches("cu|cuh|cuda", Kind);
+                                               bool IsDeviceCode) {
+  std::string Kind = kindOf(File, Args);
+  IsDeviceCode |= isCuda(Kind);
   if (anyMatches("(.*/)?nvc\\+\\+", Args.take_front(2)) &&
-      (IsCuda || is_contained(Args, "-cuda")))
+      (IsDeviceCode || is_contained(Args, "-cuda")))
     return OtherLanguage{"code that nvc++ offloads"};
-  std::vector<std::string> Directives;
-  if (!IsCuda)
-    Directives = directivesOf(File);
-  for (const Signs &Of : Known)
-    if (anyMatches(Of.Kind, Kind) ||
-        ((!IsCuda || !Of.Kind.empty()) && anyMatches(Of.Argument, Args)) ||
-        (anyMatches(Of.Directive, Directives) &&
-         (!HasAllFlags || Of.DirectiveFlag.empty() ||
-          anyMatches(Of.DirectiveFlag, Args))))
-      return Of.Language;
+  if (IsDeviceCode)
+    return std::nullopt;
+  std::vector<std::string> Directives = directivesOf(File);
+  for (const auto &[Other, Of] : Others)
+    if (shows(Of, Kind, Args, Directives, HasAllFlags))
+      return Other;
   return std::nullopt;
 }
 
 Error OtherLanguage::refuse(StringRef File) const {
-  return createStringError("'" + File + "' is " + Name +
-                           ", so it was not searched for recursion; unrecurse "
-                           "reads only CUDA, and C++ under --host");
+  return createStringError(
+      "'" + File + "' is " + Name +
+      ", which is not supported, so it was not searched for recursion; "
+      "unrecurse "
+      "reads CUDA, HIP, SYCL for DPC++, and C++ under --host");
 }
 
 } // namespace unrecurse

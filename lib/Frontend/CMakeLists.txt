@@ -2,6 +2,7 @@ add_unrecurse_library(Frontend
   ClangCommand.cpp
   CompileCommand.cpp
   CompilerFlags.cpp
+  CompilerQuery.cpp
   DefaultDevice.cpp
   ErrorCollector.cpp
   Intrinsics.cpp
@@ -10,7 +11,6 @@ add_unrecurse_library(Frontend
   MacroViews.cpp
   NameExpressions.cpp
   NvccOptions.cpp
-  NvccQuery.cpp
   NvccSpellings.cpp
   NvrtcPrelude.cpp
   Parser.cpp

@@ -2,11 +2,12 @@
 //
 /// \file
 /// Clang's flags and the forced include that make up for its differences from
-/// nvcc and NVRTC.
+/// the user's compiler.
 
 #include "unrecurse/Frontend/ClangCommand.h"
 #include "LikeNvcc.h"
 #include "LikeNvrtc.h"
+#include "unrecurse/Source/BuildFacts.h"
 #include "clang/Basic/OffloadArch.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -180,6 +181,67 @@ static ClangCommand startCudaCommand(const CompilerFlags &Flags,
           makeFiles(prelude(Flags, Tools, Architectures), Tools)};
 }
 
+static std::vector<std::string> hipArguments(const CompilerFlags &Flags,
+                                             const OffloadSetup &Hip) {
+  StringRef Architecture = StringRef(Flags.AmdArchitecture).split(':').first;
+  if (!clang::IsAMDOffloadArch(clang::StringToOffloadArch(Architecture)))
+    Architecture = "gfx906";
+  // Clang no longer defines it, and ROCm's older headers need it.
+  StringRef Lanes = Architecture.starts_with("gfx1") ? "32" : "64";
+  std::vector<std::string> Args = {"-x",
+                                   "hip",
+                                   "--cuda-device-only",
+                                   "--offload-arch=" + Architecture.str(),
+                                   "-nogpulib",
+                                   "-fgpu-defer-diag",
+                                   "-D__AMDGCN_WAVEFRONT_SIZE=" + Lanes.str(),
+                                   "-D__AMDGCN_WAVEFRONT_SIZE__=" +
+                                       Lanes.str()};
+  if (Flags.RelocatableDeviceCode)
+    Args.push_back("-fgpu-rdc");
+  if (!Hip.Root.empty())
+    Args.push_back("--rocm-path=" + Hip.Root);
+  return Args;
+}
+
+/// DPC++'s headers need its own built-ins in the device's pass, but take any
+/// compiler in the host's. So that is how they are read.
+static std::vector<std::string> syclArguments(const OffloadSetup &Sycl) {
+  auto Version = Sycl.Macros.find("SYCL_LANGUAGE_VERSION");
+  return {"-x",
+          "c++",
+          "-DSYCL_LANGUAGE_VERSION=" +
+              (Version == Sycl.Macros.end() ? "202012L" : Version->second),
+          formatv("-DSYCL_EXTERNAL=__attribute__((annotate(\"{0}\")))",
+                  ExternalAnnotation),
+          "-isystem",
+          Sycl.Root + "/include",
+          "-idirafter",
+          Sycl.Root + "/opt/compiler/include"};
+}
+
+static ClangCommand startCommand(Language Is, const CompilerFlags &Flags,
+                                 const Toolchain &Tools) {
+  switch (Is) {
+  case Language::Cuda:
+    return startCudaCommand(Flags, Tools);
+  case Language::Hip:
+    return {hipArguments(Flags, Tools.Offload), Tools.Files};
+  case Language::Sycl:
+    return {syclArguments(Tools.Offload), Tools.Files};
+  case Language::Cxx:
+    return {{"-x", "c++"}, Tools.Files};
+  }
+  llvm_unreachable("unknown language");
+}
+
+/// Older releases of hipcc default to C++11.
+static std::string defaultStandard(const MacroTable &Macros) {
+  auto Date = Macros.find("__cplusplus");
+  return "-std=gnu++" +
+         (Date == Macros.end() ? "17" : Date->second.substr(2, 2));
+}
+
 /// Puts the host compiler's search path in place of the one that Clang guesses,
 /// with Clang's own headers after the C++ library.
 static void addHostFolders(ArrayRef<std::string> Folders,
@@ -205,15 +267,14 @@ static void addHostFolders(ArrayRef<std::string> Folders,
 
 ClangCommand makeClangCommand(StringRef File, const CompilerFlags &Flags,
                               const Toolchain &Tools) {
-  bool IsCuda = Flags.languageOf(File) == Language::Cuda;
-  ClangCommand Command = IsCuda ? startCudaCommand(Flags, Tools)
-                                : ClangCommand{{"-x", "c++"}, Tools.Files};
+  Language Is = Flags.languageOf(File);
+  ClangCommand Command = startCommand(Is, Flags, Tools);
   std::vector<std::string> &Args = Command.Args;
   // The driver looks for the C++ library near its own path.
   Args.insert(Args.begin(), Tools.ResourceDir + "/../../../bin/clang++");
   append_values(
       Args, "-fsyntax-only", "-resource-dir=" + Tools.ResourceDir,
-      "-std=gnu++17",
+      defaultStandard(Tools.Offload.Macros),
       // Also the warnings that are errors by default: narrowing, `register`.
       "-Wno-everything", "-ferror-limit=0",
       // A guess at a misspelt name could make up a call.
@@ -227,7 +288,7 @@ ClangCommand makeClangCommand(StringRef File, const CompilerFlags &Flags,
     // Naming /usr/include again would break the C++ library's #include_next.
     if (!Folder.empty() && Folder != "/usr/include")
       append_values(Args, "-isystem", Folder);
-  if (IsCuda) {
+  if (Is == Language::Cuda) {
     addHostFolders(Tools.Nvcc.Folders, Args);
     append_values(Args, "-idirafter", VirtualDir);
   }

@@ -31,7 +31,7 @@ static bool isCompiler(StringRef Program) {
   return isNvcc(Program) ||
          isNamed(Program,
                  "(clang|g|c|nvc|mpic)\\+\\+|clang|g?cc|mpi(cc|cxx|CC)|"
-                 "hipcc|icpx|acpp|dpcpp|syclcc");
+                 "hipcc|amdclang(\\+\\+)?|icp?x|acpp|dpcpp|syclcc");
 }
 
 static bool isCache(StringRef Program) {
@@ -225,15 +225,18 @@ Error CommandReader::read() {
     return createStringError("the command names no compiler");
   IsNvcc = IsWrapper || isNvcc(*Program);
 
-  auto FromEnvironment = [&](StringRef Name) {
-    return splitArguments(IsNvcc ? sys::Process::GetEnv(Name).value_or("")
+  bool IsHipcc = isNamed(*Program, "hipcc");
+
+  auto FromEnvironment = [&](bool IsRead, StringRef Name) {
+    return splitArguments(IsRead ? sys::Process::GetEnv(Name).value_or("")
                                  : "");
   };
-  Flags = FromEnvironment("NVCC_PREPEND_FLAGS");
+  Flags = FromEnvironment(IsNvcc, "NVCC_PREPEND_FLAGS");
   FirstWritten = Flags.size();
   FirstInArgs = Program + 1 - Args.begin();
   append_range(Flags, Args.drop_front(FirstInArgs));
-  append_range(Flags, FromEnvironment("NVCC_APPEND_FLAGS"));
+  append_range(Flags, FromEnvironment(IsNvcc, "NVCC_APPEND_FLAGS"));
+  append_range(Flags, FromEnvironment(IsHipcc, "HIPCC_COMPILE_FLAGS_APPEND"));
   if (Error Failure =
           parseFlags(Flags, {IsNvcc ? CompilerKind::Nvcc : CompilerKind::Clang,
                              /*AllowsUnknownFlags=*/true, Directory,
@@ -242,19 +245,25 @@ Error CommandReader::read() {
                              }})
               .moveInto(Command.Flags))
     return Failure;
-  if (IsNvcc && !IsWrapper)
-    Command.Flags.NvccPath = pathOfProgram(*Program, Directory);
+  if (IsKnown && !IsWrapper)
+    Command.Flags.CompilerPath = pathOfProgram(*Program, Directory);
+  bool IsSycl = Command.Flags.Sycl || isNamed(*Program, "dpcpp");
   bool CxxIsCuda = IsWrapper && !is_contained(Args, "--host-only");
 
   for (auto [Input, InForce] : zip(Inputs, InputLanguages)) {
     // nvcc's -x also covers the files before it.
     StringRef Kind = IsNvcc ? NamedLanguage : InForce;
-    if (Kind.empty())
+    bool IsUnnamed = Kind.empty();
+    if (IsUnnamed)
       Kind = sys::path::extension(Input.Path).substr(1);
     bool IsCxx = is_contained({"c++", "cc", "cpp", "cxx", "C"}, Kind);
     bool IsCuda = Kind == "cu" || Kind == "cuda" || (IsCxx && CxxIsCuda);
-    Input.Is = IsCuda ? Language::Cuda : Language::Cxx;
-    if (!IsCuda && !IsCxx)
+    bool IsHip = Kind == "hip" || (IsHipcc && IsUnnamed && (IsCuda || IsCxx));
+    Input.Is = IsHip    ? Language::Hip
+               : IsCuda ? Language::Cuda
+               : IsSycl ? Language::Sycl
+                        : Language::Cxx;
+    if (!IsHip && !IsCuda && !IsCxx)
       Command.OtherSources.push_back(Input.Path);
     else if (Input.Path != "-")
       Command.Sources.push_back(Input);

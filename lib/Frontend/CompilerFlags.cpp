@@ -7,6 +7,7 @@
 #include "unrecurse/Frontend/CompilerFlags.h"
 #include "FlagParser.h"
 #include "unrecurse/Frontend/NvccOptions.h"
+#include "clang/Driver/Types.h"
 #include "clang/Options/Options.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -116,6 +117,8 @@ static bool affectsDeviceCode(StringRef Name) {
 static std::optional<Language> languageNamed(StringRef Name) {
   if (Name == "none")
     return std::nullopt;
+  if (Name == "hip")
+    return Language::Hip;
   return Name.starts_with("cu") ? Language::Cuda : Language::Cxx;
 }
 
@@ -232,6 +235,10 @@ Error FlagParser::addArchitectures(StringRef List) {
       Flags.SetupArgs.push_back("-arch=" + Name);
       continue;
     }
+    if (StringRef(Name).starts_with("gfx")) {
+      Flags.AmdArchitecture = Name;
+      continue;
+    }
     auto [Kind, Rest] = StringRef(Name).split('_');
     GpuArchitecture Architecture;
     if (!is_contained({"sm", "compute", "lto"}, Kind) ||
@@ -335,6 +342,16 @@ Error FlagParser::parseClangFlag(const opt::InputArgList &Args, unsigned &Index,
     return missingValue(Text);
 
   const opt::Option &Option = Arg->getOption();
+  // DPC++ has more of these than Clang.
+  if (Text.starts_with("-fsycl") || Text.starts_with("-fno-sycl")) {
+    Flags.Sycl =
+        Text.starts_with("-fsycl") || (Flags.Sycl && Text != "-fno-sycl");
+    return Error::success();
+  }
+  // Intel's -xHost and the like name processors.
+  if (Option.matches(options::OPT_x) &&
+      !clang::driver::types::lookupTypeForTypeSpecifier(Arg->getValue()))
+    return Error::success();
   observeClangFlag(*Arg, ForHostCompiler);
   if (affectsHostCompiler(*Arg) && Index == First + 1)
     noteHostFlag(Text);
@@ -362,6 +379,10 @@ Error FlagParser::parseClangFlag(const opt::InputArgList &Args, unsigned &Index,
   case options::OPT_cuda_path_EQ:
     Flags.CudaPath = resolvePath(Context.Directory, Arg->getValue());
     break;
+  case options::OPT_rocm_path_EQ:
+  case options::OPT_hip_path_EQ:
+    Flags.RocmPath = resolvePath(Context.Directory, Arg->getValue());
+    break;
   case options::OPT_resource_dir:
     Flags.ResourceDir = resolvePath(Context.Directory, Arg->getValue());
     break;
@@ -370,6 +391,9 @@ Error FlagParser::parseClangFlag(const opt::InputArgList &Args, unsigned &Index,
     forward("-D", {"_OPENMP=201511"});
     break;
   case options::OPT_UNKNOWN:
+    // As older releases of hipcc spell it.
+    if (Text.consume_front("--amdgpu-target="))
+      return addArchitectures(Text);
     if (!ForHostCompiler && FirstUnknownFlag.empty())
       FirstUnknownFlag = Text;
     break;
@@ -440,11 +464,24 @@ Expected<CompilerFlags> FlagParser::run(ArrayRef<std::string> Args) {
 }
 
 Language CompilerFlags::languageOf(StringRef File) const {
+  if (NamedLanguage == Language::Hip || NamedLanguage == Language::Sycl)
+    return *NamedLanguage;
   if (!ReadsHostCode)
     return Language::Cuda;
   bool IsCxx = is_contained({".c", ".cc", ".cpp", ".cxx", ".c++"},
                             sys::path::extension(File).lower());
   return NamedLanguage.value_or(IsCxx ? Language::Cxx : Language::Cuda);
+}
+
+const TargetInfo &CompilerFlags::targetOf(StringRef File) const {
+  Language Is = languageOf(File);
+  return Is == Language::Hip    ? TargetInfo::hip()
+         : Is == Language::Sycl ? TargetInfo::sycl()
+                                : TargetInfo::cuda();
+}
+
+bool CompilerFlags::isRelocatable(StringRef File) const {
+  return RelocatableDeviceCode || !targetOf(File).HasQualifiers;
 }
 
 std::string resolvePath(StringRef Directory, StringRef Path) {

@@ -10,25 +10,15 @@
 
 namespace clang {
 class Decl;
-class Preprocessor;
 class Sema;
 } // namespace clang
 
 namespace unrecurse {
 
-/// How nvcc would preprocess a file. Empty if \p Cuda has no nvcc that runs
-/// with \p Flags.
-NvccSetup queryNvcc(const CudaToolkit &Cuda, const CompilerFlags &Flags);
-
 /// Turns spellings that only nvcc takes into ones that Clang takes, in a copy
 /// of \p Text with the same length and number of lines. Absent if Clang can
 /// read it as it is. \p Text must be followed by a null byte.
 std::optional<std::string> respellForClang(llvm::StringRef Text);
-
-/// Shows the user's code the macros of nvcc's host compiler in place of
-/// Clang's. The headers of the compilers and the toolkit go on seeing Clang's
-/// macros, without which they would use built-ins that only GCC has.
-void showHostMacros(clang::Preprocessor &PP, const Toolchain &Tools);
 
 /// Code that declares nvcc's intrinsics in a namespace of their own, where they
 /// cannot clash with Clang's. It follows Clang's CUDA headers.

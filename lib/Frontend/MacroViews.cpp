@@ -3,7 +3,7 @@
 /// \file
 /// Swaps two sets of predefined macros as the lexer goes from file to file.
 
-#include "LikeNvcc.h"
+#include "MacroViews.h"
 #include "unrecurse/Frontend/ClangCommand.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
@@ -15,8 +15,8 @@ using namespace clang;
 
 namespace unrecurse {
 
-/// The host compiler's macros are predefined under names that start with this.
-static constexpr llvm::StringLiteral HostPrefix = "__unrecurse_host";
+/// The user's macros are predefined under names that start with this.
+static constexpr llvm::StringLiteral UserPrefix = "__unrecurse_user";
 
 /// Clang's other macros stay, as those of its headers expand to them.
 static bool givesClangAway(StringRef Name) {
@@ -44,12 +44,12 @@ public:
                         SrcMgr::CharacteristicKind Kind, FileID Previous,
                         SourceLocation Loc) override {
     // The main file is first entered before any macro is defined.
-    if (Previous.isValid() && needsHostView(File, Kind) != ShowsHost)
+    if (Previous.isValid() && needsUserView(File, Kind) != ShowsUser)
       swapViews(Loc);
   }
 
 private:
-  bool needsHostView(FileID File, SrcMgr::CharacteristicKind Kind) const {
+  bool needsUserView(FileID File, SrcMgr::CharacteristicKind Kind) const {
     OptionalFileEntryRef Entry =
         PP.getSourceManager().getFileEntryRefForID(File);
     if (!Entry || !SrcMgr::isSystem(Kind))
@@ -71,10 +71,10 @@ private:
     for (const std::string &Name : std::exchange(Names, {})) {
       IdentifierInfo *Identifier = PP.getIdentifierInfo(Name);
       MacroInfo *Own = PP.getMacroInfo(Identifier);
-      MacroInfo *Host =
-          PP.getMacroInfo(PP.getIdentifierInfo(HostPrefix.str() + Name));
-      if (!Own || !Host || !Own->isIdenticalTo(*Host, PP, false))
-        OutOfView.emplace_back(Identifier, Host);
+      MacroInfo *User =
+          PP.getMacroInfo(PP.getIdentifierInfo(UserPrefix.str() + Name));
+      if (!Own || !User || !Own->isIdenticalTo(*User, PP, false))
+        OutOfView.emplace_back(Identifier, User);
     }
     for (auto &[Identifier, Macro] : OutOfView)
       if (MacroInfo *Next = std::exchange(Macro, PP.getMacroInfo(Identifier)))
@@ -82,7 +82,7 @@ private:
       else if (Macro)
         PP.appendMacroDirective(Identifier, new (PP.getPreprocessorAllocator())
                                                 UndefMacroDirective(Loc));
-    ShowsHost = !ShowsHost;
+    ShowsUser = !ShowsUser;
   }
 
   Preprocessor &PP;
@@ -91,25 +91,21 @@ private:
   std::set<std::string> Names;
   /// Null for a macro that the other view lacks.
   std::vector<std::pair<IdentifierInfo *, MacroInfo *>> OutOfView;
-  bool ShowsHost = false;
+  bool ShowsUser = false;
 };
 
 } // namespace
 
-void showHostMacros(Preprocessor &PP, const Toolchain &Tools) {
-  std::set<std::string> Names;
+/// The user's code sees \p Macros, and none of the other \p Names.
+static void show(Preprocessor &PP, const Toolchain &Tools,
+                 const MacroTable &Macros, std::set<std::string> Names) {
   std::string Definitions = "# 1 \"<built-in>\" 3\n";
-  for (const auto &[Name, Value] : Tools.Nvcc.Macros)
+  for (const auto &[Name, Value] : Macros)
     if (!describesType(Name)) {
       Names.insert(Name);
       Definitions +=
-          ("#define " + HostPrefix + Name + " " + Value + "\n").str();
+          ("#define " + UserPrefix + Name + " " + Value + "\n").str();
     }
-  for (StringRef Line : llvm::split(PP.getPredefines(), '\n'))
-    if (StringRef Name = Line.split("#define ").second.split(' ').first;
-        givesClangAway(Name) ||
-        (Name.starts_with("__cpp_") && !Tools.Nvcc.Macros.empty()))
-      Names.insert(Name.str());
   // -D and -U have the last word in both views.
   for (const auto &[Macro, IsUndef] : PP.getPreprocessorOpts().Macros)
     Names.erase(Macro.substr(0, Macro.find_first_of("=(")));
@@ -117,6 +113,25 @@ void showHostMacros(Preprocessor &PP, const Toolchain &Tools) {
   PP.setPredefines(Definitions + PP.getPredefines());
   PP.addPPCallbacks(
       std::make_unique<ViewSwitcher>(PP, Tools, std::move(Names)));
+}
+
+void showHostMacros(Preprocessor &PP, const Toolchain &Tools) {
+  std::set<std::string> Names;
+  for (StringRef Line : llvm::split(PP.getPredefines(), '\n'))
+    if (StringRef Name = Line.split("#define ").second.split(' ').first;
+        givesClangAway(Name) ||
+        (Name.starts_with("__cpp_") && !Tools.Nvcc.Macros.empty()))
+      Names.insert(Name.str());
+  show(PP, Tools, Tools.Nvcc.Macros, std::move(Names));
+}
+
+void showSyclMacros(Preprocessor &PP, const Toolchain &Tools) {
+  static const llvm::Regex Own("^__(SYCL|SPIR|INTEL)");
+  MacroTable Macros = Tools.Offload.Macros;
+  std::erase_if(Macros,
+                [](const auto &Macro) { return !Own.match(Macro.first); });
+  Macros.emplace(TargetInfo::sycl().DeviceMacro, "1");
+  show(PP, Tools, Macros, {});
 }
 
 } // namespace unrecurse

@@ -8,6 +8,7 @@
 #include "LikeNvcc.h"
 #include "LikeNvrtc.h"
 #include "Limits.h"
+#include "MacroViews.h"
 #include "RespellingFileSystem.h"
 #include "unrecurse/Frontend/ClangCommand.h"
 #include "clang/AST/ASTContext.h"
@@ -112,16 +113,18 @@ static void addGccHeaders(HeaderSearchOptions &Search) {
   }
 }
 
-static ParsedUnit describeUnit(CompilerInstance &Compiler,
+static ParsedUnit describeUnit(CompilerInstance &Compiler, StringRef Input,
                                const CompilerFlags &Flags,
                                const RespellingFileSystem &Files,
                                std::vector<ParseError> Errors,
                                const PreprocessorLog &Log) {
   SourceManager &Sources = Compiler.getSourceManager();
-  blameErrorsForLostCalls(Compiler.getASTContext(), Flags.ReadsHostCode,
-                          Errors);
+  const TargetInfo &Target = Flags.targetOf(Input);
+  blameErrorsForLostCalls(Compiler.getASTContext(),
+                          Flags.ReadsHostCode || !Target.HasQualifiers, Errors);
   BuildFacts Facts{
-      &TargetInfo::cuda(), Flags.RelocatableDeviceCode, Flags.OptiX,
+      &Target, Flags.isRelocatable(Input), Flags.OptiX,
+      /*HasHostLibraries=*/Flags.languageOf(Input) == Language::Sycl,
       Flags.Architectures.empty() ? 0 : Flags.Architectures.back().Number};
   for (const ParseError &Problem : Errors) {
     Facts.Errors.push_back(Problem.Error.getLocation());
@@ -187,14 +190,16 @@ Error parseUnit(StringRef File, const CompilerFlags &Flags,
   if (Flags.languageOf(File) == Language::Cuda &&
       Flags.Dialect == CompilerKind::Nvcc)
     showHostMacros(Compiler.getPreprocessor(), Tools);
+  if (Flags.languageOf(File) == Language::Sycl)
+    showSyclMacros(Compiler.getPreprocessor(), Tools);
   if (Flags.Dialect == CompilerKind::Nvrtc)
     hideHostCompiler(Compiler.getPreprocessor(), Tools);
   limitNesting(Compiler.getPreprocessor());
   BeforeParsing(Compiler.getPreprocessor());
   Error Result = Action.Execute();
   if (!Result)
-    AfterParsing(
-        describeUnit(Compiler, Flags, *Files, Collector.takeErrors(), Log));
+    AfterParsing(describeUnit(Compiler, File, Flags, *Files,
+                              Collector.takeErrors(), Log));
   Action.EndSourceFile();
   return Result;
 }

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Looks for the CUDA Toolkit, Clang's resource directory and the runtime. A
+/// Looks for a dialect's toolkit, Clang's resource directory and the runtime. A
 /// place that the user names is never passed over in silence.
 
 #include "unrecurse/Frontend/Toolchain.h"
+#include "CompilerQuery.h"
 #include "LikeNvcc.h"
 #include "unrecurse/Support/SourceSet.h"
 #include "clang/Basic/Version.h"
@@ -52,8 +53,10 @@ static std::optional<CudaToolkit> toolkitAt(const std::string &Root) {
 
 static Expected<CudaToolkit> findCudaToolkit(const CompilerFlags &Flags,
                                              StringRef Executable) {
-  if (Flags.CudaPath.empty() && !Flags.NvccPath.empty())
-    for (const std::string &Nvcc : {realPath(Flags.NvccPath), Flags.NvccPath})
+  if (Flags.CudaPath.empty() && !Flags.CompilerPath.empty() &&
+      Flags.Dialect == CompilerKind::Nvcc)
+    for (const std::string &Nvcc :
+         {realPath(Flags.CompilerPath), Flags.CompilerPath})
       if (std::optional<CudaToolkit> Toolkit = toolkitAt(prefixOf(Nvcc)))
         return *Toolkit;
 
@@ -80,6 +83,53 @@ static Expected<CudaToolkit> findCudaToolkit(const CompilerFlags &Flags,
       return *Toolkit;
   return createStringError("cannot find the CUDA Toolkit; put nvcc on PATH or "
                            "set CUDA_HOME");
+}
+
+/// The compiler that the command names, or else \p Usual from the PATH.
+static std::string compilerFor(const CompilerFlags &Flags, StringRef Usual) {
+  if (!Flags.CompilerPath.empty())
+    return Flags.CompilerPath;
+  ErrorOr<std::string> Found = sys::findProgramByName(Usual);
+  return Found ? *Found : "";
+}
+
+/// The first of \p Roots whose `include` has \p Header; else empty.
+static std::string rootWith(StringRef Header, ArrayRef<std::string> Roots) {
+  for (const std::string &Root : Roots)
+    if (!Root.empty() && sys::fs::exists(Root + "/include/" + Header))
+      return Root;
+  return "";
+}
+
+/// Clang knows the variables and the usual places, and says if it finds none.
+static OffloadSetup findHip(const CompilerFlags &Flags) {
+  std::string Compiler = compilerFor(Flags, "hipcc");
+  return {Flags.RocmPath.empty()
+              ? rootWith("hip/hip_runtime.h",
+                         {prefixOf(Compiler), prefixOf(realPath(Compiler))})
+              : Flags.RocmPath,
+          queryMacros(Compiler,
+                      {"-xhip", "--offload-arch=gfx900", "--cuda-device-only",
+                       "-nogpuinc", "-nogpulib"},
+                      Flags)};
+}
+
+static Expected<OffloadSetup> findSycl(const CompilerFlags &Flags) {
+  std::string Compiler = compilerFor(Flags, "icpx");
+  std::vector<std::string> Roots = {prefixOf(Compiler),
+                                    prefixOf(realPath(Compiler))};
+  for (StringRef Arg : Flags.ClangArgs)
+    if (Arg = Arg.rtrim('/'); Arg.consume_back("/include"))
+      Roots.push_back(Arg.str());
+  append_values(Roots, environment("CMPLR_ROOT"), environment("CONDA_PREFIX"));
+  std::string Root = rootWith("sycl/sycl.hpp", Roots);
+  if (Root.empty())
+    return createStringError(
+        "cannot find DPC++'s sycl/sycl.hpp; put icpx on PATH, or name its "
+        "'include' folder with -isystem");
+  return OffloadSetup{
+      Root,
+      queryMacros(Compiler, {"-xc++", "-fsycl", "-fsycl-device-only"}, Flags)};
 }
 
 static bool isResourceDir(const std::string &Folder) {
@@ -125,14 +175,18 @@ Expected<std::string> findRuntimeDir(StringRef Executable) {
   return realPath(Folder);
 }
 
-Expected<Toolchain> findToolchain(const CompilerFlags &Flags,
-                                  ArrayRef<std::string> Files,
+Expected<Toolchain> findToolchain(const CompilerFlags &Flags, StringRef File,
                                   StringRef Executable) {
   Toolchain Tools;
-  bool HasCuda = any_of(Files, [&](StringRef File) {
-    return Flags.languageOf(File) == Language::Cuda;
-  });
-  if (Error Failure = findCudaToolkit(Flags, Executable).moveInto(Tools.Cuda)) {
+  Language Is = Flags.languageOf(File);
+  bool HasCuda = Is == Language::Cuda;
+  if (Is == Language::Hip) {
+    Tools.Offload = findHip(Flags);
+  } else if (Is == Language::Sycl) {
+    if (Error Failure = findSycl(Flags).moveInto(Tools.Offload))
+      return Failure;
+  } else if (Error Failure =
+                 findCudaToolkit(Flags, Executable).moveInto(Tools.Cuda)) {
     if (HasCuda)
       return Failure;
     consumeError(std::move(Failure));

@@ -20,7 +20,7 @@ namespace unrecurse {
 
 using Hasher = HashBuilder<BLAKE3, endianness::native>;
 
-/// Whether the tool, Clang, nvcc or GCC may read the variable. The rest differ
+/// Whether the tool, Clang or a compiler may read the variable. The rest differ
 /// from one terminal or build to the next.
 static bool mayMatter(StringRef Name) {
   return is_contained({"PATH", "CPATH", "COMPILER_PATH", "CONDA_PREFIX",
@@ -28,7 +28,7 @@ static bool mayMatter(StringRef Name) {
                       Name) ||
          Name.ends_with("_FLAGS") ||
          any_of(std::array{"UNRECURSE", "CLANG", "CCC_", "CUDA", "NVCC", "GCC",
-                           "CXX", "INCLUDE"},
+                           "CXX", "INCLUDE", "HIP", "ROCM", "SYCL", "CMPLR"},
                 [&](StringRef Part) { return Name.contains(Part); });
 }
 
@@ -95,8 +95,8 @@ static bool addSource(const Launch &Run, const CompileCommand::Source &Source,
     return false;
   for (const FunctionName &Name : make_first_range(Chosen->entries()))
     Hash.add(Name.File, sys::fs::exists(Name.File));
-  Hash.add(Flags.Dialect, Tools->Cuda.IncludeDir, Tools->ResourceDir,
-           Tools->RuntimeDir);
+  Hash.add(Flags.Dialect, Tools->Cuda.IncludeDir, Tools->Offload.Root,
+           Tools->ResourceDir, Tools->RuntimeDir);
   addCompilers(Run, *Tools, Hash);
   return true;
 }

@@ -42,6 +42,7 @@ public:
 private:
   bool writesPlainFiles() const;
   bool isKnownToRecurse(const CompileCommand::Source &Source) const;
+  bool forbidsRecursion() const;
   bool asksCompilerFirst() const;
   RunResult compile(const Compilation &Job, bool IsTentative);
   void say(StringRef Text);
@@ -114,7 +115,7 @@ static void passOn(const RunResult &Result) {
 void Launcher::tell(const Staged &Rewritten, const RunResult &Result) {
   std::string Text = Rewritten.Messages;
   raw_string_ostream OS(Text);
-  if (Result.Status == 0)
+  if (Result.Status == 0 || forbidsRecursion())
     OS << Rewritten.Excuses << warnOfLosses(Rewritten.Kernels);
   // Stdout is the compiler's.
   if (Command.Report)
@@ -146,6 +147,15 @@ bool Launcher::isKnownToRecurse(const CompileCommand::Source &Source) const {
           }));
 }
 
+/// Whether the compiler rejects a source that has recursion.
+bool Launcher::forbidsRecursion() const {
+  return all_of(Compile.Sources, [&](const CompileCommand::Source &Source) {
+    return !Compile.flagsFor(Source, /*Host=*/false)
+                .targetOf(Source.Path)
+                .AllowsRecursion;
+  });
+}
+
 /// Most sources have no recursion, and their object shows that for much less
 /// than a parse costs. The others are then compiled twice.
 bool Launcher::asksCompilerFirst() const {
@@ -154,7 +164,8 @@ bool Launcher::asksCompilerFirst() const {
     return false;
   return writesPlainFiles() &&
          none_of(Compile.Sources, [&](const CompileCommand::Source &Source) {
-           return isKnownToRecurse(Source);
+           // AMD's code objects are not read.
+           return Source.Is == Language::Hip || isKnownToRecurse(Source);
          });
 }
 
@@ -257,7 +268,15 @@ int Launcher::rewrite(Forecast &Outlook, TrialCompilation &Record) {
         Compile.Does != Action::Run) {
       std::vector<std::string> Args = Command.Compile;
       avoidStoredLoops(Args);
-      int Status = exitStatusOf(execute(Program, Args));
+      RunResult Original =
+          execute(Program, Args, {.KeepsStderr = forbidsRecursion()});
+      int Status = exitStatusOf(Original);
+      // Its errors about the recursion would hide those that matter.
+      if (Original.Status > 0 && forbidsRecursion()) {
+        tell(Rewritten, Result);
+        return Result.Status;
+      }
+      passOn(Original);
       if (Status == 0)
         WithColor::warning(errs(), "unrecurse")
             << "the sources were compiled as they are, with their "
@@ -311,7 +330,8 @@ int Launcher::run(ArrayRef<const char *> Args, TrialCompilation &Record) {
     Compilation Original{Command.Compile};
     RunResult Result = compile(Original, /*IsTentative=*/true);
     if (Result.Status < 0 ||
-        (Result.Status == 0 && none_of(Compile.Outputs, mayRecurse))) {
+        (Result.Status == 0 &&
+         (forbidsRecursion() || none_of(Compile.Outputs, mayRecurse)))) {
       passOn(Result);
       if (Result.Status == 0)
         remember(Original);

@@ -41,18 +41,18 @@ static void supplyRuntime(Request &Command, CompileCommand &Compile,
 static Error dropOtherLanguages(const Request &Command,
                                 CompileCommand &Compile) {
   Error Failure = Error::success();
-  auto IsOther = [&](StringRef File, bool IsCuda) {
-    std::optional<OtherLanguage> Other =
-        findOtherLanguage(File, Compile.Args, /*HasAllFlags=*/true, IsCuda);
+  auto IsOther = [&](StringRef File, bool IsDeviceCode) {
+    std::optional<OtherLanguage> Other = findOtherLanguage(
+        File, Compile.Args, /*HasAllFlags=*/true, IsDeviceCode);
     if (Other && (Other->HasDeviceCode || Command.Rewriting.Host) &&
         !Command.Rewriting.excludes(realPath(File)))
       Failure = joinErrors(std::move(Failure), Other->refuse(File));
     return Other.has_value();
   };
   for (StringRef File : Compile.OtherSources)
-    IsOther(File, /*IsCuda=*/false);
+    IsOther(File, /*IsDeviceCode=*/false);
   erase_if(Compile.Sources, [&](const CompileCommand::Source &Source) {
-    return IsOther(Source.Path, Source.Is == Language::Cuda);
+    return IsOther(Source.Path, Source.Is != Language::Cxx);
   });
   return Failure;
 }
@@ -72,7 +72,7 @@ Error readCommand(Request &Command, StringRef Executable,
   // A wrapper that is not known as one may make CUDA of them.
   bool ChecksCxx = Command.Strict && !Compile->Sources.empty();
   erase_if(Compile->Sources, [&](const CompileCommand::Source &Source) {
-    return Source.Is != Language::Cuda && !Command.Rewriting.Host;
+    return Source.Is == Language::Cxx && !Command.Rewriting.Host;
   });
   supplyRuntime(Command, *Compile, Executable);
   if (Compile->Does == CompileCommand::Action::Inform) {

@@ -84,9 +84,9 @@ static Error writeCopies(const Launch &Run,
 
 /// Without `-rdc`, a source's device code is a module of its own, with its own
 /// copies of the headers. The host's inline functions are merged when linked.
-static bool standsAlone(const CompilerFlags &Flags, const Options &Rewriting) {
-  return !Flags.RelocatableDeviceCode && !Rewriting.Host &&
-         none_of(Flags.ClangArgs,
+static bool standsAlone(const Unit &Input, const Options &Rewriting) {
+  return !Input.Flags.isRelocatable(Input.File) && !Rewriting.Host &&
+         none_of(Input.Flags.ClangArgs,
                  [](StringRef Arg) { return Arg.contains(OnHostMacro); });
 }
 
@@ -112,7 +112,7 @@ static void stageSource(const Launch &Run, const CompileCommand::Source &Source,
   Unit Input = {Source.Path, Compile.flagsFor(Source, Rewriting.Host)};
   Session Settings = sessionFor(Command);
   Settings.Rewriting = Rewriting;
-  if (standsAlone(Input.Flags, Rewriting)) {
+  if (standsAlone(Input, Rewriting)) {
     Settings.Rewriting.WholeProgram = true;
     Settings.Rewriting.ProgramFiles = {Source.Path};
   }

@@ -8,6 +8,7 @@
 #include "unrecurse/Analysis/Body/Access.h"
 #include "unrecurse/Analysis/Body/SpecialMembers.h"
 #include "unrecurse/Lowering/BodySet.h"
+#include "unrecurse/Lowering/Lower.h"
 #include "unrecurse/Source/Refusal.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
@@ -99,7 +100,9 @@ CycleLayout::CycleLayout(const Cycle &C, const CycleFacts &Facts,
                  Configs.isConditional(First, Own));
   }
 
-  IsSplit = IsSpread && !(needsAllMembers() && comesWhole());
+  // A split loop has an ordinary call for each function that may be absent.
+  bool MayCall = Build.Target->AllowsRecursion || !Facts.OnDevice;
+  IsSplit = IsSpread && MayCall && !(needsAllMembers() && comesWhole());
   ComparesClasses = shouldCompareClasses();
 }
 
@@ -255,6 +258,13 @@ std::optional<ir::Obstacle> CycleLayout::findObstacle() const {
       return obstacle(Member.Definition->getLocation(),
                       "C++ does not allow calls of 'main'",
                       "move its body into a function of another name");
+    else if (isKeptForConstants(Member.Definition) && Facts.OnDevice &&
+             !Build.Target->AllowsRecursion)
+      return obstacle(
+          Member.Definition->getLocation(),
+          "it is constexpr, so its recursion would have to stay beside the "
+          "loop, where the compiler rejects it",
+          "remove 'constexpr', and give constants a copy of their own");
   for (const CallEdge &Edge : C.Edges)
     if (std::optional<ir::Obstacle> Why = checkCall(Edge))
       return Why;

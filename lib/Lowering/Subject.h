@@ -105,6 +105,9 @@ struct Subject {
 
   /// A statement that has the compiler see \p Call, and does nothing.
   const ir::Expr *keptInUse(const ir::Expr *Call) const {
+    if (!Input.Build.Target->AllowsRecursion)
+      return F->text(
+          {"(void)[&] { (void)", "; }; // Keeps the function in use."}, Call);
     return F->text(
         {"false ? (void)", " : void(); // Keeps the function in use."}, Call);
   }

@@ -94,7 +94,8 @@ static bool sharesVtable(const CXXRecordDecl *Class,
 
 std::string spaceOf(const FunctionDecl *Function) {
   auto IsWritten = [](const Attr *Mark) { return Mark && !Mark->isImplicit(); };
-  if (!IsWritten(Function->getAttr<CUDADeviceAttr>()))
+  if (!Function->getLangOpts().CUDA ||
+      !IsWritten(Function->getAttr<CUDADeviceAttr>()))
     return "";
   return IsWritten(Function->getAttr<CUDAHostAttr>()) ? "__host__ __device__ "
                                                       : "__device__ ";

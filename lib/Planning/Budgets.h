@@ -23,6 +23,7 @@ struct JoinedUnits {
     const CycleFacts *Cycle;
   };
 
+  /// The one that allows most, as only its cycles use all of the limits.
   const TargetInfo *Target = &TargetInfo::cuda();
   std::vector<PlanRequest> Requests;
   /// Of each cycle, the worst that any unit says.

@@ -159,6 +159,8 @@ CycleReport describe(ArrayRef<const Function *> Functions,
   Report.ProvenDepth = Shape.ProvenDepth;
   if (Plan.MaxDepth)
     Report.MaxDepth = Plan.MaxDepth;
+  else if (!Plan.HasArena)
+    Report.MaxDepth = Plan.LocalBytes / Shape.FrameBytes;
   Report.SharedBytesPerBlock = Plan.Area.Bytes;
   Report.SharedAreaId = Plan.Area.Id;
   Report.LocalBytesPerThread = Plan.LocalBytes + Plan.PinnedLocalBytes;

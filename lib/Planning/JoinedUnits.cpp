@@ -27,8 +27,11 @@ static void allowFor(CycleFacts &Joined, const CycleFacts &Other) {
        {&CycleFacts::MayBeReentered, &CycleFacts::SharedWithOtherFiles,
         &CycleFacts::OnDevice, &CycleFacts::OnHost,
         &CycleFacts::HasIndirectEntry, &CycleFacts::HasDirectEntry,
-        &CycleFacts::HasUnknownCalls, &CycleFacts::IsInOptiX})
+        &CycleFacts::HasUnknownCalls})
     Joined.*Holds |= Other.*Holds;
+  if (Other.Target->DefaultDepth ||
+      Other.Target->Kinds.size() < Joined.Target->Kinds.size())
+    Joined.Target = Other.Target;
 }
 
 JoinedUnits::JoinedUnits(ArrayRef<UnitRequest> Units) {
@@ -52,7 +55,9 @@ JoinedUnits::JoinedUnits(ArrayRef<UnitRequest> Units) {
 
 void JoinedUnits::add(const UnitRequest &Unit) {
   ArrayRef<unsigned> Own = Indices.back();
-  Target = Unit.Facts.Target;
+  if (Indices.size() == 1 ||
+      Unit.Facts.Target->Kinds.size() > Target->Kinds.size())
+    Target = Unit.Facts.Target;
   unsigned FirstKernel = Kernels.size();
   append_range(Kernels, Unit.Facts.Kernels);
   CyclesIn.resize(Kernels.size());

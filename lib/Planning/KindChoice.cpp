@@ -14,7 +14,8 @@ static constexpr unsigned WideFrameBytes = 32;
 
 static bool suitsWarp(const PlanRequest &Request, const CycleFacts &Cycle) {
   return Request.Options.Stack == StackKind::Auto && !Cycle.OnHost &&
-         !Cycle.IsInOptiX && Request.Shape && !Request.Shape->SharesCalls &&
+         Cycle.Target->IsTuned && Request.Shape &&
+         !Request.Shape->SharesCalls &&
          Request.Shape->FrameBytes + Request.Shape->PinnedBytes >=
              WideFrameBytes;
 }
@@ -35,8 +36,8 @@ void chooseUnshared(const Draft &File, unsigned C, const Twine &Why) {
 static StringRef whyDenied(StackKind Asked, const CycleFacts &Cycle) {
   if (Asked > StackKind::Shared && Cycle.OnHost)
     return "the host runs it too";
-  if (Asked != StackKind::Local && Cycle.IsInOptiX)
-    return "OptiX may run it";
+  if (Asked != StackKind::Local && !is_contained(Cycle.Target->Kinds, Asked))
+    return Cycle.Target->WhyLocal;
   if ((Asked == StackKind::Shared || Asked >= StackKind::Block) &&
       Cycle.MayBeReentered)
     return "it may be entered again while it runs";
@@ -46,6 +47,8 @@ static StringRef whyDenied(StackKind Asked, const CycleFacts &Cycle) {
 static std::string whyNotShared(const CycleFacts &Cycle,
                                 ArrayRef<KernelFacts> Kernels,
                                 const Options &Opts) {
+  if (!Cycle.Target->IsTuned)
+    return Cycle.Target->WhyLocal.str();
   if (StringRef Why = whyDenied(StackKind::Shared, Cycle); !Why.empty())
     return Why.str();
   if (Opts.NoSharedMemory)

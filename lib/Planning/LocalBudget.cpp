@@ -49,9 +49,22 @@ unsigned bytesBesideStacks(const KernelFacts &Kernel, const FrameShape &Shape) {
 }
 
 bool mayBorrow(const CycleFacts &Cycle, ArrayRef<KernelFacts> Kernels) {
-  return !Cycle.IsInOptiX && !Cycle.Kernels.empty() &&
+  return Cycle.Target->IsTuned && !Cycle.Kernels.empty() &&
          none_of(Cycle.Kernels,
                  [&](unsigned K) { return Kernels[K].IsLaunchedByAddress; });
+}
+
+void holdEveryFrame(StackPlan &Plan, unsigned DefaultDepth) {
+  unsigned Depth = Plan.MaxDepth ? Plan.MaxDepth : DefaultDepth;
+  if (!Plan.MaxDepth)
+    Plan.Reason += "; its depth is the default, which max-depth changes";
+  // The host's stack has no such limit. The device's then goes by its bytes.
+  if (!Plan.ServesHost)
+    Plan.MaxDepth = Depth;
+  Plan.LocalBytes = SaturatingMultiply(Depth, Plan.Shape.FrameBytes);
+  // The running call has a record too.
+  Plan.PinnedLocalBytes = SaturatingMultiplyAdd(Depth, Plan.Shape.PinnedBytes,
+                                                Plan.Shape.PinnedBytes);
 }
 
 class LocalBudget : Draft {
@@ -172,7 +185,9 @@ private:
   }
 
   bool growsWithLimit(unsigned C) const {
-    return !Facts.Cycles[C].MayBeReentered && !sharesNativeStack(C);
+    // What unknown calls take of the limit was measured only on some hardware.
+    return !Facts.Cycles[C].MayBeReentered && !sharesNativeStack(C) &&
+           (Target.IsTuned || !meetsUnknownCalls(C));
   }
 
   unsigned localBudget(unsigned C) const {
@@ -200,6 +215,8 @@ private:
     Plan.PinnedLocalBytes = Shape.PinnedBytes;
     if (!hasStack(C))
       return;
+    if (!Plan.HasArena)
+      return holdEveryFrame(Plan, *Facts.Cycles[C].Target->DefaultDepth);
     unsigned Budget = localBudget(C);
     unsigned InShared =
         (Plan.Area.End - Plan.Area.Begin) / blockSize(C) / Shape.FrameBytes;
@@ -278,7 +295,7 @@ private:
     unsigned Served =
         IsAsDeepAsNative ? stackLimit(C) : Target.NativeStackBytes;
     for (auto [Unit, Cycle] : Facts.Sightings[C])
-      if (!Cycle->Kernels.empty() && !Cycle->IsInOptiX &&
+      if (!Cycle->Kernels.empty() && Cycle->Target->IsTuned &&
           (!Unit->SeesEveryLimit || limitOf(*Unit) > Served))
         Plan.PlannedStackLimit = std::max(Served, Target.NativeStackBytes);
   }

@@ -46,7 +46,7 @@ static unsigned blockForOccupancy(const KernelFacts &Kernel,
 }
 
 static bool needsBounds(const PlanRequest &Request, const CycleFacts &Cycle) {
-  return Request.Shape && Cycle.OnDevice && !Cycle.IsInOptiX;
+  return Request.Shape && Cycle.OnDevice && Cycle.Target->IsTuned;
 }
 
 void findBlocksAtRisk(UnitRequest &Unit, RegisterProbe NativeRegisters) {

@@ -28,6 +28,7 @@ static StackPlan startPlan(const PlanRequest &Request,
   Plan.Id = djbHash(Request.Name);
   Plan.ServesHost = Cycle.OnHost;
   Plan.ServesDevice = Cycle.OnDevice;
+  Plan.HasArena = !Cycle.OnDevice || !Cycle.Target->DefaultDepth;
   Plan.SharesInWarp =
       Plan.Shape.SharesCalls && Request.Options.Stack == StackKind::Auto;
   return Plan;
@@ -47,8 +48,9 @@ std::vector<UnitPlan> planProject(ArrayRef<UnitRequest> Units,
   budgetRegisters(Project, Units);
   for (auto [Plan, Request] : zip_equal(Stacks, Joined.Requests))
     Plan.CannotFail = Plan.Shape.FrameBytes && !Request.Options.MaxDepth &&
-                      Plan.Kind < StackKind::Block && !Plan.mayOverflow() &&
-                      !Plan.pinsMayOverflow() && !Plan.Shape.MayPin;
+                      Plan.Shape.ProvenDepth && Plan.Kind < StackKind::Block &&
+                      !Plan.mayOverflow() && !Plan.pinsMayOverflow() &&
+                      !Plan.Shape.MayPin;
 
   std::vector<UnitPlan> Plans(Units.size());
   ArrayRef<KernelPlan> Rest = Kernels;

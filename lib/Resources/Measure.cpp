@@ -24,13 +24,12 @@ namespace unrecurse {
 
 std::optional<CompiledKernel>
 KernelFigures::find(const KernelReport &Kernel) const {
-  const TargetInfo &Cuda = TargetInfo::cuda();
-  const Multiprocessor *Each = Cuda.findDesign(Architecture);
+  const Multiprocessor *Each = TargetInfo::cuda().findDesign(Architecture);
   CompiledKernel Found = ByName.lookup(demangle(Kernel.Symbol));
   if (!Each || Found.Registers == 0)
     return std::nullopt;
-  Found.Occupancy = Cuda.occupancy(*Each, Kernel.likelyBlockSize(),
-                                   Found.Registers, Found.SharedBytes);
+  Found.Occupancy = occupancy(*Each, Kernel.likelyBlockSize(), Found.Registers,
+                              Found.SharedBytes);
   return Found;
 }
 
@@ -233,6 +232,8 @@ nativeRegisters(StringRef File, const CompilerFlags &Flags,
 Error measureKernels(MutableArrayRef<KernelReport> Kernels, StringRef File,
                      const Gpu &Device, const SourceSet &Sources,
                      const CompilerFlags &Flags, const Toolchain &Tools) {
+  if (&Flags.targetOf(File) != &TargetInfo::cuda())
+    return createStringError("it is not CUDA");
   std::vector<KernelReport *> InFile;
   for (KernelReport &Kernel : Kernels) {
     if (Kernel.File != sys::path::remove_leading_dotslash(File))

@@ -79,7 +79,9 @@ std::vector<KernelReport> describeKernels(const UnitResult &Unit,
     Kernel.SharedBytes = Facts.StaticSharedBytes + Kernel.SharedStackBytes;
     Kernel.LocalBytes = Facts.LocalBytes + Kernel.LocalStackBytes;
     Kernel.StackLimit = StackLimit;
-    Kernel.Likely = judge(Kernel);
+    StringRef Why = Unit.Facts.Target->WhyNoVerdict;
+    Kernel.Likely = Why.empty() ? judge(Kernel)
+                                : Verdict{Verdict::Outlook::Even, Why.str()};
   }
   erase_if(Kernels, [](const KernelReport &Kernel) {
     return Kernel.Rewritten.empty() && Kernel.LeftRecursive.empty();

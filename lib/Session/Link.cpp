@@ -17,8 +17,8 @@ struct Sighting {
   const Unit *Input;
   CycleSummary *Cycle;
 
-  bool isCuda() const {
-    return Input->Flags.languageOf(Input->File) == Language::Cuda;
+  bool hasDeviceCode() const {
+    return Input->Flags.languageOf(Input->File) != Language::Cxx;
   }
   bool sharesCalls() const {
     return Cycle->Request.Shape && Cycle->Request.Shape->SharesCalls;
@@ -29,7 +29,7 @@ struct Sighting {
 struct Group {
   SmallVector<Sighting> Seen;
   /// Plain C++ cannot see that a header's function is device code too, so it
-  /// has no say if CUDA sees the cycle.
+  /// has no say if device code sees the cycle.
   SmallVector<Sighting> Followers;
   /// A larger cycle whose loop serves this one too, as where a file includes
   /// only some classes of a hierarchy.
@@ -97,7 +97,7 @@ findNeighbours(MutableArrayRef<Group> Groups) {
 static bool servesPart(const Sighting &Whole, const Sighting &Part) {
   const auto &All = Whole.Cycle->Definitions, &Some = Part.Cycle->Definitions;
   return Whole.Cycle->isRewritten() && Part.Cycle->isRewritten() &&
-         (Whole.isCuda() || !Part.isCuda()) &&
+         (Whole.hasDeviceCode() || !Part.hasDeviceCode()) &&
          All.begin()->first != All.rbegin()->first &&
          All.size() > Some.size() && std::ranges::includes(All, Some);
 }
@@ -126,7 +126,7 @@ static void follow(const Sighting &One, const Sighting &Chosen) {
   One.Cycle->Chosen = Chosen.Cycle;
   One.Cycle->Result.IsRepeat = true;
   PlanRequest &Request = One.Cycle->Request;
-  if (One.isCuda() != Chosen.isCuda())
+  if (One.hasDeviceCode() != Chosen.hasDeviceCode())
     Request.Key.clear();
   else if (Request.Key != Chosen.Cycle->Request.Key)
     Request = Chosen.Cycle->Request;
@@ -135,19 +135,20 @@ static void follow(const Sighting &One, const Sighting &Chosen) {
 void linkCycles(MutableArrayRef<UnitSummary> Units) {
   std::vector<Group> Groups;
   StringMap<size_t> ByKey;
-  for (bool IsCuda : {true, false})
+  for (bool HasDeviceCode : {true, false})
     for (UnitSummary &Unit : Units)
       for (CycleSummary &Cycle : Unit.Cycles) {
         Sighting One = {Unit.Input, &Cycle};
         if (Unit.Result.IsUnfit || Cycle.IsDone)
           Cycle.Request.Key.clear();
-        if (Cycle.Request.Key.empty() || One.isCuda() != IsCuda)
+        if (Cycle.Request.Key.empty() || One.hasDeviceCode() != HasDeviceCode)
           continue;
         auto [Known, IsNew] =
             ByKey.try_emplace(Cycle.Request.Key, Groups.size());
         Group &Own = IsNew ? Groups.emplace_back() : Groups[Known->second];
-        (IsNew || Own.Seen.front().isCuda() == IsCuda ? Own.Seen
-                                                      : Own.Followers)
+        (IsNew || Own.Seen.front().hasDeviceCode() == HasDeviceCode
+             ? Own.Seen
+             : Own.Followers)
             .push_back(One);
       }
   for_each(Groups, choose);

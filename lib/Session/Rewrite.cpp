@@ -130,7 +130,7 @@ void Rewriter::editKernels(UnitSummary &Unit, const UnitPlan &Plan) const {
       continue;
     std::vector<FileEdit> &Edits = Cycle.Result.CallerEdits;
     if ((Stack.PlannedStackLimit || Stack.LentBytes || !Cycle.Leaves.empty()) &&
-        Unit.End && !Facts.Kernels.empty() && !Facts.IsInOptiX)
+        Unit.End && !Facts.Kernels.empty() && Facts.Target->IsTuned)
       if (auto Edit =
               addEnding(*Unit.End, Unit.EndsLine, Endings.at(*Unit.End)))
         Edits.push_back(std::move(*Edit));

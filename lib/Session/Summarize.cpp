@@ -235,7 +235,7 @@ private:
   CycleAnalysis Found;
   Configurations Configs;
   // Lines are marked in copies, which only the parsed command compiles.
-  Guards Relied{Log, /*KnowsFlags=*/Build.MarksLines};
+  Guards Relied{Log, *Build.Target, /*KnowsFlags=*/Build.MarksLines};
   BodySet Bodies{SM};
   SiteFinder Sites{Log, Build, Summary.Includes};
 };
@@ -272,7 +272,8 @@ Summarizer::optimize(const CycleLayout &Layout, const Options &With) {
     return Outcome;
   ir::Cycle &IR = *std::get<LoweredCycle>(Outcome).IR;
   PassOptions Passes = {Layout.cycle().Options, With.DisabledPasses,
-                        !Layout.facts().OnHost && !Layout.facts().IsInOptiX};
+                        !Layout.facts().OnHost &&
+                            Layout.facts().Target->IsTuned};
   if (StringRef Text = Passes.Cycle.SmallestFirst;
       !Text.empty() && IR.isInPlace()) {
     ir::Function &F = IR.functions().front();
@@ -374,7 +375,7 @@ std::optional<ir::Obstacle> Summarizer::lower(const Cycle &C,
     Into.Gist = Into.UnsharedGist = gistOf(Into, Facts);
   CycleLayout Layout(C, Facts, Build, Configs);
   addEntries(Layout, Into);
-  if (!With.DisabledPasses.contains(Pass::Leaves))
+  if (!With.DisabledPasses.contains(Pass::Leaves) && Facts.Target->IsTuned)
     Into.Leaves = Layout.listLeaves(Configs, Log);
   if (!llvm::all_of(llvm::make_second_range(Into.Leaves), std::ranges::empty))
     Into.IR->Optimizations.insert(nameOf(Pass::Leaves).str());

@@ -124,6 +124,17 @@ static std::string keyOf(const NamedDecl *D) {
   return D->getIdentifier() ? Name : Name.substr(0, sizeof("operator"));
 }
 
+/// The host's form of a barrier, say, may be empty.
+bool Configurations::differsOnDevice(FileID Library) const {
+  if (!Build.HasHostLibraries)
+    return false;
+  auto [Known, IsNew] = AsksForDevice.try_emplace(Library);
+  if (IsNew)
+    Known->second = Context.getSourceManager().getBufferData(Library).contains(
+        target().DeviceMacro);
+  return Known->second;
+}
+
 bool Configurations::mayBeReplaced(const NamedDecl *D,
                                    const FunctionDecl *User) const {
   const SourceManager &SM = Context.getSourceManager();
@@ -134,8 +145,11 @@ bool Configurations::mayBeReplaced(const NamedDecl *D,
                            : D->getLocation();
   if (Function && Function->isWeak())
     return true;
-  if (Loc.isInvalid() || SM.isInSystemHeader(SM.getExpansionLoc(Loc)))
+  if (Loc.isInvalid())
     return false;
+  if (SM.isInSystemHeader(SM.getExpansionLoc(Loc)))
+    return Function && !Function->isTrivial() &&
+           differsOnDevice(SM.getFileID(SM.getExpansionLoc(Loc)));
   if (isConditional(Loc, User->getLocation()))
     return true;
   // A closure has no name to declare again.

@@ -464,8 +464,9 @@ private:
   std::vector<SourceRange> Bodies;
 };
 
-Guards::Guards(const PreprocessorLog &Log, bool KnowsFlags)
-    : Log(Log), KnowsFlags(KnowsFlags) {}
+Guards::Guards(const PreprocessorLog &Log, const TargetInfo &Target,
+               bool KnowsFlags)
+    : Log(Log), Target(Target), KnowsFlags(KnowsFlags) {}
 
 Guards::~Guards() = default;
 
@@ -510,7 +511,7 @@ std::optional<Obstacle> Guards::add(const FunctionDecl &Function,
       for (const std::string &Condition : C.Conditions)
         if (!is_contained(Conditions, Condition))
           Conditions.push_back(Condition);
-    } else if (!KnowsFlags || Tested.contains("__CUDA_ARCH__")) {
+    } else if (!KnowsFlags || Tested.contains(Target.DeviceMacro)) {
       return cannotRepeat(C, Changed->first());
     }
   }

@@ -26,29 +26,26 @@ constexpr Multiprocessor NvidiaDesigns[] = {
 // Each quarter of a multiprocessor has whole warps.
 constexpr unsigned FourWarps = 128, AllRegisters = 1 << 16, RegisterGranule = 8;
 
-class Cuda final : public TargetInfo {
+constexpr StackKind AllKinds[] = {StackKind::Shared, StackKind::Global,
+                                  StackKind::Warp, StackKind::Block,
+                                  StackKind::Pool};
+
+class Cuda : public TargetInfo {
 public:
   Cuda() {
+    Kinds = AllKinds;
+    IsTuned = true;
     Lanes = 32;
-    LargestBlock = 1024;
     BlockThatAlwaysFits = 256;
     StaticSharedBytes = 48 << 10;
-    NativeStackBytes = 1 << 10;
     LargestNativeStack = 511 << 10;
-    FewestRegisters = 32;
-    MostRegisters = 255;
     Designs = NvidiaDesigns;
     UsualArchitecture = 90;
     DeviceMacro = "__CUDA_ARCH__";
     DialectMacro = "__CUDACC__";
-    SharedQualifier = "__shared__";
     LibraryPrefix = "__nv_";
     IntrinsicPrefix = "__nvvm_";
     StackLimitName = "cudaLimitStackSize";
-    StackLimitNumber = 0;
-    DynamicSharedAttribute = 8;
-    PreferL1Config = 2;
-    CarveoutAttribute = 9;
   }
 
   unsigned registersInBlockOf(unsigned Threads) const override {
@@ -60,25 +57,6 @@ public:
     unsigned Each = alignTo(std::max(Registers, 1U), RegisterGranule);
     return std::min<unsigned>(alignDown(AllRegisters / Each, FourWarps),
                               LargestBlock);
-  }
-
-  double occupancy(const Multiprocessor &On, unsigned BlockSize,
-                   unsigned Registers, unsigned SharedBytes) const override {
-    constexpr unsigned Schedulers = 4;
-    constexpr unsigned SchedulerRegisters = 16 << 10, RegisterUnit = 256;
-    unsigned Warps = divideCeil(BlockSize, Lanes);
-    unsigned Resident = std::min(On.Blocks, On.Threads / Lanes / Warps);
-
-    // A warp's registers all come from one scheduler's file.
-    if (unsigned PerWarp = alignTo(Registers * Lanes, RegisterUnit))
-      Resident =
-          std::min(Resident, SchedulerRegisters / PerWarp * Schedulers / Warps);
-    // Since Ampere, the driver takes 1 KiB for each block.
-    if (unsigned PerBlock = On.Architecture < 80
-                                ? alignTo(SharedBytes, 256)
-                                : alignTo(SharedBytes + 1024, 128))
-      Resident = std::min(Resident, (On.SharedKiB << 10) / PerBlock);
-    return double(Resident * Warps * Lanes) / On.Threads;
   }
 
   RuntimeCall runtimeCall(StringRef Name) const override {
@@ -111,18 +89,11 @@ public:
                         ? Effect::Spins
                         : Effect::WritesAtomically)
         .StartsWith("__nvvm_ldg", Loads)
-        .Cases({"printf", "vprintf"}, Loads | Effect::WritesAtomically)
-        .Cases({"__builtin_memcpy", "__builtin_memset"}, Loads | Effect::Writes)
-        .Default(Effect::None);
+        .Default(TargetInfo::effectsOf(Name));
   }
 
   bool isReserved(StringRef Name) const override {
     return Name.starts_with("__nv");
-  }
-
-  bool isGridBarrier(StringRef Class, StringRef Method) const override {
-    return Class.ends_with("grid_group") &&
-           (Method == "sync" || Method == "barrier_wait");
   }
 
   bool declaresSharedMemory(StringRef PTX) const override {
@@ -136,7 +107,21 @@ public:
   }
 };
 
+class OptiX final : public Cuda {
+public:
+  OptiX() {
+    Kinds = {};
+    WhyLocal = "OptiX may run it";
+    IsTuned = false;
+  }
+};
+
 } // namespace
+
+const TargetInfo &TargetInfo::optix() {
+  static const OptiX Target;
+  return Target;
+}
 
 const TargetInfo &TargetInfo::cuda() {
   static const Cuda Target;

@@ -7,6 +7,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
 
@@ -50,6 +51,26 @@ Expected<Gpu> findGpu(StringRef Name) {
       "unknown GPU '{0}'; give one of {1}, or sm_NN:MULTIPROCESSORS, "
       "where NN is one of {2}",
       Name, map_range(Products, NameOf), map_range(Cuda.Designs, NumberOf)));
+}
+
+double occupancy(const Multiprocessor &On, unsigned BlockSize,
+                 unsigned Registers, unsigned SharedBytes) {
+  constexpr unsigned Schedulers = 4;
+  constexpr unsigned SchedulerRegisters = 16 << 10, RegisterUnit = 256;
+  const unsigned Lanes = TargetInfo::cuda().Lanes;
+  unsigned Warps = divideCeil(BlockSize, Lanes);
+  unsigned Resident = std::min(On.Blocks, On.Threads / Lanes / Warps);
+
+  // A warp's registers all come from one scheduler's file.
+  if (unsigned PerWarp = alignTo(Registers * Lanes, RegisterUnit))
+    Resident =
+        std::min(Resident, SchedulerRegisters / PerWarp * Schedulers / Warps);
+  // Since Ampere, the driver takes 1 KiB for each block.
+  if (unsigned PerBlock = On.Architecture < 80
+                              ? alignTo(SharedBytes, 256)
+                              : alignTo(SharedBytes + 1024, 128))
+    Resident = std::min(Resident, (On.SharedKiB << 10) / PerBlock);
+  return double(Resident * Warps * Lanes) / On.Threads;
 }
 
 std::string formatBytes(uint64_t Bytes) {

@@ -179,7 +179,7 @@ TEST(Project, OneUnitsHazardCostsOnlyTheCycleThatItHas) {
   TestUnit Plain, OptiX;
   Plain.add("f");
   Plain.add("own");
-  OptiX.add("f").IsInOptiX = true;
+  OptiX.add("f").Target = &TargetInfo::optix();
   std::vector<StackPlan> Stacks = plan({Plain, OptiX})[0].Stacks;
   EXPECT_EQ(Stacks[0].Kind, StackKind::Local);
   EXPECT_EQ(Stacks[0].Reason, "OptiX may run it");
@@ -219,7 +219,7 @@ TEST(Project, ACallerStaysApartFromACalleeThatReachesMoreElsewhere) {
 TEST(Project, CyclesWithoutAKeyStayApart) {
   TestUnit One, Other;
   One.add("");
-  Other.add("").IsInOptiX = true;
+  Other.add("").Target = &TargetInfo::optix();
   EXPECT_EQ(firstStack({One, Other}).Kind, StackKind::Shared);
 }
 

@@ -2,11 +2,13 @@
 //
 /// \file
 /// Recognises the sources that are neither CUDA nor plain C++, which the parser
-/// might take for either and find nothing in.
+/// might take for either and find nothing in. Some it can read as what they
+/// are.
 
 #ifndef UNRECURSE_DRIVER_OTHERLANGUAGES_H
 #define UNRECURSE_DRIVER_OTHERLANGUAGES_H
 
+#include "unrecurse/Frontend/CompilerFlags.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <optional>
@@ -23,13 +25,17 @@ struct OtherLanguage {
   llvm::Error refuse(llvm::StringRef File) const;
 };
 
+/// HIP or SYCL, if there are signs of it in a file that no command compiles.
+std::optional<Language> guessDialect(llvm::StringRef File,
+                                     llvm::ArrayRef<std::string> Args);
+
 /// \p Args compile \p File, and may start with the compiler. Without
 /// \p HasAllFlags, pragmas count even if no flag turns them on.
-/// \p IsKnownCuda says that the compiler takes it for CUDA whatever its name.
+/// \p IsDeviceCode says that it is CUDA, HIP or SYCL, whatever its name.
 std::optional<OtherLanguage> findOtherLanguage(llvm::StringRef File,
                                                llvm::ArrayRef<std::string> Args,
                                                bool HasAllFlags,
-                                               bool IsKnownCuda = false);
+                                               bool IsDeviceCode = false);
 
 } // namespace unrecurse
 

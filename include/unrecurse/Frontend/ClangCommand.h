@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// The Clang command that reads a file as nvcc's device pass would, or as
-/// plain C++.
+/// The Clang command that reads a file as its compiler's device pass would, or
+/// as plain C++.
 
 #ifndef UNRECURSE_FRONTEND_CLANGCOMMAND_H
 #define UNRECURSE_FRONTEND_CLANGCOMMAND_H

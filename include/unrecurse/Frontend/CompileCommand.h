@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// A whole command of nvcc or clang, as a build system gives it.
+/// A whole command of a compiler, as a build system gives it.
 
 #ifndef UNRECURSE_FRONTEND_COMPILECOMMAND_H
 #define UNRECURSE_FRONTEND_COMPILECOMMAND_H
@@ -34,7 +34,7 @@ struct CompileCommand {
   CompilerFlags Flags;
   Action Does = Action::Compile;
   std::vector<Source> Sources;
-  /// In neither CUDA nor C++, by their names or by `-x`.
+  /// In no dialect of C++, by their names or by `-x`.
   std::vector<std::string> OtherSources;
   /// `-c`, `-ptx` or their like: the output is one source's, and is not linked.
   bool OnlyCompiles = false;

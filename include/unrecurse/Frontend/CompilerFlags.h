@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Reads a command line written for nvcc, clang or NVRTC.
+/// Reads a command line written for nvcc, NVRTC, or a compiler that is built on
+/// Clang.
 
 #ifndef UNRECURSE_FRONTEND_COMPILERFLAGS_H
 #define UNRECURSE_FRONTEND_COMPILERFLAGS_H
 
+#include "unrecurse/Target/TargetInfo.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <optional>
@@ -22,7 +24,7 @@ struct GpuArchitecture {
   auto operator<=>(const GpuArchitecture &) const = default;
 };
 
-enum class Language { Cuda, Cxx };
+enum class Language { Cuda, Cxx, Hip, Sycl };
 enum class CompilerKind { Nvcc, Clang, Nvrtc };
 
 /// The part of a command line that decides how code is read.
@@ -37,24 +39,31 @@ struct CompilerFlags {
   std::vector<std::string> OptionsFiles;
   /// In ascending order; empty for nvcc's default.
   std::vector<GpuArchitecture> Architectures;
+  /// The last of AMD's that is named, such as `gfx90a:xnack+`.
+  std::string AmdArchitecture;
   /// Whose macros the code sees.
   CompilerKind Dialect = CompilerKind::Nvcc;
   /// What NVRTC is asked to instantiate, such as `kernel<float>`.
   std::vector<std::string> NameExpressions;
-  /// The nvcc that will compile the code, if that is known.
-  std::string NvccPath;
+  /// The compiler that will build the code, if that is known.
+  std::string CompilerPath;
   std::string CudaPath;
+  std::string RocmPath;
   std::string ResourceDir;
   bool RelocatableDeviceCode = false;
   bool OptiX = false;
-  /// From `-x`.
+  bool Sycl = false;
+  /// From `-x`, or from what else is known of the file.
   std::optional<Language> NamedLanguage;
-  /// Set by the tool's own `--host`. Without it, every file is CUDA.
+  /// Set by the tool's own `--host`. Without it, no file is plain C++.
   bool ReadsHostCode = false;
   /// An editor must not run the programs that an opened project names.
   bool MayRunCompiler = true;
 
   Language languageOf(llvm::StringRef File) const;
+  const TargetInfo &targetOf(llvm::StringRef File) const;
+  /// Whether the device code of \p File is linked with that of others.
+  bool isRelocatable(llvm::StringRef File) const;
 };
 
 /// \p Path as a process that runs in \p Directory means it.

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 /// \file
-/// Parses a file once, as nvcc's device pass would read it, or as plain C++.
+/// Parses a file once, as its compiler's device pass would read it, or as plain
+/// C++.
 
 #ifndef UNRECURSE_FRONTEND_PARSER_H
 #define UNRECURSE_FRONTEND_PARSER_H

@@ -15,6 +15,8 @@
 
 namespace unrecurse {
 
+using MacroTable = std::map<std::string, std::string>;
+
 struct CudaToolkit {
   std::string Root;
   std::string IncludeDir;
@@ -25,11 +27,19 @@ struct CudaToolkit {
 /// What nvcc and its host compiler say about their device pass.
 struct NvccSetup {
   /// Without those of the architecture.
-  std::map<std::string, std::string> Macros;
+  MacroTable Macros;
   /// The host compiler's search path, in order.
   std::vector<std::string> Folders;
   /// What the default, `all` or `native` stands for.
   std::vector<GpuArchitecture> Architectures;
+};
+
+/// For HIP or SYCL.
+struct OffloadSetup {
+  /// The prefix that has the dialect's headers; empty if Clang is to find it.
+  std::string Root;
+  /// What its compiler predefines in the device's pass, if that answered.
+  MacroTable Macros;
 };
 
 struct Toolchain {
@@ -37,6 +47,7 @@ struct Toolchain {
   CudaToolkit Cuda;
   /// Empty if nvcc was not asked, or did not answer.
   NvccSetup Nvcc;
+  OffloadSetup Offload;
   /// Holds Clang's own headers, in `include`.
   std::string ResourceDir;
   /// Holds `unrecurse/stack.cuh`. Empty if the tool was moved without it.
@@ -48,7 +59,7 @@ struct Toolchain {
 
 /// \p Executable is the real path of the running program.
 llvm::Expected<Toolchain> findToolchain(const CompilerFlags &Flags,
-                                        llvm::ArrayRef<std::string> Files,
+                                        llvm::StringRef File,
                                         llvm::StringRef Executable);
 
 llvm::Expected<std::string> findRuntimeDir(llvm::StringRef Executable);

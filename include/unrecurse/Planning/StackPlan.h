@@ -96,6 +96,8 @@ struct StackPlan {
   /// What they grow to if the host adds LentBytes to the stack limit. Zero if
   /// they never do.
   unsigned GrownBytes = 0, PinnedGrownBytes = 0, LentBytes = 0;
+  /// If not, its arrays are all that it has.
+  bool HasArena = true;
   /// All threads may overflow at depths that they reached natively.
   bool NeedsLargeArena = false;
   /// Set if a stack limit above this may let all threads go deeper than it can.
@@ -117,10 +119,11 @@ struct StackPlan {
   bool ServesDevice = true;
 
   bool mayOverflow() const {
-    return !MaxDepth || MaxDepth > LocalBytes / Shape.FrameBytes + SharedFrames;
+    return HasArena && (!MaxDepth || MaxDepth > LocalBytes / Shape.FrameBytes +
+                                                    SharedFrames);
   }
   bool pinsMayOverflow() const {
-    return Shape.PinnedBytes &&
+    return HasArena && Shape.PinnedBytes &&
            (!MaxDepth ||
             (MaxDepth + 1ULL) * Shape.PinnedBytes > PinnedLocalBytes);
   }

@@ -23,12 +23,18 @@ namespace unrecurse {
 
 struct Choice;
 
+/// What the frontend annotates a `SYCL_EXTERNAL` function with.
+constexpr llvm::StringLiteral ExternalAnnotation = "unrecurse_external";
+
 struct BuildFacts {
   const TargetInfo *Target = &TargetInfo::cuda();
   /// `-rdc`: other files may call this one's device functions.
   bool RelocatableDeviceCode = false;
   /// `--optix-ir`: the code runs where there is no shared memory.
   bool OptiX = false;
+  /// System headers were read as the host's pass has them, and the rest as the
+  /// device's.
+  bool HasHostLibraries = false;
   /// The newest architecture that the flags name, as 90 for `sm_90`; else zero.
   unsigned Architecture = 0;
   /// Other units are examined too, and a cycle may go through them.

@@ -10,6 +10,7 @@
 
 #include "unrecurse/Source/PreprocessorLog.h"
 #include "unrecurse/Source/Refusal.h"
+#include "unrecurse/Target/TargetInfo.h"
 #include "clang/AST/Decl.h"
 
 namespace unrecurse {
@@ -17,7 +18,7 @@ namespace unrecurse {
 class Guards {
 public:
   /// \p KnowsFlags says that only the architecture can differ from the parse.
-  Guards(const PreprocessorLog &Log, bool KnowsFlags);
+  Guards(const PreprocessorLog &Log, const TargetInfo &Target, bool KnowsFlags);
   ~Guards();
 
   /// Adds to \p Conditions those under which the names in \p Function keep
@@ -33,6 +34,7 @@ public:
 private:
   class Index;
   const PreprocessorLog &Log;
+  const TargetInfo &Target;
   bool KnowsFlags;
   /// Built on first use.
   std::unique_ptr<Index> Unit;

@@ -25,6 +25,10 @@ struct Gpu {
 /// Takes a product's name, or an architecture and a count such as `sm_86:46`.
 llvm::Expected<Gpu> findGpu(llvm::StringRef Name);
 
+/// The share of its warps that a kernel can keep resident.
+double occupancy(const Multiprocessor &On, unsigned BlockSize,
+                 unsigned Registers, unsigned SharedBytes);
+
 /// In the largest binary unit that leaves a whole part, as in "16.5 GiB".
 std::string formatBytes(uint64_t Bytes);
 

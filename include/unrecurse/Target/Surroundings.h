@@ -69,8 +69,8 @@ struct CycleFacts {
   bool HasIndirectEntry = false, HasDirectEntry = false;
   /// As KernelFacts::HasUnknownCalls, for the calls below it.
   bool HasUnknownCalls = false;
-  /// OptiX may run it, so the lanes of a warp are not ours to use.
-  bool IsInOptiX = false;
+  /// Of those that compile it, the one that allows least.
+  const TargetInfo *Target = &TargetInfo::cuda();
   /// For each parameter of a lone function, all that outermost calls give it;
   /// empty if that is not known.
   std::vector<std::vector<int>> FirstArguments;

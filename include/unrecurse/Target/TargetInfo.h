@@ -8,6 +8,7 @@
 #define UNRECURSE_TARGET_TARGETINFO_H
 
 #include "unrecurse/Support/Effects.h"
+#include "unrecurse/Support/Options.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -37,6 +38,8 @@ enum class RuntimeCall {
   SetsCacheConfig,
   /// Takes a limit and its value.
   SetsLimit,
+  /// Takes a function object, whose call operators are kernels.
+  RunsFunctionObject,
 };
 
 class TargetInfo {
@@ -44,30 +47,53 @@ public:
   virtual ~TargetInfo() = default;
 
   static const TargetInfo &cuda();
+  /// CUDA, in a module whose threads OptiX schedules.
+  static const TargetInfo &optix();
+  static const TargetInfo &hip();
+  static const TargetInfo &sycl();
+
+  // What the dialect allows.
+
+  /// If not, device code is what the kernels reach, and all of a program's is
+  /// linked together.
+  bool HasQualifiers = true;
+  /// If not, even a call that is never made must not close a cycle.
+  bool AllowsRecursion = true;
+  /// The kinds of stack besides Local, and why another, or `auto`, gives way.
+  llvm::ArrayRef<StackKind> Kinds;
+  llvm::StringRef WhyLocal;
+  /// Plans may use what was timed on its hardware: lanes that work together,
+  /// shared memory, bounds on registers, and code that runs before a launch.
+  bool IsTuned = false;
+  /// Empty if its loops' speed can be foretold.
+  llvm::StringRef WhyNoVerdict;
+  /// If there is no arena, the frames of a stack whose depth is not known.
+  std::optional<unsigned> DefaultDepth;
 
   // Limits.
 
   /// The threads of a warp.
-  unsigned Lanes;
+  unsigned Lanes = 1;
   /// Up to the second, a block launches however many registers its threads
   /// have.
-  unsigned LargestBlock, BlockThatAlwaysFits;
+  unsigned LargestBlock = 1024, BlockThatAlwaysFits = 1024;
   /// What every architecture allows a kernel to declare.
-  unsigned StaticSharedBytes;
+  unsigned StaticSharedBytes = 0;
   /// A thread's own stack, until a program sets its limit, and at most.
-  unsigned NativeStackBytes, LargestNativeStack;
+  unsigned NativeStackBytes = 1 << 10, LargestNativeStack = 1 << 10;
   /// What a thread's registers can be capped at.
-  unsigned FewestRegisters, MostRegisters;
+  unsigned FewestRegisters = 32, MostRegisters = 255;
 
   /// The registers that each of so many threads can have on one multiprocessor.
-  virtual unsigned registersInBlockOf(unsigned Threads) const = 0;
-  virtual unsigned largestBlockWith(unsigned Registers) const = 0;
+  /// By default the compiler fits every kernel to the largest block.
+  virtual unsigned registersInBlockOf(unsigned) const { return MostRegisters; }
+  virtual unsigned largestBlockWith(unsigned) const { return LargestBlock; }
 
   // Architectures.
 
   llvm::ArrayRef<Multiprocessor> Designs;
   /// Assumed where the flags name none.
-  unsigned UsualArchitecture;
+  unsigned UsualArchitecture = 0;
 
   /// Null for an architecture that is not in the table.
   const Multiprocessor *findDesign(unsigned Architecture) const {
@@ -76,39 +102,40 @@ public:
     return Found == Designs.end() ? nullptr : Found;
   }
 
-  /// The share of its warps that a kernel can keep resident.
-  virtual double occupancy(const Multiprocessor &On, unsigned BlockSize,
-                           unsigned Registers, unsigned SharedBytes) const = 0;
-
   // Names in code.
 
   /// Defined in the device's pass, and in all of the dialect's.
   llvm::StringRef DeviceMacro, DialectMacro;
-  llvm::StringRef SharedQualifier;
+  llvm::StringRef SharedQualifier = "__shared__";
+  /// Around the host's API, if that has plain names.
+  llvm::StringRef ApiNamespace;
   /// The start of the names of the device library's functions, and of the
   /// compiler's intrinsics.
   llvm::StringRef LibraryPrefix, IntrinsicPrefix;
   /// The limit for the native stack, and its number.
   llvm::StringRef StackLimitName;
-  unsigned StackLimitNumber;
+  unsigned StackLimitNumber = 0;
   /// The attribute that cannot be set once static shared memory has grown.
-  unsigned DynamicSharedAttribute;
+  unsigned DynamicSharedAttribute = 8;
   /// The two ways to ask for the most L1: a configuration, and an attribute of
   /// zero.
-  unsigned PreferL1Config, CarveoutAttribute;
+  unsigned PreferL1Config = 2, CarveoutAttribute = 9;
 
   virtual RuntimeCall runtimeCall(llvm::StringRef Name) const = 0;
   /// For a function that has no body. None if it is not known by its name.
-  virtual Effect effectsOf(llvm::StringRef Name) const = 0;
+  virtual Effect effectsOf(llvm::StringRef Name) const;
   /// Whether the toolkit defines it, even if the user declares it.
   virtual bool isReserved(llvm::StringRef Name) const = 0;
-  virtual bool isGridBarrier(llvm::StringRef Class,
-                             llvm::StringRef Method) const = 0;
-  virtual bool declaresSharedMemory(llvm::StringRef Assembly) const = 0;
-  virtual bool synchronizes(llvm::StringRef Assembly) const = 0;
+  /// These take assembly. By default any may wait for other threads.
+  virtual bool declaresSharedMemory(llvm::StringRef) const { return false; }
+  virtual bool synchronizes(llvm::StringRef) const { return true; }
 
   // These hold in any dialect.
 
+  static bool isGridBarrier(llvm::StringRef Class, llvm::StringRef Method) {
+    return Class.ends_with("grid_group") &&
+           (Method == "sync" || Method == "barrier_wait");
+  }
   static bool isBuiltinVariable(llvm::StringRef Name) {
     return llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"},
                               Name);

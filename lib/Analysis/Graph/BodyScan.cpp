@@ -207,6 +207,8 @@ public:
                 .Object = classOfMemberPointer(*Callee),
                 .Pointee = Type});
     }
+    for (const FunctionDecl *Kernel : kernelsRunBy(*Call, Target))
+      Facts.KernelUses.push_back({KernelUse::Kind::Launch, Kernel});
     std::optional<KernelUse::Kind> Use = useOfKernelArguments(*Call, Target);
     for (const Expr *Argument : Call->arguments()) {
       const FunctionDecl *Named = Use ? namedFunction(*Argument) : nullptr;

@@ -8,6 +8,7 @@ add_unrecurse_library(GraphAnalysis
   Directives.cpp
   Families.cpp
   FixedValue.cpp
+  InferQualifiers.cpp
   LaunchShape.cpp
   Launches.cpp
   LinkType.cpp

@@ -4,6 +4,7 @@
 /// Discovers functions from the user's code outward, then links their calls.
 
 #include "CallGraph.h"
+#include "InferQualifiers.h"
 #include "RuntimeCalls.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/SCCIterator.h"
@@ -61,6 +62,8 @@ CallGraph::CallGraph(const ASTContext &Context, const UserDeclarations &User,
   // Both loops append to Nodes.
   for (size_t I = 0; I < Nodes.size(); ++I)
     discoverFrom(Nodes[I]);
+  if (!Target.HasQualifiers)
+    inferQualifiers(Nodes);
   indexIndirectTargets();
   for (size_t I = 0; I < Nodes.size(); ++I)
     link(Nodes[I]);
@@ -135,7 +138,7 @@ void CallGraph::indexIndirectTargets() {
 }
 
 Sides CallGraph::sidesOf(const FunctionDecl &Function) const {
-  bool OnDevice = Context.getLangOpts().CUDA && isCallableOnDevice(Function);
+  bool OnDevice = isCallableOnDevice(Function);
   bool OnHost = LinksHostCode && isCallableOnHost(Function);
   return (OnDevice ? DeviceSide : 0) | (OnHost ? HostSide : 0);
 }

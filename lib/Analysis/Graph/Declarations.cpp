@@ -102,10 +102,20 @@ bool isMarkedForDevice(const FunctionDecl &Function) {
   return isKernel(Function) || isWritten<CUDADeviceAttr>(Function);
 }
 
+bool isMarkedExternal(const FunctionDecl &Function) {
+  return llvm::any_of(
+      Function.getMostRecentDecl()->specific_attrs<AnnotateAttr>(),
+      [](const AnnotateAttr *Mark) {
+        return Mark->getAnnotation() == ExternalAnnotation;
+      });
+}
+
 bool isCallableOnDevice(const FunctionDecl &Function) {
+  bool NeedsNoQualifier = Function.getLangOpts().CUDA &&
+                          (Function.isConstexpr() || Function.isImplicit() ||
+                           Function.isDefaulted());
   return !isKernel(Function) && !Function.isConsteval() &&
-         (Function.hasAttr<CUDADeviceAttr>() || Function.isConstexpr() ||
-          Function.isImplicit() || Function.isDefaulted());
+         (Function.hasAttr<CUDADeviceAttr>() || NeedsNoQualifier);
 }
 
 bool isCallableOnHost(const FunctionDecl &Function) {

@@ -35,6 +35,9 @@ bool isKernel(const clang::FunctionDecl &Function);
 /// lambdas, constexpr functions and implicit members.
 bool isMarkedForDevice(const clang::FunctionDecl &Function);
 
+/// Whether it is offered to other files' device code, as by `SYCL_EXTERNAL`.
+bool isMarkedExternal(const clang::FunctionDecl &Function);
+
 /// Whether device code may call it at run time.
 bool isCallableOnDevice(const clang::FunctionDecl &Function);
 

@@ -65,8 +65,8 @@ Reach ReachTable::ownEffects(const CallNode &Node, const SkippedCode &Skipped,
   if (Node.Body.DeclaresSharedInAsm)
     Own.Hazard = "declares shared memory in inline assembly";
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Node.Function);
-      Method &&
-      Target.isGridBarrier(plainName(Method->getParent()), plainName(Method)))
+      Method && TargetInfo::isGridBarrier(plainName(Method->getParent()),
+                                          plainName(Method)))
     Own.Hazard = "synchronises its whole grid";
   for (const VarDecl *Global : Node.Body.Globals) {
     if (!Global->hasAttr<CUDASharedAttr>())

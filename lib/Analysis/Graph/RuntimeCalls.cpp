@@ -49,6 +49,40 @@ std::optional<KernelUse::Kind> useOfKernelArguments(const CallExpr &Call,
   return std::nullopt;
 }
 
+static bool isWithin(const DeclContext *Scope, StringRef Namespace) {
+  for (; Scope; Scope = Scope->getParent())
+    if (plainName(dyn_cast<NamespaceDecl>(Scope)) == Namespace)
+      return true;
+  return false;
+}
+
+std::vector<const FunctionDecl *> kernelsRunBy(const CallExpr &Call,
+                                               const TargetInfo &Target) {
+  std::vector<const FunctionDecl *> Kernels;
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  if (Target.runtimeCall(plainName(Callee)) !=
+          RuntimeCall::RunsFunctionObject ||
+      !isWithin(Callee, Target.ApiNamespace))
+    return Kernels;
+  DeclarationName Name =
+      Callee->getASTContext().DeclarationNames.getCXXOperatorName(OO_Call);
+  auto AddOperators = [&](const CXXRecordDecl *Class) {
+    for (const NamedDecl *Operator : Class->lookup(Name))
+      if (const auto *Generic = dyn_cast<FunctionTemplateDecl>(Operator))
+        llvm::append_range(Kernels, Generic->specializations());
+      else if (const auto *Plain = dyn_cast<FunctionDecl>(Operator))
+        Kernels.push_back(Plain);
+    return true;
+  };
+  for (const Expr *Argument : Call.arguments())
+    if (const CXXRecordDecl *Class = Argument->getType()->getAsCXXRecordDecl();
+        Class && Class->hasDefinition()) {
+      AddOperators(Class);
+      Class->forallBases(AddOperators);
+    }
+  return Kernels;
+}
+
 bool prefersL1(const CallExpr &Call, const TargetInfo &Target) {
   const FunctionDecl *Callee = Call.getDirectCallee();
   RuntimeCall Does = Target.runtimeCall(plainName(Callee));

@@ -59,7 +59,8 @@ public:
   void describe(CycleAnalysis &Found) {
     ArrayRef<Cycle> Cycles = Found.Cycles;
     Surroundings &Facts = Found.Facts;
-    bool IsInOptiX = Build.OptiX || isOptiXModule(Graph, Context);
+    bool IsInOptiX = Build.Target == &TargetInfo::cuda() &&
+                     (Build.OptiX || isOptiXModule(Graph, Context));
     Facts.RelocatableDeviceCode = Build.RelocatableDeviceCode;
     Facts.Target = Build.Target;
     Facts.Architecture = Build.Architecture;
@@ -108,7 +109,7 @@ public:
           Cycle.Reaches.push_back(Other);
       if (Cycle.UnseenCallers.empty() && Cycle.Kernels.empty())
         Cycle.UnseenCallers = "is reached by no kernel in this file";
-      Cycle.IsInOptiX = IsInOptiX;
+      Cycle.Target = IsInOptiX ? &TargetInfo::optix() : Build.Target;
       Cycle.HasDeviceCaller = BelowDeviceCode.test(Index);
     }
     findFirstArguments(Cycles, Facts);
@@ -156,6 +157,9 @@ private:
   bool isExported(const CallNode &Node) const {
     return Build.RelocatableDeviceCode && Node.Function &&
            !isKernel(*Node.Function) && Node.Function->isExternallyVisible() &&
+           (Build.Target->HasQualifiers || isMarkedExternal(*Node.Function) ||
+            Node.Function->isInlined() ||
+            Node.Function->isTemplateInstantiation()) &&
            !isClosed(*Node.Function);
   }
 

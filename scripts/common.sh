@@ -16,6 +16,8 @@ debian_tools=(cmake:cmake ninja:ninja-build python3:python3 g++:g++ patch:patch
   ccache:ccache make:make dpkg-shlibdeps:dpkg-dev file:file)
 conda_llvm=(clangxx=22.1.0 clangdev=22.1.0 llvmdev=22.1.0 clang-tools=22.1.0
   compiler-rt=22.1.0 lit=22.1 cmake ninja patch)
+debian_hip=(libamdhip64-dev rocm-device-libs lld-22 hipcc)
+conda_sycl=(dpcpp_impl_linux-64=2025.3 intel-opencl-rt=2025.3)
 conda_cuda=(cuda-version=13.0 cuda-nvcc gxx=14)
 
 say() { echo "==> $*" >&2; }
@@ -130,6 +132,22 @@ install_gtest() {
   fi
   conda_install "$deps/gtest" gtest
   export GTest_ROOT=$deps/gtest
+}
+
+# usage: install_toolchain hip|sycl
+install_toolchain() {
+  local package missing=()
+  case $1 in
+  hip)
+    for package in "${debian_hip[@]}"; do
+      is_installed "$package" || missing+=("$package")
+    done
+    [ ${#missing[@]} = 0 ] || apt_install "${missing[@]}" ||
+      die "the HIP tests need Debian's ${missing[*]}"
+    ;;
+  sycl) has icpx || conda_install "$deps/sycl" "${conda_sycl[@]}" ;;
+  *) die "unknown toolchain '$1'; give hip or sycl" ;;
+  esac
 }
 
 configure_project() {

@@ -8,11 +8,14 @@ Parameters:
   gpu        1 or 0 (default: whether nvidia-smi lists one)
   clang      0 does without clang++
   sanitize   1 also runs GPU programs under compute-sanitizer
+  require    features that must be there, as in hip,sycl
 
 Substitutions:
   %unrecurse, %nvcc, %cxx, %python, %lit   the programs
   %bin                the folder of the program, and of other programs built for tests
   %runtime, %support  the folders with unrecurse/stack.cuh and harness.cuh
+  %hip, %hip-flags    clang++ for HIP on gfx90a, and its flags alone
+  %icpx, %sycl        DPC++, and a command with it that builds SYCL programs
   %exits N COMMAND    passes if COMMAND exits with status N
   %loops FILE         prints a file that was rewritten in place, without its recursion
   %differential FILE  see Support/differential.py; UNSUPPORTED without clang++ or a GPU
@@ -20,7 +23,7 @@ Substitutions:
   %remedies FILE      see Support/remedies.py
 
 Features: gpu, sanitize, clang, clang-cuda (it finds the toolkit), cuda-13 (or later), nvrtc,
-cupy, build-tree, non-root, tidy-plugin, and the names in OPTIONAL_PROGRAMS and OPTIONAL_TARGETS.
+cupy, hip, sycl, build-tree, non-root, tidy-plugin, and the names in OPTIONAL_PROGRAMS and OPTIONAL_TARGETS.
 """
 
 import importlib.util
@@ -40,7 +43,7 @@ from lit_format import Format  # noqa: E402
 config: Any = globals()["config"]
 lit_config: Any = globals()["lit_config"]
 
-OPTIONAL_PROGRAMS = ("ccache", "dpkg-deb", "dpkg-shlibdeps", "g++", "git", "make", "patch")
+OPTIONAL_PROGRAMS = ("ccache", "dpkg-deb", "dpkg-shlibdeps", "g++", "git", "hipcc", "make", "patch")
 OPTIONAL_TARGETS = ("unrecurse-clangd", "unrecurse-tidy", "unrecurse-unittests")
 INHERITED_VARIABLES = (
     "CLANG_RESOURCE_DIR",
@@ -98,6 +101,16 @@ nvcc = require("nvcc")
 cxx = require("clang++", "g++")
 nvrtc = next(Path(nvcc).resolve().parent.parent.glob("lib*/libnvrtc.so"), None)
 
+hip_flags = ["-xhip", "--offload-arch=gfx90a"]
+# Debian's ROCm is older than its Clang.
+for libraries in Path("/usr/lib").glob("*/amdgcn/bitcode"):
+    hip_flags += ["--rocm-path=/usr", f"--rocm-device-lib-path={libraries}"]
+    hip_flags += ["-mcode-object-version=4", "-D__AMDGCN_WAVEFRONT_SIZE=64"]
+icpx = Path(find("icpx") or tests.parent / ".deps/sycl/bin/icpx")
+sycl_libraries = icpx.parent.parent / "lib"
+for cpu_runtime in sycl_libraries.glob("**/libintelocl.so"):
+    config.environment["OCL_ICD_FILENAMES"] = str(cpu_runtime)
+
 features = {
     "gpu": is_on("gpu", bool(find("nvidia-smi")) and succeeds("nvidia-smi", "-L")),
     "sanitize": is_on("sanitize", False),
@@ -106,6 +119,8 @@ features = {
     "cuda-13": succeeds("sh", "-c", '"$0" --version | grep "release 1[3-9]"', nvcc),
     "nvrtc": bool(nvrtc),
     "cupy": bool(importlib.util.find_spec("cupy")),
+    "hip": bool(find("clang++")) and succeeds("clang++", "-###", *hip_flags, os.devnull),
+    "sycl": icpx.exists() and "OCL_ICD_FILENAMES" in config.environment,
     "build-tree": in_build_tree,
     "non-root": os.getuid() != 0,
     "tidy-plugin": (build / "lib/unrecurse-tidy.so").exists() and bool(find("clang-tidy")),
@@ -113,6 +128,9 @@ features = {
     **{name: bool(find(name)) for name in OPTIONAL_PROGRAMS},
 }
 config.available_features.update(name for name, present in features.items() if present)
+for name in filter(None, lit_config.params.get("require", "").split(",")):
+    if not features.get(name):
+        lit_config.fatal(f"the feature '{name}' is required, and is not there")
 if features["sanitize"]:
     require("compute-sanitizer")
     if not features["gpu"]:
@@ -124,6 +142,7 @@ differential = [
     f"--tool={tool}",
     f"--nvcc={nvcc}",
     f"--cxx={cxx}",
+    f"--hip-flags={shlex.join(hip_flags)}",
     f"--gpu-lock={config.test_exec_root}/gpu.lock",
     *(f"--{name}" for name in ("gpu", "sanitize", "clang") if features[name]),
 ]
@@ -131,6 +150,10 @@ remedies = [sys.executable, str(support / "remedies.py"), f"--tool={tool}", f"--
 config.substitutions += [
     ("%remedies", shlex.join(remedies) + " --temp=%t"),
     ("%differential", shlex.join(differential) + " --temp=%t"),
+    ("%hip-flags", shlex.join(hip_flags)),
+    ("%hip", shlex.join(["clang++", *hip_flags])),
+    ("%icpx", shlex.quote(str(icpx))),
+    ("%sycl", shlex.join([str(icpx), "-fsycl", f"-Wl,-rpath,{sycl_libraries}"])),
     ("%loops", shlex.join(["sed", "-f", str(support / "loops.sed")])),
     ("%exits", shlex.join(["sh", str(support / "exits.sh")])),
     ("%lit", shlex.join([sys.argv[0], f"-Dunrecurse={tool}", f"-Dllvm_bin={llvm_bin}"])),

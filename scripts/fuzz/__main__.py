@@ -19,6 +19,7 @@ from check import Checker, Verdict
 from export import start_export
 from features import Feature, Features
 from program import render
+from sycl import FORBIDDEN, SyclChecker
 from variants import PASSES, STACKS
 
 # Cases in one program share instantiations of the runtime, but nvcc needs many small programs to
@@ -69,7 +70,18 @@ def parse_arguments() -> argparse.Namespace:
     add("--jobs", type=positive, default=os.cpu_count(), help="programs to check at once")
     add("--unrecurse", default=str(Path(__file__).resolve().parents[2] / "build/bin/unrecurse"))
     add("--compiler", default="clang++-22", help="a Clang with sanitizers")
-    return parser.parse_args()
+    add("--sycl", type=Path, metavar="ICPX", help="run the loops as SYCL kernels, built by this")
+    options = parser.parse_args()
+    if options.sycl:
+        if options.export or options.forced & FORBIDDEN:
+            parser.error("--sycl goes with neither --export nor a feature that SYCL forbids")
+        options.without |= FORBIDDEN
+        options.stack = ["auto"]
+    return options
+
+
+def located(program: str | Path) -> Path:
+    return Path(shutil.which(program) or "").absolute()
 
 
 def summarize(results: Sequence[Result]) -> None:
@@ -109,12 +121,16 @@ def main() -> int:
     if options.print:
         print(render(generate(seeds, options)), end="")
         return 0
-    for program in (options.unrecurse, options.compiler):
+    for program in filter(None, (options.unrecurse, options.compiler, options.sycl)):
         if not shutil.which(program):
-            print(f"cannot run '{program}'; see --unrecurse and --compiler", file=sys.stderr)
+            print(f"cannot run '{program}'; see --unrecurse, --compiler and --sycl", file=sys.stderr)
             return 2
 
-    checker = Checker(Path(shutil.which(options.unrecurse) or "").absolute(), options.compiler)
+    checker = Checker(located(options.unrecurse), options.compiler)
+    if options.sycl:
+        # Intel's CPU runtime 2025.3 vectorises some plain loops wrongly.
+        os.environ.setdefault("CL_CONFIG_CPU_VECTORIZER_MODE", "1")
+        checker = SyclChecker(checker.unrecurse, checker.compiler, located(options.sycl))
     if options.export:
         start_export(options.export, checker)
     options.per_file = options.per_file or (PER_EXPORTED_FILE if options.export else PER_FILE)

@@ -19,7 +19,9 @@ from variants import Variant
 
 T = TypeVar("T")
 
-_AS_PLAIN_CXX = ["-xc++", "-D__device__=", "-D__host__=", "-D__global__=", "-DUNRECURSE_ON_HOST"]
+UNQUALIFIED = ["-xc++", "-D__device__=", "-D__host__=", "-D__global__="]
+QUIET = ["-w", "-ferror-limit=0", "-fno-caret-diagnostics"]
+_AS_PLAIN_CXX = [*UNQUALIFIED, "-DUNRECURSE_ON_HOST"]
 _BUILD = ["-std=c++17", "-ffp-contract=off", "-fno-exceptions", "-fno-rtti"]
 # None of these changes what a program does. Many of the runtime's instantiations are identical.
 _QUICKLY = [
@@ -34,7 +36,6 @@ _SANITIZED = [
     *("-mllvm", "-asan-globals=0"),
     f"-fsanitize-ignorelist={Path(__file__).resolve().with_name('unsanitized.txt')}",
 ]
-_QUIET = ["-w", "-ferror-limit=0", "-fno-caret-diagnostics"]
 _REWRITE_TIMEOUT = 300
 
 
@@ -150,7 +151,7 @@ class Checker:
         """Give the rewritten program, and the reason for each case that was refused."""
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "cases.cu").write_text(source)
-            command = [str(self.unrecurse), *variant.flags, "cases.cu", "--", "-std=c++17"]
+            command = [str(self.unrecurse), *variant.flags, "cases.cu", "--", *self._parse_flags()]
             try:
                 done = subprocess.run(
                     command, cwd=folder, capture_output=True, text=True, timeout=_REWRITE_TIMEOUT
@@ -165,6 +166,12 @@ class Checker:
         if len(split_cases(done.stdout)) != len(split_cases(source)):
             raise BatchError(Verdict.TOOL_FAILED, "text outside the functions changed", {})
         return done.stdout, _diagnostics(done.stderr, source, "warning", "left recursive: ")
+
+    def _parse_flags(self) -> list[str]:
+        return ["-std=c++17"]
+
+    def _build_command(self, *, is_original: bool) -> list[str]:
+        return [self.compiler, *_BUILD, *_QUICKLY, *_AS_PLAIN_CXX, *_SANITIZED, *QUIET]
 
     def _compare(
         self, cases: Sequence[Case], expected: dict[int, Run], variant: Variant
@@ -201,8 +208,8 @@ class Checker:
     def _build_and_run(self, source: str, count: int, if_invalid: Verdict, *more: str) -> list[Run]:
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "cases.cu").write_text(source)
-            flags = [*_BUILD, *_QUICKLY, *_AS_PLAIN_CXX, *_SANITIZED, *_QUIET, *more]
-            command = [self.compiler, *flags, f"-I{self.include_dir}", "cases.cu", "-o", "cases"]
+            command = self._build_command(is_original=if_invalid == Verdict.BAD_ORIGINAL)
+            command += [*more, f"-I{self.include_dir}", "cases.cu", "-o", "cases"]
             done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
             if done.returncode != 0:
                 detail = _first_error(done.stderr, done.returncode)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The frame of a generated program, which builds as CUDA and as plain C++.
+// The frame of a generated program, which builds as CUDA, SYCL and plain C++.
 // It prints a line for each case, from the one that its argument numbers.
 
 #include <stdio.h>
@@ -17,12 +17,21 @@ struct Trace {
 constexpr int kThreads = 1024, kPatience = 30;
 #define THREAD                                                                 \
   ((blockIdx.x * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x)
+#elif defined(SYCL_LANGUAGE_VERSION)
+#include <sycl/sycl.hpp>
+// The first launch compiles every kernel.
+constexpr int kThreads = 6, kPatience = 600;
+#define THREAD sycl::ext::oneapi::this_work_item::get_nd_item<1>().get_global_id(0)
 #else
 constexpr int kThreads = 6, kPatience = 10;
 int THREAD;
 #endif
 
+#ifdef SYCL_LANGUAGE_VERSION
+sycl::ext::oneapi::experimental::device_global<Trace[kThreads]> traces;
+#else
 __device__ Trace traces[kThreads];
+#endif
 __device__ int thread() { return THREAD; }
 
 //@ cases
@@ -71,6 +80,15 @@ template <class Case> void report() {
     kernel<Case><<<blocksOf(block), block>>>();
     collect(block);
   }
+}
+#elif defined(SYCL_LANGUAGE_VERSION)
+sycl::queue queue{sycl::property::queue::in_order()};
+
+template <class Case> void report() {
+  Trace all[kThreads];
+  queue.parallel_for(sycl::nd_range<1>(kThreads, kThreads), [](sycl::nd_item<1>) { kernel<Case>(); });
+  queue.memcpy(all, traces).wait();
+  describe(all, kThreads);
 }
 #else
 template <class Case> void report() {

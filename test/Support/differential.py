@@ -4,6 +4,7 @@
 usage: %differential FILE [OPTION]... [TOOL_OPTION]... [-- COMPILER_FLAG...]
 
   --std=c++NN        the dialect (default: c++17)
+  --hip              rewrite and compile it as HIP, which then runs only on the CPU
   --allow-recursion  do without --strict, and allow call cycles in the PTX
   --native-stack=N   bytes of GPU stack for the original (default: 65536)
   --too-deep         the original fits no GPU stack, so take its output from the CPU
@@ -36,6 +37,7 @@ SUPPORT = Path(__file__).resolve().parent
 RUNTIME = SUPPORT.parent.parent / "runtime"
 DIRECTIVE = re.compile(rb"// *[A-Z][A-Z0-9_-]+(\{LITERAL\})?:[^\r\n]*")
 WARNING = re.compile(r"^.*: warning: (.*)$", re.MULTILINE)
+IR_FUNCTION_OR_CALL = re.compile(r"(?:^(?P<function>define)| call) [^@\n]*@(?P<name>[\w.]+)\(", re.M)
 TIME_LIMIT_SECONDS = 300
 CPU_STACK_BYTES = 512 << 20
 AS_PLAIN_CXX = ("-xc++", "-D__device__=", "-D__host__=", "-D__global__=", "-DUNRECURSE_ON_HOST")
@@ -86,6 +88,8 @@ class Comparison:
         common = [f"-std={options.std}", *(f"-I{folder}" for folder in folders)]
         self.cpu_flags = common + [f for f in flags if f.startswith(("-D", "-U", "-I", "-W"))]
         self.cuda_flags = common + [f for f in flags if not f.startswith("-W")]
+        if options.hip:
+            self.cuda_flags += shlex.split(options.hip_flags)
 
     def temp(self, suffix: str) -> Path:
         return Path(f"{self.options.temp}.{suffix}")
@@ -131,6 +135,15 @@ class Comparison:
         if not self.options.allow_recursion:
             ptx_calls.check(ptx)
 
+    def check_hip(self) -> None:
+        command = [self.options.cxx, *self.cuda_flags, "-Wall", "-Werror", self.rewritten]
+        run(*command, "-O1", "-c", "-o", self.temp("o"))
+        # With optimisation, Clang would remove simple recursion by itself.
+        code = run(*command, "--cuda-device-only", "-S", "-emit-llvm", "-o", "-").stdout
+        cycle = ptx_calls.find_cycle(code, IR_FUNCTION_OR_CALL)
+        if cycle and not self.options.allow_recursion:
+            sys.exit(f"{self.rewritten} has a call cycle: {' -> '.join(cycle)}")
+
     def build_for_gpu(self, source: Path, *more_flags: str) -> Path:
         program = source.with_suffix(".gpu")
         flags = [*NVCC_FLAGS, *self.cuda_flags, *more_flags]
@@ -165,8 +178,9 @@ def parse_options(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
     parser = argparse.ArgumentParser(usage=__doc__, allow_abbrev=False)
     parser.add_argument("file", type=Path)
     parser.add_argument("--std", default="c++17")
+    parser.add_argument("--hip-flags", required=True)
     parser.add_argument("--native-stack", type=int, default=65536)
-    for name in ("--allow-recursion", "--too-deep", "--gpu", "--sanitize", "--clang"):
+    for name in ("--allow-recursion", "--too-deep", "--hip", "--gpu", "--sanitize", "--clang"):
         parser.add_argument(name, action="store_true")
     for name in ("--tool", "--nvcc", "--cxx", "--temp", "--gpu-lock"):
         parser.add_argument(name, type=Path, required=True)
@@ -186,14 +200,17 @@ def main(arguments: list[str]) -> None:
         sys.exit("without clang++ or a GPU there is nothing to compare")
     test = Comparison(options, arguments[split + 1 :])
     test.rewrite(tool_flags)
-    test.check_ptx()
+    if options.hip:
+        test.check_hip()
+    else:
+        test.check_ptx()
     raise_cpu_stack_limit()
     # g++ evaluates arguments in another order than device code does.
     if options.clang:
         expected = test.output_on_cpu(test.original)
         expect_same("the output on the CPU", expected, test.output_on_cpu(test.rewritten))
         test.check_warnings()
-    if options.gpu:
+    if options.gpu and not options.hip:
         test.compare_on_gpu()
 
 

@@ -22,7 +22,13 @@
 
 __device__ void test();
 
-#ifdef __CUDACC__
+#ifdef __HIP__
+
+// It is compiled, but never launched.
+#include <hip/hip_runtime.h>
+__global__ void testKernel() { test(); }
+
+#elif defined(__CUDACC__)
 
 __global__ void testKernel() { test(); }
 

@@ -14,11 +14,11 @@ FUNCTION_OR_CALL = re.compile(
 NULL_CALL = re.compile(r"mov\.u64\s+(%rd\d+), 0;[^}]*?\bcall\s+\1,")
 
 
-def find_cycle(ptx: str) -> list[str]:
+def find_cycle(ptx: str, pattern: re.Pattern[str] = FUNCTION_OR_CALL) -> list[str]:
     """The mangled names along one cycle; empty if there is none."""
     callees: dict[str, set[str]] = {}
     current: set[str] = set()
-    for match in FUNCTION_OR_CALL.finditer(re.sub(r"//.*", "", ptx)):
+    for match in pattern.finditer(re.sub(r"//.*", "", ptx)):
         if match["function"]:
             current = callees.setdefault(match["name"], set())
         else:

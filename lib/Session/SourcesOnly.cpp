@@ -39,7 +39,8 @@ const std::string *SourcesOnly::sourceOf(const Twine &Path,
                                          const vfs::Status &Status) {
   auto Known = Files.find(Status.getUniqueID());
   if (Known == Files.end()) {
-    if (!Status.isRegularFile() || Status.getSize() > MaxFileBytes)
+    if (!Status.isRegularFile() || Status.getSize() > MaxFileBytes ||
+        !Examined.insert(Status.getUniqueID()).second)
       return nullptr;
     auto Buffer = getUnderlyingFS().getBufferForFile(Path);
     if (!Buffer || !mayHaveRegions((*Buffer)->getBuffer()))

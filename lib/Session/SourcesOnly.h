@@ -6,6 +6,7 @@
 #ifndef UNRECURSE_LIB_SESSION_SOURCESONLY_H
 #define UNRECURSE_LIB_SESSION_SOURCESONLY_H
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include <map>
 
@@ -30,7 +31,7 @@ public:
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
   openFileForRead(const llvm::Twine &Path) override;
 
-  /// Those that were looked at.
+  /// Those that were looked at, and have marks.
   std::map<llvm::sys::fs::UniqueID, Marked> Files;
   /// One of them that this run cannot change, though it is the project's own.
   std::string OutOfReach;
@@ -40,6 +41,8 @@ private:
                               const llvm::vfs::Status &Status);
 
   bool KeepsLines;
+  /// With or without marks.
+  llvm::DenseSet<llvm::sys::fs::UniqueID> Examined;
 };
 
 } // namespace unrecurse

@@ -13,7 +13,7 @@ namespace unrecurse {
 
 static unsigned storedLine(const SourceFile &File, const StoredText &Text,
                            size_t Offset) {
-  return StringRef(File.Stored)
+  return (File.Stored.empty() ? File.original() : StringRef(File.Stored))
              .take_front(Text.storedOffset(Offset))
              .count('\n') +
          1;

@@ -5,6 +5,7 @@ add_unrecurse_library(Session
   LinkedGraph.cpp
   Locations.cpp
   Rewrite.cpp
+  Screening.cpp
   Session.cpp
   Sites.cpp
   SourcesOnly.cpp

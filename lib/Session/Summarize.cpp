@@ -3,8 +3,9 @@
 /// \file
 /// Takes each cycle of a unit as far as it can go without a plan.
 
-#include "Sites.h"
+#include "Screening.h"
 #include "UnitChoices.h"
+#include "unrecurse/Analysis/Body/EvaluatedCode.h"
 #include "unrecurse/Analysis/Body/EvaluationOrder.h"
 #include "unrecurse/Lowering/BodySet.h"
 #include "unrecurse/Owners/Owners.h"
@@ -13,7 +14,6 @@
 #include "unrecurse/Source/Guards.h"
 #include "unrecurse/Source/RawLexer.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -25,10 +25,6 @@ using namespace clang;
 namespace unrecurse {
 
 using Status = CycleResult::Status;
-
-static std::string quoted(const FunctionDecl *Function) {
-  return "'" + Function->getQualifiedNameAsString() + "'";
-}
 
 Message describeCall(SourceLocation Loc, StringRef Caller, StringRef Callee,
                      bool IsIndirect) {
@@ -77,74 +73,6 @@ static std::string signatureOf(const Cycle &C, const SourceManager &SM) {
           SM.getExpansionColumnNumber(Function->getLocation()));
   }
   return Signature;
-}
-
-static bool isRewrittenAlready(const CycleMember &Member,
-                               const SourceManager &SM) {
-  const FunctionDecl &Outermost = outermostFunction(*Member.Definition);
-  StringRef Text =
-      Lexer::getSourceText(SM.getExpansionRange(Outermost.getSourceRange()), SM,
-                           Outermost.getLangOpts());
-  return hasEmittedLoop(Text) || Text.contains(ReleaseCall) ||
-         isRuntimeName(Member.Definition->getQualifiedNameAsString());
-}
-
-/// A rewritten virtual cycle keeps its calls, for targets that were not seen.
-static bool isRewrittenAlready(const Cycle &C, const SourceManager &SM) {
-  auto IsDone = [&](const CycleMember &Member) {
-    return isRewrittenAlready(Member, SM);
-  };
-  return llvm::any_of(C.Members, IsDone) &&
-         llvm::all_of(C.Members, [&](const CycleMember &Member) {
-           return Member.Definition->isDefaulted() || IsDone(Member);
-         });
-}
-
-/// As when a class is added to a hierarchy that was rewritten in place.
-static std::optional<ir::Obstacle> findRewrittenPart(const Cycle &C,
-                                                     const SourceManager &SM) {
-  for (const CycleMember &Member : C.Members)
-    if (!Member.Definition->getParentFunctionOrMethod() &&
-        isRewrittenAlready(Member, SM))
-      return ir::Obstacle{
-          Member.Definition->getLocation().getRawEncoding(),
-          quoted(Member.Definition) + " was rewritten without the others",
-          "rewrite the originals again, from a file that has the whole cycle"};
-  return std::nullopt;
-}
-
-static bool isExcluded(const Cycle &C, const Options &Opts,
-                       const SourceManager &SM) {
-  return llvm::any_of(C.Members, [&](const CycleMember &Member) {
-    return isExcluded(Member.Definition->getLocation(), SM, Opts);
-  });
-}
-
-/// Compilers end a line there, and the stages that copy text do not.
-static std::optional<ir::Obstacle>
-findLoneReturn(const Cycle &C, SiteFinder &Sites, const SourceManager &SM) {
-  for (const CycleMember &Member : C.Members) {
-    FileID File =
-        SM.getFileID(SM.getExpansionLoc(Member.Definition->getEndLoc()));
-    if (SM.getFileEntryRefForID(File) &&
-        Sites.file(File).LoneReturnAt != StringRef::npos)
-      return ir::Obstacle{SM.getComposedLoc(File, Sites.file(File).LoneReturnAt)
-                              .getRawEncoding(),
-                          "a line of its file ends in a carriage return alone",
-                          "save the file with LF or CRLF line endings"};
-  }
-  return std::nullopt;
-}
-
-static std::optional<SourceLocation>
-findErrorIn(const Cycle &C, const BuildFacts &Build, const SourceManager &SM) {
-  for (const CycleMember &Member : C.Members) {
-    if (auto Error = Build.findErrorIn(Member.Definition->getSourceRange(), SM))
-      return Error;
-    if (Member.Definition->isInvalidDecl())
-      return Member.Definition->getLocation();
-  }
-  return std::nullopt;
 }
 
 /// Whether \p Kernel has an attribute that only nvcc knows, which bounds its
@@ -297,16 +225,48 @@ static bool suitsNativeEntry(const Cycle &C, const CycleFacts &Facts,
          !F.resumePoints().empty();
 }
 
+static llvm::StringSet<> aliasesOf(QualType Type) {
+  llvm::StringSet<> Names;
+  for (const TypedefType *Alias; (Alias = Type->getAs<TypedefType>());
+       Type = Alias->desugar())
+    Names.insert(Alias->getDecl()->getName());
+  return Names;
+}
+
+/// Those that decide whether a recursive call binds a reference to its
+/// argument, or to a converted copy.
+static llvm::StringSet<> findBindingAliases(const Cycle &C) {
+  llvm::StringSet<> Deciding;
+  for (const CallEdge &Edge : C.Edges)
+    if (const Stmt *Call = Edge.Last ? Edge.Last : Edge.Site;
+        isa_and_nonnull<CallExpr>(Call))
+      for (auto [Parameter, Argument] :
+           llvm::zip(Edge.Callee->parameters(), invocationOf(Call).Arguments))
+        if (QualType Type = Parameter->getType();
+            Type->isReferenceType() &&
+            Type->getPointeeType().isConstQualified() &&
+            asWritten(Argument)->isLValue()) {
+          llvm::StringSet<> Taken = aliasesOf(Type->getPointeeType()),
+                            Given = aliasesOf(asWritten(Argument)->getType());
+          for (StringRef Name :
+               llvm::concat<StringRef>(Taken.keys(), Given.keys()))
+            if (Taken.contains(Name) != Given.contains(Name))
+              Deciding.insert(Name);
+        }
+  return Deciding;
+}
+
 /// A cycle's functions run each other's code, so they share their conditions.
 /// Only a split machine can do without a function whose own guard fails.
 std::optional<ir::Obstacle>
 Summarizer::shareConditions(const Cycle &C, bool IsSplit,
                             MutableArrayRef<LoweredFunction> Functions) {
   std::vector<std::string> Conditions;
+  llvm::StringSet<> Exact = findBindingAliases(C);
   for (const CycleMember &Member : C.Members)
     if (auto Why = Member.Definition->isDefaulted()
                        ? std::nullopt
-                       : Relied.add(*Member.Definition, Conditions))
+                       : Relied.add(*Member.Definition, Exact, Conditions))
       return Why;
   for (const LoweredFunction &Function : Functions) {
     if (IsSplit || Function.Conditions.empty())
@@ -527,8 +487,8 @@ void Summarizer::run(UnitChoices &Chosen,
     if (!isRuntimeName(Template->getQualifiedNameAsString()))
       Unit.Remarks.push_back(
           {Template->getLocation(),
-           quoted(Template) +
-               " may be recursive, but is not instantiated here; "
+           "'" + Template->getQualifiedNameAsString() +
+               "' may be recursive, but is not instantiated here; "
                "to rewrite it, give a file that uses it, or with "
                "--nvrtc a name expression"});
 

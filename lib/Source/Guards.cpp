@@ -45,6 +45,15 @@ static bool defines(const Phrase &Directive) {
          is_contained({"define", "undef"}, Directive[0]);
 }
 
+static bool redeclares(const Conditional &C, const llvm::StringSet<> &Names) {
+  return any_of(llvm::concat<const Excerpt>(C.Skipped, C.Included),
+                [&](const Excerpt &Text) {
+                  return any_of(Text.Heads, [&](const Phrase &Head) {
+                    return Names.contains(nameIn(Head));
+                  });
+                });
+}
+
 class Guards::Index {
 public:
   Index(const ASTContext &Context, const PreprocessorLog &Log)
@@ -491,6 +500,7 @@ std::optional<Obstacle> Guards::checkRepeatable(const FunctionDecl &Function,
 }
 
 std::optional<Obstacle> Guards::add(const FunctionDecl &Function,
+                                    const llvm::StringSet<> &Exact,
                                     std::vector<std::string> &Conditions) {
   const ASTContext &Context = Function.getASTContext();
   if (!Unit)
@@ -501,7 +511,7 @@ std::optional<Obstacle> Guards::add(const FunctionDecl &Function,
       Function.getBody()->getBeginLoc());
   Reliance Names = Unit->relianceOf(Function);
   for (const Conditional &C : Unit->Conditionals) {
-    if (!Unit->matters(C, Function, Names))
+    if (!Unit->matters(C, Function, Names) && !redeclares(C, Exact))
       continue;
     llvm::StringSet<> Tested = Unit->testedBy(C);
     auto Changed = llvm::find_if(Tested, [&](const auto &Macro) {

@@ -12,6 +12,7 @@
 #include "unrecurse/Source/Refusal.h"
 #include "unrecurse/Target/TargetInfo.h"
 #include "clang/AST/Decl.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace unrecurse {
 
@@ -22,8 +23,10 @@ public:
   ~Guards();
 
   /// Adds to \p Conditions those under which the names in \p Function keep
-  /// their form. Fails if one of them would mean something else in its body.
+  /// their form, and the aliases in \p Exact their type. Fails if one of them
+  /// would mean something else in its body.
   std::optional<Obstacle> add(const clang::FunctionDecl &Function,
+                              const llvm::StringSet<> &Exact,
                               std::vector<std::string> &Conditions);
 
   /// Fails unless the conditionals in \p Function would take the same branches

@@ -5,7 +5,7 @@
 
 #include "Screening.h"
 #include "UnitChoices.h"
-#include "unrecurse/Analysis/Body/EvaluatedCode.h"
+#include "unrecurse/Analysis/Body/DecidingAliases.h"
 #include "unrecurse/Analysis/Body/EvaluationOrder.h"
 #include "unrecurse/Lowering/BodySet.h"
 #include "unrecurse/Owners/Owners.h"
@@ -225,44 +225,13 @@ static bool suitsNativeEntry(const Cycle &C, const CycleFacts &Facts,
          !F.resumePoints().empty();
 }
 
-static llvm::StringSet<> aliasesOf(QualType Type) {
-  llvm::StringSet<> Names;
-  for (const TypedefType *Alias; (Alias = Type->getAs<TypedefType>());
-       Type = Alias->desugar())
-    Names.insert(Alias->getDecl()->getName());
-  return Names;
-}
-
-/// Those that decide whether a recursive call binds a reference to its
-/// argument, or to a converted copy.
-static llvm::StringSet<> findBindingAliases(const Cycle &C) {
-  llvm::StringSet<> Deciding;
-  for (const CallEdge &Edge : C.Edges)
-    if (const Stmt *Call = Edge.Last ? Edge.Last : Edge.Site;
-        isa_and_nonnull<CallExpr>(Call))
-      for (auto [Parameter, Argument] :
-           llvm::zip(Edge.Callee->parameters(), invocationOf(Call).Arguments))
-        if (QualType Type = Parameter->getType();
-            Type->isReferenceType() &&
-            Type->getPointeeType().isConstQualified() &&
-            asWritten(Argument)->isLValue()) {
-          llvm::StringSet<> Taken = aliasesOf(Type->getPointeeType()),
-                            Given = aliasesOf(asWritten(Argument)->getType());
-          for (StringRef Name :
-               llvm::concat<StringRef>(Taken.keys(), Given.keys()))
-            if (Taken.contains(Name) != Given.contains(Name))
-              Deciding.insert(Name);
-        }
-  return Deciding;
-}
-
 /// A cycle's functions run each other's code, so they share their conditions.
 /// Only a split machine can do without a function whose own guard fails.
 std::optional<ir::Obstacle>
 Summarizer::shareConditions(const Cycle &C, bool IsSplit,
                             MutableArrayRef<LoweredFunction> Functions) {
   std::vector<std::string> Conditions;
-  llvm::StringSet<> Exact = findBindingAliases(C);
+  llvm::StringSet<> Exact = findDecidingAliases(C);
   for (const CycleMember &Member : C.Members)
     if (auto Why = Member.Definition->isDefaulted()
                        ? std::nullopt

@@ -3,6 +3,7 @@ add_unrecurse_library(BodyAnalysis
   AddressTracker.cpp
   BlankObjects.cpp
   CopiedParameters.cpp
+  DecidingAliases.cpp
   EffectScanner.cpp
   EvaluatedCode.cpp
   EvaluationOrder.cpp

@@ -50,8 +50,9 @@ public:
         BelowIndirectTargets.merge(Below.of(Node));
       if (Node.IsAddressTaken || isVirtual(Node.Function) || isExported(Node))
         OpenToOtherFiles |= Below.of(Node).Cycles;
+      // A call through a pointer names no function.
       if (Node.Function && !isKernel(*Node.Function) &&
-          Skipped.refersTo(*Node.Function))
+          (Node.IsAddressTaken || Skipped.refersTo(*Node.Function)))
         OpenToSkippedCode |= Below.of(Node).Cycles;
     }
   }

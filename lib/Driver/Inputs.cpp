@@ -136,9 +136,9 @@ static Expected<std::vector<Unit>> unitsFromDatabase(const Request &Command,
         flagsOf(Entry, Real, Command);
     if (!Flags)
       return Flags.takeError();
-    bool IsDeviceCode = *Flags && (*Flags)->NamedLanguage != Language::Cxx;
+    Language Is = *Flags ? (*Flags)->languageOf(File) : Language::Cxx;
     if (std::optional<OtherLanguage> Other = findOtherLanguage(
-            File, Entry.CommandLine, /*HasAllFlags=*/true, IsDeviceCode)) {
+            File, Entry.CommandLine, /*HasAllFlags=*/true, Is)) {
       if (Error Failure = passOver(File, *Other, Command))
         return Failure;
       continue;

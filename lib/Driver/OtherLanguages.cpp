@@ -33,7 +33,7 @@ static constexpr std::pair<Language, Signs> Dialects[] = {
     {Language::Sycl,
      {"sycl", "-fsycl", "# include . (sycl|CL) / sycl \\. hpp ."}},
     {Language::Hip,
-     {"hip", "--(offload-arch|amdgpu-target)=gfx.*",
+     {"hip", "--(offload-arch|amdgpu-target)=(gfx|amdgcn).*",
       "# include . hip / hip_runtime \\. h ."}}};
 
 /// The first that fits wins.
@@ -130,19 +130,22 @@ std::optional<Language> guessDialect(StringRef File,
 
 std::optional<OtherLanguage> findOtherLanguage(StringRef File,
                                                ArrayRef<std::string> Args,
-                                               bool HasAllFlags,
-                                               bool IsDeviceCode) {
+                                               bool HasAllFlags, Language Is) {
   std::string Kind = kindOf(File, Args);
-  IsDeviceCode |= isCuda(Kind);
+  bool IsCuda = Is == Language::Cuda || (Is == Language::Cxx && isCuda(Kind));
   if (anyMatches("(.*/)?nvc\\+\\+", Args.take_front(2)) &&
-      (IsDeviceCode || is_contained(Args, "-cuda")))
+      (IsCuda || is_contained(Args, "-cuda")))
     return OtherLanguage{"code that nvc++ offloads"};
-  if (IsDeviceCode)
+  if (IsCuda)
     return std::nullopt;
   std::vector<std::string> Directives = directivesOf(File);
-  for (const auto &[Other, Of] : Others)
+  for (auto [Other, Of] : Others) {
+    // Beside a dialect's own code, only pragmas show that there is more.
+    if (Is != Language::Cxx)
+      Of.Kind = Of.Argument = "";
     if (shows(Of, Kind, Args, Directives, HasAllFlags))
       return Other;
+  }
   return std::nullopt;
 }
 
@@ -150,8 +153,7 @@ Error OtherLanguage::refuse(StringRef File) const {
   return createStringError(
       "'" + File + "' is " + Name +
       ", which is not supported, so it was not searched for recursion; "
-      "unrecurse "
-      "reads CUDA, HIP, SYCL for DPC++, and C++ under --host");
+      "unrecurse reads CUDA, HIP, SYCL for DPC++, and C++ under --host");
 }
 
 } // namespace unrecurse

@@ -185,7 +185,7 @@ static std::vector<std::string> hipArguments(const CompilerFlags &Flags,
                                              const OffloadSetup &Hip) {
   StringRef Architecture = StringRef(Flags.AmdArchitecture).split(':').first;
   if (!clang::IsAMDOffloadArch(clang::StringToOffloadArch(Architecture)))
-    Architecture = "gfx906";
+    Architecture = "gfx906"; // Clang's own default.
   // Clang no longer defines it, and ROCm's older headers need it.
   StringRef Lanes = Architecture.starts_with("gfx1") ? "32" : "64";
   std::vector<std::string> Args = {"-x",

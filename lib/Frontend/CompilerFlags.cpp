@@ -235,10 +235,6 @@ Error FlagParser::addArchitectures(StringRef List) {
       Flags.SetupArgs.push_back("-arch=" + Name);
       continue;
     }
-    if (StringRef(Name).starts_with("gfx")) {
-      Flags.AmdArchitecture = Name;
-      continue;
-    }
     auto [Kind, Rest] = StringRef(Name).split('_');
     GpuArchitecture Architecture;
     if (!is_contained({"sm", "compute", "lto"}, Kind) ||
@@ -342,12 +338,8 @@ Error FlagParser::parseClangFlag(const opt::InputArgList &Args, unsigned &Index,
     return missingValue(Text);
 
   const opt::Option &Option = Arg->getOption();
-  // DPC++ has more of these than Clang.
-  if (Text.starts_with("-fsycl") || Text.starts_with("-fno-sycl")) {
-    Flags.Sycl =
-        Text.starts_with("-fsycl") || (Flags.Sycl && Text != "-fno-sycl");
-    return Error::success();
-  }
+  if (is_contained({"-fsycl", "-fsycl-device-only", "-fno-sycl"}, Text))
+    Flags.Sycl = Text != "-fno-sycl";
   // Intel's -xHost and the like name processors.
   if (Option.matches(options::OPT_x) &&
       !clang::driver::types::lookupTypeForTypeSpecifier(Arg->getValue()))
@@ -367,7 +359,14 @@ Error FlagParser::parseClangFlag(const opt::InputArgList &Args, unsigned &Index,
   }
   switch (Option.getID()) {
   case options::OPT_offload_arch_EQ:
-    return addArchitectures(join(Arg->getValues(), ","));
+    // The names of other makers' are for the compiler to judge.
+    for (StringRef Name : Arg->getValues())
+      if (Name.starts_with("gfx"))
+        Flags.AmdArchitecture = Name;
+      else if (Name.starts_with("sm_") || Name == "native")
+        if (Error Failure = addArchitectures(Name))
+          return Failure;
+    break;
   case options::OPT_fgpu_rdc:
   case options::OPT_fno_gpu_rdc:
     Flags.RelocatableDeviceCode = Option.matches(options::OPT_fgpu_rdc);
@@ -393,8 +392,8 @@ Error FlagParser::parseClangFlag(const opt::InputArgList &Args, unsigned &Index,
   case options::OPT_UNKNOWN:
     // As older releases of hipcc spell it.
     if (Text.consume_front("--amdgpu-target="))
-      return addArchitectures(Text);
-    if (!ForHostCompiler && FirstUnknownFlag.empty())
+      Flags.AmdArchitecture = Text.substr(Text.rfind(',') + 1);
+    else if (!ForHostCompiler && FirstUnknownFlag.empty())
       FirstUnknownFlag = Text;
     break;
   default:
@@ -444,7 +443,8 @@ Expected<CompilerFlags> FlagParser::run(ArrayRef<std::string> Args) {
       Pointers.push_back(Arg.c_str());
   if (Error Failure = parse(Pointers, /*ForHostCompiler=*/false))
     return Failure;
-  if (!FirstUnknownFlag.empty() && !ForwardsUnknownFlags &&
+  // DPC++ has many flags that Clang lacks.
+  if (!FirstUnknownFlag.empty() && !ForwardsUnknownFlags && !Flags.Sycl &&
       !Context.AllowsUnknownFlags)
     return createStringError(
         "unknown compiler flag '" + FirstUnknownFlag +

@@ -5,6 +5,7 @@
 
 #include "MacroViews.h"
 #include "unrecurse/Frontend/ClangCommand.h"
+#include "unrecurse/Support/SourceSet.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/ADT/StringExtras.h"
@@ -36,9 +37,9 @@ namespace {
 
 class ViewSwitcher : public PPCallbacks {
 public:
-  ViewSwitcher(Preprocessor &PP, const Toolchain &Tools,
+  ViewSwitcher(Preprocessor &PP, std::vector<std::string> OwnFolders,
                std::set<std::string> Names)
-      : PP(PP), Tools(Tools), Names(std::move(Names)) {}
+      : PP(PP), OwnFolders(std::move(OwnFolders)), Names(std::move(Names)) {}
 
   void LexedFileChanged(FileID File, LexedFileChangeReason,
                         SrcMgr::CharacteristicKind Kind, FileID Previous,
@@ -54,17 +55,12 @@ private:
         PP.getSourceManager().getFileEntryRefForID(File);
     if (!Entry || !SrcMgr::isSystem(Kind))
       return Entry.has_value();
-    // A library under -isystem can be told from the compiler's own headers only
-    // if nvcc has said where those are.
     std::string Path =
         PP.getFileManager().getCanonicalName(Entry->getDir()).str() + "/";
-    auto IsUnder = [&](const std::string &Folder) {
-      return Path.starts_with(Folder + "/");
-    };
-    return !Tools.Nvcc.Folders.empty() &&
-           !Entry->getName().ends_with(PreludeName) &&
-           !IsUnder(Tools.ResourceDir) && !IsUnder(Tools.Cuda.IncludeDir) &&
-           llvm::none_of(Tools.Nvcc.Folders, IsUnder);
+    return !OwnFolders.empty() && !Entry->getName().ends_with(PreludeName) &&
+           llvm::none_of(OwnFolders, [&](const std::string &Folder) {
+             return Path.starts_with(Folder + "/");
+           });
   }
 
   void swapViews(SourceLocation Loc) {
@@ -86,7 +82,8 @@ private:
   }
 
   Preprocessor &PP;
-  const Toolchain &Tools;
+  /// Those with the system headers that see Clang's macros; if empty, all do.
+  std::vector<std::string> OwnFolders;
   /// The macros that may differ, until the first swap compares them.
   std::set<std::string> Names;
   /// Null for a macro that the other view lacks.
@@ -97,7 +94,7 @@ private:
 } // namespace
 
 /// The user's code sees \p Macros, and none of the other \p Names.
-static void show(Preprocessor &PP, const Toolchain &Tools,
+static void show(Preprocessor &PP, std::vector<std::string> OwnFolders,
                  const MacroTable &Macros, std::set<std::string> Names) {
   std::string Definitions = "# 1 \"<built-in>\" 3\n";
   for (const auto &[Name, Value] : Macros)
@@ -111,8 +108,8 @@ static void show(Preprocessor &PP, const Toolchain &Tools,
     Names.erase(Macro.substr(0, Macro.find_first_of("=(")));
 
   PP.setPredefines(Definitions + PP.getPredefines());
-  PP.addPPCallbacks(
-      std::make_unique<ViewSwitcher>(PP, Tools, std::move(Names)));
+  PP.addPPCallbacks(std::make_unique<ViewSwitcher>(PP, std::move(OwnFolders),
+                                                   std::move(Names)));
 }
 
 void showHostMacros(Preprocessor &PP, const Toolchain &Tools) {
@@ -122,7 +119,12 @@ void showHostMacros(Preprocessor &PP, const Toolchain &Tools) {
         givesClangAway(Name) ||
         (Name.starts_with("__cpp_") && !Tools.Nvcc.Macros.empty()))
       Names.insert(Name.str());
-  show(PP, Tools, Tools.Nvcc.Macros, std::move(Names));
+  // A library under -isystem can be told from the compiler's own headers only
+  // if nvcc has said where those are.
+  std::vector<std::string> OwnFolders = Tools.Nvcc.Folders;
+  if (!OwnFolders.empty())
+    llvm::append_values(OwnFolders, Tools.ResourceDir, Tools.Cuda.IncludeDir);
+  show(PP, std::move(OwnFolders), Tools.Nvcc.Macros, std::move(Names));
 }
 
 void showSyclMacros(Preprocessor &PP, const Toolchain &Tools) {
@@ -131,7 +133,11 @@ void showSyclMacros(Preprocessor &PP, const Toolchain &Tools) {
   std::erase_if(Macros,
                 [](const auto &Macro) { return !Own.match(Macro.first); });
   Macros.emplace(TargetInfo::sycl().DeviceMacro, "1");
-  show(PP, Tools, Macros, {});
+  // Its prefix may hold other libraries, which must be read as the device's.
+  std::vector<std::string> OwnFolders = {Tools.ResourceDir};
+  for (const char *Name : {"sycl", "CL", "std"})
+    OwnFolders.push_back(realPath(Tools.Offload.Root + "/include/" + Name));
+  show(PP, std::move(OwnFolders), Macros, {});
 }
 
 } // namespace unrecurse

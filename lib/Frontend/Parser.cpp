@@ -124,7 +124,7 @@ static ParsedUnit describeUnit(CompilerInstance &Compiler, StringRef Input,
                           Flags.ReadsHostCode || !Target.HasQualifiers, Errors);
   BuildFacts Facts{
       &Target, Flags.isRelocatable(Input), Flags.OptiX,
-      /*HasHostLibraries=*/Flags.languageOf(Input) == Language::Sycl,
+      /*ReadsApiAsHost=*/Flags.languageOf(Input) == Language::Sycl,
       Flags.Architectures.empty() ? 0 : Flags.Architectures.back().Number};
   for (const ParseError &Problem : Errors) {
     Facts.Errors.push_back(Problem.Error.getLocation());

@@ -103,13 +103,14 @@ static std::string rootWith(StringRef Header, ArrayRef<std::string> Roots) {
 
 /// Clang knows the variables and the usual places, and says if it finds none.
 static OffloadSetup findHip(const CompilerFlags &Flags) {
+  // Any architecture will do. With none, hipcc would look for a GPU.
   std::string Compiler = compilerFor(Flags, "hipcc");
   return {Flags.RocmPath.empty()
               ? rootWith("hip/hip_runtime.h",
                          {prefixOf(Compiler), prefixOf(realPath(Compiler))})
               : Flags.RocmPath,
           queryMacros(Compiler,
-                      {"-xhip", "--offload-arch=gfx900", "--cuda-device-only",
+                      {"-xhip", "--offload-arch=gfx906", "--cuda-device-only",
                        "-nogpuinc", "-nogpulib"},
                       Flags)};
 }

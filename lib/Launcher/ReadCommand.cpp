@@ -41,18 +41,18 @@ static void supplyRuntime(Request &Command, CompileCommand &Compile,
 static Error dropOtherLanguages(const Request &Command,
                                 CompileCommand &Compile) {
   Error Failure = Error::success();
-  auto IsOther = [&](StringRef File, bool IsDeviceCode) {
-    std::optional<OtherLanguage> Other = findOtherLanguage(
-        File, Compile.Args, /*HasAllFlags=*/true, IsDeviceCode);
+  auto IsOther = [&](StringRef File, Language Is) {
+    std::optional<OtherLanguage> Other =
+        findOtherLanguage(File, Compile.Args, /*HasAllFlags=*/true, Is);
     if (Other && (Other->HasDeviceCode || Command.Rewriting.Host) &&
         !Command.Rewriting.excludes(realPath(File)))
       Failure = joinErrors(std::move(Failure), Other->refuse(File));
     return Other.has_value();
   };
   for (StringRef File : Compile.OtherSources)
-    IsOther(File, /*IsDeviceCode=*/false);
+    IsOther(File, Language::Cxx);
   erase_if(Compile.Sources, [&](const CompileCommand::Source &Source) {
-    return IsOther(Source.Path, Source.Is != Language::Cxx);
+    return IsOther(Source.Path, Source.Is);
   });
   return Failure;
 }
@@ -62,7 +62,8 @@ Error readCommand(Request &Command, StringRef Executable,
   Expected<CompileCommand> Compile = parseCompileCommand(Command.Compile);
   if (!Compile) {
     if (any_of(Command.Compile, [](StringRef Arg) {
-          return Arg.ends_with(".cu") || Arg == "cu";
+          return Arg.ends_with(".cu") || Arg.ends_with("hip") ||
+                 Arg.ends_with("hipcc") || Arg == "cu" || Arg == "-fsycl";
         }))
       return Compile.takeError();
     consumeError(Compile.takeError());

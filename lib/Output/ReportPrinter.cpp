@@ -134,7 +134,7 @@ static void printText(raw_ostream &OS, const KernelReport &Kernel,
 static void printText(raw_ostream &OS, const Verdict &Likely) {
   // Both in the order of the enumerators.
   static constexpr StringRef Outlooks[] = {"likely gain", "about even",
-                                           "likely loss"};
+                                           "likely loss", "unknown"};
   static constexpr StringRef Caveats[] = {
       " (from the plan alone, with no compiler figures)",
       " (no compiler figures for the original)", ""};
@@ -222,7 +222,7 @@ static void printCompiledJson(json::OStream &Json, StringRef Key,
 
 static void printJson(json::OStream &Json, const Verdict &Likely) {
   // Both in the order of the enumerators.
-  static constexpr StringRef Outlooks[] = {"gain", "even", "loss"};
+  static constexpr StringRef Outlooks[] = {"gain", "even", "loss", "unknown"};
   static constexpr StringRef Figures[] = {"none", "after", "both"};
   Json.attribute("likely", Outlooks[unsigned(Likely.Is)]);
   Json.attribute("reason", utf8(Likely.Reason));

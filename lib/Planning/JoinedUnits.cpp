@@ -29,8 +29,7 @@ static void allowFor(CycleFacts &Joined, const CycleFacts &Other) {
         &CycleFacts::HasIndirectEntry, &CycleFacts::HasDirectEntry,
         &CycleFacts::HasUnknownCalls})
     Joined.*Holds |= Other.*Holds;
-  if (Other.Target->DefaultDepth ||
-      Other.Target->Kinds.size() < Joined.Target->Kinds.size())
+  if (Other.Target->allowsLessThan(*Joined.Target))
     Joined.Target = Other.Target;
 }
 
@@ -55,8 +54,7 @@ JoinedUnits::JoinedUnits(ArrayRef<UnitRequest> Units) {
 
 void JoinedUnits::add(const UnitRequest &Unit) {
   ArrayRef<unsigned> Own = Indices.back();
-  if (Indices.size() == 1 ||
-      Unit.Facts.Target->Kinds.size() > Target->Kinds.size())
+  if (Indices.size() == 1 || Target->allowsLessThan(*Unit.Facts.Target))
     Target = Unit.Facts.Target;
   unsigned FirstKernel = Kernels.size();
   append_range(Kernels, Unit.Facts.Kernels);

@@ -81,7 +81,7 @@ std::vector<KernelReport> describeKernels(const UnitResult &Unit,
     Kernel.StackLimit = StackLimit;
     StringRef Why = Unit.Facts.Target->WhyNoVerdict;
     Kernel.Likely = Why.empty() ? judge(Kernel)
-                                : Verdict{Verdict::Outlook::Even, Why.str()};
+                                : Verdict{Verdict::Outlook::Unknown, Why.str()};
   }
   erase_if(Kernels, [](const KernelReport &Kernel) {
     return Kernel.Rewritten.empty() && Kernel.LeftRecursive.empty();

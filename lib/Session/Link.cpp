@@ -20,6 +20,9 @@ struct Sighting {
   bool hasDeviceCode() const {
     return Input->Flags.languageOf(Input->File) != Language::Cxx;
   }
+  const TargetInfo &target() const {
+    return Input->Flags.targetOf(Input->File);
+  }
   bool sharesCalls() const {
     return Cycle->Request.Shape && Cycle->Request.Shape->SharesCalls;
   }
@@ -53,6 +56,27 @@ static void dispute(const Group &Cycle, const Sighting &Other) {
           {{}, Who + " need different rewrites"},
           "build with 'unrecurse nvcc', which rewrites it for each file, or "
           "put '// unrecurse: skip' before the function");
+}
+
+/// Where dialects need different texts, the one that allows most gets its loop.
+static void settleDialects(Group &Cycle) {
+  Sighting Leader =
+      *llvm::max_element(Cycle.Seen, [](const Sighting &A, const Sighting &B) {
+        return A.target().allowsLessThan(B.target());
+      });
+  erase_if(Cycle.Seen, [&](const Sighting &One) {
+    if (&One.target() == &Leader.target() ||
+        One.Cycle->UnsharedGist == Leader.Cycle->UnsharedGist)
+      return false;
+    One.Cycle->Request.Key.clear();
+    if (One.Cycle->isRewritten())
+      One.Cycle->Result.refuse(
+          {{},
+           "its text is rewritten for '" + Leader.Input->File +
+               "', which is in another dialect than '" + One.Input->File + "'"},
+          "build with the launcher, which rewrites it for each file");
+    return true;
+  });
 }
 
 /// Prefers a loop that does not share its calls, as every unit can run that.
@@ -151,6 +175,7 @@ void linkCycles(MutableArrayRef<UnitSummary> Units) {
              : Own.Followers)
             .push_back(One);
       }
+  for_each(Groups, settleDialects);
   for_each(Groups, choose);
   settleOverlaps(Groups);
   for (Group &Cycle : Groups) {

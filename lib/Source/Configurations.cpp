@@ -124,15 +124,13 @@ static std::string keyOf(const NamedDecl *D) {
   return D->getIdentifier() ? Name : Name.substr(0, sizeof("operator"));
 }
 
-/// The host's form of a barrier, say, may be empty.
-bool Configurations::differsOnDevice(FileID Library) const {
-  if (!Build.HasHostLibraries)
-    return false;
-  auto [Known, IsNew] = AsksForDevice.try_emplace(Library);
-  if (IsNew)
-    Known->second = Context.getSourceManager().getBufferData(Library).contains(
-        target().DeviceMacro);
-  return Known->second;
+/// The host's form of a barrier, say, may be empty. Another library may have
+/// lost a statement that only the device's form could parse.
+bool Configurations::differsOnDevice(const FunctionDecl &Library) const {
+  return Build.ReadsApiAsHost && !Library.isTrivial() &&
+         (isInLibrary(Library, target().ApiNamespace) ||
+          Build.findErrorIn(Library.getSourceRange(),
+                            Context.getSourceManager()));
 }
 
 bool Configurations::mayBeReplaced(const NamedDecl *D,
@@ -148,8 +146,7 @@ bool Configurations::mayBeReplaced(const NamedDecl *D,
   if (Loc.isInvalid())
     return false;
   if (SM.isInSystemHeader(SM.getExpansionLoc(Loc)))
-    return Function && !Function->isTrivial() &&
-           differsOnDevice(SM.getFileID(SM.getExpansionLoc(Loc)));
+    return Function && differsOnDevice(*Function);
   if (isConditional(Loc, User->getLocation()))
     return true;
   // A closure has no name to declare again.

@@ -95,6 +95,14 @@ bool haveSameTemplateArguments(const FunctionDecl *A, const FunctionDecl *B) {
                      });
 }
 
+bool isInLibrary(const Decl &D, StringRef Namespace) {
+  for (const DeclContext *Scope = D.getDeclContext();
+       Scope && !Namespace.empty(); Scope = Scope->getParent())
+    if (plainName(dyn_cast<NamespaceDecl>(Scope)) == Namespace)
+      return isInSystemHeader(D);
+  return false;
+}
+
 StringRef plainName(const NamedDecl *D) {
   return D && D->getIdentifier() ? D->getName() : "";
 }

@@ -46,6 +46,9 @@ public:
     LibraryPrefix = "__nv_";
     IntrinsicPrefix = "__nvvm_";
     StackLimitName = "cudaLimitStackSize";
+    DynamicSharedAttribute = 8;
+    PreferL1Config = 2;
+    CarveoutAttribute = 9;
   }
 
   unsigned registersInBlockOf(unsigned Threads) const override {

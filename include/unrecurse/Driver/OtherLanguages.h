@@ -31,11 +31,11 @@ std::optional<Language> guessDialect(llvm::StringRef File,
 
 /// \p Args compile \p File, and may start with the compiler. Without
 /// \p HasAllFlags, pragmas count even if no flag turns them on.
-/// \p IsDeviceCode says that it is CUDA, HIP or SYCL, whatever its name.
+/// \p Is is what the compiler takes it for, whatever its name.
 std::optional<OtherLanguage> findOtherLanguage(llvm::StringRef File,
                                                llvm::ArrayRef<std::string> Args,
                                                bool HasAllFlags,
-                                               bool IsDeviceCode = false);
+                                               Language Is = Language::Cxx);
 
 } // namespace unrecurse
 

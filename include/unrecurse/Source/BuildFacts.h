@@ -32,9 +32,9 @@ struct BuildFacts {
   bool RelocatableDeviceCode = false;
   /// `--optix-ir`: the code runs where there is no shared memory.
   bool OptiX = false;
-  /// System headers were read as the host's pass has them, and the rest as the
-  /// device's.
-  bool HasHostLibraries = false;
+  /// The dialect's own headers were read as the host's pass has them, and the
+  /// rest as the device's.
+  bool ReadsApiAsHost = false;
   /// The newest architecture that the flags name, as 90 for `sm_90`; else zero.
   unsigned Architecture = 0;
   /// Other units are examined too, and a cycle may go through them.

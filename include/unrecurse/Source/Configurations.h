@@ -82,14 +82,13 @@ public:
 private:
   const SkippedDeclarations &skipped() const;
   bool isAlwaysTaken(clang::SourceRange Conditional) const;
-  bool differsOnDevice(clang::FileID Library) const;
+  bool differsOnDevice(const clang::FunctionDecl &Library) const;
   bool macroVaries(llvm::StringRef Name, clang::SourceLocation Use) const;
   void addExpansions(llvm::StringSet<> &Words, clang::SourceLocation Use) const;
 
   const clang::ASTContext &Context;
   const PreprocessorLog &Log;
   const BuildFacts &Build;
-  mutable llvm::DenseMap<clang::FileID, bool> AsksForDevice;
 
   // Worked out on first use.
   mutable std::optional<SkippedDeclarations> Skipped;

@@ -37,6 +37,8 @@ bool isInHeader(const clang::Decl &D);
 bool isDeclaredInHeader(const clang::Decl &D);
 
 bool isInSystemHeader(const clang::Decl &D);
+/// Whether a system header declares \p D within a namespace of this name.
+bool isInLibrary(const clang::Decl &D, llvm::StringRef Namespace);
 
 /// Empty for null, an operator, a constructor and the like.
 llvm::StringRef plainName(const clang::NamedDecl *D);

@@ -46,7 +46,7 @@ struct KernelOnGpu {
 
 /// How a kernel's speed is likely to change.
 struct Verdict {
-  enum class Outlook { Gain, Even, Loss };
+  enum class Outlook { Gain, Even, Loss, Unknown };
   /// Those of the compiler that it rests on.
   enum class Figures { None, After, Both };
   Outlook Is = Outlook::Even;

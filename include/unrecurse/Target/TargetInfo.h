@@ -70,6 +70,11 @@ public:
   /// If there is no arena, the frames of a stack whose depth is not known.
   std::optional<unsigned> DefaultDepth;
 
+  bool allowsLessThan(const TargetInfo &Other) const {
+    return std::pair(!DefaultDepth, Kinds.size()) <
+           std::pair(!Other.DefaultDepth, Other.Kinds.size());
+  }
+
   // Limits.
 
   /// The threads of a warp.
@@ -116,10 +121,10 @@ public:
   llvm::StringRef StackLimitName;
   unsigned StackLimitNumber = 0;
   /// The attribute that cannot be set once static shared memory has grown.
-  unsigned DynamicSharedAttribute = 8;
+  unsigned DynamicSharedAttribute = 0;
   /// The two ways to ask for the most L1: a configuration, and an attribute of
   /// zero.
-  unsigned PreferL1Config = 2, CarveoutAttribute = 9;
+  unsigned PreferL1Config = 0, CarveoutAttribute = 0;
 
   virtual RuntimeCall runtimeCall(llvm::StringRef Name) const = 0;
   /// For a function that has no body. None if it is not known by its name.

@@ -207,8 +207,13 @@ public:
                 .Object = classOfMemberPointer(*Callee),
                 .Pointee = Type});
     }
-    for (const FunctionDecl *Kernel : kernelsRunBy(*Call, Target))
-      Facts.KernelUses.push_back({KernelUse::Kind::Launch, Kernel});
+    // The library's own text may have these calls only for the device.
+    for (const FunctionDecl *Operator : operatorsGivenToApi(*Call, Target))
+      if (Target.runtimeCall(plainName(Function)) ==
+          RuntimeCall::RunsFunctionObject)
+        Facts.KernelUses.push_back({KernelUse::Kind::Launch, Operator});
+      else if (Operator != Function)
+        callImplicitly(Operator, Call, Call->getExprLoc());
     std::optional<KernelUse::Kind> Use = useOfKernelArguments(*Call, Target);
     for (const Expr *Argument : Call->arguments()) {
       const FunctionDecl *Named = Use ? namedFunction(*Argument) : nullptr;

@@ -49,29 +49,20 @@ std::optional<KernelUse::Kind> useOfKernelArguments(const CallExpr &Call,
   return std::nullopt;
 }
 
-static bool isWithin(const DeclContext *Scope, StringRef Namespace) {
-  for (; Scope; Scope = Scope->getParent())
-    if (plainName(dyn_cast<NamespaceDecl>(Scope)) == Namespace)
-      return true;
-  return false;
-}
-
-std::vector<const FunctionDecl *> kernelsRunBy(const CallExpr &Call,
-                                               const TargetInfo &Target) {
-  std::vector<const FunctionDecl *> Kernels;
+std::vector<const FunctionDecl *>
+operatorsGivenToApi(const CallExpr &Call, const TargetInfo &Target) {
+  std::vector<const FunctionDecl *> Operators;
   const FunctionDecl *Callee = Call.getDirectCallee();
-  if (Target.runtimeCall(plainName(Callee)) !=
-          RuntimeCall::RunsFunctionObject ||
-      !isWithin(Callee, Target.ApiNamespace))
-    return Kernels;
+  if (!Callee || !isInLibrary(*Callee, Target.ApiNamespace))
+    return Operators;
   DeclarationName Name =
       Callee->getASTContext().DeclarationNames.getCXXOperatorName(OO_Call);
   auto AddOperators = [&](const CXXRecordDecl *Class) {
     for (const NamedDecl *Operator : Class->lookup(Name))
       if (const auto *Generic = dyn_cast<FunctionTemplateDecl>(Operator))
-        llvm::append_range(Kernels, Generic->specializations());
+        llvm::append_range(Operators, Generic->specializations());
       else if (const auto *Plain = dyn_cast<FunctionDecl>(Operator))
-        Kernels.push_back(Plain);
+        Operators.push_back(Plain);
     return true;
   };
   for (const Expr *Argument : Call.arguments())
@@ -80,7 +71,7 @@ std::vector<const FunctionDecl *> kernelsRunBy(const CallExpr &Call,
       AddOperators(Class);
       Class->forallBases(AddOperators);
     }
-  return Kernels;
+  return Operators;
 }
 
 bool prefersL1(const CallExpr &Call, const TargetInfo &Target) {

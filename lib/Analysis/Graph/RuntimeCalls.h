@@ -22,9 +22,10 @@ std::optional<unsigned> evaluateUnsigned(const clang::Expr &E,
 std::optional<KernelUse::Kind> useOfKernelArguments(const clang::CallExpr &Call,
                                                     const TargetInfo &Target);
 
-/// The call operators of the function objects that \p Call runs on the device.
+/// The call operators of the function objects that \p Call hands to the
+/// dialect's library.
 std::vector<const clang::FunctionDecl *>
-kernelsRunBy(const clang::CallExpr &Call, const TargetInfo &Target);
+operatorsGivenToApi(const clang::CallExpr &Call, const TargetInfo &Target);
 
 /// Whether \p Call asks for L1 in place of shared memory.
 bool prefersL1(const clang::CallExpr &Call, const TargetInfo &Target);

@@ -112,10 +112,9 @@ template <class Functor, class... Routes> struct Relay : Routes... {
       return detail::invoke(Types<Chosen...>(), functor,
                             static_cast<Arguments &&>(arguments)...);
     } else {
-      // Keeps the function in use.
-      false ? (void)detail::invoke(Types<Chosen...>(), functor,
-                                   static_cast<Arguments &&>(arguments)...)
-            : void();
+      UNRECURSE_KEEP_IN_USE(
+          detail::invoke(Types<Chosen...>(), functor,
+                         static_cast<Arguments &&>(arguments)...));
       return detail::findRoute<Key>(this)->put(
           static_cast<Arguments &&>(arguments)...);
     }

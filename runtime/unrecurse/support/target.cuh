@@ -84,10 +84,21 @@ extern "C" __device__ int printf(const char *, ...);
 #define UNRECURSE_ANY_SPACE
 #endif
 
+#ifdef __SYCL_DEVICE_ONLY__
 // DPC++ wants a body for the destructor of a union's member, although nothing
 // calls or instantiates it.
-#ifdef __SYCL_DEVICE_ONLY__
 #define UNRECURSE_AVOIDS_UNIONS
+// A type may name its memory, and a cast must not lose that.
+#define UNRECURSE_HAS_ADDRESS_SPACES
+#endif
+
+// Instantiates what `call` names, and does nothing. DPC++ takes even a dead
+// call for recursion, but does not look into a lambda that nothing calls.
+#ifdef __SYCL_DEVICE_ONLY__
+#define UNRECURSE_KEEP_IN_USE(...)                                             \
+  (void)[&] { (void)__VA_ARGS__; }
+#else
+#define UNRECURSE_KEEP_IN_USE(...) (false ? (void)__VA_ARGS__ : void())
 #endif
 
 #ifdef __CUDACC_RTC__

@@ -41,9 +41,13 @@ template <class Object> using Braced = Array<Object>;
 // A reference that can be made with placement new.
 template <class Reference> class Binding {
 public:
+#ifdef UNRECURSE_HAS_ADDRESS_SPACES
+  explicit Binding(Reference object) : address(__builtin_addressof(object)) {}
+#else
   UNRECURSE_INLINE explicit Binding(Reference object)
       : address(reinterpret_cast<Referent<Reference> *>(&const_cast<char &>(
             reinterpret_cast<const volatile char &>(object)))) {}
+#endif
   Referent<Reference> *address;
 };
 

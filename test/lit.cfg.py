@@ -23,7 +23,8 @@ Substitutions:
   %remedies FILE      see Support/remedies.py
 
 Features: gpu, sanitize, clang, clang-cuda (it finds the toolkit), cuda-13 (or later), nvrtc,
-cupy, hip, sycl, build-tree, non-root, tidy-plugin, and the names in OPTIONAL_PROGRAMS and OPTIONAL_TARGETS.
+cupy, hip, sycl, build-tree, non-root, tidy-plugin, and the names in OPTIONAL_PROGRAMS and
+OPTIONAL_TARGETS.
 """
 
 import importlib.util

@@ -186,17 +186,13 @@ static std::vector<std::string> hipArguments(const CompilerFlags &Flags,
   StringRef Architecture = StringRef(Flags.AmdArchitecture).split(':').first;
   if (!clang::IsAMDOffloadArch(clang::StringToOffloadArch(Architecture)))
     Architecture = "gfx906"; // Clang's own default.
-  // Clang no longer defines it, and ROCm's older headers need it.
-  StringRef Lanes = Architecture.starts_with("gfx1") ? "32" : "64";
-  std::vector<std::string> Args = {"-x",
-                                   "hip",
-                                   "--cuda-device-only",
+  std::vector<std::string> Args = {"-xhip", "--cuda-device-only",
                                    "--offload-arch=" + Architecture.str(),
-                                   "-nogpulib",
-                                   "-fgpu-defer-diag",
-                                   "-D__AMDGCN_WAVEFRONT_SIZE=" + Lanes.str(),
-                                   "-D__AMDGCN_WAVEFRONT_SIZE__=" +
-                                       Lanes.str()};
+                                   "-nogpulib", "-fgpu-defer-diag"};
+  // Clang no longer defines these, and ROCm's older headers need them.
+  for (StringRef Suffix : {"", "__"})
+    Args.push_back(formatv("-D__AMDGCN_WAVEFRONT_SIZE{0}={1}", Suffix,
+                           Architecture.starts_with("gfx1") ? 32 : 64));
   if (Flags.RelocatableDeviceCode)
     Args.push_back("-fgpu-rdc");
   if (!Hip.Root.empty())
@@ -208,16 +204,12 @@ static std::vector<std::string> hipArguments(const CompilerFlags &Flags,
 /// compiler in the host's. So that is how they are read.
 static std::vector<std::string> syclArguments(const OffloadSetup &Sycl) {
   auto Version = Sycl.Macros.find("SYCL_LANGUAGE_VERSION");
-  return {"-x",
-          "c++",
+  return {"-xc++",
           "-DSYCL_LANGUAGE_VERSION=" +
               (Version == Sycl.Macros.end() ? "202012L" : Version->second),
           formatv("-DSYCL_EXTERNAL=__attribute__((annotate(\"{0}\")))",
                   ExternalAnnotation),
-          "-isystem",
-          Sycl.Root + "/include",
-          "-idirafter",
-          Sycl.Root + "/opt/compiler/include"};
+          "-idirafter" + Sycl.Root + "/opt/compiler/include"};
 }
 
 static ClangCommand startCommand(Language Is, const CompilerFlags &Flags,
@@ -284,7 +276,9 @@ ClangCommand makeClangCommand(StringRef File, const CompilerFlags &Flags,
   // As with nvcc, plain C++ finds the toolkit's headers too.
   const std::string &Toolkit = Tools.Cuda.IncludeDir;
   for (const std::string &Folder :
-       {Toolkit, Toolkit.empty() ? "" : Toolkit + "/cccl", Tools.RuntimeDir})
+       {Toolkit, Toolkit.empty() ? "" : Toolkit + "/cccl",
+        Is == Language::Sycl ? Tools.Offload.Root + "/include" : "",
+        Tools.RuntimeDir})
     // Naming /usr/include again would break the C++ library's #include_next.
     if (!Folder.empty() && Folder != "/usr/include")
       append_values(Args, "-isystem", Folder);

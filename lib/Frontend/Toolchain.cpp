@@ -103,13 +103,14 @@ static std::string rootWith(StringRef Header, ArrayRef<std::string> Roots) {
 
 /// Clang knows the variables and the usual places, and says if it finds none.
 static OffloadSetup findHip(const CompilerFlags &Flags) {
-  // Any architecture will do. With none, hipcc would look for a GPU.
   std::string Compiler = compilerFor(Flags, "hipcc");
+  // Only a command says which compiler's defaults hold. With no architecture,
+  // hipcc would look for a GPU.
   return {Flags.RocmPath.empty()
               ? rootWith("hip/hip_runtime.h",
                          {prefixOf(Compiler), prefixOf(realPath(Compiler))})
               : Flags.RocmPath,
-          queryMacros(Compiler,
+          queryMacros(Flags.CompilerPath,
                       {"-xhip", "--offload-arch=gfx906", "--cuda-device-only",
                        "-nogpuinc", "-nogpulib"},
                       Flags)};

@@ -123,7 +123,9 @@ def main() -> int:
         return 0
     for program in filter(None, (options.unrecurse, options.compiler, options.sycl)):
         if not shutil.which(program):
-            print(f"cannot run '{program}'; see --unrecurse, --compiler and --sycl", file=sys.stderr)
+            print(
+                f"cannot run '{program}'; see --unrecurse, --compiler and --sycl", file=sys.stderr
+            )
             return 2
 
     checker = Checker(located(options.unrecurse), options.compiler)

@@ -29,6 +29,8 @@ class SyclChecker(Checker):
     def rewrite(self, source: str, variant: Variant) -> tuple[str, dict[int, str]]:
         # A kernel may name only constants, and no case writes to these.
         source = re.sub(r"__device__ (U (bias =|memory\[4\] =))", r"constexpr \1", source)
+        # C++ leaves a reference past the end undefined, and DPC++ loads from it ahead of time.
+        source = source.replace("*(memory + 4)", "memory[3]")
         rewritten, refusals = super().rewrite(source, variant)
         # A case that keeps its recursion cannot be built.
         if refusals:
@@ -41,7 +43,13 @@ class SyclChecker(Checker):
     def _build_command(self, *, is_original: bool) -> list[str]:
         if is_original:
             return super()._build_command(is_original=True)
-        return [str(self.icpx), *_FLAGS, *_EXACT, *QUIET, f"-Wl,-rpath,{self.icpx.parent.parent}/lib"]
+        return [
+            str(self.icpx),
+            *_FLAGS,
+            *_EXACT,
+            *QUIET,
+            f"-Wl,-rpath,{self.icpx.parent.parent}/lib",
+        ]
 
     def _run(self, source: str, original: str, if_invalid: Verdict) -> list[Run]:
         """Another configuration may have the recursion, so only the one that was parsed runs."""

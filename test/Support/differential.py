@@ -37,7 +37,9 @@ SUPPORT = Path(__file__).resolve().parent
 RUNTIME = SUPPORT.parent.parent / "runtime"
 DIRECTIVE = re.compile(rb"// *[A-Z][A-Z0-9_-]+(\{LITERAL\})?:[^\r\n]*")
 WARNING = re.compile(r"^.*: warning: (.*)$", re.MULTILINE)
-IR_FUNCTION_OR_CALL = re.compile(r"(?:^(?P<function>define)| call) [^@\n]*@(?P<name>[\w.]+)\(", re.M)
+IR_FUNCTION_OR_CALL = re.compile(
+    r"(?:^(?P<function>define)| call) [^@\n]*@(?P<name>[\w.]+)\(", re.M
+)
 TIME_LIMIT_SECONDS = 300
 CPU_STACK_BYTES = 512 << 20
 AS_PLAIN_CXX = ("-xc++", "-D__device__=", "-D__host__=", "-D__global__=", "-DUNRECURSE_ON_HOST")

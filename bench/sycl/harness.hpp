@@ -1,5 +1,6 @@
-// Runs one function for each work-item on the device, where it is a loop, and on the host, where
-// it recurses. Prints both times, and fails unless every result is the same.
+// Runs one function for each work-item on the device, where it is a loop, and
+// on the host, where it recurses. Prints both times, and fails unless every
+// result is the same.
 #pragma once
 
 #include <sycl/sycl.hpp>
@@ -37,20 +38,30 @@ template <class T> T *share(const std::vector<T> &values) {
 template <class Work> double milliseconds(Work work) {
   auto start = std::chrono::steady_clock::now();
   work();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  return std::chrono::duration<double, std::milli>(
+             std::chrono::steady_clock::now() - start)
+      .count();
 }
 
 template <class Function> int compare(int count, Function function) {
   std::vector<decltype(function(0))> expected(count);
   auto *out = share(expected);
-  auto launch = [&] { queue().parallel_for(count, [=](sycl::id<1> item) { out[item] = function(item); }).wait(); };
+  auto launch = [&] {
+    queue()
+        .parallel_for(count,
+                      [=](sycl::id<1> item) { out[item] = function(item); })
+        .wait();
+  };
   launch(); // The first launch compiles the kernel.
   double onDevice = milliseconds(launch);
   double onHost = milliseconds([&] {
-    for (int item = 0; item < count; item++) expected[item] = function(item);
+    for (int item = 0; item < count; item++)
+      expected[item] = function(item);
   });
   int same = 0;
-  for (int item = 0; item < count; item++) same += out[item] == expected[item];
-  printf("%d of %d agree; %.1f ms on the device, %.1f ms on one host thread\n", same, count, onDevice, onHost);
+  for (int item = 0; item < count; item++)
+    same += out[item] == expected[item];
+  printf("%d of %d agree; %.1f ms on the device, %.1f ms on one host thread\n",
+         same, count, onDevice, onHost);
   return same != count;
 }

@@ -1,8 +1,9 @@
 // HIP has the kinds that need no exchange between lanes. The others give way.
 // REQUIRES: hip
+// DEFINE: %{compile} = %hip -include hip/hip_runtime.h -I%runtime -I%support
 // RUN: %differential --hip %s 2>&1 | FileCheck %s --check-prefix=SAID --implicit-check-not=warning:
 // RUN: FileCheck %s --implicit-check-not=UNRECURSE_BLOCKS_UP_TO --implicit-check-not=_STACK < %t.cu
-// RUN: %hip -I%runtime -I%support -O2 --cuda-device-only -S %t.cu -o - | FileCheck %s --check-prefix=ASM \
+// RUN: %{compile} -O2 --cuda-device-only -S %t.cu -o - | FileCheck %s --check-prefix=ASM \
 // RUN:   --implicit-check-not='{{has_(recursion|dyn_sized_stack), (or.)?1}}'
 
 // ASM: ds_write
@@ -10,9 +11,9 @@
 
 // A loop that was made for CUDA compiles too, unless its threads wait for each other.
 // RUN: sed 's/stack=block/stack=auto/' %s | %unrecurse - -- -I%support > %t.cuda.cu
-// RUN: %hip -I%runtime -I%support -O1 -c %t.cuda.cu -o %t.o
+// RUN: %{compile} -O1 -c %t.cuda.cu -o %t.o
 // RUN: %unrecurse %s -o %t.cuda.cu -- -I%support
-// RUN: not %hip -I%runtime -I%support -fsyntax-only %t.cuda.cu 2>&1 | grep 'only CUDA has this kind'
+// RUN: not %{compile} -fsyntax-only %t.cuda.cu 2>&1 | grep 'only CUDA has this kind'
 
 #include "harness.cuh"
 

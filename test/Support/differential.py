@@ -91,7 +91,7 @@ class Comparison:
         self.cpu_flags = common + [f for f in flags if f.startswith(("-D", "-U", "-I", "-W"))]
         self.cuda_flags = common + [f for f in flags if not f.startswith("-W")]
         if options.hip:
-            self.cuda_flags += shlex.split(options.hip_flags)
+            self.cuda_flags += [*shlex.split(options.hip_flags), "-include", "hip/hip_runtime.h"]
 
     def temp(self, suffix: str) -> Path:
         return Path(f"{self.options.temp}.{suffix}")

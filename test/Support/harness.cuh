@@ -24,8 +24,8 @@ __device__ void test();
 
 #ifdef __HIP__
 
-// It is compiled, but never launched.
-#include <hip/hip_runtime.h>
+// It is compiled, but never launched. The command brings in hip_runtime.h: a
+// header that is skipped here would make the tool doubt every test's constants.
 __global__ void testKernel() { test(); }
 
 #elif defined(__CUDACC__)

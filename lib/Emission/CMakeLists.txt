@@ -16,6 +16,7 @@ file(CONFIGURE OUTPUT RuntimeWords.inc CONTENT "\"${words}\"\n")
 
 add_unrecurse_library(Emission
   CodeWriter.cpp
+  DeclareVariables.cpp
   Edits.cpp
   Emit.cpp
   FirstCall.cpp

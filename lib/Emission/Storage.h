@@ -91,6 +91,7 @@ private:
     std::string Path;
   };
 
+  static bool needsAlias(const ir::Expr *E);
   Form chooseForm(const ir::Variable &Var, bool IsNameUnique) const;
   void noteSpelled(const ir::Variable *Var);
   void noteSpelledIn(const ir::Expr *E);

@@ -32,6 +32,7 @@ add_unrecurse_library(Lowering
   Promotions.cpp
   SameCallee.cpp
   SourceText.cpp
+  SpellDeclarations.cpp
   SpellTypes.cpp
   Subject.cpp
   Temporaries.cpp

@@ -75,6 +75,10 @@ public:
   const ir::Expr *resultTypeOf(const CallSite &Site);
 
 private:
+  static bool isQualifier(const clang::Token &Tok);
+  /// A lambda or statement expression in \p S that stays as it is written.
+  const clang::Stmt *findLambda(const clang::Stmt *S,
+                                const clang::Stmt *Except = nullptr) const;
   const ir::Expr *unevaluated(TokenRange Tokens, const clang::Stmt *Lambda);
   std::optional<TokenRange> deducedTemplate(const clang::VarDecl *Var);
   const ir::Expr *spellPrefix(const Declarator &Parts,

@@ -167,6 +167,9 @@ struct Record {
   std::vector<Record> Overlaid;
   /// In the order of their Rank.
   std::vector<const Variable *> Slots;
+
+  /// Such a member of a union needs no struct around it.
+  bool isOneSlot() const { return Overlaid.empty() && Slots.size() == 1; }
 };
 
 struct Block {

@@ -181,14 +181,27 @@ private:
                       Body + ">);");
     std::string Arguments = Types.firstArguments(
         [&](unsigned At) { return Variables.incoming(F.Parameters[At]); });
-    if (F.Parent.Instances > MaxInlinedParts || Plan.LentBytes)
-      Body += ", " + Types.apart();
+    if (std::optional<std::string> Where = whereToRun())
+      Body += ", " + *Where;
     std::string Call = Loop.Parts.at(F.Index) + "::template Entry<" + Body +
                        ">::runMachine(" + Arguments + ")";
     if (F.CovariantResult)
       Call = "static_cast<" + Variables.print(F.CovariantResult) + ">(" + Call +
              ")";
     Out.line((F.IsSpecialMember ? "" : "return ") + Call + ";");
+  }
+
+  /// Unless that is in this function, with all of the machine.
+  std::optional<std::string> whereToRun() const {
+    std::optional<std::string> Where;
+    if (F.Parent.Instances > MaxInlinedParts || Plan.LentBytes)
+      Where = Types.apart();
+    // Another file or configuration need not instantiate what is not reached.
+    if (any_of(F.Parent.functions(), std::mem_fn(&Function::IsInstance)))
+      if (BitVector LeftOut = F.Parent.reachableFrom(F).flip(); LeftOut.any())
+        Where = formatv("unrecurse::Without</*kLeftOut=*/{0:x}{1}>",
+                        LeftOut.getData().front(), Where ? ", " + *Where : "");
+    return Where;
   }
 
   /// A parameter that was only ever passed on.

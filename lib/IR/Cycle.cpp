@@ -35,6 +35,20 @@ SmallVector<unsigned, 1> Cycle::targetsOf(const Function &Caller,
   return Call.Callee.Targets;
 }
 
+BitVector Cycle::reachableFrom(const Function &Entry) const {
+  BitVector Reached(Functions.size());
+  for (SmallVector<unsigned> Pending = {Entry.Index}; !Pending.empty();) {
+    const Function &F = Functions[Pending.pop_back_val()];
+    if (Reached.test(F.Index))
+      continue;
+    Reached.set(F.Index);
+    for (const Block *B : F.Blocks)
+      if (B->Last.isCall())
+        append_range(Pending, targetsOf(F, B->Last));
+  }
+  return Reached;
+}
+
 void Cycle::print(raw_ostream &OS) const {
   for (const Function &F : Functions)
     F.print(OS);

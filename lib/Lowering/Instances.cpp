@@ -313,12 +313,6 @@ std::optional<ir::Obstacle> CycleLayout::checkInstances() const {
                     "it goes through more than " + Twine(MaxInstances) +
                         " instantiations",
                     "make a template argument an ordinary one");
-  if (C.Components > 1 && C.Members.size() > 1 && Facts.SharedWithOtherFiles &&
-      !Build.MarksLines)
-    return obstacle(First->getLocation(),
-                    "it is in several cycles, of which another file may "
-                    "instantiate only some",
-                    "build with the launcher");
 
   for (const CallEdge &Edge : C.Edges)
     if (std::optional<ir::Obstacle> Why = checkAliases(Edge))

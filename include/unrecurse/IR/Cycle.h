@@ -7,6 +7,7 @@
 #define UNRECURSE_IR_CYCLE_H
 
 #include "unrecurse/IR/Function.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/Support/Error.h"
 
 namespace unrecurse::ir {
@@ -68,6 +69,8 @@ public:
   /// The indices of the functions that \p Call, in \p Caller, may land in.
   llvm::SmallVector<unsigned, 1> targetsOf(const Function &Caller,
                                            const Terminator &Call) const;
+  /// By Index, the functions that may run before \p Entry returns.
+  llvm::BitVector reachableFrom(const Function &Entry) const;
 
   /// A copy that shares nothing with it, on which to try a pass.
   std::unique_ptr<Cycle> clone() const;

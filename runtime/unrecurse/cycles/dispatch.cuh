@@ -8,6 +8,10 @@
 #include "machine.cuh"
 
 namespace unrecurse {
+
+// A bit for each function of a machine that has at most 64.
+using PartSet = unsigned long long;
+
 namespace detail {
 
 // A file may include some of a cycle's headers and not others.
@@ -32,20 +36,23 @@ UNRECURSE_INLINE void tryPart(Owner &, Flag<false>) {}
 
 // Parts are tried in order, so that a lane may pass through several in one
 // turn, unless the machine is crowded.
-template <unsigned kFirst, unsigned kCount> struct Parts {
+template <PartSet kLeftOut, unsigned kFirst, unsigned kCount> struct Parts {
   template <class Owner> static UNRECURSE_INLINE void tryAll(Owner &machine) {
     constexpr bool kInOrder = !Machine<Owner>::kIsCrowded;
     constexpr unsigned kMiddle = kFirst + kCount / 2;
     bool isInFirstHalf = machine.nextStep < firstStepOf(kMiddle);
     if (kInOrder || isInFirstHalf)
-      Parts<kFirst, kCount / 2>::tryAll(machine);
+      Parts<kLeftOut, kFirst, kCount / 2>::tryAll(machine);
     if (kInOrder || !isInFirstHalf)
-      Parts<kMiddle, kCount - kCount / 2>::tryAll(machine);
+      Parts<kLeftOut, kMiddle, kCount - kCount / 2>::tryAll(machine);
   }
 };
-template <unsigned kIndex> struct Parts<kIndex, 1> {
+template <PartSet kLeftOut, unsigned kIndex> struct Parts<kLeftOut, kIndex, 1> {
+  static constexpr bool kIsLeftOut = (kLeftOut >> kIndex % 64 & 1) != 0;
   template <class Owner> static UNRECURSE_INLINE void tryAll(Owner &machine) {
-    detail::tryPart<kIndex>(machine, Presence<Owner, kIndex>());
+    detail::tryPart<kIndex>(
+        machine,
+        unrecurse::Choose<kIsLeftOut, Flag<false>, Presence<Owner, kIndex>>());
   }
 };
 

@@ -27,10 +27,10 @@ template <> struct Receiver<void> {
 };
 
 UNRECURSE_ANY_SPACE
-template <class Returned, class Owner>
+template <class Returned, PartSet kLeftOut, class Owner>
 UNRECURSE_INLINE Returned run(Machine<Owner> &machine) {
   do
-    Parts<0, Owner::kPartCount>::template tryAll<Owner>(machine);
+    Parts<kLeftOut, 0, Owner::kPartCount>::template tryAll<Owner>(machine);
   while (machine.resume());
   return Receiver<Returned>::take(machine);
 }
@@ -53,7 +53,8 @@ messageWords(unsigned used, unsigned least, unsigned most) {
   return used <= least && least <= most ? least : most;
 }
 
-template <class Owner, unsigned kMaxRegisters, unsigned kIn, unsigned kOut>
+template <class Owner, PartSet kLeftOut, unsigned kMaxRegisters, unsigned kIn,
+          unsigned kOut>
 struct Exchange {
   using Result = Message<kOut>;
 
@@ -66,7 +67,7 @@ struct Exchange {
     Machine<Owner> machine(frames, records, start, &room);
     machine.send(arguments);
     machine.nextStep = step;
-    detail::run<void>(machine);
+    detail::run<void, kLeftOut>(machine);
     Result result;
     machine.readResult(result.io);
     return result;
@@ -78,7 +79,7 @@ struct Exchange {
 // Where a function runs the loop: in a copy of its own.
 struct Inlined {
   UNRECURSE_ANY_SPACE
-  template <class Owner, class Returned, class... Wires>
+  template <class Owner, class Returned, PartSet kLeftOut = 0, class... Wires>
   static UNRECURSE_INLINE Returned run(typename Owner::Start start,
                                        unsigned step,
                                        const Wires &...arguments) {
@@ -87,7 +88,7 @@ struct Inlined {
     detail::Machine<Owner> machine(frames, records, start);
     machine.send(arguments...);
     machine.nextStep = step;
-    return detail::run<Returned>(machine);
+    return detail::run<Returned, kLeftOut>(machine);
   }
 };
 
@@ -95,7 +96,7 @@ struct Inlined {
 // its size in code. That copy can be lent `kRoomBytes` for its stacks.
 template <unsigned kMaxRegisters = 255, unsigned kRoomBytes = 0> struct Apart {
   UNRECURSE_ANY_SPACE
-  template <class Owner, class Returned, class... Wires>
+  template <class Owner, class Returned, PartSet kLeftOut = 0, class... Wires>
   static UNRECURSE_INLINE Returned run(typename Owner::Start start,
                                        unsigned step,
                                        const Wires &...arguments) {
@@ -106,10 +107,24 @@ template <unsigned kMaxRegisters = 255, unsigned kRoomBytes = 0> struct Apart {
                                            kMost);
     Words<kIn> words = {};
     detail::pack<0>(words, arguments...);
-    auto result = runWithRoom<kRoomBytes, kMaxRegisters,
-                              Exchange<Owner, kMaxRegisters, kIn, kOut>>(
-        step, start, words);
+    auto result =
+        runWithRoom<kRoomBytes, kMaxRegisters,
+                    Exchange<Owner, kLeftOut, kMaxRegisters, kIn, kOut>>(
+            step, start, words);
     return Receiver<Returned>::take(result);
+  }
+};
+
+// Either, without functions that the entry never leads to. Those may be
+// templates that this file does not instantiate.
+template <PartSet kLeftOut, class Where = Inlined> struct Without {
+  UNRECURSE_ANY_SPACE
+  template <class Owner, class Returned, class... Wires>
+  static UNRECURSE_INLINE Returned run(typename Owner::Start start,
+                                       unsigned step,
+                                       const Wires &...arguments) {
+    return Where::template run<Owner, Returned, kLeftOut>(start, step,
+                                                          arguments...);
   }
 };
 

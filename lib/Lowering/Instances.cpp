@@ -255,6 +255,21 @@ CycleLayout::checkAliases(const CallEdge &Edge) const {
   return std::nullopt;
 }
 
+/// An indirect call does not instantiate its target, and the loop needs that.
+std::optional<ir::Obstacle>
+CycleLayout::checkIndirectInstance(const CallEdge &Edge) const {
+  if (Build.MarksLines || !isIndirect(Edge.Kind) ||
+      Edge.Callee == Edge.Caller || !Edge.Callee->isTemplateInstantiation() ||
+      !(Facts.SharedWithOtherFiles || Configs.mainFileVaries()))
+    return std::nullopt;
+  return obstacle(Edge.Loc,
+                  "this call may go to '" + fullNameOf(*Edge.Callee) +
+                      "', which another " +
+                      (Facts.SharedWithOtherFiles ? "file" : "configuration") +
+                      " need not instantiate",
+                  "build with the launcher");
+}
+
 bool CycleLayout::canName(QualType Type, unsigned Index) const {
   const CycleMember &Member = C.Members[Index];
   llvm::SetVector<const TagDecl *> Tags;
@@ -314,9 +329,12 @@ std::optional<ir::Obstacle> CycleLayout::checkInstances() const {
                         " instantiations",
                     "make a template argument an ordinary one");
 
-  for (const CallEdge &Edge : C.Edges)
+  for (const CallEdge &Edge : C.Edges) {
     if (std::optional<ir::Obstacle> Why = checkAliases(Edge))
       return Why;
+    if (std::optional<ir::Obstacle> Why = checkIndirectInstance(Edge))
+      return Why;
+  }
   for (auto [Index, Member] : llvm::enumerate(C.Members)) {
     const FunctionDecl *Instance = Member.Instances.front();
     auto Because = [&](const Twine &Why, const Twine &Remedy) {

@@ -53,14 +53,29 @@ bool Configurations::isAlwaysTaken(SourceRange Conditional) const {
            (Test[1] == target().DialectMacro || Test[1] == "__cplusplus")));
 }
 
-/// Whether a configuration may have the text at \p User without that at \p Loc.
-bool Configurations::isConditional(SourceLocation Loc,
-                                   SourceLocation User) const {
+ArrayRef<SourceRange> Configurations::conditionals() const {
   if (!Conditionals) {
     Conditionals = Log.conditionals();
     llvm::erase_if(*Conditionals,
                    [&](SourceRange Range) { return isAlwaysTaken(Range); });
   }
+  return *Conditionals;
+}
+
+bool Configurations::mainFileVaries() const {
+  const SourceManager &SM = Context.getSourceManager();
+  SourceRange All(SM.getLocForStartOfFile(SM.getMainFileID()),
+                  SM.getLocForEndOfFile(SM.getMainFileID()));
+  return llvm::any_of(conditionals(),
+                      [&](SourceRange Range) {
+                        return contains(All, Range.getBegin());
+                      }) ||
+         !hiddenIn(All).Words.empty();
+}
+
+/// Whether a configuration may have the text at \p User without that at \p Loc.
+bool Configurations::isConditional(SourceLocation Loc,
+                                   SourceLocation User) const {
   const SourceManager &SM = Context.getSourceManager();
   auto WithIncluders = [&](SourceLocation At) {
     SmallVector<SourceLocation> All;
@@ -71,7 +86,7 @@ bool Configurations::isConditional(SourceLocation Loc,
   };
   SmallVector<SourceLocation> Own = WithIncluders(Loc),
                               Users = WithIncluders(User);
-  return llvm::any_of(*Conditionals, [&](SourceRange Range) {
+  return llvm::any_of(conditionals(), [&](SourceRange Range) {
     auto IsInside = [&](SourceLocation At) { return contains(Range, At); };
     return llvm::any_of(Own, IsInside) && llvm::none_of(Users, IsInside);
   });

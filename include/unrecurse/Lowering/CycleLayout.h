@@ -122,6 +122,7 @@ private:
 
   std::optional<ir::Obstacle> checkInstances() const;
   std::optional<ir::Obstacle> checkAliases(const CallEdge &Edge) const;
+  std::optional<ir::Obstacle> checkIndirectInstance(const CallEdge &Edge) const;
   std::optional<ir::Obstacle> checkExceptions() const;
   bool needsAllMembers() const;
   bool comesWhole() const;

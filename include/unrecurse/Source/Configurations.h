@@ -51,6 +51,8 @@ public:
   /// Whether a configuration may compile \p User, and not \p Loc.
   bool isConditional(clang::SourceLocation Loc,
                      clang::SourceLocation User) const;
+  /// Whether it has an `#if`, or a macro that is other code elsewhere.
+  bool mainFileVaries() const;
   /// Whether the name of \p D may stand for something else in a configuration
   /// that compiles \p User.
   bool mayBeReplaced(const clang::NamedDecl *D,
@@ -81,6 +83,7 @@ public:
 
 private:
   const SkippedDeclarations &skipped() const;
+  llvm::ArrayRef<clang::SourceRange> conditionals() const;
   bool isAlwaysTaken(clang::SourceRange Conditional) const;
   bool differsOnDevice(const clang::FunctionDecl &Library) const;
   bool macroVaries(llvm::StringRef Name, clang::SourceLocation Use) const;

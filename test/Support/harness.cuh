@@ -22,15 +22,13 @@
 
 __device__ void test();
 
-#ifdef __HIP__
-
-// It is compiled, but never launched. The command brings in hip_runtime.h: a
-// header that is skipped here would make the tool doubt every test's constants.
+// The tool plans for what it skips, so HIP shares this kernel, and gets
+// hip_runtime.h from its command. It is compiled, but never launched.
+#if defined(__CUDACC__) || defined(__HIP__)
 __global__ void testKernel() { test(); }
+#endif
 
-#elif defined(__CUDACC__)
-
-__global__ void testKernel() { test(); }
+#ifdef __CUDACC__
 
 int main() {
 #ifdef TEST_STACK_BYTES
@@ -47,7 +45,7 @@ int main() {
   return 1;
 }
 
-#else
+#elif !defined(__HIP__)
 
 // CUDA chose these names.
 // NOLINTBEGIN(readability-identifier-naming,bugprone-reserved-identifier)

@@ -19,6 +19,8 @@ COMBINATIONS = {
     BOOL: ["$ && $", "$ || $", "$ != $"],
     FLOAT: ["$ + $", "$ * $"],
 }
+# With these a call may go to a function that is no reduction, and returns any int.
+_HAS_OTHERS = (Feature.VIRTUAL, Feature.HANDLERS, Feature.DISPATCHERS, Feature.INSTANCES)
 
 
 class Reduction:
@@ -27,14 +29,16 @@ class Reduction:
         self.choose = choose
         self.callee = callee
         self.type = callee.result
-        self.form = choose.pick(COMBINATIONS[self.type])
+        self.has_others = any(map(choose.has, _HAS_OTHERS))
+        may_overflow = self.type == INT and self.has_others
+        self.forms = ["least($, $)", "most($, $)"] if may_overflow else COMBINATIONS[self.type]
+        self.form = choose.pick(self.forms)
         # Operands are made one by one, so none may change a local that another reads.
         places = (replace(p, writable=p.writable and p.shared) for p in scope.places)
         self.scope = replace(scope, places=tuple(places))
 
     def body(self) -> Node:
-        has_others = (Feature.VIRTUAL, Feature.DISPATCHERS, Feature.INSTANCES)
-        is_alone = len(self.scope.cycle) == 1 and not any(map(self.choose.has, has_others))
+        is_alone = len(self.scope.cycle) == 1 and not self.has_others
         base = self._term()
         guard = fill("if (n <= 0) return $;\n", base)
         return self.choose.weighted(
@@ -64,7 +68,7 @@ class Reduction:
         text = fill(self.form, self._operand(), self._operand())
         if choose.chance(0.7):
             return text
-        outer = self.form if choose.chance(0.7) else choose.pick(COMBINATIONS[self.type])
+        outer = self.form if choose.chance(0.7) else choose.pick(self.forms)
         return fill(outer, self.type.expression("($)", text), self._operand())
 
     def _loop(self) -> Node:

@@ -55,10 +55,12 @@ public:
   bool startsDirective() const { return unrecurse::startsDirective(Token); }
   bool inDirective() const { return InDirective; }
   llvm::StringRef spelling() const {
-    // A line splice right before a token counts as part of it.
-    return llvm::StringRef(Lexer.getBufferLocation() - Token.getLength(),
-                           Token.getLength())
-        .ltrim("\\\r\n");
+    llvm::StringRef Written(Lexer.getBufferLocation() - Token.getLength(),
+                            Token.getLength());
+    // A line splice right before a token counts as part of it. A stray
+    // backslash is a token itself.
+    return Written.substr(
+        std::min(Written.find_first_not_of("\\\r\n"), Written.size() - 1));
   }
   size_t offset() const { return spelling().begin() - Text.begin(); }
 

@@ -23,7 +23,7 @@
 __device__ void test();
 
 // The tool plans for what it skips, so HIP shares this kernel, and gets
-// hip_runtime.h from its command. It is compiled, but never launched.
+// hip_runtime.h from its command. Only CUDA launches it.
 #if defined(__CUDACC__) || defined(__HIP__)
 __global__ void testKernel() { test(); }
 #endif

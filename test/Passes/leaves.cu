@@ -4,6 +4,15 @@
 // RUN: %nvcc -I%runtime -I%support -I%S -ptx %t.cu -o - | FileCheck %s --check-prefix=PTX
 // RUN: %unrecurse --disable-pass=leaves %s -- -I%support | not grep '^UNRECURSE_LEAVES'
 
+// So it is in a loop that has a function of its own.
+// RUN: %unrecurse %S/../../bench/never_nests/scene.cu -o %t.scene.cu -- -I%S/../../bench -DSCENE=1
+// RUN: %nvcc -I%runtime -I%S/../../bench -DSCENE=1 -arch=sm_90 -ptx %t.scene.cu -o - \
+// RUN:   | FileCheck %s --check-prefix=APART
+// APART:     .entry {{.*}}kernel
+// APART:     .func {{.*}}runApart
+// APART-NOT: {{^}}}
+// APART:     sqrt
+
 // A class that was not seen gets an ordinary call, and may call back.
 // RUN: %cxx -x c++ -D__device__= -D__host__= -D__global__= -I%support -DLATER %s -o %t.old
 // RUN: %cxx -x c++ -D__device__= -D__host__= -D__global__= -I%support -I%runtime -I%S -DLATER %t.cu -o %t.new

@@ -57,9 +57,11 @@ struct DirectCall {
   UNRECURSE_INLINE Returned callAmong(Leaves<First, Rest...>, Signature Base::*,
                                       Parameters... arguments) const {
     using Function = Returned (*)(const Base *, Parameters...);
-    const void *target = unrecurse::targetIn<First>(member);
-    if (kKnowsVtables && unrecurse::targetOf(object, member) == target)
-      return reinterpret_cast<Function>(const_cast<void *>(target))(
+    // The target is looked up twice. Given the value that it compared, nvcc may
+    // merge this call with the ordinary one before it sees the constant.
+    if (unrecurse::landsIn<First>(object, member))
+      return reinterpret_cast<Function>(
+          const_cast<void *>(unrecurse::targetIn<First>(member)))(
           object, static_cast<Parameters &&>(arguments)...);
     return callAmong(Leaves<Rest...>(), member,
                      static_cast<Parameters &&>(arguments)...);

@@ -129,6 +129,7 @@ lowerDefinition(const LoweringInput &Input, TokenRange Body, ir::Function &F) {
     for (const std::string &Condition : Group.Conditions)
       if (!Group.IsKept && !llvm::is_contained(Lowered.Conditions, Condition))
         Lowered.Conditions.push_back(Condition);
+  Lowered.ExcludedBranches = Facts.excludedBranches();
   Lowered.Words = std::move(Source.layout().AllWords);
   for (StringRef Name : Names.LocalNames.keys())
     Lowered.Words.insert(Name);

@@ -231,11 +231,13 @@ std::optional<ir::Obstacle>
 Summarizer::shareConditions(const Cycle &C, bool IsSplit,
                             MutableArrayRef<LoweredFunction> Functions) {
   std::vector<std::string> Conditions;
-  llvm::StringSet<> Exact = findDecidingAliases(C);
+  Guards::Needs Needs = {.ExactAliases = findDecidingAliases(C)};
+  for (const LoweredFunction &Function : Functions)
+    llvm::append_range(Needs.Skipped, Function.ExcludedBranches);
   for (const CycleMember &Member : C.Members)
     if (auto Why = Member.Definition->isDefaulted()
                        ? std::nullopt
-                       : Relied.add(*Member.Definition, Exact, Conditions))
+                       : Relied.add(*Member.Definition, Needs, Conditions))
       return Why;
   for (const LoweredFunction &Function : Functions) {
     if (IsSplit || Function.Conditions.empty())

@@ -122,7 +122,7 @@ const SkippedDeclarations &Configurations::skipped() const {
     auto After = Bodies.upper_bound(Branch.getBegin());
     if ((After == Bodies.begin() ||
          std::prev(After)->second < Branch.getEnd()) &&
-        !isIncludeGuard(Branch, Context))
+        !isIncludeGuard(Branch, Context) && !Log.isRepeatedInclusion(Branch))
       Skipped->add(Branch, Context);
   }
   return *Skipped;
@@ -196,15 +196,12 @@ bool Configurations::mayBeOtherClass(QualType Type) const {
   return false;
 }
 
-/// Whether \p Holds for \p Type, a subobject, or what a library's class holds.
-static bool anyPart(QualType Type, llvm::function_ref<bool(QualType)> Holds) {
-  SmallVector<QualType> Pending = {Type};
+/// \p Type, its subobjects, and what a library's class holds.
+static SmallVector<QualType> partsOf(QualType Type) {
+  SmallVector<QualType> Parts = {Type};
   llvm::SmallPtrSet<const CXXRecordDecl *, 8> Seen;
-  while (!Pending.empty()) {
-    QualType Next = Pending.pop_back_val();
-    if (Holds(Next))
-      return true;
-    const CXXRecordDecl *Class = classOf(Next);
+  for (size_t Next = 0; Next != Parts.size(); ++Next) {
+    const CXXRecordDecl *Class = classOf(Parts[Next]);
     if (!Class || !Class->hasDefinition() || !Seen.insert(Class).second)
       continue;
     if (const auto *Holder = dyn_cast<ClassTemplateSpecializationDecl>(Class);
@@ -212,14 +209,17 @@ static bool anyPart(QualType Type, llvm::function_ref<bool(QualType)> Holds) {
       for (const TemplateArgument &Argument :
            Holder->getTemplateArgs().asArray())
         if (Argument.getKind() == TemplateArgument::Type)
-          Pending.push_back(Argument.getAsType());
-    Pending.append(subobjectsOf(*Class));
+          Parts.push_back(Argument.getAsType());
+    Parts.append(subobjectsOf(*Class));
   }
-  return false;
+  return Parts;
 }
 
-bool Configurations::mayGetDestructor(QualType Type) const {
+std::vector<SourceRange>
+Configurations::findDestructorBranches(QualType Type) const {
   const auto &Names = skipped().Names;
+  if (Names.empty())
+    return {};
   auto IsDestroyed = [&](StringRef Class) {
     return Names.contains("~" + Class.str()) ||
            llvm::any_of(Context.getTranslationUnitDecl()->lookup(
@@ -248,17 +248,21 @@ bool Configurations::mayGetDestructor(QualType Type) const {
         return true;
     return false;
   };
-  return !Names.empty() && anyPart(Type, [&](QualType Part) {
-    const CXXRecordDecl *Class = classOf(Part);
-    const auto *Alias = Part->getAs<TypedefType>();
-    return (Class && (Names.contains("~" + Class->getNameAsString()) ||
-                      llvm::any_of(skipped().Branches,
-                                   [&](SourceRange Branch) {
-                                     return AddsMember(Class, Branch);
-                                   }))) ||
-           (Alias && llvm::any_of(Names.lookup(Alias->getDecl()->getName()),
-                                  IsDestroyed));
-  });
+  std::vector<SourceRange> Found;
+  for (QualType Part : partsOf(Type)) {
+    if (const CXXRecordDecl *Class = classOf(Part)) {
+      llvm::append_range(Found,
+                         Names.lookup("~" + Class->getNameAsString()).Branches);
+      llvm::copy_if(
+          skipped().Branches, std::back_inserter(Found),
+          [&](SourceRange Branch) { return AddsMember(Class, Branch); });
+    }
+    if (const auto *Alias = Part->getAs<TypedefType>())
+      if (auto Other = Names.lookup(Alias->getDecl()->getName());
+          llvm::any_of(Other.Aliased, IsDestroyed))
+        llvm::append_range(Found, Other.Branches);
+  }
+  return Found;
 }
 
 bool Configurations::hasOtherSpecialMembers(QualType Type,
@@ -270,7 +274,8 @@ bool Configurations::hasOtherSpecialMembers(QualType Type,
                         : isa<CXXDestructorDecl>(Method)) &&
            varies(Method->getDefinition(), User);
   };
-  return mayGetDestructor(Type) || anyPart(Type, [&](QualType Part) {
+  return mayGetDestructor(Type) ||
+         llvm::any_of(partsOf(Type), [&](QualType Part) {
            const CXXRecordDecl *Class = classOf(Part);
            return Class && Class->hasDefinition() &&
                   llvm::any_of(Class->methods(), Varies);

@@ -54,6 +54,20 @@ static bool redeclares(const Conditional &C, const llvm::StringSet<> &Names) {
                 });
 }
 
+/// Whether \p Conditional at once defines the macro that it finds missing.
+static bool givesDefault(const Excerpt &Conditional) {
+  ArrayRef<Phrase> Lines = Conditional.Directives;
+  return Lines.size() > 2 && Lines[1].size() > 1 && Lines[1][0] == "define" &&
+         is_contained(Lines[0], Lines[1][1]) &&
+         (Lines[0][0] == "ifndef" || is_contained(Lines[0], "!"));
+}
+
+/// Whether \p Branch is one of \p Conditional's, or is nested in it.
+static bool skips(SourceRange Conditional, SourceRange Branch) {
+  return contains(Conditional, Branch.getBegin()) ||
+         contains(Branch, Conditional.getBegin());
+}
+
 class Guards::Index {
 public:
   Index(const ASTContext &Context, const PreprocessorLog &Log)
@@ -171,6 +185,8 @@ public:
   }
 
   std::vector<Conditional> Conditionals;
+  /// Where the others start: include guards, and defaults for a macro.
+  llvm::DenseSet<SourceLocation> Defaults;
 
 private:
   bool isBefore(SourceLocation A, SourceLocation B) const {
@@ -259,20 +275,14 @@ private:
   void addConditional(SourceRange Range) {
     Conditional C = {Range};
     Excerpt All(Saver.save("#" + textOf(Range)));
-    // An include guard, or a default.
-    if (All.Directives.size() > 2 && All.Directives[1].size() > 1 &&
-        All.Directives[1][0] == "define" &&
-        is_contained(All.Directives[0], All.Directives[1][1]) &&
-        (All.Directives[0][0] == "ifndef" ||
-         is_contained(All.Directives[0], "!")))
+    if (Log.isRepeatedInclusion(Range) || givesDefault(All)) {
+      Defaults.insert(Range.getBegin());
       return;
+    }
 
     std::vector<SourceRange> Skipped;
     llvm::copy_if(Log.skippedRanges(), std::back_inserter(Skipped),
-                  [&](SourceRange Branch) {
-                    return contains(Range, Branch.getBegin()) ||
-                           contains(Branch, Range.getBegin());
-                  });
+                  [&](SourceRange Branch) { return skips(Range, Branch); });
     // Its own directives, without those of the conditionals in it.
     std::vector<SourceLocation> Own = {Range.getBegin()};
     int Depth = 0;
@@ -500,18 +510,34 @@ std::optional<Obstacle> Guards::checkRepeatable(const FunctionDecl &Function,
 }
 
 std::optional<Obstacle> Guards::add(const FunctionDecl &Function,
-                                    const llvm::StringSet<> &Exact,
+                                    const Needs &Also,
                                     std::vector<std::string> &Conditions) {
   const ASTContext &Context = Function.getASTContext();
   if (!Unit)
     Unit = std::make_unique<Index>(Context, Log);
+  llvm::DenseSet<SourceLocation> Needed;
+  for (SourceRange Branch : Also.Skipped) {
+    // Inner conditionals end first.
+    const auto *Own = llvm::find_if(Log.conditionals(), [&](SourceRange Range) {
+      return skips(Range, Branch);
+    });
+    if (Own == Log.conditionals().end() ||
+        Unit->Defaults.contains(Own->getBegin()))
+      return obstacle(Branch.getBegin(),
+                      "this branch gives a class a destructor or a copy "
+                      "constructor, and its condition cannot be repeated",
+                      "declare that in every configuration");
+    Needed.insert(Own->getBegin());
+  }
   if (Unit->Conditionals.empty())
     return std::nullopt;
   SourceLocation Body = Context.getSourceManager().getExpansionLoc(
       Function.getBody()->getBeginLoc());
   Reliance Names = Unit->relianceOf(Function);
   for (const Conditional &C : Unit->Conditionals) {
-    if (!Unit->matters(C, Function, Names) && !redeclares(C, Exact))
+    if (!Unit->matters(C, Function, Names) &&
+        !redeclares(C, Also.ExactAliases) &&
+        !Needed.contains(C.Range.getBegin()))
       continue;
     llvm::StringSet<> Tested = Unit->testedBy(C);
     auto Changed = llvm::find_if(Tested, [&](const auto &Macro) {

@@ -87,6 +87,19 @@ ArrayRef<SourceLocation> PreprocessorLog::usesOf(StringRef Macro) const {
                                        : ArrayRef(It->second);
 }
 
+bool PreprocessorLog::isRepeatedInclusion(SourceRange Range) const {
+  const SourceManager &SM = PP.getSourceManager();
+  auto [File, Offset] = SM.getDecomposedLoc(Range.getBegin());
+  RawLexer Raw(SM.getBufferData(File));
+  if (!Raw.next() || !Raw.next() || Raw.word() != "ifndef" ||
+      Raw.offset() < Offset || !Raw.next())
+    return false;
+  const MacroInfo *Guard = macroAt(Raw.spelling(), Range.getBegin());
+  return Guard &&
+         SM.getFileEntryForID(SM.getFileID(Guard->getDefinitionLoc())) ==
+             SM.getFileEntryForID(File);
+}
+
 void PreprocessorLog::index() const {
   if (std::exchange(IsIndexed, true))
     return;

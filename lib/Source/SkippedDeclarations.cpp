@@ -62,25 +62,30 @@ static void addDeclaration(ArrayRef<Token> Head, const ASTContext &Context,
   // No class can have `using std::min;`.
   bool IsImport = Head.size() == 5 && wordOf(Head[0]) == "using" &&
                   wordOf(Head[1]) == "std" && Head[2].is(tok::coloncolon);
+  auto Declare = [&](const Twine &Key) -> SkippedDeclarations::Name & {
+    SkippedDeclarations::Name &Entry = To.Names[Key.str()];
+    Entry.Branches.push_back(To.Branches.back());
+    return Entry;
+  };
   for (size_t Index = 0; Index + 1 < Head.size(); ++Index) {
     StringRef Word = wordOf(Head[Index]);
     const Token &Next = Head[Index + 1];
     if (!Word.empty() && declaresCopy(Head.drop_front(Index)))
-      To.Names["~" + Word.str()];
+      Declare("~" + Word);
     if (Word == "operator") {
       const char *Sign = tok::getPunctuatorSpelling(Next.getKind());
-      To.Names[Word.str() + (Sign ? *Sign : ' ')];
+      Declare(Word + Twine(Sign ? *Sign : ' '));
     } else if ((Index != 0 && Head[Index - 1].is(tok::tilde)) ||
                (!Word.empty() && Next.is(tok::l_paren) &&
                 hasWord(Head.drop_front(Index + 2).take_front(2), Word))) {
       // A copy constructor rules out the same rewrites as a destructor.
-      To.Names["~" + Word.str()];
+      Declare("~" + Word);
     } else if (!Word.empty() &&
                (Next.isOneOf(tok::l_paren, tok::l_brace, tok::l_square,
                              tok::equal, tok::semi, tok::comma, tok::colon,
                              tok::less, tok::r_paren) ||
                 wordOf(Next) == "final")) {
-      llvm::append_range(To.Names[Word],
+      llvm::append_range(Declare(Word).Aliased,
                          IsAlias ? ArrayRef(Names) : ArrayRef<StringRef>());
       if (!IsImport)
         To.Members.insert(Word);

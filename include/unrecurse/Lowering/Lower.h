@@ -41,6 +41,8 @@ struct LoweredFunction {
   const ir::Function *IR;
   /// The `#if` conditions under which the body reads as it was parsed.
   std::vector<std::string> Conditions;
+  /// Skipped branches outside it that the loop would not suit.
+  std::vector<clang::SourceRange> ExcludedBranches;
   /// Every word in the body, before and after macros are expanded.
   llvm::StringSet<> Words;
   std::optional<MacroExpansion> Expansion;

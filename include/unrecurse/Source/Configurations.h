@@ -27,10 +27,14 @@ struct HiddenText {
 
 /// The names that skipped branches declare outside functions.
 struct SkippedDeclarations {
+  struct Name {
+    std::vector<clang::SourceRange> Branches;
+    /// For an alias, the other names of its declarations.
+    std::vector<llvm::StringRef> Aliased;
+  };
   /// With "~T" for a destructor or a copy constructor, and "operator" and one
-  /// character for an operator. An alias has the other names of its
-  /// declaration.
-  llvm::StringMap<std::vector<llvm::StringRef>> Names;
+  /// character for an operator.
+  llvm::StringMap<Name> Names;
   /// Those that may be members of a class.
   llvm::StringSet<> Members;
   std::vector<clang::SourceRange> Branches;
@@ -59,9 +63,13 @@ public:
                      const clang::FunctionDecl *User) const;
   /// Whether \p Type is an alias that may stand for a class elsewhere.
   bool mayBeOtherClass(clang::QualType Type) const;
-  /// Whether a skipped branch gives \p Type, or a part of it, a destructor or
+  /// The skipped branches that give \p Type, or a part of it, a destructor or
   /// a copy constructor.
-  bool mayGetDestructor(clang::QualType Type) const;
+  std::vector<clang::SourceRange>
+  findDestructorBranches(clang::QualType Type) const;
+  bool mayGetDestructor(clang::QualType Type) const {
+    return !findDestructorBranches(Type).empty();
+  }
   /// Whether copying, moving or destroying it may run other code elsewhere.
   bool hasOtherSpecialMembers(clang::QualType Type,
                               const clang::FunctionDecl *User) const;

@@ -22,11 +22,18 @@ public:
   Guards(const PreprocessorLog &Log, const TargetInfo &Target, bool KnowsFlags);
   ~Guards();
 
+  struct Needs {
+    /// They must keep their type.
+    llvm::StringSet<> ExactAliases;
+    /// Branches that must stay skipped.
+    std::vector<clang::SourceRange> Skipped;
+  };
+
   /// Adds to \p Conditions those under which the names in \p Function keep
-  /// their form, and the aliases in \p Exact their type. Fails if one of them
-  /// would mean something else in its body.
+  /// their form, and \p Also holds. Fails if one of them would mean something
+  /// else in its body.
   std::optional<Obstacle> add(const clang::FunctionDecl &Function,
-                              const llvm::StringSet<> &Exact,
+                              const Needs &Also,
                               std::vector<std::string> &Conditions);
 
   /// Fails unless the conditionals in \p Function would take the same branches

@@ -46,6 +46,10 @@ public:
     return Seen->Conditionals;
   }
 
+  /// Whether \p Range, a conditional or its first branch, opens its file with
+  /// an `#ifndef` of a macro that the file has defined when it was read before.
+  bool isRepeatedInclusion(clang::SourceRange Range) const;
+
   /// A directive or a `_Pragma`.
   struct Pragma {
     clang::SourceLocation Loc;

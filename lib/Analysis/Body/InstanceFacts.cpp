@@ -78,7 +78,7 @@ void InstanceFacts::addInstance(
     const ParmVarDecl *Written = Pattern->getParamDecl(
         std::min<unsigned>(Index, Pattern->getNumParams() - 1));
     addVariable(Parameter, Variables[Written->getLocation()], Tracker);
-    checkStaysTrivial(Parameter->getType(), Written->getLocation());
+    keepTrivial(Parameter->getType());
   }
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Instance))
     for (const CXXCtorInitializer *Init : Constructor->inits())
@@ -86,7 +86,7 @@ void InstanceFacts::addInstance(
         visit(Init->getInit(), Tracker);
   visit(Instance->getBody(), Tracker);
   QualType Returned = Instance->getReturnType();
-  checkStaysTrivial(Returned, Pattern->getLocation());
+  keepTrivial(Returned);
   Result.IsReference |= Returned->isReferenceType();
   if (!Returned->isVoidType() && !Returned->isReferenceType())
     addObject(Result, Returned, false, Tracker);
@@ -152,7 +152,7 @@ void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
                "this '->' makes a temporary beside a recursive call",
                "give the call's result a variable of its own first");
       if (IsInCallingExpression && asWritten(E)->isPRValue())
-        checkStaysTrivial(asWritten(E)->getType(), E->getExprLoc());
+        keepTrivial(asWritten(E)->getType());
     }
     for (const Expr *Inner; (Inner = implicitOperand(E)); E = Inner)
       if (const auto *Construct = dyn_cast<CXXConstructExpr>(E);
@@ -200,15 +200,17 @@ void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
     addUnboundTemporaries(E);
 }
 
+void InstanceFacts::excludeDestructors(QualType Type) {
+  for (SourceRange Branch : Input.Configs.findDestructorBranches(Type))
+    if (!llvm::is_contained(Excluded, Branch))
+      Excluded.push_back(Branch);
+}
+
 /// Only a local variable has a home that suits an object with a destructor too.
-void InstanceFacts::checkStaysTrivial(QualType Type, SourceLocation Loc) {
+void InstanceFacts::keepTrivial(QualType Type) {
   if (!Type->isDependentType() && Type->isObjectType() &&
-      Type.isTriviallyCopyableType(Instance->getASTContext()) &&
-      Input.Configs.mayGetDestructor(Type))
-    Refuse(Loc,
-           "another configuration gives '" + Type.getAsString() +
-               "' a destructor or a copy constructor",
-           "declare that in every configuration, or use a local variable");
+      Type.isTriviallyCopyableType(Instance->getASTContext()))
+    excludeDestructors(Type);
 }
 
 /// Whether \p Argument is a default that makes an object besides its own, whose

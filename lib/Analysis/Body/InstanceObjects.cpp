@@ -188,8 +188,10 @@ void InstanceFacts::addVariable(const VarDecl *Var, ObjectFacts &Facts,
   if (Var->isNRVOVariable()) {
     Facts.IsGuardedResult |= hasGuard(Var, Instance->getBody());
     Facts.IsFragileResult |=
-        !survivesMove(Type) ||
-        Input.Configs.hasOtherSpecialMembers(Type, Instance);
+        Input.Configs.hasOtherSpecialMembers(Type, Instance)
+            ? !ownsNothing(Type)
+            : !survivesMove(Type);
+    excludeDestructors(Type);
   }
   Facts.IsReference |= Type->isReferenceType();
   Facts.OwnsTemporary |= Owns;

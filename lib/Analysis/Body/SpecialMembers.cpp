@@ -348,6 +348,13 @@ bool survivesMove(QualType Type) {
          });
 }
 
+bool ownsNothing(QualType Type) {
+  const CXXRecordDecl *Class = classOf(Type);
+  return survivesMove(Type) &&
+         (!Class || (!hasOwnDestructor(Class) &&
+                     llvm::all_of(subobjectsOf(*Class), ownsNothing)));
+}
+
 bool diesUnnoticed(QualType Type) {
   return isUnnoticed(Type, Operation::Destroy, {});
 }

@@ -167,6 +167,10 @@ public:
   /// See findForwarded().
   bool isForwarded(unsigned Parameter) const { return Forwarded[Parameter]; }
   const ObjectFacts &result() const { return Result; }
+  /// The facts hold only where these branches are skipped too.
+  llvm::ArrayRef<clang::SourceRange> excludedBranches() const {
+    return Excluded;
+  }
 
 private:
   void addCall(const CallEdge &Edge);
@@ -177,7 +181,8 @@ private:
   void addInstance(llvm::function_ref<bool(const clang::Expr *)> IsSplit);
   bool findKeptTemporaries();
   void visit(const clang::Stmt *S, AddressTracker &Tracker);
-  void checkStaysTrivial(clang::QualType Type, clang::SourceLocation Loc);
+  void excludeDestructors(clang::QualType Type);
+  void keepTrivial(clang::QualType Type);
   void checkUnwrittenSteps(const clang::Expr *E);
   void visitLambda(const clang::LambdaExpr *Lambda, AddressTracker &Tracker);
   void addUnboundTemporaries(const clang::Expr *Parent);
@@ -208,6 +213,7 @@ private:
   llvm::DenseSet<unsigned> ImplicitMembers;
   llvm::DenseMap<clang::SourceLocation, const clang::VarDecl *> Declarations;
   ObjectFacts Result;
+  std::vector<clang::SourceRange> Excluded;
   /// Parameters: see Copies and findForwarded().
   llvm::SmallBitVector Copied, CopiedOnEntry, Forwarded;
 };

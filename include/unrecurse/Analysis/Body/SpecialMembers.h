@@ -23,6 +23,10 @@ bool diesUnnoticed(clang::QualType Type);
 /// effects. What is moved member by member may be freed twice, or point back.
 bool survivesMove(clang::QualType Type);
 
+/// Whether it has no pointer and no destructor, so that it survives a move
+/// whichever of its constructors makes that.
+bool ownsNothing(clang::QualType Type);
+
 /// Whether \p Type is trivially copyable, and `T copy = object` does just that.
 bool isPlainValue(clang::QualType Type);
 

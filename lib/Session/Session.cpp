@@ -196,6 +196,11 @@ void Reader::parseNewest(const Unit &Input, SourcesOnly &Files,
     BuildFacts Build = Parsed.Facts;
     Build.HasOtherUnits = HasOtherUnits;
     Build.MarksLines = Settings.EditsCopies;
+    // Only nvcc's passes are known to differ by no more than one macro.
+    Build.HasFinalFlags =
+        Settings.EditsCopies && Input.Flags.Dialect == CompilerKind::Nvcc &&
+        Input.Flags.languageOf(Input.File) == Language::Cuda &&
+        !Input.Flags.CompilerPath.empty();
     if (Build.MarksLines)
       Build.Tags = Tags;
     Summary = summarize(Input, Parsed, Build, Settings.Rewriting, Chosen,

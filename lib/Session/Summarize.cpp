@@ -150,6 +150,7 @@ private:
                                     const Options &With, CycleSummary &Into);
   std::variant<LoweredCycle, ir::Obstacle> optimize(const CycleLayout &Layout,
                                                     const Options &With);
+  void remarkOnLibraries(const Cycle &C, ArrayRef<LoweredFunction> Functions);
   std::optional<ir::Obstacle>
   shareConditions(const Cycle &C, bool IsSplit,
                   MutableArrayRef<LoweredFunction> Functions);
@@ -257,6 +258,22 @@ Summarizer::shareConditions(const Cycle &C, bool IsSplit,
   return std::nullopt;
 }
 
+/// The functions of a class that varies are assumed to keep every address.
+void Summarizer::remarkOnLibraries(const Cycle &C,
+                                   ArrayRef<LoweredFunction> Functions) {
+  for (const LoweredFunction &Function : Functions) {
+    const FunctionDecl *Own = C.Members[Function.IR->Index].Definition;
+    for (SourceRange Branch : Function.ExcludedBranches)
+      if (!SM.isWrittenInSameFile(Branch.getBegin(), Own->getLocation()))
+        return Summary.Result.Remarks.push_back(
+            {Branch.getBegin(),
+             "the loop of '" + Own->getQualifiedNameAsString() +
+                 "' may be slow, as this header's classes differ between "
+                 "configurations; if it is a library's, include it with "
+                 "-isystem"});
+  }
+}
+
 std::optional<ir::Obstacle> Summarizer::lower(const Cycle &C,
                                               const CycleFacts &Facts,
                                               const Options &With,
@@ -285,6 +302,8 @@ std::optional<ir::Obstacle> Summarizer::lower(const Cycle &C,
   FrameShape &Shape = Into.Request.Shape.emplace();
   for (const LoweredFunction &Function : Functions)
     Shape.include(measureFrames(*Function.IR));
+  if (Shape.PinnedBytes != 0)
+    remarkOnLibraries(C, Functions);
   for (ArrayRef<LoweredFunction> Rest = Functions; !Rest.empty();) {
     auto DefinitionOf = [&](const LoweredFunction &Function) {
       return C.Members[Function.IR->Index].Definition;

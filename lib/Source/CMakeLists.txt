@@ -5,6 +5,7 @@ add_unrecurse_library(Source
   Files.cpp
   Forms.cpp
   Guards.cpp
+  PassVariation.cpp
   PreprocessorLog.cpp
   Regions.cpp
   SkippedCode.cpp

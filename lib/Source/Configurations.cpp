@@ -53,9 +53,15 @@ bool Configurations::isAlwaysTaken(SourceRange Conditional) const {
            (Test[1] == target().DialectMacro || Test[1] == "__cplusplus")));
 }
 
+const PassVariation *Configurations::passes() const {
+  if (!std::exchange(HasReadPasses, true) && Build.HasFinalFlags)
+    Passes = findPassVariation(Log, target());
+  return Passes ? &*Passes : nullptr;
+}
+
 ArrayRef<SourceRange> Configurations::conditionals() const {
   if (!Conditionals) {
-    Conditionals = Log.conditionals();
+    Conditionals = passes() ? passes()->Conditionals : Log.conditionals().vec();
     llvm::erase_if(*Conditionals,
                    [&](SourceRange Range) { return isAlwaysTaken(Range); });
   }
@@ -119,6 +125,10 @@ const SkippedDeclarations &Configurations::skipped() const {
     findBodies(Context.getTranslationUnitDecl(), Context.getSourceManager(),
                Bodies);
   for (SourceRange Branch : Log.skippedRanges()) {
+    if (passes() &&
+        llvm::none_of(passes()->Conditionals,
+                      [&](SourceRange Range) { return skips(Range, Branch); }))
+      continue;
     auto After = Bodies.upper_bound(Branch.getBegin());
     if ((After == Bodies.begin() ||
          std::prev(After)->second < Branch.getEnd()) &&
@@ -283,6 +293,8 @@ bool Configurations::hasOtherSpecialMembers(QualType Type,
 }
 
 bool Configurations::macroVaries(StringRef Name, SourceLocation Use) const {
+  if (passes() && !passes()->Macros.contains(Name))
+    return false;
   if (const PreprocessorLog::SkippedMacro *Other = Log.otherDefinitions(Name))
     return Other->IsCode;
   // A hook that the command line sets, or may set.

@@ -62,12 +62,6 @@ static bool givesDefault(const Excerpt &Conditional) {
          (Lines[0][0] == "ifndef" || is_contained(Lines[0], "!"));
 }
 
-/// Whether \p Branch is one of \p Conditional's, or is nested in it.
-static bool skips(SourceRange Conditional, SourceRange Branch) {
-  return contains(Conditional, Branch.getBegin()) ||
-         contains(Branch, Conditional.getBegin());
-}
-
 class Guards::Index {
 public:
   Index(const ASTContext &Context, const PreprocessorLog &Log)

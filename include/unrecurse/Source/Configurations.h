@@ -8,6 +8,7 @@
 #define UNRECURSE_SOURCE_CONFIGURATIONS_H
 
 #include "unrecurse/Source/BuildFacts.h"
+#include "unrecurse/Source/PassVariation.h"
 #include "unrecurse/Source/PreprocessorLog.h"
 #include "unrecurse/Source/Syntax.h"
 #include "clang/AST/Decl.h"
@@ -90,6 +91,8 @@ public:
   bool isNamedInSkippedCode(const clang::FunctionDecl *Function) const;
 
 private:
+  /// Null if any flags may be given.
+  const PassVariation *passes() const;
   const SkippedDeclarations &skipped() const;
   llvm::ArrayRef<clang::SourceRange> conditionals() const;
   bool isAlwaysTaken(clang::SourceRange Conditional) const;
@@ -102,6 +105,8 @@ private:
   const BuildFacts &Build;
 
   // Worked out on first use.
+  mutable bool HasReadPasses = false;
+  mutable std::optional<PassVariation> Passes;
   mutable std::optional<SkippedDeclarations> Skipped;
   mutable std::optional<std::vector<clang::SourceRange>> Conditionals;
   mutable std::map<std::pair<clang::SourceLocation, clang::SourceLocation>,

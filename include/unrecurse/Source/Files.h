@@ -21,6 +21,13 @@ inline bool contains(clang::SourceRange Range, clang::SourceLocation Loc) {
   return Range.fullyContains({Loc, Loc});
 }
 
+/// Whether the skipped \p Branch is one of \p Conditional's, or is nested in
+/// it.
+inline bool skips(clang::SourceRange Conditional, clang::SourceRange Branch) {
+  return contains(Conditional, Branch.getBegin()) ||
+         contains(Branch, Conditional.getBegin());
+}
+
 /// For any locations: a macro's tokens stand where it is invoked.
 bool encloses(clang::SourceRange Range, clang::SourceLocation Loc,
               const clang::SourceManager &Sources);

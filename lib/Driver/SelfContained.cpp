@@ -11,6 +11,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
@@ -193,6 +194,11 @@ Error makeSelfContained(SourceSet &Sources, StringRef Executable) {
   Expected<std::string> Parts = runtimeFor(Sources, Executable);
   if (!Parts)
     return Parts.takeError();
+  for (const auto &[Path, File] : Sources)
+    if (!File.IsInput && !findIncludes(File.rewritten()).empty())
+      WithColor::warning(errs(), "unrecurse")
+          << "'" << Path << "' includes the runtime, so the result needs -I"
+          << cantFail(findRuntimeDir(Executable)) << '\n';
   SourceFile &Input = find_if(Sources, [](const auto &Entry) {
                         return Entry.second.IsInput;
                       })->second;

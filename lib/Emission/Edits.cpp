@@ -38,15 +38,25 @@ bool hasEmittedLoop(StringRef Definition) {
          Definition.contains("unrecurse::landsIn<");
 }
 
+static constexpr StringRef PushMacro = "#pragma push_macro(\"";
+
 /// \p Lines with \p Macros undefined around them.
 static std::string shield(StringRef Lines, ArrayRef<StringRef> Macros) {
   std::string Before, After;
   for (StringRef Macro : Macros) {
-    Before +=
-        ("#pragma push_macro(\"" + Macro + "\")\n#undef " + Macro + "\n").str();
+    Before += (PushMacro + Macro + "\")\n#undef " + Macro + "\n").str();
     After += ("#pragma pop_macro(\"" + Macro + "\")\n").str();
   }
+  // NVRTC ignores the pragmas, so the macros would stay undefined.
+  if (!Macros.empty())
+    After += formatv("#ifdef __CUDACC_RTC__\n#error for NVRTC, rename the "
+                     "macro {0}\n#endif\n",
+                     Macros.front());
   return Before + Lines.str() + After;
+}
+
+StringRef findHiddenMacro(StringRef Text) {
+  return Text.split(PushMacro).second.split('"').first;
 }
 
 FileEdit includeRuntime(const EditSite &Site, ArrayRef<StringRef> Macros) {

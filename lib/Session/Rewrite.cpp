@@ -106,6 +106,19 @@ void Rewriter::checkFiles(CycleResult &Cycle, const UnitSummary &Unit) const {
   }
 }
 
+/// NVRTC cannot restore a macro.
+static void checkMacros(CycleResult &Cycle, const UnitSummary &Unit) {
+  if (Unit.Input->Flags.Dialect != CompilerKind::Nvrtc)
+    return;
+  for (const FileEdit &Own : Cycle.Edits)
+    if (StringRef Macro = findHiddenMacro(Own.Edit.Text); !Macro.empty())
+      return Cycle.refuse(
+          {{},
+           "the macro '" + Macro.str() +
+               "' has a name that the runtime uses, and NVRTC cannot hide it"},
+          "rename the macro");
+}
+
 void Rewriter::planEnding(const UnitSummary &Unit, const UnitPlan &Plan) {
   if (!Unit.End)
     return;
@@ -183,7 +196,7 @@ static void comment(const CycleSummary &Cycle, const StackPlan &Plan,
          llvm::formatv(
              "few frames of '{0}' fit on the stack beside virtual or indirect "
              "calls, and the rest are several times slower; if its calls nest, "
-             "set {1} to {2} and rewrite the original again",
+             "set {1} to {2} and run unrecurse again",
              Result.Functions.front(), Unit.Facts.Target->StackLimitName,
              *Plan.BetterStackLimit)});
 }
@@ -217,6 +230,7 @@ void rewriteProject(MutableArrayRef<UnitSummary> Units,
       if (Cycle.isRewritten() && !Cycle.Chosen && !Unit.Result.IsUnfit) {
         Writer.emit(Cycle, Stack);
         Writer.checkFiles(Cycle.Result, Unit);
+        checkMacros(Cycle.Result, Unit);
       }
   }
   for (auto [Unit, Plan] : llvm::zip_equal(Units, Plans)) {

@@ -66,8 +66,8 @@ static std::string wayToGo(const UnitResult &Unit, const StackLimitCall &Call) {
   unsigned LocalBytes = Growing->Plan.LocalBytesPerThread;
   if (LocalBytes > Unit.Facts.Target->NativeStackBytes)
     return formatv("gives '{0}' a local stack of {1}. It can go, unless "
-                   "another file needs it: remove it and rewrite the original "
-                   "again. Deep calls then use the arena; {2}",
+                   "another file needs it: remove it and run unrecurse again. "
+                   "Deep calls then use the arena; {2}",
                    Name, formatBytes(LocalBytes), Enlarge);
   return formatv("can go, unless another file needs it: deep calls of '{0}' "
                  "use the arena instead; {1}{2}",

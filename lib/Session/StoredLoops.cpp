@@ -77,7 +77,9 @@ static void findStale(const std::string &Path, const SourceFile &File,
   size_t Before = Found.Stale.size();
   const Region *Other = nullptr;
   for (const Region &Old : Text.Regions) {
-    if (!Lacks(Wanted, Old))
+    // A merge may have left it twice.
+    ArrayRef<Region> Earlier(Text.Regions.data(), &Old);
+    if (!Lacks(Wanted, Old) && Lacks(Earlier, Old))
       continue;
     const auto *Cycle = llvm::find_if(Cycles, [&](const CycleResult *Next) {
       return holdsLoop(Text, Old, Path, *Next);

@@ -387,6 +387,9 @@ Summarizer::prepare(const Cycle &C, CycleFacts &Facts, CycleSummary &Into) {
                                                  "', because it has an error"});
     return std::nullopt;
   }
+  if (!C.Members.front().Definition->getLangOpts().CPlusPlus11)
+    return obstacle(Into.Result.Loc, "its loop needs C++11",
+                    "compile with -std=c++11 or later");
   if (auto Return = findLoneReturn(C, Sites, SM))
     return Return;
   if (auto Overlap = Bodies.findOverlap(C.Members))

@@ -3,7 +3,7 @@
 // DEFINE: %{check} = FileCheck %s --implicit-check-not=remark: --check-prefix
 
 // RUN: %{remarks} -- -DLIMIT=8192 -DGROWS 2>&1 | %{check} SIZES
-// SIZES: stack-limit.cu:[[#LINE:]]:11: remark: this limit, which reserves 8 KiB for every thread that the GPU can hold, gives 'f' a local stack of {{7\.[0-9]|8}} KiB. It can go, {{.*}} rewrite the original again. {{.*}} -DUNRECURSE_ARENA_BYTES=N or a call of unrecurse::setArena(bytes)
+// SIZES: stack-limit.cu:[[#LINE:]]:11: remark: this limit, which reserves 8 KiB for every thread that the GPU can hold, gives 'f' a local stack of {{7\.[0-9]|8}} KiB. It can go, {{.*}} run unrecurse again. {{.*}} -DUNRECURSE_ARENA_BYTES=N or a call of unrecurse::setArena(bytes)
 // SIZES-NEXT: [[#LINE]] | CHECKED(cudaDeviceSetLimit(cudaLimitStackSize, LIMIT));
 
 // RUN: %{remarks} -- -DLIMIT=bytes -DGROWS 2>&1 | %{check} UNKNOWN

@@ -33,6 +33,9 @@ llvm::ArrayRef<llvm::StringRef> runtimeWords();
 /// Whether \p Definition has a loop from an earlier run in it.
 bool hasEmittedLoop(llvm::StringRef Definition);
 
+/// A macro that emitted \p Text undefines for a while; else empty.
+llvm::StringRef findHiddenMacro(llvm::StringRef Text);
+
 /// \p Macros are the runtimeWords() that must be undefined around it.
 FileEdit includeRuntime(const EditSite &Site,
                         llvm::ArrayRef<llvm::StringRef> Macros);

@@ -10,6 +10,13 @@
 #include "../values/frame.cuh"
 #include "virtual_call.cuh"
 
+// NVRTC has no counter.
+#ifdef __COUNTER__
+#define UNRECURSE_UNIQUE __COUNTER__
+#else
+#define UNRECURSE_UNIQUE __LINE__
+#endif
+
 // Lists classes for the virtual functions of `base`. It goes at the end of a
 // file, where they are all complete and templates are instantiated. Two lists
 // for one base, as when files are compiled as one, count as none.
@@ -19,7 +26,7 @@
   namespace unrecurse {                                                        \
   template <unsigned kList = 0>                                                \
   UNRECURSE_DECLARED Leaves<__VA_ARGS__>                                       \
-  leavesOf(Identity<base>, Words<kList + __COUNTER__> * = nullptr);            \
+  leavesOf(Identity<base>, Words<kList + UNRECURSE_UNIQUE> * = nullptr);       \
   }                                                                            \
   }                                                                            \
   static_assert(true, "")

@@ -292,16 +292,19 @@ replaceBody(const ir::Cycle &C, const StackPlan &Plan, const BodySite &Site) {
               Original = Site.IsAdded ? "" : originalBody(Site, Indent);
   Loop = Site.Constant ? besideConstantBody(Site, Guard, Loop, Original, Indent)
                        : choose(Guard, Loop, Original);
-  std::string Before = Site.Before;
+  std::string Before = Site.Before, After = Site.After;
   // No program calls it. It only links its steps to the machine.
-  if (Site.IsAdded)
-    Before += formatv("UNRECURSE_MAYBE_UNUSED {0} void {1}destroy() {{",
+  if (Site.IsAdded) {
+    After = "}\n" + Site.Outer + "UNRECURSE_END_QUIET" + After;
+    Before += formatv("UNRECURSE_BEGIN_QUIET\n{2}UNRECURSE_MAYBE_UNUSED {0} "
+                      "void {1}destroy() {{",
                       !Plan.ServesDevice ? "inline"
                       : Site.RunsOnHost  ? "UNRECURSE_INLINE"
                                          : "UNRECURSE_DEVICE_INLINE",
-                      GeneratedPrefix);
+                      GeneratedPrefix, Site.Outer);
+  }
   BodyEdits Result = {
-      {Site.Edit.fill(Before + "\n" + Loop + Site.Outer + Site.After)},
+      {Site.Edit.fill(Before + "\n" + Loop + Site.Outer + After)},
       Body.UsesRuntime};
   if (Site.BraceLine)
     traceLines(Result.Edits.front().Edit, Site.BraceLine);

@@ -126,6 +126,9 @@ static ParsedUnit describeUnit(CompilerInstance &Compiler, StringRef Input,
       &Target, Flags.isRelocatable(Input), Flags.OptiX,
       /*ReadsApiAsHost=*/Flags.languageOf(Input) == Language::Sycl,
       Flags.Architectures.empty() ? 0 : Flags.Architectures.back().Number};
+  Facts.RelaxesConstexpr = Flags.Dialect != CompilerKind::Nvcc ||
+                           Log.isEverMacro("__CUDACC_RELAXED_CONSTEXPR__");
+  Facts.ReadsHostCode = Flags.ReadsHostCode;
   for (const ParseError &Problem : Errors) {
     Facts.Errors.push_back(Problem.Error.getLocation());
     for (const StoredDiagnostic &Note : Problem.Notes)

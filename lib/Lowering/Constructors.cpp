@@ -45,6 +45,10 @@ public:
              "this constructor is constexpr, a template, defaulted, or made by "
              "a macro",
              "move the recursion into a function that it calls");
+    if (Pattern->getTemplateSpecializationKind() == TSK_ExplicitSpecialization)
+      Refuse(Pattern->getLocation(),
+             "this constructor is an explicit specialisation",
+             "move the recursion into a function that it calls");
     if (Refuse.reason())
       return Found;
     for (const FunctionDecl *Instance : Input.member().Instances)
@@ -190,6 +194,9 @@ private:
                    Word.getIdentifierInfo() == Parameter->getIdentifier() &&
                    !Log.tokens()[At - 1].isOneOf(tok::period, tok::arrow);
       }
+      if (IsNamed && Parameter->isParameterPack())
+        Refuse(Init->getSourceLocation(), "this initialiser uses a pack",
+               AssignInBody);
       if (IsNamed && !llvm::is_contained(Found.Parameters, Index))
         Found.Parameters.push_back(Index);
     }
@@ -210,6 +217,7 @@ private:
     Found.Begin = SM.getFileOffset(Colon) + 1;
     Found.End = SM.getFileOffset(List.getEnd());
     if (Text.slice(Found.Begin, Found.End).contains('#') ||
+        Text.slice(Found.Begin, Found.End).contains("__PRETTY_FUNCTION__") ||
         llvm::any_of(Log.usesOf("__LINE__"), IsInList) ||
         llvm::any_of(Log.usesOf("__COUNTER__"), IsInList))
       Refuse(Colon,

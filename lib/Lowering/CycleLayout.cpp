@@ -76,13 +76,10 @@ CycleLayout::CycleLayout(const Cycle &C, const CycleFacts &Facts,
                        C.Members.size() > 1 || Varying || namesInstances()) {
   findRoots();
   CallsBySignature |= !RootsInVirtualBases.empty();
+  // Only a machine converts a covariant result.
   for (auto [Index, Root] : Roots)
     CallsBySignature |=
-        Root &&
-        !Context.hasSameType(Root->getReturnType(),
-                             C.Members[Index].Definition->getReturnType()) &&
-        !Root->getReturnType()->isDependentType() &&
-        !C.Members[Index].Definition->getReturnType()->isDependentType();
+        Root && isCovariant(ownResultOf(Index), Root->getReturnType());
   const SourceManager &SM = Context.getSourceManager();
   auto Start = [&](const CycleMember &Member) {
     return SM.getDecomposedExpansionLoc(Member.Definition->getBeginLoc());
@@ -429,6 +426,17 @@ bool CycleLayout::isBuiltByCaller(unsigned Index, unsigned Parameter) const {
   return llvm::any_of(Member.Instances, [&](const FunctionDecl *Instance) {
     return isNonTrivialClass(Instance->getParamDecl(Parameter)->getType());
   });
+}
+
+bool isCovariant(QualType Own, QualType Travelling) {
+  return !Own->isDependentType() && !Travelling->isDependentType() &&
+         !ASTContext::hasSameType(Own, Travelling);
+}
+
+QualType CycleLayout::ownResultOf(unsigned Index) const {
+  const CycleMember &Member = C.Members[Index];
+  return (C.IsByInstance ? Member.Instances.front() : Member.Definition)
+      ->getReturnType();
 }
 
 QualType CycleLayout::resultOf(unsigned Index) const {

@@ -217,8 +217,9 @@ struct DestructionLowerer : Lowerer {
     std::string Name = freshName("Base");
     B.declareBeforeLoop(
         F->text({"using " + Name + " = ", ";"}, Types.print(Written)));
+    // With an arrow, nvcc crashes if the base is dependent.
     const ir::Expr *Ordinary =
-        F->text({"", "->" + Name + "::~" + Name + "()"}, Self);
+        F->text({"(*", ")." + Name + "::~" + Name + "()"}, Self);
     const CallEdge *Edge = callFor(Seen);
     if (!Edge)
       return B.evaluate(F->withEffects(Ordinary));

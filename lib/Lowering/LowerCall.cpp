@@ -56,10 +56,14 @@ const ir::Expr *CallLowerer::lower() {
     return NoValue;
   // Everything before the last operand that needs statements must be kept.
   size_t Kept = 0;
+  auto CanMove = [&](QualType Type) {
+    defineMoves(Type, Input.Build);
+    return movesUnnoticed(Type) && mayCopy(Pattern, Type, Input.Build);
+  };
   for (auto [Index, Argument] : llvm::enumerate(Written)) {
     if (MayLeave && Argument && isBuiltByCaller(Site, Index) &&
         !(Full.isConvertedLater(Argument)
-              ? movesUnnoticed(Site.Callee->getParamDecl(Index)->getType())
+              ? CanMove(Site.Callee->getParamDecl(Index)->getType())
               : factsOf(Argument).Object.MovesUnnoticed))
       Refuse(E->getExprLoc(),
              "this call may leave the loop, which would take one more move of "

@@ -133,7 +133,12 @@ const ir::Expr *TypeSpeller::print(QualType Type) {
     if (!Type.getCanonicalType()->hasUnnamedOrLocalType())
       Type = Layout.withoutLaterAlias(Type, Input.Index);
   }
-  std::string Text = printType(Type, Context);
+  // Clang would add the parameters by the names that the class gives them.
+  const auto *Own = dyn_cast<InjectedClassNameType>(Type);
+  std::string Text =
+      Own && !Type.hasQualifiers() && Own->getDecl()->Encloses(Pattern)
+          ? Own->getDecl()->getNameAsString()
+          : printType(Type, Context);
   auto HasOldName = [&] {
     SmallVector<StringRef> Words;
     llvm::SplitString(Text, Words, " <>()[]*&,:");

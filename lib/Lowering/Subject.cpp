@@ -10,16 +10,13 @@ using namespace clang;
 namespace unrecurse {
 
 /// An overrider's covariant result travels as its base's.
-static bool isCovariant(QualType Own, QualType Travelling) {
-  return !Own->isDependentType() && !Travelling->isDependentType() &&
-         !ASTContext::hasSameType(Own, Travelling);
-}
-
 QualType Subject::resultType() const {
   QualType Own = Pattern->getReturnType(),
            Shared = Layout.resultOf(Input.Index);
   bool IsDeduced = Layout.namesInstances() && Own->getContainedDeducedType();
-  return IsDeduced || isCovariant(Own, Shared) ? Shared : Own;
+  return IsDeduced || isCovariant(Layout.ownResultOf(Input.Index), Shared)
+             ? Shared
+             : Own;
 }
 
 QualType Subject::resultType(const CallSite &Site) const {

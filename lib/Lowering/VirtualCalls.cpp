@@ -126,7 +126,8 @@ bool CycleLayout::isOwnPrototype(const CXXMethodDecl *Target) const {
 bool CycleLayout::canCopyZeros(const CXXMethodDecl *Target) const {
   const CXXRecordDecl *Class = Target->getParent();
   return Class->getNumVBases() == 0 &&
-         (copiesOnlyBytes(Class) ||
+         ((copiesOnlyBytes(Class) &&
+           mayCopy(Target, Context.getCanonicalTagType(Class), Build)) ||
           makesBlank(Class, Making::Copy, Target, Build, Configs));
 }
 
@@ -142,8 +143,7 @@ bool CycleLayout::hasPrototype(const CXXMethodDecl *Target) const {
     return false;
   if (!canCopyZeros(Target)) {
     const CXXConstructorDecl *Storing = findStoringConstructor(Class);
-    if (!Storing || (Storing->isUserProvided() && spaceOf(Storing).empty() &&
-                     !spaceOf(Target).empty()))
+    if (!Storing || !mayCall(Target, Storing, Build))
       return false;
   }
   return llvm::none_of(pureFunctionsOf(Class), [&](const CXXMethodDecl *Pure) {
@@ -224,9 +224,10 @@ CycleLayout::checkVirtualCall(const CallEdge &Edge) const {
                    "override the function in each class that is built");
   if (!ComparesClasses &&
       (IsExact ? !isOwnPrototype(Target) : !hasPrototype(Target)))
-    return Because("whose vtable cannot be looked up, as no object of its "
-                   "class can be made without effects",
-                   "give it a constructor that only stores its arguments");
+    return Because(
+        "whose vtable cannot be looked up, as no object of its "
+        "class can be made without effects",
+        "give it a constructor that only stores pointers or numbers");
   // The caller names the base's function, which a template may come before.
   const SourceManager &SM = Context.getSourceManager();
   if (C.IsByInstance && !isa<CXXDestructorDecl>(Root) &&
@@ -412,7 +413,8 @@ ir::LeafLists CycleLayout::listLeaves(const Configurations &Configs,
   for (const CXXMethodDecl *Leaf : llvm::make_first_range(C.Leaves))
     if (const CXXMethodDecl *Root = findRoot(Leaf);
         Callable.contains(Root) && hasPlainName(Leaf->getParent(), Log) &&
-        isSureLeaf(Leaf, Root, Configs))
+        isSureLeaf(Leaf, Root, Configs) &&
+        mayCopy(Leaf, Context.getCanonicalTagType(Leaf->getParent()), Build))
       Lists[printClassOf(Root)].insert(printClassOf(Leaf));
   return Lists;
 }

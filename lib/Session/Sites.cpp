@@ -141,11 +141,16 @@ ShellSite SiteFinder::shell(const FunctionDecl &Constructor,
     ShellSite::Declaration &Added = Site.Declarations.emplace_back(
         Source.site(End + 1, 0),
         Head + cast<CXXMethodDecl>(Beside)->getParent()->getNameAsString());
-    for (unsigned Index : Opening.Parameters)
-      Added.Parameters.emplace_back(
-          printType(Beside->getParamDecl(Index)->getType(),
-                    Beside->getASTContext()),
-          Constructor.getParamDecl(Index)->getName());
+    for (unsigned Index : Opening.Parameters) {
+      // Declarations may differ in a parameter's own qualifiers.
+      const ParmVarDecl *Own = Constructor.getParamDecl(Index);
+      QualType Type = Beside->getParamDecl(Index)
+                          ->getType()
+                          .getUnqualifiedType()
+                          .withCVRQualifiers(Own->getType().getCVRQualifiers());
+      Added.Parameters.emplace_back(printType(Type, Beside->getASTContext()),
+                                    Own->getName());
+    }
     if (Beside == &Constructor && !Opening.Late.empty()) {
       Site.List = Source.site(Opening.Begin, Opening.End - Opening.Begin);
       Site.Original = Source.Text.slice(Opening.Begin, Opening.End);
@@ -163,7 +168,7 @@ void SiteFinder::findClassEnd(const CXXRecordDecl &Class, BodySite &Site) {
   Site.IndentUnit = Source.IndentUnit;
   Site.Outer = Indent + Site.IndentUnit;
   Site.Before = "\n" + Site.Outer;
-  Site.After = "}\n" + Indent;
+  Site.After = "\n" + Indent;
   Site.BraceLine = SM.getLineNumber(File, Close);
 }
 

@@ -58,7 +58,28 @@ __device__ Picky picky(int n) {
   return n == 0 ? 4 : picky(n - 1).value + own.value;
 }
 
+// A memberwise move, as Eigen's classes have, which the original never instantiates.
+template <int kSize> class Cells {
+public:
+  __device__ explicit Cells(int first) : first(first) {}
+  int first;
+
+protected:
+  __device__ Cells(Cells &&other) : first(other.first) {}
+  __device__ static void check() { static_assert(kSize > 0, ""); }
+};
+template <int kSize> struct Row : Cells<kSize> {
+  __device__ explicit Row(int first) : Cells<kSize>(first) {}
+  __device__ Row(Row &&other) : Cells<kSize>(static_cast<Row &&>(other)) { Cells<kSize>::check(); }
+};
+// CHECK-LABEL: __device__ Row<2> up(int n) {
+// CHECK:       unrecurse::Built<::Row<2>>(int)
+__device__ Row<2> down(int n);
+__device__ Row<2> up(int n) { return Row<2>(n ? mix(down(n - 1).first, n) : 1); }
+__device__ Row<2> down(int n) { return Row<2>(up(n).first - 3); }
+
 __device__ void test() {
+  SHOW(up(4).first);
   SHOW(named(6).sum);
   SHOW(measure(20));
   Shape leaf;

@@ -61,6 +61,8 @@ public:
                          const clang::FunctionDecl *AsCalled = nullptr) const;
   /// What a member's callers get from the loop.
   clang::QualType resultOf(unsigned Index) const;
+  /// As it is declared, by the instantiation if that has a loop of its own.
+  clang::QualType ownResultOf(unsigned Index) const;
   /// Whether a member builds its result where its caller wants it.
   bool buildsResultInPlace(unsigned Index) const;
   /// Whether the caller makes the object that a parameter of a member is.
@@ -144,6 +146,9 @@ private:
   bool CallsBySignature, IsSpread = false, IsSplit = false,
                          ComparesClasses = false;
 };
+
+/// Whether an overrider's result is of another type than its base's.
+bool isCovariant(clang::QualType Own, clang::QualType Travelling);
 
 } // namespace unrecurse
 

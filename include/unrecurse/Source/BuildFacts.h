@@ -37,6 +37,10 @@ struct BuildFacts {
   bool ReadsApiAsHost = false;
   /// The newest architecture that the flags name, as 90 for `sm_90`; else zero.
   unsigned Architecture = 0;
+  /// Device code may call a constexpr function that has no qualifier.
+  bool RelaxesConstexpr = false;
+  /// `--host`: loops run there too.
+  bool ReadsHostCode = false;
   /// Other units are examined too, and a cycle may go through them.
   bool HasOtherUnits = false;
   /// Where Clang reported errors, and the notes that go with them.

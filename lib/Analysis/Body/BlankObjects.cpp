@@ -6,6 +6,7 @@
 
 #include "unrecurse/Analysis/Body/BlankObjects.h"
 #include "unrecurse/Analysis/Body/EvaluatedCode.h"
+#include "unrecurse/Analysis/Body/SpecialMembers.h"
 #include "unrecurse/Source/Syntax.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/Builtins.h"
@@ -28,9 +29,9 @@ enum class Value {
 
 class Interpreter {
 public:
-  Interpreter(Sema &Actions, const Configurations &Configs,
+  Interpreter(const BuildFacts &Build, const Configurations &Configs,
               const FunctionDecl *User)
-      : Actions(Actions), Configs(Configs), User(User) {}
+      : Build(Build), Actions(*Build.Actions), Configs(Configs), User(User) {}
 
   bool IsQuiet = true;
 
@@ -48,7 +49,8 @@ public:
       return Value::Own;
     const FunctionDecl *Definition = define(Callee);
     if (!Definition || !IsQuiet || isVirtual(Callee) ||
-        Configs.varies(Definition, User) || !Running.insert(Definition).second)
+        !mayCall(User, Definition, Build) || Configs.varies(Definition, User) ||
+        !Running.insert(Definition).second)
       return fail();
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition))
       for (const CXXCtorInitializer *Init : Constructor->inits())
@@ -268,6 +270,7 @@ private:
     return std::nullopt;
   }
 
+  const BuildFacts &Build;
   Sema &Actions;
   const Configurations &Configs;
   const FunctionDecl *User;
@@ -298,11 +301,11 @@ struct InFunction {
 /// A parameter that has none of the \p Arguments is zero, or refers to zeros.
 static bool isBlank(const CXXConstructorDecl *Constructor,
                     ArrayRef<const Expr *> Arguments, const FunctionDecl *User,
-                    Sema &Actions, const Configurations &Configs) {
+                    const BuildFacts &Build, const Configurations &Configs) {
   if (Constructor->isDeleted() || Constructor->getAccess() != AS_public)
     return false;
-  InFunction Inside(Actions, User);
-  Interpreter Run(Actions, Configs, User);
+  InFunction Inside(*Build.Actions, User);
+  Interpreter Run(Build, Configs, User);
   Run.call(Constructor, Arguments);
   return Run.IsQuiet && !Inside.Errors.hasErrorOccurred();
 }
@@ -324,7 +327,7 @@ bool makesBlank(const CXXRecordDecl *Class, Making How,
     return false;
   if (How != Making::Default)
     return Constructor->getNumParams() == 1 && Class->getNumVBases() == 0 &&
-           isBlank(Constructor, {}, User, Actions, Configs);
+           isBlank(Constructor, {}, User, Build, Configs);
 
   SmallVector<const Expr *> Defaults;
   for (ParmVarDecl *Parameter : Constructor->parameters())
@@ -333,7 +336,7 @@ bool makesBlank(const CXXRecordDecl *Class, Making How,
             .BuildCXXDefaultArgExpr(User->getLocation(), Constructor, Parameter)
             .get());
   return !llvm::is_contained(Defaults, nullptr) &&
-         isBlank(Constructor, Defaults, User, Actions, Configs);
+         isBlank(Constructor, Defaults, User, Build, Configs);
 }
 
 const CXXConstructorDecl *findBlankConstructor(const CXXRecordDecl *Class,
@@ -348,9 +351,7 @@ const CXXConstructorDecl *findBlankConstructor(const CXXRecordDecl *Class,
   for (const CXXConstructorDecl *Constructor : llvm::to_vector(Class->ctors()))
     if (Build.Actions && !Constructor->isInheritingConstructor() &&
         llvm::all_of(Constructor->parameters(), IsScalar) &&
-        (!User->hasAttr<CUDADeviceAttr>() ||
-         Constructor->hasAttr<CUDADeviceAttr>()) &&
-        isBlank(Constructor, {}, User, *Build.Actions, Configs))
+        isBlank(Constructor, {}, User, Build, Configs))
       return Constructor;
   return nullptr;
 }

@@ -71,6 +71,12 @@ void InstanceFacts::addUnboundTemporaries(const Expr *Parent) {
   }
 }
 
+static bool isOnlyLibrary(QualType Type) {
+  const CXXRecordDecl *Class = classOf(Type);
+  return !Class || (Class->hasDefinition() && isInSystemHeader(*Class) &&
+                    llvm::all_of(subobjectsOf(*Class), isOnlyLibrary));
+}
+
 void InstanceFacts::addObject(ObjectFacts &Facts, QualType Type, bool Escapes,
                               AddressTracker &Tracker) const {
   const ASTContext &Context = Instance->getASTContext();
@@ -92,12 +98,17 @@ void InstanceFacts::addObject(ObjectFacts &Facts, QualType Type, bool Escapes,
       IsTrivial && Record && Record->hasSimpleCopyConstructor() &&
       !Record->hasUserDeclaredMoveOperation() && !Type.isVolatileQualified() &&
       !Tracker.keepsOwnAddress(Type);
-  // The library's classes keep their address, but know how to move.
+  defineMoves(Type, Input.Build);
+  // The library's owners keep their address, but know how to move. Its values
+  // have no pointer to keep it in, and no destructor to take it back from
+  // elsewhere.
+  bool MayKeepAddress =
+      !(Type.isDestructedType() && !copiesOnlyBytes(classOf(Type))) &&
+      !(isOnlyLibrary(Type) && ownsNothing(Type));
   Facts.MovesUnnoticed &=
-      movesUnnoticed(Type) &&
+      movesUnnoticed(Type) && mayCopy(Instance, Type, Input.Build) &&
       (IsTrivial || !Input.Configs.hasOtherSpecialMembers(Type, Instance)) &&
-      ((Type.isDestructedType() && !copiesOnlyBytes(classOf(Type))) ||
-       !Tracker.keepsOwnAddress(Type));
+      !(MayKeepAddress && Tracker.keepsOwnAddress(Type));
   Facts.NeedsBraces |= needsBraces(Type);
   Facts.HasExplicitConstructor |= hasExplicitConstructor(Record);
   Escapes |= Type->isArrayType() || Type.isVolatileQualified() ||

@@ -6,16 +6,61 @@
 
 #include "unrecurse/Analysis/Body/SpecialMembers.h"
 #include "unrecurse/Analysis/Graph/LinkType.h"
+#include "unrecurse/Source/BuildFacts.h"
 #include "unrecurse/Source/Syntax.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Sema/Sema.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace clang;
 
 namespace unrecurse {
+
+bool mayCall(const FunctionDecl *User, const FunctionDecl *Callee,
+             const BuildFacts &Build) {
+  if (!User->getLangOpts().CUDA || !Callee->isUserProvided() ||
+      (Callee->isConstexpr() && Build.RelaxesConstexpr &&
+       !isWritten<CUDADeviceAttr>(*Callee)))
+    return true;
+  Callee = Callee->getMostRecentDecl();
+  bool IsOnDevice = isWritten<CUDADeviceAttr>(*Callee);
+  if (!isWritten<CUDADeviceAttr>(*User))
+    return true;
+  return IsOnDevice &&
+         !(Build.ReadsHostCode && isWritten<CUDAHostAttr>(*User) &&
+           !isWritten<CUDAHostAttr>(*Callee));
+}
+
+bool mayCopy(const FunctionDecl *User, QualType Type, const BuildFacts &Build) {
+  const CXXRecordDecl *Class = classOf(Type);
+  if (!Class || !Class->hasDefinition())
+    return true;
+  return llvm::all_of(Class->ctors(),
+                      [&](const CXXConstructorDecl *Constructor) {
+                        return !Constructor->isCopyOrMoveConstructor() ||
+                               mayCall(User, Constructor, Build);
+                      }) &&
+         llvm::all_of(subobjectsOf(*Class), [&](QualType Part) {
+           return mayCopy(User, Part, Build);
+         });
+}
+
+void defineMoves(QualType Type, const BuildFacts &Build) {
+  const CXXRecordDecl *Class = classOf(Type);
+  if (!Class || !Class->hasDefinition() || !Build.Actions ||
+      Class->isTriviallyCopyable() || Type.isDestructedType())
+    return;
+  for (CXXConstructorDecl *Move : llvm::to_vector(Class->ctors()))
+    if (Move->isMoveConstructor() && Move->isUserProvided() &&
+        Move->isImplicitlyInstantiable() && !Move->hasBody())
+      Build.Actions->InstantiateFunctionDefinition(Move->getLocation(), Move,
+                                                   /*Recursive=*/true);
+  for (QualType Part : subobjectsOf(*Class))
+    defineMoves(Part, Build);
+}
 
 static bool hasEmptyBody(const FunctionDecl *Function) {
   const auto *Body = dyn_cast_or_null<CompoundStmt>(Function->getBody());
@@ -72,6 +117,11 @@ const CXXConstructorDecl *findStoringConstructor(const CXXRecordDecl *Class) {
 static std::optional<std::string> pathOf(const Expr *E,
                                          const ParmVarDecl *Object) {
   E = asWritten(E)->IgnoreParenImpCasts();
+  if (const auto *Call = dyn_cast<CallExpr>(E); Call && Call->isCallToStdMove())
+    return pathOf(Call->getArg(0), Object);
+  if (const auto *Cast = dyn_cast<CXXStaticCastExpr>(E);
+      Cast && Cast->isXValue() && Cast->getCastKind() == CK_NoOp)
+    return pathOf(Cast->getSubExpr(), Object);
   std::optional<std::string> Whole;
   if (const auto *Name = dyn_cast<DeclRefExpr>(E))
     return Name->getDecl() == Object ? std::optional("") : std::nullopt;
@@ -90,6 +140,30 @@ static std::optional<std::string> pathOf(const Expr *E,
   return std::nullopt;
 }
 
+static bool hasNoFields(const CXXRecordDecl *Class) {
+  return Class->field_empty() &&
+         Class->forallBases(std::mem_fn(&CXXRecordDecl::field_empty));
+}
+
+/// Whether \p S is at most a compile-time check, or a call of such a function.
+static bool doesNothing(const Stmt *S) {
+  if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+    return llvm::all_of(Declaration->decls(), llvm::IsaPred<StaticAssertDecl>);
+  const auto *Call = dyn_cast<CallExpr>(S);
+  if (!Call || Call->getNumArgs() != 0 || isa<CXXMemberCallExpr>(Call))
+    return isa<NullStmt>(S);
+  const auto *Member =
+      dyn_cast<MemberExpr>(Call->getCallee()->IgnoreImpCasts());
+  if (Member && !Member->isImplicitAccess())
+    return false;
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  const Stmt *Body = Callee ? Callee->getBody() : nullptr;
+  return Body && !Callee->isWeak() &&
+         llvm::all_of(Body->children(), [](const Stmt *Inner) {
+           return !isa<CallExpr>(Inner) && doesNothing(Inner);
+         });
+}
+
 namespace {
 
 /// Checks a constructor that the user wrote against the one that the compiler
@@ -101,10 +175,13 @@ public:
 
   bool holds() {
     const auto *Body = dyn_cast_or_null<CompoundStmt>(Definition->getBody());
-    return Body && !Definition->getParent()->isUnion() &&
+    return Body && !Definition->isInvalidDecl() &&
+           !Definition->getParent()->isUnion() &&
            llvm::all_of(Definition->inits(),
                         [&](auto *Init) { return initializes(Init); }) &&
-           llvm::all_of(Body->body(), [&](auto *S) { return assigns(S); }) &&
+           llvm::all_of(
+               Body->body(),
+               [&](auto *S) { return assigns(S) || doesNothing(S); }) &&
            llvm::all_of(Definition->getParent()->fields(), [&](auto *Field) {
              return covers("." + Field->getNameAsString(), Field->getType());
            });
@@ -116,7 +193,7 @@ private:
     if (!Init->isWritten())
       return isStoredValue(Value) &&
              (!Init->isBaseInitializer() ||
-              Init->getBaseClass()->getAsCXXRecordDecl()->field_empty());
+              hasNoFields(Init->getBaseClass()->getAsCXXRecordDecl()));
     if (Init->isBaseInitializer())
       return copies("", Value);
     return Init->isMemberInitializer() &&
@@ -133,7 +210,9 @@ private:
 
   bool copies(const std::string &Path, const Expr *Value) {
     if (const auto *Construct = dyn_cast<CXXConstructExpr>(Value))
-      return Construct->getConstructor()->isCopyConstructor() &&
+      return Construct->getConstructor()->isCopyOrMoveConstructor() &&
+             Construct->getArg(0)->isXValue() ==
+                 Definition->isMoveConstructor() &&
              copies(Path, Construct->getArg(0));
     if (const auto *List = dyn_cast<InitListExpr>(Value)) {
       if (!List->getType()->isArrayType())
@@ -293,8 +372,23 @@ static bool isUnnoticed(QualType Type, Operation Kind,
     return C->isMoveConstructor() && !C->isImplicit();
   });
   if (Kind == Operation::Move && Move != Class->ctor_end()) {
-    if (Move->isUserProvided() || Move->isDeleted())
+    const auto *Definition =
+        cast_or_null<CXXConstructorDecl>(Move->getDefinition());
+    bool IsAccessible = Move->getAccess() == AS_public ||
+                        (Move->getAccess() == AS_protected && Open.size() > 1);
+    if (Move->isDeleted() ||
+        (Move->isUserProvided() &&
+         (Move->isExplicit() || !IsAccessible || !Definition ||
+          !MemberwiseCopy(Definition).holds())))
       return false;
+    // A base that it does not name is built anew.
+    if (Move->isUserProvided())
+      return llvm::all_of(Definition->inits(), [&](const auto *Init) {
+        return isUnnoticed(Init->isBaseInitializer()
+                               ? QualType(Init->getBaseClass(), 0)
+                               : Init->getAnyMember()->getType(),
+                           Init->isWritten() ? Kind : Operation::Destroy, Open);
+      });
   } else if (Kind == Operation::Move && !Class->hasSimpleMoveConstructor()) {
     Kind = Operation::Copy;
   }

@@ -10,10 +10,25 @@
 namespace clang {
 class CXXConstructorDecl;
 class CXXRecordDecl;
+class FunctionDecl;
 class QualType;
 } // namespace clang
 
 namespace unrecurse {
+
+struct BuildFacts;
+
+/// Whether \p Callee is there on each side that runs the loop of \p User. nvcc
+/// may compile any other call to nothing, with no warning.
+bool mayCall(const clang::FunctionDecl *User, const clang::FunctionDecl *Callee,
+             const BuildFacts &Build);
+/// The same for the constructors that copy or move \p Type and its parts.
+bool mayCopy(const clang::FunctionDecl *User, clang::QualType Type,
+             const BuildFacts &Build);
+
+/// Instantiates the move constructors of \p Type and its parts, which the
+/// original may not use, so that they can be read.
+void defineMoves(clang::QualType Type, const BuildFacts &Build);
 
 /// Moving an object, and destroying what is left of it.
 bool movesUnnoticed(clang::QualType Type);

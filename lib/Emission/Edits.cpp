@@ -296,7 +296,8 @@ replaceBody(const ir::Cycle &C, const StackPlan &Plan, const BodySite &Site) {
   // No program calls it. It only links its steps to the machine.
   if (Site.IsAdded) {
     After = "}\n" + Site.Outer + "UNRECURSE_END_QUIET" + After;
-    Before += formatv("UNRECURSE_BEGIN_QUIET\n{2}UNRECURSE_MAYBE_UNUSED {0} "
+    Before += formatv("UNRECURSE_BEGIN_QUIET "
+                      "UNRECURSE_QUIET_UNUSED\n{2}UNRECURSE_MAYBE_UNUSED {0} "
                       "void {1}destroy() {{",
                       !Plan.ServesDevice ? "inline"
                       : Site.RunsOnHost  ? "UNRECURSE_INLINE"

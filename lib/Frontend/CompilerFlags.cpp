@@ -167,7 +167,8 @@ static bool affectsHostCompiler(const opt::Arg &Arg) {
       OPT_f_Group,     OPT_m_Group,       OPT_O_Group,
       OPT_B,           OPT_pthread,       OPT_std_EQ,
       OPT_stdlib_EQ,   OPT_nostdinc,      OPT_nostdincxx,
-      OPT__sysroot_EQ, OPT_gcc_toolchain, OPT_gcc_install_dir_EQ};
+      OPT__sysroot_EQ, OPT_gcc_toolchain, OPT_gcc_install_dir_EQ,
+      OPT_fsanitize_EQ};
   const opt::Option &Option = Arg.getOption();
   // Only Clang has the flags for offloading. One that only GCC has is unknown.
   if (Arg.getSpelling().contains("gpu") || Arg.getSpelling().contains("cuda"))

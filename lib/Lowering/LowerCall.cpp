@@ -58,7 +58,7 @@ const ir::Expr *CallLowerer::lower() {
   size_t Kept = 0;
   auto CanMove = [&](QualType Type) {
     defineMoves(Type, Input.Build);
-    return movesUnnoticed(Type) && mayCopy(Pattern, Type, Input.Build);
+    return movesUnnoticed(Type) && mayMove(Pattern, Type, Input.Build);
   };
   for (auto [Index, Argument] : llvm::enumerate(Written)) {
     if (MayLeave && Argument && isBuiltByCaller(Site, Index) &&

@@ -48,7 +48,11 @@ void StmtLowerer::lowerReturnValue(const ReturnStmt *Return) {
     Refuse(Value->getExprLoc(),
            "returning '" + Local->getName() +
                "' would take one more move, which its class may not survive",
-           "give the class a move constructor, or return a temporary");
+           Input.Configs.hasOtherSpecialMembers(
+               Facts.instanceOf(Local)->getType(), Pattern)
+               ? "its class differs between configurations, so return a "
+                 "temporary, or include its library with -isystem"
+               : "give the class a move constructor, or return a temporary");
   Vars.deliver(To.Var, F->primitive(Primitive::Rvalue, Texts.plain(Value)));
 }
 

@@ -127,7 +127,8 @@ bool CycleLayout::canCopyZeros(const CXXMethodDecl *Target) const {
   const CXXRecordDecl *Class = Target->getParent();
   return Class->getNumVBases() == 0 &&
          ((copiesOnlyBytes(Class) &&
-           mayCopy(Target, Context.getCanonicalTagType(Class), Build)) ||
+           mayMove(Target, Context.getCanonicalTagType(Class).withConst(),
+                   Build)) ||
           makesBlank(Class, Making::Copy, Target, Build, Configs));
 }
 
@@ -414,7 +415,9 @@ ir::LeafLists CycleLayout::listLeaves(const Configurations &Configs,
     if (const CXXMethodDecl *Root = findRoot(Leaf);
         Callable.contains(Root) && hasPlainName(Leaf->getParent(), Log) &&
         isSureLeaf(Leaf, Root, Configs) &&
-        mayCopy(Leaf, Context.getCanonicalTagType(Leaf->getParent()), Build))
+        mayMove(Leaf,
+                Context.getCanonicalTagType(Leaf->getParent()).withConst(),
+                Build))
       Lists[printClassOf(Root)].insert(printClassOf(Leaf));
   return Lists;
 }

@@ -196,9 +196,11 @@ void Reader::parseNewest(const Unit &Input, SourcesOnly &Files,
     BuildFacts Build = Parsed.Facts;
     Build.HasOtherUnits = HasOtherUnits;
     Build.MarksLines = Settings.EditsCopies;
-    // Only nvcc's passes are known to differ by no more than one macro.
+    // Other compilers, and the host's pass, differ by more macros than one.
     Build.HasFinalFlags =
-        Settings.EditsCopies && Input.Flags.Dialect == CompilerKind::Nvcc &&
+        Settings.EditsCopies && !Input.Flags.ReadsHostCode &&
+        !Parsed.Log.isEverMacro(OnHostMacro) &&
+        Input.Flags.Dialect == CompilerKind::Nvcc &&
         Input.Flags.languageOf(Input.File) == Language::Cuda &&
         !Input.Flags.CompilerPath.empty();
     if (Build.MarksLines)

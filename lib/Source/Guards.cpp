@@ -541,7 +541,8 @@ std::optional<Obstacle> Guards::add(const FunctionDecl &Function,
       for (const std::string &Condition : C.Conditions)
         if (!is_contained(Conditions, Condition))
           Conditions.push_back(Condition);
-    } else if (!KnowsFlags || Tested.contains(Target.DeviceMacro)) {
+    } else if (!KnowsFlags || Tested.contains(Target.DeviceMacro) ||
+               Needed.contains(C.Range.getBegin())) {
       return cannotRepeat(C, Changed->first());
     }
   }

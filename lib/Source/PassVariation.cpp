@@ -5,6 +5,7 @@
 
 #include "unrecurse/Source/PassVariation.h"
 #include "Forms.h"
+#include "unrecurse/Source/RawLexer.h"
 #include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
@@ -20,6 +21,19 @@ static bool mayVaryUnseen(StringRef Name, const MacroInfo &Macro,
          (SM.isInSystemHeader(Loc) && !SM.isInPredefinedFile(Loc) &&
           !Name.starts_with("__CUDACC") && Name != "__NVCC__" &&
           !Name.contains("VERSION"));
+}
+
+/// The macros that system headers may define in another pass.
+static llvm::StringSet<> findSkippedSystemMacros(const PreprocessorLog &Log) {
+  const Preprocessor &PP = Log.preprocessor();
+  llvm::StringSet<> Names;
+  for (SourceRange Branch : Log.skippedSystemRanges())
+    for (RawLexer Raw(Branch, PP.getSourceManager(), PP.getLangOpts());
+         Raw.next();)
+      if (Raw.startsDirective() && Raw.next() && Raw.word() == "define" &&
+          Raw.next())
+        Names.insert(Raw.word());
+  return Names;
 }
 
 /// The words of the tests in \p Conditional, without those of the nested ones.
@@ -40,6 +54,7 @@ std::optional<PassVariation> findPassVariation(const PreprocessorLog &Log,
   const Preprocessor &PP = Log.preprocessor();
   const SourceManager &SM = PP.getSourceManager();
   PassVariation Found;
+  llvm::StringSet<> Elsewhere = findSkippedSystemMacros(Log);
   auto Varies = [&](Phrase Pending, SourceLocation At) {
     for (llvm::StringSet<> Seen; !Pending.empty();) {
       StringRef Name = Pending.back();
@@ -48,7 +63,7 @@ std::optional<PassVariation> findPassVariation(const PreprocessorLog &Log,
       // Its relatives, such as an architecture's features, start alike.
       if (Name.starts_with(Target.DeviceMacro.drop_back()) ||
           Found.Macros.contains(Name) ||
-          (Macro && mayVaryUnseen(Name, *Macro, SM)))
+          (Macro ? mayVaryUnseen(Name, *Macro, SM) : Elsewhere.contains(Name)))
         return true;
       if (!Macro || !Seen.insert(Name).second)
         continue;

@@ -19,8 +19,9 @@ public:
       : PP(PP), SM(PP.getSourceManager()), Seen(std::move(Seen)) {}
 
   void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
-    if (!SM.isInSystemHeader(Range.getBegin()))
-      Seen->Skipped.push_back(Range);
+    (SM.isInSystemHeader(Range.getBegin()) ? Seen->SkippedInSystem
+                                           : Seen->Skipped)
+        .push_back(Range);
   }
 
   void Endif(SourceLocation Loc, SourceLocation IfLoc) override {

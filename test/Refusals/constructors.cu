@@ -22,7 +22,8 @@ template <class... Terms> struct Summed {
 
 // CHECK: warning: {{.*}} is left recursive: its initialisers {{.*}} depend on their place
 struct Named {
-  __device__ explicit Named(int n) : name(__PRETTY_FUNCTION__), next(n ? new Named(n - 1) : nullptr) {}
+  __device__ explicit Named(int n)
+      : name(__PRETTY_FUNCTION__), next(n ? new Named(n - 1) : nullptr) {}
   const char *name;
   Named *next;
 };

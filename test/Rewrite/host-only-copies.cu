@@ -46,7 +46,24 @@ struct Chain {
   Link link;
 };
 
+// Only the move is needed.
+struct Moved {
+  __device__ explicit Moved(int value) : value(value) {}
+  Moved(const Moved &other) : value(other.value) {}
+  Moved(Moved &&) = default;
+  int value;
+};
+__device__ Moved down(int n);
+__device__ Moved up(int n) { return Moved(n ? down(n - 1).value + 1 : 0); }
+__device__ Moved down(int n) { return Moved(up(n).value * 2); }
+
+__device__ int weigh(Weight weight, int rest) { return weight.value * 2 + rest; }
+
 __device__ void test() {
+  SHOW(up(3).value);
+  // LEFT: warning: {{.*}} is left recursive: {{.*}} passed by value
+  auto sum = [](auto &self, int n) -> int { return n ? weigh(Weight(n), self(self, n - 1)) : 0; };
+  SHOW(sum(sum, 3));
   Leaf leaf;
   Group inner, outer;
   inner.inner = &leaf, outer.inner = &inner;

@@ -66,11 +66,10 @@ public:
 
 protected:
   __device__ Cells(Cells &&other) : first(other.first) {}
-  __device__ static void check() { static_assert(kSize > 0, ""); }
 };
 template <int kSize> struct Row : Cells<kSize> {
   __device__ explicit Row(int first) : Cells<kSize>(first) {}
-  __device__ Row(Row &&other) : Cells<kSize>(static_cast<Row &&>(other)) { Cells<kSize>::check(); }
+  __device__ Row(Row &&other) : Cells<kSize>(static_cast<Row &&>(other)) { static_assert(kSize > 0, ""); }
 };
 // CHECK-LABEL: __device__ Row<2> up(int n) {
 // CHECK:       unrecurse::Built<::Row<2>>(int)

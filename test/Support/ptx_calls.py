@@ -11,7 +11,7 @@ FUNCTION_OR_CALL = re.compile(
     r"(?:\.(?P<function>func|entry)|(?<![\w$.])call(?:\.uni)?)\s+"
     r"(?:\([^)]*\)\s*,?\s*)?(?P<name>[\w$]+)"
 )
-NULL_CALL = re.compile(r"mov\.u64\s+(%rd\d+), 0;[^}]*?\bcall\s+\1,")
+NULL_CALL = re.compile(r"mov\.u64\s+(%rd\d+), 0;(?:(?!\n})[^\0])*?\bcall\s+(?:\(\w+\),\s*)?\1,")
 
 
 def find_cycle(ptx: str, pattern: re.Pattern[str] = FUNCTION_OR_CALL) -> list[str]:

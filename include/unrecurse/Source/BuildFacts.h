@@ -55,7 +55,8 @@ struct BuildFacts {
   bool MarksLines = false;
   /// If so: the marks to put before macros whose value depends on their line.
   std::map<clang::SourceLocation, std::string> Tags;
-  /// Only the parsed command compiles the rewrite, and no wrapper adds flags.
+  /// Only the device's passes of the parsed command compile the loops, and no
+  /// wrapper adds flags.
   bool HasFinalFlags = false;
   /// A definition's entry in the choices file, or null.
   std::function<const Choice *(const clang::FunctionDecl &)> ChoiceFor =

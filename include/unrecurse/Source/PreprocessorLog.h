@@ -41,6 +41,11 @@ public:
     return Seen->Skipped;
   }
 
+  /// Those of system headers.
+  llvm::ArrayRef<clang::SourceRange> skippedSystemRanges() const {
+    return Seen->SkippedInSystem;
+  }
+
   /// Each runs from an `if` to its `endif`.
   llvm::ArrayRef<clang::SourceRange> conditionals() const {
     return Seen->Conditionals;
@@ -85,7 +90,7 @@ private:
   /// Shared with the preprocessor's callbacks, which may outlive the log.
   struct Record {
     std::vector<clang::Token> Tokens;
-    std::vector<clang::SourceRange> Skipped, Conditionals;
+    std::vector<clang::SourceRange> Skipped, SkippedInSystem, Conditionals;
     std::vector<Pragma> Pragmas;
     llvm::StringMap<std::vector<clang::SourceLocation>> BuiltinUses;
     std::optional<size_t> BeforePragma;

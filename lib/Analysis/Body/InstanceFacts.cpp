@@ -200,17 +200,14 @@ void InstanceFacts::visit(const Stmt *S, AddressTracker &Tracker) {
     addUnboundTemporaries(E);
 }
 
-void InstanceFacts::excludeDestructors(QualType Type) {
+/// Only a local variable has a home that suits an object with a destructor too.
+void InstanceFacts::keepTrivial(QualType Type) {
+  if (Type->isDependentType() || !Type->isObjectType() ||
+      !Type.isTriviallyCopyableType(Instance->getASTContext()))
+    return;
   for (SourceRange Branch : Input.Configs.findDestructorBranches(Type))
     if (!llvm::is_contained(Excluded, Branch))
       Excluded.push_back(Branch);
-}
-
-/// Only a local variable has a home that suits an object with a destructor too.
-void InstanceFacts::keepTrivial(QualType Type) {
-  if (!Type->isDependentType() && Type->isObjectType() &&
-      Type.isTriviallyCopyableType(Instance->getASTContext()))
-    excludeDestructors(Type);
 }
 
 /// Whether \p Argument is a default that makes an object besides its own, whose

@@ -71,12 +71,6 @@ void InstanceFacts::addUnboundTemporaries(const Expr *Parent) {
   }
 }
 
-static bool isOnlyLibrary(QualType Type) {
-  const CXXRecordDecl *Class = classOf(Type);
-  return !Class || (Class->hasDefinition() && isInSystemHeader(*Class) &&
-                    llvm::all_of(subobjectsOf(*Class), isOnlyLibrary));
-}
-
 void InstanceFacts::addObject(ObjectFacts &Facts, QualType Type, bool Escapes,
                               AddressTracker &Tracker) const {
   const ASTContext &Context = Instance->getASTContext();
@@ -99,14 +93,11 @@ void InstanceFacts::addObject(ObjectFacts &Facts, QualType Type, bool Escapes,
       !Record->hasUserDeclaredMoveOperation() && !Type.isVolatileQualified() &&
       !Tracker.keepsOwnAddress(Type);
   defineMoves(Type, Input.Build);
-  // The library's owners keep their address, but know how to move. Its values
-  // have no pointer to keep it in, and no destructor to take it back from
-  // elsewhere.
   bool MayKeepAddress =
-      !(Type.isDestructedType() && !copiesOnlyBytes(classOf(Type))) &&
-      !(isOnlyLibrary(Type) && ownsNothing(Type));
+      !(hasLibraryOwner(Type) && !copiesOnlyBytes(classOf(Type))) &&
+      !isLibraryValue(Type);
   Facts.MovesUnnoticed &=
-      movesUnnoticed(Type) && mayCopy(Instance, Type, Input.Build) &&
+      movesUnnoticed(Type) && mayMove(Instance, Type, Input.Build) &&
       (IsTrivial || !Input.Configs.hasOtherSpecialMembers(Type, Instance)) &&
       !(MayKeepAddress && Tracker.keepsOwnAddress(Type));
   Facts.NeedsBraces |= needsBraces(Type);
@@ -199,10 +190,8 @@ void InstanceFacts::addVariable(const VarDecl *Var, ObjectFacts &Facts,
   if (Var->isNRVOVariable()) {
     Facts.IsGuardedResult |= hasGuard(Var, Instance->getBody());
     Facts.IsFragileResult |=
-        Input.Configs.hasOtherSpecialMembers(Type, Instance)
-            ? !ownsNothing(Type)
-            : !survivesMove(Type);
-    excludeDestructors(Type);
+        !survivesMove(Type) || !mayMove(Instance, Type, Input.Build) ||
+        Input.Configs.hasOtherSpecialMembers(Type, Instance);
   }
   Facts.IsReference |= Type->isReferenceType();
   Facts.OwnsTemporary |= Owns;

@@ -19,33 +19,60 @@ using namespace clang;
 
 namespace unrecurse {
 
-bool mayCall(const FunctionDecl *User, const FunctionDecl *Callee,
-             const BuildFacts &Build) {
-  if (!User->getLangOpts().CUDA || !Callee->isUserProvided() ||
-      (Callee->isConstexpr() && Build.RelaxesConstexpr &&
-       !isWritten<CUDADeviceAttr>(*Callee)))
-    return true;
-  Callee = Callee->getMostRecentDecl();
-  bool IsOnDevice = isWritten<CUDADeviceAttr>(*Callee);
-  if (!isWritten<CUDADeviceAttr>(*User))
-    return true;
-  return IsOnDevice &&
-         !(Build.ReadsHostCode && isWritten<CUDAHostAttr>(*User) &&
-           !isWritten<CUDAHostAttr>(*Callee));
+/// Clang lets every lambda and constexpr function run on both sides.
+static bool mayRunOnDevice(const FunctionDecl *Function,
+                           const BuildFacts &Build) {
+  if (!Function->getLangOpts().CUDA)
+    return false;
+  const auto *Enclosing =
+      dyn_cast_or_null<FunctionDecl>(Function->getParentFunctionOrMethod());
+  return !Build.ReadsHostCode || isWritten<CUDADeviceAttr>(*Function) ||
+         Function->hasAttr<CUDAGlobalAttr>() ||
+         (Function->isConstexpr() && Build.RelaxesConstexpr) ||
+         (Enclosing && mayRunOnDevice(Enclosing, Build));
 }
 
-bool mayCopy(const FunctionDecl *User, QualType Type, const BuildFacts &Build) {
-  const CXXRecordDecl *Class = classOf(Type);
-  if (!Class || !Class->hasDefinition())
+bool mayCall(const FunctionDecl *User, const FunctionDecl *Callee,
+             const BuildFacts &Build) {
+  Callee = Callee->getMostRecentDecl();
+  if (!Callee->isUserProvided() || !mayRunOnDevice(User, Build))
     return true;
-  return llvm::all_of(Class->ctors(),
-                      [&](const CXXConstructorDecl *Constructor) {
-                        return !Constructor->isCopyOrMoveConstructor() ||
-                               mayCall(User, Constructor, Build);
-                      }) &&
-         llvm::all_of(subobjectsOf(*Class), [&](QualType Part) {
-           return mayCopy(User, Part, Build);
-         });
+  if (!isWritten<CUDADeviceAttr>(*Callee))
+    return Callee->isConstexpr() && Build.RelaxesConstexpr;
+  return !Build.ReadsHostCode || !isWritten<CUDAHostAttr>(*User) ||
+         isWritten<CUDAHostAttr>(*Callee);
+}
+
+/// The constructor that moves an object, unless that is the compiler's.
+static const CXXConstructorDecl *findMover(const CXXRecordDecl *Class,
+                                           bool IsConst) {
+  const CXXConstructorDecl *Copy = nullptr;
+  for (const CXXConstructorDecl *Constructor : Class->ctors()) {
+    if (Constructor->isImplicit())
+      continue;
+    if (Constructor->isMoveConstructor() && !IsConst)
+      return Constructor;
+    if (Constructor->isCopyConstructor())
+      Copy = Constructor;
+  }
+  return Copy;
+}
+
+bool mayMove(const FunctionDecl *User, QualType Type, const BuildFacts &Build) {
+  const CXXRecordDecl *Class = classOf(Type);
+  if (!Class || !Class->hasDefinition() || Class->isTriviallyCopyable())
+    return true;
+  // Their constexpr constructors call functions that are not.
+  if (StdType::of(Type).is({"optional", "variant"}) &&
+      mayRunOnDevice(User, Build) && !Class->hasTrivialMoveConstructor())
+    return false;
+  const CXXConstructorDecl *Mover = findMover(Class, Type.isConstQualified());
+  if (Mover && Mover->isUserProvided() && !mayCall(User, Mover, Build))
+    return false;
+  bool Copies = Mover ? Mover->isCopyConstructor() : Type.isConstQualified();
+  return llvm::all_of(subobjectsOf(*Class), [&](QualType Part) {
+    return mayMove(User, Copies ? Part.withConst() : Part, Build);
+  });
 }
 
 void defineMoves(QualType Type, const BuildFacts &Build) {
@@ -145,7 +172,8 @@ static bool hasNoFields(const CXXRecordDecl *Class) {
          Class->forallBases(std::mem_fn(&CXXRecordDecl::field_empty));
 }
 
-/// Whether \p S is at most a compile-time check, or a call of such a function.
+/// Whether \p S is at most a compile-time check, or a call of such a function
+/// of a library. The user's may have other code in another configuration.
 static bool doesNothing(const Stmt *S) {
   if (const auto *Declaration = dyn_cast<DeclStmt>(S))
     return llvm::all_of(Declaration->decls(), llvm::IsaPred<StaticAssertDecl>);
@@ -158,7 +186,7 @@ static bool doesNothing(const Stmt *S) {
     return false;
   const FunctionDecl *Callee = Call->getDirectCallee();
   const Stmt *Body = Callee ? Callee->getBody() : nullptr;
-  return Body && !Callee->isWeak() &&
+  return Body && isInSystemHeader(*Callee) &&
          llvm::all_of(Body->children(), [](const Stmt *Inner) {
            return !isa<CallExpr>(Inner) && doesNothing(Inner);
          });
@@ -402,21 +430,6 @@ bool movesUnnoticed(QualType Type) {
   return isUnnoticed(Type.getUnqualifiedType(), Operation::Move, {});
 }
 
-/// The constructor that moves an object, unless that is the compiler's.
-static const CXXConstructorDecl *findMover(const CXXRecordDecl *Class,
-                                           bool IsConst) {
-  const CXXConstructorDecl *Copy = nullptr;
-  for (const CXXConstructorDecl *Constructor : Class->ctors()) {
-    if (Constructor->isImplicit())
-      continue;
-    if (Constructor->isMoveConstructor() && !IsConst)
-      return Constructor;
-    if (Constructor->isCopyConstructor())
-      Copy = Constructor;
-  }
-  return Copy;
-}
-
 bool survivesMove(QualType Type) {
   const CXXRecordDecl *Class = classOf(Type);
   if (!Class)
@@ -442,11 +455,18 @@ bool survivesMove(QualType Type) {
          });
 }
 
-bool ownsNothing(QualType Type) {
+bool isLibraryValue(QualType Type) {
   const CXXRecordDecl *Class = classOf(Type);
-  return survivesMove(Type) &&
-         (!Class || (!hasOwnDestructor(Class) &&
-                     llvm::all_of(subobjectsOf(*Class), ownsNothing)));
+  return !Type.isDestructedType() && survivesMove(Type) &&
+         (!Class || (isInSystemHeader(*Class) &&
+                     llvm::all_of(subobjectsOf(*Class), isLibraryValue)));
+}
+
+bool hasLibraryOwner(QualType Type) {
+  const CXXRecordDecl *Class = classOf(Type);
+  return Class && Class->hasDefinition() && Type.isDestructedType() &&
+         (isInSystemHeader(*Class) ||
+          llvm::any_of(subobjectsOf(*Class), hasLibraryOwner));
 }
 
 bool diesUnnoticed(QualType Type) {

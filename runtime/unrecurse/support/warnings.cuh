@@ -45,15 +45,18 @@
 #define UNRECURSE_RESTORE_HOST _Pragma("GCC diagnostic pop")
 #endif
 
-// 177: never used. 550: set but never used. 780: named like the variable of an
-// earlier `for`.
+// 550: set but never used. 780: named like the variable of an earlier `for`.
+// 177: never used, which nvcc says of an unnamed namespace's function despite
+// an attribute.
 #if defined(__NVCC__) || defined(__CUDACC_RTC__)
 #define UNRECURSE_QUIET_CUDA                                                   \
   _Pragma("nv_diagnostic push")                                                \
-  _Pragma("nv_diag_suppress 177, 550, 780")
+  _Pragma("nv_diag_suppress 550, 780")
+#define UNRECURSE_QUIET_UNUSED _Pragma("nv_diag_suppress 177")
 #define UNRECURSE_RESTORE_CUDA _Pragma("nv_diagnostic pop")
 #else
 #define UNRECURSE_QUIET_CUDA
+#define UNRECURSE_QUIET_UNUSED
 #define UNRECURSE_RESTORE_CUDA
 #endif
 // clang-format on

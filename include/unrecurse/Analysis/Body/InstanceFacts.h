@@ -181,7 +181,6 @@ private:
   void addInstance(llvm::function_ref<bool(const clang::Expr *)> IsSplit);
   bool findKeptTemporaries();
   void visit(const clang::Stmt *S, AddressTracker &Tracker);
-  void excludeDestructors(clang::QualType Type);
   void keepTrivial(clang::QualType Type);
   void checkUnwrittenSteps(const clang::Expr *E);
   void visitLambda(const clang::LambdaExpr *Lambda, AddressTracker &Tracker);

@@ -22,8 +22,9 @@ struct BuildFacts;
 /// may compile any other call to nothing, with no warning.
 bool mayCall(const clang::FunctionDecl *User, const clang::FunctionDecl *Callee,
              const BuildFacts &Build);
-/// The same for the constructors that copy or move \p Type and its parts.
-bool mayCopy(const clang::FunctionDecl *User, clang::QualType Type,
+/// The same for the constructors that move \p Type and its parts, or copy them
+/// if it is const.
+bool mayMove(const clang::FunctionDecl *User, clang::QualType Type,
              const BuildFacts &Build);
 
 /// Instantiates the move constructors of \p Type and its parts, which the
@@ -38,9 +39,12 @@ bool diesUnnoticed(clang::QualType Type);
 /// effects. What is moved member by member may be freed twice, or point back.
 bool survivesMove(clang::QualType Type);
 
-/// Whether it has no pointer and no destructor, so that it survives a move
-/// whichever of its constructors makes that.
-bool ownsNothing(clang::QualType Type);
+/// Whether it is made only of a library's classes, with no pointer to keep its
+/// address in, and no destructor to take that back from elsewhere.
+bool isLibraryValue(clang::QualType Type);
+/// Whether it holds a library's class with a destructor. Those keep their
+/// address, but know how to move.
+bool hasLibraryOwner(clang::QualType Type);
 
 /// Whether \p Type is trivially copyable, and `T copy = object` does just that.
 bool isPlainValue(clang::QualType Type);

@@ -5,6 +5,7 @@
 /// what to do if it leaves the cycle.
 
 #include "CallLowerer.h"
+#include "unrecurse/Analysis/Body/AddedCalls.h"
 #include "unrecurse/Analysis/Body/SpecialMembers.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"

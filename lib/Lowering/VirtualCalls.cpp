@@ -4,6 +4,7 @@
 /// Checks that a cycle's virtual calls can be told apart by their vtable slots,
 /// and spells the look-ups.
 
+#include "unrecurse/Analysis/Body/AddedCalls.h"
 #include "unrecurse/Analysis/Body/BlankObjects.h"
 #include "unrecurse/Analysis/Body/EvaluatedCode.h"
 #include "unrecurse/Analysis/Body/SpecialMembers.h"

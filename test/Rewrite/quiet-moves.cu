@@ -69,7 +69,9 @@ protected:
 };
 template <int kSize> struct Row : Cells<kSize> {
   __device__ explicit Row(int first) : Cells<kSize>(first) {}
-  __device__ Row(Row &&other) : Cells<kSize>(static_cast<Row &&>(other)) { static_assert(kSize > 0, ""); }
+  __device__ Row(Row &&other) : Cells<kSize>(static_cast<Row &&>(other)) {
+    static_assert(kSize > 0, "");
+  }
 };
 // CHECK-LABEL: __device__ Row<2> up(int n) {
 // CHECK:       unrecurse::Built<::Row<2>>(int)

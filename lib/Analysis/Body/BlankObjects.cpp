@@ -5,8 +5,8 @@
 /// it does not know counts as an effect.
 
 #include "unrecurse/Analysis/Body/BlankObjects.h"
+#include "unrecurse/Analysis/Body/AddedCalls.h"
 #include "unrecurse/Analysis/Body/EvaluatedCode.h"
-#include "unrecurse/Analysis/Body/SpecialMembers.h"
 #include "unrecurse/Source/Syntax.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/Builtins.h"

@@ -1,5 +1,6 @@
 add_unrecurse_library(BodyAnalysis
   Access.cpp
+  AddedCalls.cpp
   AddressTracker.cpp
   BlankObjects.cpp
   CopiedParameters.cpp

@@ -3,6 +3,7 @@
 /// \file
 /// Merges what the instantiations say about each variable and operand.
 
+#include "unrecurse/Analysis/Body/AddedCalls.h"
 #include "unrecurse/Analysis/Body/Forwarding.h"
 #include "unrecurse/Analysis/Body/InstanceFacts.h"
 #include "unrecurse/Analysis/Body/SpecialMembers.h"

@@ -19,76 +19,6 @@ using namespace clang;
 
 namespace unrecurse {
 
-/// Clang lets every lambda and constexpr function run on both sides.
-static bool mayRunOnDevice(const FunctionDecl *Function,
-                           const BuildFacts &Build) {
-  if (!Function->getLangOpts().CUDA)
-    return false;
-  const auto *Enclosing =
-      dyn_cast_or_null<FunctionDecl>(Function->getParentFunctionOrMethod());
-  return !Build.ReadsHostCode || isWritten<CUDADeviceAttr>(*Function) ||
-         Function->hasAttr<CUDAGlobalAttr>() ||
-         (Function->isConstexpr() && Build.RelaxesConstexpr) ||
-         (Enclosing && mayRunOnDevice(Enclosing, Build));
-}
-
-bool mayCall(const FunctionDecl *User, const FunctionDecl *Callee,
-             const BuildFacts &Build) {
-  Callee = Callee->getMostRecentDecl();
-  if (!Callee->isUserProvided() || !mayRunOnDevice(User, Build))
-    return true;
-  if (!isWritten<CUDADeviceAttr>(*Callee))
-    return Callee->isConstexpr() && Build.RelaxesConstexpr;
-  return !Build.ReadsHostCode || !isWritten<CUDAHostAttr>(*User) ||
-         isWritten<CUDAHostAttr>(*Callee);
-}
-
-/// The constructor that moves an object, unless that is the compiler's.
-static const CXXConstructorDecl *findMover(const CXXRecordDecl *Class,
-                                           bool IsConst) {
-  const CXXConstructorDecl *Copy = nullptr;
-  for (const CXXConstructorDecl *Constructor : Class->ctors()) {
-    if (Constructor->isImplicit())
-      continue;
-    if (Constructor->isMoveConstructor() && !IsConst)
-      return Constructor;
-    if (Constructor->isCopyConstructor())
-      Copy = Constructor;
-  }
-  return Copy;
-}
-
-bool mayMove(const FunctionDecl *User, QualType Type, const BuildFacts &Build) {
-  const CXXRecordDecl *Class = classOf(Type);
-  if (!Class || !Class->hasDefinition() || Class->isTriviallyCopyable())
-    return true;
-  // Their constexpr constructors call functions that are not.
-  if (StdType::of(Type).is({"optional", "variant"}) &&
-      mayRunOnDevice(User, Build) && !Class->hasTrivialMoveConstructor())
-    return false;
-  const CXXConstructorDecl *Mover = findMover(Class, Type.isConstQualified());
-  if (Mover && Mover->isUserProvided() && !mayCall(User, Mover, Build))
-    return false;
-  bool Copies = Mover ? Mover->isCopyConstructor() : Type.isConstQualified();
-  return llvm::all_of(subobjectsOf(*Class), [&](QualType Part) {
-    return mayMove(User, Copies ? Part.withConst() : Part, Build);
-  });
-}
-
-void defineMoves(QualType Type, const BuildFacts &Build) {
-  const CXXRecordDecl *Class = classOf(Type);
-  if (!Class || !Class->hasDefinition() || !Build.Actions ||
-      Class->isTriviallyCopyable() || Type.isDestructedType())
-    return;
-  for (CXXConstructorDecl *Move : llvm::to_vector(Class->ctors()))
-    if (Move->isMoveConstructor() && Move->isUserProvided() &&
-        Move->isImplicitlyInstantiable() && !Move->hasBody())
-      Build.Actions->InstantiateFunctionDefinition(Move->getLocation(), Move,
-                                                   /*Recursive=*/true);
-  for (QualType Part : subobjectsOf(*Class))
-    defineMoves(Part, Build);
-}
-
 static bool hasEmptyBody(const FunctionDecl *Function) {
   const auto *Body = dyn_cast_or_null<CompoundStmt>(Function->getBody());
   return Body && Body->body_empty();
@@ -426,8 +356,35 @@ static bool isUnnoticed(QualType Type, Operation Kind,
          });
 }
 
+void defineMoves(QualType Type, const BuildFacts &Build) {
+  const CXXRecordDecl *Class = classOf(Type);
+  if (!Class || !Class->hasDefinition() || !Build.Actions ||
+      Class->isTriviallyCopyable() || Type.isDestructedType())
+    return;
+  for (CXXConstructorDecl *Move : llvm::to_vector(Class->ctors()))
+    if (Move->isMoveConstructor() && Move->isUserProvided() &&
+        Move->isImplicitlyInstantiable() && !Move->hasBody())
+      Build.Actions->InstantiateFunctionDefinition(Move->getLocation(), Move,
+                                                   /*Recursive=*/true);
+  for (QualType Part : subobjectsOf(*Class))
+    defineMoves(Part, Build);
+}
+
 bool movesUnnoticed(QualType Type) {
   return isUnnoticed(Type.getUnqualifiedType(), Operation::Move, {});
+}
+
+const CXXConstructorDecl *findMover(const CXXRecordDecl *Class, bool IsConst) {
+  const CXXConstructorDecl *Copy = nullptr;
+  for (const CXXConstructorDecl *Constructor : Class->ctors()) {
+    if (Constructor->isImplicit())
+      continue;
+    if (Constructor->isMoveConstructor() && !IsConst)
+      return Constructor;
+    if (Constructor->isCopyConstructor())
+      Copy = Constructor;
+  }
+  return Copy;
 }
 
 bool survivesMove(QualType Type) {

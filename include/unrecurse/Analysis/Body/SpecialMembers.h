@@ -10,22 +10,12 @@
 namespace clang {
 class CXXConstructorDecl;
 class CXXRecordDecl;
-class FunctionDecl;
 class QualType;
 } // namespace clang
 
 namespace unrecurse {
 
 struct BuildFacts;
-
-/// Whether \p Callee is there on each side that runs the loop of \p User. nvcc
-/// may compile any other call to nothing, with no warning.
-bool mayCall(const clang::FunctionDecl *User, const clang::FunctionDecl *Callee,
-             const BuildFacts &Build);
-/// The same for the constructors that move \p Type and its parts, or copy them
-/// if it is const.
-bool mayMove(const clang::FunctionDecl *User, clang::QualType Type,
-             const BuildFacts &Build);
 
 /// Instantiates the move constructors of \p Type and its parts, which the
 /// original may not use, so that they can be read.
@@ -34,6 +24,10 @@ void defineMoves(clang::QualType Type, const BuildFacts &Build);
 /// Moving an object, and destroying what is left of it.
 bool movesUnnoticed(clang::QualType Type);
 bool diesUnnoticed(clang::QualType Type);
+
+/// The constructor that moves an object, unless that is the compiler's.
+const clang::CXXConstructorDecl *findMover(const clang::CXXRecordDecl *Class,
+                                           bool IsConst);
 
 /// Whether it is sure to stay whole if it is moved, though that may have
 /// effects. What is moved member by member may be freed twice, or point back.

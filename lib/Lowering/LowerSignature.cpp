@@ -4,6 +4,7 @@
 /// Lowers `this`, the result and the parameters to variables.
 
 #include "Lowerer.h"
+#include "unrecurse/Source/Files.h"
 #include "clang/AST/ASTLambda.h"
 
 using namespace clang;
@@ -91,6 +92,26 @@ struct SignatureLowerer : Lowerer {
     substituteSelf(Method->getParent());
   }
 
+  /// Whether a parameter or a local called \p Name is plainly in scope at \p
+  /// Loc.
+  bool namesLocal(DeclarationName Name, SourceLocation Loc) const {
+    const SourceManager &SM = Context.getSourceManager();
+    auto IsNamed = [&](const Decl *D) {
+      const auto *Var = dyn_cast<VarDecl>(D);
+      return Var && Var->getDeclName() == Name &&
+             SM.isBeforeInTranslationUnit(Var->getLocation(), Loc);
+    };
+    auto Declares = [&](const Stmt *S) {
+      const auto *Group = dyn_cast_or_null<DeclStmt>(S);
+      return Group && llvm::any_of(Group->decls(), IsNamed);
+    };
+    return llvm::any_of(Pattern->parameters(), IsNamed) ||
+           anyNode(Pattern->getBody(), [&](const Stmt *Scope) {
+             return llvm::any_of(Scope->children(), Declares) &&
+                    encloses(Scope->getSourceRange(), Loc, SM);
+           });
+  }
+
   void substituteSelf(const CXXRecordDecl *Class) {
     auto Member = [&](const Twine &Name) {
       return F->text({"", ("->" + Name).str()}, F->use(Sig.Self));
@@ -108,10 +129,17 @@ struct SignatureLowerer : Lowerer {
       DeclarationName Name = &Context.Idents.get(Word.Text);
       if (Word.Text == "this")
         Source.substitute(Word, F->use(Sig.Self));
-      else if (!Names.LocalNames.contains(Word.Text) &&
-               !Input.Log.isEverMacro(Word.Text) &&
-               Class->hasMemberName(Name) && Name != Class->getDeclName())
+      if (Input.Log.isEverMacro(Word.Text) || !Class->hasMemberName(Name) ||
+          Name == Class->getDeclName())
+        continue;
+      if (!Names.LocalNames.contains(Word.Text))
         Source.substitute(Word, Member(Word.Text));
+      else if (SourceLocation Loc = Source.layout().locationOf(Word.Offset);
+               !namesLocal(Name, Loc))
+        Refuse(Loc,
+               "in another configuration, '" + Word.Text +
+                   "' may be the member or a local of that name",
+               "write 'this->" + Word.Text + "', or rename the local");
     }
   }
 

@@ -57,14 +57,12 @@ const ir::Expr *CallLowerer::lower() {
     return NoValue;
   // Everything before the last operand that needs statements must be kept.
   size_t Kept = 0;
-  auto CanMove = [&](QualType Type) {
-    defineMoves(Type, Input.Build);
-    return movesUnnoticed(Type) && mayMove(Pattern, Type, Input.Build);
-  };
   for (auto [Index, Argument] : llvm::enumerate(Written)) {
     if (MayLeave && Argument && isBuiltByCaller(Site, Index) &&
         !(Full.isConvertedLater(Argument)
-              ? CanMove(Site.Callee->getParamDecl(Index)->getType())
+              ? mayMoveUnnoticed(Pattern,
+                                 Site.Callee->getParamDecl(Index)->getType(),
+                                 Input.Build)
               : factsOf(Argument).Object.MovesUnnoticed))
       Refuse(E->getExprLoc(),
              "this call may leave the loop, which would take one more move of "

@@ -127,9 +127,7 @@ bool CycleLayout::isOwnPrototype(const CXXMethodDecl *Target) const {
 bool CycleLayout::canCopyZeros(const CXXMethodDecl *Target) const {
   const CXXRecordDecl *Class = Target->getParent();
   return Class->getNumVBases() == 0 &&
-         ((copiesOnlyBytes(Class) &&
-           mayMove(Target, Context.getCanonicalTagType(Class).withConst(),
-                   Build)) ||
+         ((copiesOnlyBytes(Class) && mayCopy(Target, Class, Build)) ||
           makesBlank(Class, Making::Copy, Target, Build, Configs));
 }
 
@@ -416,9 +414,7 @@ ir::LeafLists CycleLayout::listLeaves(const Configurations &Configs,
     if (const CXXMethodDecl *Root = findRoot(Leaf);
         Callable.contains(Root) && hasPlainName(Leaf->getParent(), Log) &&
         isSureLeaf(Leaf, Root, Configs) &&
-        mayMove(Leaf,
-                Context.getCanonicalTagType(Leaf->getParent()).withConst(),
-                Build))
+        mayCopy(Leaf, Leaf->getParent(), Build))
       Lists[printClassOf(Root)].insert(printClassOf(Leaf));
   return Lists;
 }

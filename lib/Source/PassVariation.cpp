@@ -54,6 +54,8 @@ std::optional<PassVariation> findPassVariation(const PreprocessorLog &Log,
   const Preprocessor &PP = Log.preprocessor();
   const SourceManager &SM = PP.getSourceManager();
   PassVariation Found;
+  if (Log.conditionals().empty())
+    return Found;
   llvm::StringSet<> Elsewhere = findSkippedSystemMacros(Log);
   auto Varies = [&](Phrase Pending, SourceLocation At) {
     for (llvm::StringSet<> Seen; !Pending.empty();) {

@@ -8,6 +8,7 @@
 #include "unrecurse/Analysis/Graph/LinkType.h"
 #include "unrecurse/Source/Syntax.h"
 #include "clang/AST/Attr.h"
+#include "clang/Sema/Sema.h"
 
 using namespace clang;
 
@@ -54,6 +55,35 @@ bool mayMove(const FunctionDecl *User, QualType Type, const BuildFacts &Build) {
   return llvm::all_of(subobjectsOf(*Class), [&](QualType Part) {
     return mayMove(User, Copies ? Part.withConst() : Part, Build);
   });
+}
+
+bool mayCopy(const FunctionDecl *User, const CXXRecordDecl *Class,
+             const BuildFacts &Build) {
+  return mayMove(User,
+                 Class->getASTContext().getCanonicalTagType(Class).withConst(),
+                 Build);
+}
+
+/// Instantiates the move constructors of \p Type and its parts, which the
+/// original may not use, so that they can be read.
+static void defineMoves(QualType Type, const BuildFacts &Build) {
+  const CXXRecordDecl *Class = classOf(Type);
+  if (!Class || !Class->hasDefinition() || !Build.Actions ||
+      Class->isTriviallyCopyable() || Type.isDestructedType())
+    return;
+  for (CXXConstructorDecl *Move : llvm::to_vector(Class->ctors()))
+    if (Move->isMoveConstructor() && Move->isUserProvided() &&
+        Move->isImplicitlyInstantiable() && !Move->hasBody())
+      Build.Actions->InstantiateFunctionDefinition(Move->getLocation(), Move,
+                                                   /*Recursive=*/true);
+  for (QualType Part : subobjectsOf(*Class))
+    defineMoves(Part, Build);
+}
+
+bool mayMoveUnnoticed(const FunctionDecl *User, QualType Type,
+                      const BuildFacts &Build) {
+  defineMoves(Type, Build);
+  return movesUnnoticed(Type) && mayMove(User, Type, Build);
 }
 
 } // namespace unrecurse

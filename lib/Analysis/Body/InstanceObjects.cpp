@@ -93,12 +93,11 @@ void InstanceFacts::addObject(ObjectFacts &Facts, QualType Type, bool Escapes,
       IsTrivial && Record && Record->hasSimpleCopyConstructor() &&
       !Record->hasUserDeclaredMoveOperation() && !Type.isVolatileQualified() &&
       !Tracker.keepsOwnAddress(Type);
-  defineMoves(Type, Input.Build);
+  Facts.MovesUnnoticed &= mayMoveUnnoticed(Instance, Type, Input.Build);
   bool MayKeepAddress =
       !(hasLibraryOwner(Type) && !copiesOnlyBytes(classOf(Type))) &&
       !isLibraryValue(Type);
   Facts.MovesUnnoticed &=
-      movesUnnoticed(Type) && mayMove(Instance, Type, Input.Build) &&
       (IsTrivial || !Input.Configs.hasOtherSpecialMembers(Type, Instance)) &&
       !(MayKeepAddress && Tracker.keepsOwnAddress(Type));
   Facts.NeedsBraces |= needsBraces(Type);

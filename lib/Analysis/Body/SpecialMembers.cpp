@@ -6,12 +6,10 @@
 
 #include "unrecurse/Analysis/Body/SpecialMembers.h"
 #include "unrecurse/Analysis/Graph/LinkType.h"
-#include "unrecurse/Source/BuildFacts.h"
 #include "unrecurse/Source/Syntax.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
-#include "clang/Sema/Sema.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -354,20 +352,6 @@ static bool isUnnoticed(QualType Type, Operation Kind,
          llvm::all_of(subobjectsOf(*Class), [&](QualType Part) {
            return isUnnoticed(Part, Kind, Open);
          });
-}
-
-void defineMoves(QualType Type, const BuildFacts &Build) {
-  const CXXRecordDecl *Class = classOf(Type);
-  if (!Class || !Class->hasDefinition() || !Build.Actions ||
-      Class->isTriviallyCopyable() || Type.isDestructedType())
-    return;
-  for (CXXConstructorDecl *Move : llvm::to_vector(Class->ctors()))
-    if (Move->isMoveConstructor() && Move->isUserProvided() &&
-        Move->isImplicitlyInstantiable() && !Move->hasBody())
-      Build.Actions->InstantiateFunctionDefinition(Move->getLocation(), Move,
-                                                   /*Recursive=*/true);
-  for (QualType Part : subobjectsOf(*Class))
-    defineMoves(Part, Build);
 }
 
 bool movesUnnoticed(QualType Type) {

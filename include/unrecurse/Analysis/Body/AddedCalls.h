@@ -19,6 +19,11 @@ bool mayCall(const clang::FunctionDecl *User, const clang::FunctionDecl *Callee,
 /// if it is const.
 bool mayMove(const clang::FunctionDecl *User, clang::QualType Type,
              const BuildFacts &Build);
+bool mayCopy(const clang::FunctionDecl *User, const clang::CXXRecordDecl *Class,
+             const BuildFacts &Build);
+/// Whether such a move may be made, and has no effects.
+bool mayMoveUnnoticed(const clang::FunctionDecl *User, clang::QualType Type,
+                      const BuildFacts &Build);
 
 } // namespace unrecurse
 

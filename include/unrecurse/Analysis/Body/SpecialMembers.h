@@ -15,12 +15,6 @@ class QualType;
 
 namespace unrecurse {
 
-struct BuildFacts;
-
-/// Instantiates the move constructors of \p Type and its parts, which the
-/// original may not use, so that they can be read.
-void defineMoves(clang::QualType Type, const BuildFacts &Build);
-
 /// Moving an object, and destroying what is left of it.
 bool movesUnnoticed(clang::QualType Type);
 bool diesUnnoticed(clang::QualType Type);
